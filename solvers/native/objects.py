@@ -1,0 +1,76 @@
+"""From LLVM's IR to callable addresses: optimise for this processor, cache and load. Importing this loads LLVM."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import llvmlite
+from llvmlite import binding as llvm
+
+from solvers.native.cache import read_or_build
+
+llvm.initialize_native_target()
+llvm.initialize_native_asmprinter()
+
+_loaded: dict[str, Library] = {}
+
+
+class Library:
+    """Machine code in memory. Its addresses are valid for as long as it lives."""
+
+    def __init__(self, code: bytes) -> None:
+        self._code = code
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly("", llvm.create_context()), _machine())
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        self._engine.finalize_object()
+
+    def address(self, name: str) -> int:
+        if address := self._engine.get_function_address(name):
+            return int(address)
+        raise LookupError(f"no function is named {name}")
+
+
+def load(key: str, build: Callable[[], object], level: int = 2) -> Library:
+    """The library of the IR that `build` gives, kept for the life of the process.
+
+    The key must cover all that the IR depends on, since `build` is called only when nothing is cached under it.
+    """
+
+    def compile_it() -> bytes:
+        return machine_code(llvm.parse_assembly(str(build()), llvm.create_context()), level)
+
+    key = f"{key} O{level} {host()}"
+    return _loaded.get(key) or _loaded.setdefault(key, Library(read_or_build(key, compile_it)))
+
+
+def machine_code(module: Any, level: int) -> bytes:
+    """Optimise a parsed module, and give its object file."""
+    machine = _machine()
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    module.verify()
+    tuning = llvm.create_pipeline_tuning_options(speed_level=level)
+    tuning.loop_vectorization = tuning.slp_vectorization = True
+    passes = llvm.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
+    return bytes(machine.emit_object(module))
+
+
+def host() -> str:
+    """What machine code depends on, apart from its source."""
+    return f"{llvmlite.__version__} {llvm.get_process_triple()} {llvm.get_host_cpu_name()} {features()}"
+
+
+@cache
+def features() -> str:
+    """The processor's features, as in `+avx2,-avx512f`."""
+    return str(llvm.get_host_cpu_features().flatten())
+
+
+def _machine() -> Any:
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    relocation = "static" if target.name.startswith("x86") else "default"  # as the loader needs
+    return target.create_target_machine(
+        llvm.get_host_cpu_name(), features(), opt=2, reloc=relocation, codemodel="jitdefault", jit=True
+    )

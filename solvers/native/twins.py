@@ -1,0 +1,117 @@
+"""Run a kernel as plain Python while its job is small, and as machine code once the job proves large."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar, TypeVarTuple
+
+from solvers.budget import Budget
+from solvers.native.layout import Kind, PlainOnly, kinds_of
+
+Arguments = TypeVarTuple("Arguments")
+Result = TypeVar("Result")
+
+_POLL_SECONDS = 0.02
+
+
+@dataclass
+class _History:
+    """What this process has done with one kernel at one combination of argument types."""
+
+    kinds: tuple[Kind, ...]
+    plain_nodes: int = 0
+    order: Future[Any] | None = None
+
+
+_histories: dict[tuple[object, tuple[Kind, ...]], _History] = {}
+_ordering = threading.Lock()
+
+
+def forced() -> str | None:
+    """`plain` or `native`, when the environment insists on one twin."""
+    return os.environ.get("QUEENSIDE_KERNELS")
+
+
+class Twin(Generic[*Arguments, Result]):
+    """Calls a kernel, plainly until it has counted `patience` nodes on the budget's pulse in this process."""
+
+    def __init__(self, kernel: Callable[[*Arguments], Result], budget: Budget, patience: int = 10_000) -> None:
+        self._kernel = kernel
+        self._budget = budget
+        self._patience = patience
+        self.is_native = False
+        """Whether the last call ran as machine code."""
+
+    def step(self, *arguments: *Arguments) -> Result:
+        """Call a kernel that returns often, without ever waiting for the compiler."""
+        history = self._history(arguments)
+        if history and (forced() == "native" or (self._is_due(history) and self._order(history).done())):
+            return self._natively(history, arguments)
+        return self._plainly(history, arguments)
+
+    def attempt(self, *arguments: *Arguments, reset: Callable[[], object] = lambda: None) -> Result:
+        """Call plainly and, if patience runs out on the way, `reset` and start again natively."""
+        history = self._history(arguments)
+        if not history:
+            return self._plainly(history, arguments)
+        if forced() != "native" and not self._is_due(history):
+            pulse = self._budget.pulse
+            before = pulse.nodes()
+            with self._budget.node_limit(self._patience - history.plain_nodes):
+                result = self._plainly(history, arguments)
+                cut_short = pulse.stopped()
+            if not cut_short or self._budget.exhausted():
+                return result
+            pulse.add(before - pulse.nodes())
+            reset()
+        return self._natively(history, arguments)
+
+    def native(self, *arguments: *Arguments) -> Result:
+        """Call natively, waiting for the compiler unless the budget runs out first."""
+        history = self._history(arguments)
+        return self._natively(history, arguments) if history else self._plainly(history, arguments)
+
+    def _history(self, arguments: tuple[*Arguments]) -> _History | None:
+        """None for a call that has to stay plain."""
+        if forced() == "plain":
+            return None
+        try:
+            kinds = kinds_of(self._kernel, arguments)
+        except PlainOnly:
+            return None
+        return _histories.setdefault((self._kernel, kinds), _History(kinds))
+
+    def _is_due(self, history: _History) -> bool:
+        return history.order is not None or history.plain_nodes >= self._patience
+
+    def _order(self, history: _History) -> Future[Any]:
+        if history.order is None:
+            with self._budget.compiling(), _ordering:
+                from solvers.native.kernels import order
+
+                history.order = history.order or order(self._kernel, history.kinds)
+        return history.order
+
+    def _plainly(self, history: _History | None, arguments: tuple[*Arguments]) -> Result:
+        self.is_native = False
+        before = self._budget.pulse.nodes()
+        result = self._kernel(*arguments)
+        if history:
+            history.plain_nodes += self._budget.pulse.nodes() - before
+        return result
+
+    def _natively(self, history: _History, arguments: tuple[*Arguments]) -> Result:
+        order = self._order(history)
+        if not order.done():
+            with self._budget.compiling():
+                while not order.done() and not self._budget.exhausted():
+                    wait([order], _POLL_SECONDS)
+        if not order.done():
+            return self._plainly(history, arguments)
+        self.is_native = True
+        result: Result = order.result()(*arguments)
+        return result
