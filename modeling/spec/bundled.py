@@ -1,0 +1,29 @@
+"""The specs that ship with the package, and finding a spec by path or by name."""
+
+from __future__ import annotations
+
+import os
+from importlib import resources
+from pathlib import Path
+
+from modeling.errors import SpecError, did_you_mean
+
+
+def bundled_paths() -> dict[str, Path]:
+    """The file of each bundled spec, by name."""
+    files = (Path(str(file)) for file in resources.files("specs").iterdir())
+    return {file.stem: file for file in sorted(files) if file.suffix == ".yaml"}
+
+
+def find_spec(spec: str | os.PathLike[str], beside: Path | None = None) -> Path:
+    """The file at this path, or else the bundled spec of this name. `beside` is the file that names it."""
+    path = (beside.parent if beside else Path()) / spec
+    if os.path.exists(path) and not path.is_dir() and not (beside and path.samefile(beside)):  # noqa: PTH110
+        return path
+    bundled = bundled_paths()
+    if (name := os.fspath(spec).removesuffix(".yaml")) in bundled:
+        return bundled[name]
+    if path == beside:
+        return path
+    nearby = [Path(spec).parent / file.name for file in path.parent.glob("*.*")] if os.path.isdir(path.parent) else []  # noqa: PTH112
+    raise SpecError(f"'{spec}' is neither a file nor a bundled spec", None, did_you_mean(spec, [*bundled, *nearby]))

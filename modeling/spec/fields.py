@@ -1,0 +1,211 @@
+"""The types that a spec's keys are declared with. Each reads a YAML node, and keeps its place."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    GetPydanticSchema,
+    PlainValidator,
+    Strict,
+    model_validator,
+)
+from pydantic.json_schema import SkipJsonSchema
+from pydantic_core import core_schema
+
+from modeling.errors import SpecError, did_you_mean
+from modeling.source import Place, Source, Text
+from modeling.spec import mending
+from modeling.spec.nodes import Entries, Items, Scalar, describe, is_null, place_of
+from modeling.spec.values import plain_data, scalar_value
+
+_Key = TypeVar("_Key", bound=str)
+_NOWHERE = Place(Source("<spec>", ""), 0)
+_NOT_A_SYMBOL = re.compile(r"\bfor\b.+\bin\b|\w\.\.[-\w]|\w\(.*\)|\w *\*+ *\w|\w \+ \w|\w - \d")
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A YAML list of literal values, which may be tuples in turn."""
+
+    values: tuple[Any, ...]
+    place: Place
+
+
+def _text(node: object) -> Text:
+    if isinstance(node, list | dict) and (start := place_of(node)):
+        raise _not_text(node, start)
+    if is_null(node) or not isinstance(node, str | int):
+        raise SpecError(f"expected a value here, found {describe(node)}", place_of(node))
+    return Text(str(node), place_of(node))
+
+
+def _not_text(node: object, start: Place) -> SpecError:
+    if (opening := start.source.text[start.offset]) in "[{":
+        return SpecError(f"YAML reads what starts with `{opening}` as {describe(node)}", start, mending.quoted(start))
+    if isinstance(node, Entries) and not next(iter(node)).isidentifier():
+        return SpecError("YAML reads `: ` as the end of a key", start, mending.quoted(start))
+    return SpecError(f"expected one value here, found {describe(node)}", start)
+
+
+def _label(node: object) -> Text:
+    if isinstance(node, Scalar):
+        mending.check_comment(node, is_label=True)
+    return _text(node)
+
+
+def _expression(node: object) -> Text:
+    text = _text(node)
+    if not text.strip():
+        raise SpecError("the expression is empty", text.start)
+    if isinstance(node, Scalar):
+        mending.check_comment(node)
+        if not node.style and re.fullmatch("0[0-9]+|TRUE|FALSE", node):  # YAML's spellings that Python lacks
+            return Text(str(scalar_value(node)), node.start)
+    return text
+
+
+def _statements(node: object) -> Text:
+    if isinstance(node, Items | Entries) and node.start.source.text[node.start.offset] not in "[{":
+        above = Place(node.start.source, node.start.offset - node.start.column)
+        raise SpecError(f"YAML reads this as {describe(node)}; write it after `|`", node.start, mending.as_block(above))
+    if isinstance(node, Scalar):
+        mending.check_line_breaks(node)
+    return _expression(node)
+
+
+def _clauses(node: object) -> tuple[Text, ...]:
+    clauses = tuple(map(_expression, node if isinstance(node, list | tuple) else [node]))
+    if isinstance(node, Items) and not all(re.search(r"\bin\b", clause) for clause in clauses):
+        start = node.start
+        if start.source.text[start.offset] == "[":
+            cut = next(index for index, clause in enumerate(clauses) if not re.search(r"\bin\b", clause))
+            reach = node[min(cut + 1, len(node) - 1)].end
+            raise SpecError("inside `[…]`, a comma ends a clause", start, mending.quoted(node[cut].start, reach))
+    return clauses
+
+
+def _values(node: object) -> Text | Listed:
+    if not isinstance(node, list | tuple):
+        return _expression(node)
+    start = place_of(node) or _NOWHERE
+    _check_literals(node, start)
+    return Listed(plain_data(node), start)
+
+
+def _check_literals(node: object, start: Place) -> None:
+    if isinstance(node, list):
+        for item in node:
+            _check_literals(item, start)
+    elif isinstance(node, Entries):
+        raise _not_text(node, node.start)
+    elif isinstance(node, Scalar) and not node.style and _NOT_A_SYMBOL.search(node):
+        if ".." in node:
+            note = "a range is written without brackets, as in 1..9; `concat(range(1, 4), range(7, 10))` joins two"
+        else:
+            note = mending.quoted(start if start.source.text[start.offset] == "[" else node.start)
+        raise SpecError(f"a YAML list holds literal values, and {describe(node)} is not one", node.start, note)
+
+
+def _shape(node: object) -> tuple[Text | Listed, ...]:
+    if isinstance(node, Items) and any(isinstance(item, Scalar) and re.search(r"^\S+ for ", item) for item in node):
+        raise _not_text(node, node.start)
+    return tuple(map(_values, node if isinstance(node, list | tuple) else [node]))
+
+
+def _resolved(node: object) -> object:
+    return scalar_value(node) if isinstance(node, Scalar) else node
+
+
+def _reads(read: Callable[[Any], Any], written: Any) -> PlainValidator:
+    return PlainValidator(read, json_schema_input_type=written)
+
+
+_Written = str | float | bool
+
+Name = Annotated[Text, _reads(_text, _Written)]
+Label = Annotated[Text, _reads(_label, _Written)]
+Expression = Annotated[Text, _reads(_expression, _Written)]
+Statements = Annotated[Text, _reads(_statements, _Written)]
+Clauses = Annotated[tuple[Text, ...], _reads(_clauses, str | list[str])]
+Values = Annotated[Text | Listed, _reads(_values, _Written | list[Any])]
+Shape = Annotated[tuple[Text | Listed, ...], _reads(_shape, str | int | list[str | int | list[Any]])]
+Data = Annotated[Any, _reads(plain_data, _Written | list[Any] | dict[str, Any])]
+Flag = Annotated[bool, Strict(), BeforeValidator(_resolved)]
+Count = Annotated[int, Strict(), BeforeValidator(_resolved)]
+
+
+def _listed(node: object) -> object:
+    return [node] if isinstance(node, dict) else node
+
+
+def one_or_many(item: Any) -> BeforeValidator:
+    """Lets one mapping stand for a list of one."""
+    return BeforeValidator(_listed, json_schema_input_type=item | list[item])
+
+
+def short_for(key: str, section: Any) -> BeforeValidator:
+    """Lets an expression stand for the mapping that has it under `key`."""
+
+    def expand(node: object) -> object:
+        if isinstance(node, dict) and not any(map(mending.is_cut_short, node)):
+            return node
+        return Entries(place_of(node) or _NOWHERE, {key: node})
+
+    return BeforeValidator(expand, json_schema_input_type=str | bool | section)
+
+
+def or_expression(item: Any) -> GetPydanticSchema:
+    """Takes an expression, a mapping or a list of mappings."""
+
+    def read(node: object, validate: Callable[[object], object]) -> object:
+        is_mappings = isinstance(node, dict) or (isinstance(node, list) and any(isinstance(n, dict) for n in node))
+        return validate(_listed(node)) if is_mappings else _expression(node)
+
+    return GetPydanticSchema(
+        lambda _, handler: core_schema.no_info_wrap_validator_function(
+            read,
+            handler.generate_schema(tuple[item, ...]),
+            json_schema_input_schema=handler.generate_schema(str | bool | item | list[item]),
+        )
+    )
+
+
+class Section(BaseModel):
+    """A mapping with fixed keys. A key set to null counts as absent, and `place` is where the mapping starts."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, arbitrary_types_allowed=True)
+
+    place: SkipJsonSchema[Annotated[Place, PlainValidator(lambda place: place)]] = _NOWHERE
+
+    @classmethod
+    def written_keys(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items() if name != "place"]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_known_keys(cls, node: object) -> object:
+        if not isinstance(node, dict):
+            return node
+        known = cls.written_keys()
+        for key, value in node.items():
+            if key not in known:
+                note = did_you_mean(key, known) or f"the keys here are {', '.join(known)}"
+                raise SpecError(f"unknown key '{key}'", place_of(key), note)
+            if isinstance(value, Scalar) and not value and not value.style:
+                mending.check_comment(value, is_label=key == "label")
+        return {key: value for key, value in node.items() if not is_null(value)} | {"place": place_of(node) or _NOWHERE}
+
+    def one_of(self, *keys: _Key) -> _Key:
+        """The one of these keys that was given."""
+        given = [key for key in keys if getattr(self, key) is not None]
+        if len(given) != 1:
+            found = " and ".join(f"`{key}`" for key in given) or "none"
+            raise SpecError(f"expected one of {', '.join(f'`{key}`' for key in keys)}; found {found}", self.place)
+        return given[0]

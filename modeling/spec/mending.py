@@ -1,0 +1,110 @@
+"""Where YAML reads an expression as something else: finding the slip, and showing the line mended."""
+
+from __future__ import annotations
+
+import ast
+import re
+import textwrap
+import warnings
+
+from modeling.errors import SpecError
+from modeling.source import Place
+from modeling.spec.nodes import Scalar
+
+_STRING = r"""'[^'\n]*'|"[^"\n]*\""""
+_TOKEN = re.compile(rf"""{_STRING}|: |\s+#|.""")
+_LEAD = re.compile(r"""\s*(?:- +)*(?:(?:\w[\w-]*(?:\([\w ,]*\))?|"[^"]*"|'[^']*'): +)?""")
+_BLOCK_KEY = re.compile(r"\s*(?:- +)*\w+(?:\([\w ,]*\))?:(?= |$)")
+
+
+def is_cut_short(text: str) -> bool:
+    """Whether a bracket or a quote is left open."""
+    bare = re.sub(_STRING, "", text)
+    return "'" in bare or '"' in bare or sum(map(bare.count, "([{")) > sum(map(bare.count, ")]}"))
+
+
+def value_start(place: Place) -> Place:
+    """Where the value begins on the line of this place, past any dash and key."""
+    lead = _LEAD.match(place.line_text)
+    assert lead
+    return Place(place.source, place.offset - place.column + 1 + lead.end())
+
+
+def quoted(start: Place, reach: int = 0) -> str:
+    """A note with the line, and quotes round the expression that begins at `start` and goes at least to `reach`."""
+    line, begin = start.line_text, start.column - 1
+    in_flow = is_cut_short(line[:begin]) or line.rstrip().endswith(",")
+    depth, end = 0, len(line)
+    for token in _TOKEN.finditer(line, begin):
+        depth += (token[0] in "([{") - (token[0] in ")]}")
+        if start.offset + token.start() - begin < reach:
+            continue
+        if token[0].lstrip() == "#" != token[0] or (in_flow and (depth < 0 or (not depth and token[0] in (",", ": ")))):
+            end = token.start()
+            break
+    expression = line[begin:end].rstrip()
+    return _mended(line[:begin] + _in_quotes(expression) + line[begin + len(expression) :])
+
+
+def negated(bang: Place) -> str:
+    """A note with the line, and `not` for the `!` at this place."""
+    line = bang.line_text
+    return _mended(f"{line[: bang.column - 1]}not {line[bang.column :].lstrip()}")
+
+
+def as_block(inside: Place) -> str:
+    """A note with the nearest key at or above this place, and `|` after it."""
+    text = inside.source.text
+    lines = [*text[: inside.offset - inside.column + 1].splitlines(), inside.line_text]
+    for line in reversed(lines):
+        if (key := _BLOCK_KEY.match(line)) and key[0].strip() != "else:":
+            rest = line[key.end() :].strip().lstrip(">").lstrip("+-").strip()
+            indent = " " * (len(key[0]) - len(key[0].lstrip("- ")) + 2)
+            return _mended(f"{key[0]} |", *([indent + rest] if rest else []))
+    return ""
+
+
+def check_comment(node: Scalar, is_label: bool = False) -> None:
+    """Refuse a plain scalar that ` #` cut short."""
+    if node.style or not (comment := re.compile(r" *#(.*)").match(node.start.source.text, node.end)):
+        return
+    if is_label and re.match(r"\S*\{|\d", comment[1]):
+        note = quoted(value_start(node.start), comment.start(1))
+    elif not is_label and is_cut_short(node) and not is_cut_short(node + comment[0]):
+        note = quoted(node.start)
+    else:
+        return
+    hash_sign = Place(node.start.source, comment.start(1) - 1)
+    raise SpecError("YAML reads ` #` as the start of a comment", hash_sign, note)
+
+
+def check_line_breaks(node: Scalar) -> None:
+    """Refuse statements that were right until YAML joined their lines."""
+    written = node.start.source.text[node.start.offset : node.end]
+    if node.style not in ("", ">") or "\n" not in written.strip() or _is_python(node):
+        return
+    first, _, rest = written.partition("\n")
+    if _is_python(textwrap.dedent(" " * (node.start.column - 1) + written)) or _is_python(
+        f"{first}\n{textwrap.dedent(rest)}"
+    ):
+        header = Place(node.start.source, node.opening)
+        raise SpecError("YAML joins these lines into one; write statements after `|`", header, as_block(header))
+
+
+def _is_python(text: str) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
+
+
+def _in_quotes(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'" if '"' in text or "\\" in text else f'"{text}"'
+
+
+def _mended(*lines: str) -> str:
+    if len(lines[0]) > 300:
+        return "put the expression in quotes"
+    return "\n  ".join(["write:", *lines])

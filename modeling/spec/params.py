@@ -1,0 +1,71 @@
+"""Params from outside the spec: `-p` settings, data files and Python values."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from modeling.errors import SpecError, did_you_mean
+from modeling.source import Place, Source, Text
+from modeling.spec.document import read_document
+from modeling.spec.values import plain_data
+
+DataFile = str | os.PathLike[str]
+DataSources = DataFile | Mapping[str, Any] | Iterable[DataFile | Mapping[str, Any]] | None
+
+
+class _Setting(Text):
+    """The VALUE of `-p NAME=VALUE`. Whether it is YAML or text depends on the default, so it is read last."""
+
+
+def parse_params(settings: Iterable[str]) -> dict[str, Any]:
+    """The `params` for `read_spec` that these `NAME=VALUE` texts stand for."""
+    params: dict[str, Any] = {}
+    for setting in settings:
+        name, equals, value = setting.partition("=")
+        if not equals or not name.strip():
+            raise SpecError(f"-p takes NAME=VALUE, not '{setting}'")
+        params[name.strip()] = _Setting(value, Place(Source(f"-p {name.strip()}", value), 0))
+    return params
+
+
+def overridden(
+    defaults: dict[Text, Any], params: Mapping[str, Any] | None, data: DataSources, data_format: str | None
+) -> dict[Text, Any]:
+    """The spec's params, replaced by those of the data and then by `params`."""
+    entries = {name: (name, value) for name, value in defaults.items()}
+    for name, value in (*_from_data(data, data_format, defaults), *_from_python(params or {}, defaults)):
+        if name not in defaults:
+            known = f"its params are {', '.join(defaults)}" if defaults else "it has no `params` section"
+            place = name.start if name.start.source.text else None
+            raise SpecError(f"the spec has no param '{name}'", place, did_you_mean(name, defaults) or known)
+        entries[name] = name, value
+    return dict(entries.values())
+
+
+def _from_data(data: DataSources, data_format: str | None, defaults: dict[Text, Any]) -> Iterator[tuple[Text, Any]]:
+    sources = [data] if isinstance(data, str | os.PathLike | Mapping) else list(data or ())
+    if data_format and not sources:
+        raise SpecError("--data-format says how to read --data, but no data file was given")
+    for source in sources:
+        if isinstance(source, Mapping):
+            yield from _from_python(source, defaults)
+        else:
+            from modeling.formats.data import read_data  # most runs have no data file
+
+            yield from read_data(source, data_format, defaults).items()
+
+
+def _from_python(params: Mapping[str, Any], defaults: Mapping[Any, Any]) -> Iterator[tuple[Text, Any]]:
+    for name, value in params.items():
+        is_setting = isinstance(value, _Setting) and name in defaults
+        start = value.start if is_setting else Place(Source(f"param {name}", ""), 0)
+        try:
+            if is_setting and not isinstance(defaults[name], str):
+                value = read_document(start.source, is_data=True)
+            yield Text(name, start), plain_data(value)
+        except SpecError as error:
+            raise (
+                error if error.place else SpecError(f"param '{name}': {error.message}", None, *error.notes)
+            ) from None

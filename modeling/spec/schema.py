@@ -1,0 +1,187 @@
+"""The keys of a spec. Expressions stay unparsed, as text that remembers its place."""
+
+# ruff: noqa: RUF012 (pydantic copies defaults)
+
+from __future__ import annotations
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from modeling.errors import SpecError
+from modeling.source import Text
+from modeling.spec.extends import VERSION
+from modeling.spec.fields import (
+    Clauses,
+    Count,
+    Data,
+    Expression,
+    Flag,
+    Label,
+    Name,
+    Section,
+    Shape,
+    Statements,
+    Values,
+    one_or_many,
+    or_expression,
+    short_for,
+)
+from modeling.views.schema import View
+
+Form = Literal["require", "permutation", "diagonal", "all_different"]
+
+
+class Variable(Section):
+    """A decision variable, or an array of them."""
+
+    shape: Shape = ()
+    domain: Values
+
+
+class Constraint(Section):
+    """An entry of `constraints`. However it was written, read it through `form` and `expression`."""
+
+    name: Name | None = None
+    for_: Clauses = Field((), alias="for")
+    when: Expression | None = None
+    require: Expression | None = None
+    permutation: Expression | None = None
+    diagonal: Expression | None = None
+    all_different: Expression | None = None
+    penalty: Expression | None = None
+
+    @property
+    def form(self) -> Form:
+        return self.one_of("require", "permutation", "diagonal", "all_different")
+
+    @property
+    def expression(self) -> Text:
+        expression: Text = getattr(self, self.form)
+        return expression
+
+    @model_validator(mode="after")
+    def _has_one_form(self) -> Self:
+        _ = self.form
+        return self
+
+
+class StateVariable(Variable):
+    """A part of a position, and its value at the start."""
+
+    start: Values
+    in_key: Flag = True
+
+
+class Rule(Section):
+    """Gives one move for each binding of its `for`."""
+
+    for_: Clauses = Field((), alias="for")
+    when: Expression | None = None
+    label: Label | None = None
+    do: Statements | None = None
+    ensure: Expression | None = None
+    priority: Expression | None = None
+
+
+class SearchRule(Rule):
+    """A move of a puzzle."""
+
+    cost: Expression | None = None
+
+
+class GameRule(Rule):
+    """A move of a player."""
+
+    next: Expression | None = None
+
+
+class ChanceRule(GameRule):
+    """An outcome of chance."""
+
+    weight: Expression | None = None
+
+
+class Ending(Section):
+    """Ends the game when its condition holds, with a `winner` or a `value`."""
+
+    when: Expression
+    winner: Expression | None = None
+    value: Expression | None = None
+
+    @model_validator(mode="after")
+    def _has_one_result(self) -> Self:
+        self.one_of("winner", "value")
+        return self
+
+
+class BaseSpec(Section):
+    """What every kind of spec has. The key of a param is placed where its value came from."""
+
+    version: Count = VERSION
+    name: Name | None = None
+    about: Name | None = None
+    params: dict[Name, Data] = {}
+    define: dict[Name, Statements] = {}
+    view: Annotated[tuple[View, ...], one_or_many(View)] = ()
+
+
+class ConstraintSpec(BaseSpec):
+    """Variables, the constraints on them, and perhaps an objective."""
+
+    kind: Literal["constraints"]
+    variables: dict[Name, Variable]
+    constraints: tuple[Annotated[Constraint, short_for("require", Constraint)], ...] = ()
+    minimize: Expression | None = None
+    maximize: Expression | None = None
+    symmetries: dict[Name, dict[Name, Expression]] = {}
+    hints: dict[Name, Values] = {}
+
+    @model_validator(mode="after")
+    def _has_one_objective(self) -> Self:
+        if self.minimize and self.maximize:
+            note = "to remove one that comes through `extends`, set it to null"
+            raise SpecError("a spec has `minimize` or `maximize`, not both", self.maximize.start, note)
+        return self
+
+
+class RulesSpec(BaseSpec):
+    """What puzzles and games share."""
+
+    state: dict[Name, StateVariable]
+
+
+class SearchSpec(RulesSpec):
+    """A puzzle: a start, moves and a goal."""
+
+    kind: Literal["search"]
+    moves: dict[Name, SearchRule]
+    goal: Annotated[Text | tuple[dict[Text, Values], ...], or_expression(dict[Name, Values])]
+    reversible: Flag = False
+    backward: dict[Name, SearchRule] = {}
+    heuristics: dict[Name, Expression] = {}
+
+
+class GameSpec(RulesSpec):
+    """A game for two players, perhaps with chance."""
+
+    kind: Literal["game"]
+    players: tuple[Name, ...]
+    first: Expression | None = None
+    moves: dict[Name, GameRule]
+    chance: dict[Name, ChanceRule] = {}
+    end: Annotated[tuple[Ending, ...], one_or_many(Ending)] = ()
+    repetition: Annotated[Count, Field(ge=2)] | None = None
+    evaluations: dict[Name, Expression] = {}
+
+    @model_validator(mode="after")
+    def _has_two_players(self) -> Self:
+        if len(self.players) != 2 or len(set(self.players)) != 2:
+            place = self.players[-1].start if self.players else self.place
+            raise SpecError("a game has two players, with different names", place)
+        return self
+
+
+Spec = ConstraintSpec | SearchSpec | GameSpec
+
+KINDS: dict[str, type[Spec]] = {"constraints": ConstraintSpec, "search": SearchSpec, "game": GameSpec}

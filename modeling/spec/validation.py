@@ -1,0 +1,78 @@
+"""Checking a document against the schema, and the same schema for editors."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic.json_schema import models_json_schema
+from pydantic_core import ErrorDetails
+
+from modeling.errors import SpecError, did_you_mean
+from modeling.spec.nodes import Entries, Items, describe, is_null, place_of
+from modeling.spec.schema import KINDS, Spec
+
+_EXPECTED = {
+    "dict_type": "a mapping",
+    "model_type": "a mapping",
+    "model_attributes_type": "a mapping",
+    "tuple_type": "a list",
+    "bool_type": "true or false",
+    "int_type": "a whole number",
+}
+
+
+def validated(document: Entries) -> Spec:
+    """The spec that a document describes."""
+    kind = document.get("kind")
+    if not isinstance(kind, str) or kind not in KINDS:
+        message = f"`kind` is one of {', '.join(KINDS)}; found {describe(kind)}"
+        raise SpecError(message, place_of(kind) or document.start, did_you_mean(kind, KINDS))
+    _check_keys_of_other_kinds(document, kind)
+    try:
+        return KINDS[kind].model_validate(document)
+    except ValidationError as error:
+        raise _located(error.errors(include_url=False)[0], document) from None
+    except SpecError as error:
+        raise error.at(document.start) from None
+
+
+def _check_keys_of_other_kinds(document: Entries, kind: str) -> None:
+    own = KINDS[kind].written_keys()
+    for key in document:
+        if key not in own and (others := [name for name, other in KINDS.items() if key in other.written_keys()]):
+            raise SpecError(f"`{key}` belongs to kind {' or '.join(others)}, but this spec's kind is {kind}", key.start)
+
+
+def _located(error: ErrorDetails, document: Entries) -> SpecError:
+    """Follow pydantic's path through the document, as far as it goes."""
+    node: Any = document
+    subject, place = "the spec", document.start
+    for step in error["loc"]:
+        if isinstance(node, Entries) and step in node:
+            subject, place, node = f"`{step}`", next(key for key in node if key == step).start, node[step]
+        elif isinstance(node, Items) and isinstance(step, int):
+            subject, place, node = f"an entry of {subject}", place_of(node[step]) or place, node[step]
+    if error["type"] == "missing":
+        problem = "is empty" if is_null(node) else f"needs `{error['loc'][-1]}`"
+        return SpecError(f"{subject} {problem}", place)
+    place = place_of(node) or place
+    if expected := _EXPECTED.get(error["type"]):
+        return SpecError(f"{subject} should be {expected}, not {describe(node)}", place)
+    return SpecError(error["msg"].replace("Input", subject, 1), place)
+
+
+def json_schema() -> dict[str, Any]:
+    """A JSON Schema of specs as they are written, for editors."""
+    kinds, schema = models_json_schema([(model, "validation") for model in KINDS.values()])
+    keys: dict[str, Any] = {key: {} for model in KINDS.values() for key in model.written_keys()}
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Queenside spec",
+        "type": "object",
+        "if": {"required": ["extends"]},
+        # Such a spec may leave out or remove anything, so only its keys can be checked.
+        "then": {"properties": {"extends": {"type": "string"}, **keys}, "additionalProperties": False},
+        "else": {"oneOf": list(kinds.values())},
+        **schema,
+    }
