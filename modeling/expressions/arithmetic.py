@@ -1,0 +1,189 @@
+"""Arithmetic and comparison. Arithmetic works element by element; equality compares whole sequences."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from modeling.errors import SpecError
+from modeling.expressions.values import (
+    NUMBERS,
+    Cell,
+    Indexed,
+    Number,
+    Undefined,
+    Value,
+    check_length,
+    depth_of,
+    describe,
+    flattened,
+    items_of,
+    like,
+    number,
+)
+from modeling.limits import INTEGER
+
+Binary = Callable[[Value, Value], Value]
+ORDERS: dict[str, Binary] = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+def fitted(value: Number) -> Number:
+    """The number, unless it is past 64 bits. A fraction that is whole becomes an integer."""
+    if isinstance(value, Fraction):
+        fitted(value.numerator), fitted(value.denominator)
+        return value.numerator if value.denominator == 1 else value
+    if not (-INTEGER - 1 <= value <= INTEGER or (isinstance(value, float) and math.isfinite(value))):
+        raise SpecError("this number does not fit in 64 bits")
+    return value
+
+
+def power(base: Number, exponent: Number) -> Number:
+    if base < 0 and exponent != int(exponent):
+        raise Undefined(f"{describe(base)} has no real power {describe(exponent)}")
+    if base != 0 and exponent * math.log2(abs(base)) > 1000:
+        return math.inf
+    result: Number = base**exponent
+    return result
+
+
+def exact_power(base: Number, exponent: Number) -> Number:
+    if isinstance(base, float) or not isinstance(exponent, int):
+        return power(base, exponent)
+    return math.inf if abs(exponent) > 64 and abs(base) not in (0, 1) else Fraction(base) ** exponent
+
+
+def exact_quotient(left: Number, right: Number) -> Number:
+    return left / right if isinstance(left, float) else Fraction(left) / right
+
+
+def _on_numbers(symbol: str, compute: Binary) -> Binary:
+    def apply(left: Value, right: Value) -> Value:
+        if isinstance(left, NUMBERS) and isinstance(right, NUMBERS):
+            try:
+                return fitted(compute(left, right))
+            except ZeroDivisionError:
+                raise Undefined("division by zero") from None
+        if symbol == "+" and isinstance(left, str) and isinstance(right, str):
+            check_length(len(left) + len(right))
+            return left + right
+        if symbol == "*" and isinstance(left, str) and isinstance(right, int):
+            check_length(len(left) * right)
+            return left * right
+        mapping = isinstance(left, dict) or isinstance(right, dict)
+        hint = "a mapping's values are `[m[key] for key in m]`" if mapping else ""
+        raise SpecError(f"`{symbol}` needs numbers, not {describe(left)} and {describe(right)}", None, hint)
+
+    return apply
+
+
+SCALAR: dict[str, Binary] = {
+    name: _on_numbers(name.removeprefix("exact "), compute)
+    for name, compute in {
+        "+": operator.add,
+        "-": operator.sub,
+        "*": operator.mul,
+        "/": operator.truediv,
+        "//": operator.floordiv,
+        "%": operator.mod,
+        "**": power,
+        "exact /": exact_quotient,
+        "exact **": exact_power,
+    }.items()
+}
+
+
+def elementwise(name: str, scalar: Binary) -> Binary:
+    """The operator on sequences too. As in NumPy, the shallower operand is repeated for each item of the deeper."""
+
+    def apply(left: Value, right: Value) -> Value:
+        if not (isinstance(left, tuple) or isinstance(right, tuple)):
+            return scalar(left, right)
+        deeper = depth_of(left) - depth_of(right)
+        if deeper > 0:
+            return like(left, [apply(item, right) for item in left])
+        if deeper < 0:
+            return like(right, [apply(left, item) for item in right])
+        if len(left) != len(right):
+            raise SpecError(f"`{name}` works element by element, but the lengths are {len(left)} and {len(right)}")
+        items = tuple(map(apply, left, right))
+        if isinstance(right, Cell) and name == "-":
+            return items  # the step between two cells is not a cell
+        return like(left if isinstance(left, Cell | Indexed) else right, items)
+
+    return apply
+
+
+def each(scalar: Callable[[Value], Value]) -> Callable[[Value], Value]:
+    def apply(value: Value) -> Value:
+        return like(value, map(apply, value)) if isinstance(value, tuple) else scalar(value)
+
+    return apply
+
+
+def absolute(value: Value) -> Number:
+    given = number(value, "the argument of `abs`")
+    return fitted(-given if given < 0 else +given)
+
+
+def check_comparable(left: Value, right: Value) -> None:
+    if left is None or right is None:
+        raise SpecError(f"cannot compare {describe(None)}")
+    if isinstance(left, tuple) != isinstance(right, tuple) and not (isinstance(left, Cell) or isinstance(right, Cell)):
+        raise SpecError(
+            f"cannot compare {describe(left)} with {describe(right)}: one is a sequence and the other a single value",
+            None,
+            "compare each item, as in `all(v == 0 for v in xs)`, or use `in` or `count`",
+        )
+
+
+def equal(left: Value, right: Value) -> bool:
+    if type(left) is not type(right):
+        check_comparable(left, right)
+    return bool(left == right)
+
+
+def ordering(symbol: str) -> Binary:
+    compare = ORDERS[symbol]
+
+    def apply(left: Value, right: Value) -> Value:
+        if isinstance(left, NUMBERS) and isinstance(right, NUMBERS):
+            return compare(left, right)
+        raise unordered(symbol, left, right)
+
+    return apply
+
+
+def unordered(symbol: str, left: Value, right: Value) -> SpecError:
+    hint = "symbols have no order" if isinstance(left, str) or isinstance(right, str) else ""
+    if isinstance(left, tuple) or isinstance(right, tuple):
+        hint = "compare each item, as in `all(a < b for a, b in zip(xs, ys))`, or use `lex_le(xs, ys)`"
+    return SpecError(f"`{symbol}` needs numbers, not {describe(left)} and {describe(right)}", None, hint)
+
+
+def candidates(collection: Value, sought: Value) -> Sequence[Value]:
+    """The items that `in` and `count` compare with the sought value: a grid is opened down to its depth."""
+    if not isinstance(sought, tuple):
+        return flattened(collection)
+    items = items_of(collection)
+    for _ in range(depth_of(collection) - 1 - depth_of(sought)):
+        items = [inner for item in items for inner in (item if isinstance(item, tuple) else [item])]
+    return items
+
+
+def contained(sought: Value, collection: Value) -> bool:
+    if isinstance(collection, str):
+        return isinstance(sought, str) and sought in collection
+    if isinstance(collection, dict) and not isinstance(sought, tuple | dict):
+        return sought in collection
+    return sought in candidates(collection, sought)
+
+
+COMPARISONS: dict[str, Binary] = {
+    "==": equal,
+    "!=": lambda left, right: not equal(left, right),
+    "in": contained,
+    "not in": lambda sought, collection: not contained(sought, collection),
+    **{symbol: ordering(symbol) for symbol in ORDERS},
+}

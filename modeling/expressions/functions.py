@@ -1,0 +1,64 @@
+"""The table of everything that an `Apply` node can name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from modeling.expressions import arithmetic, grids, indexing, sequences, text
+from modeling.expressions.predicates import GLOBALS
+from modeling.expressions.values import Value, flattened, items_of, whole
+
+Function: TypeAlias = Callable[..., Value]
+
+BUILTINS: dict[str, Function] = {
+    "abs": arithmetic.each(arithmetic.absolute),
+    "min": sequences.extremum(min),
+    "max": sequences.extremum(max),
+    "sum": sequences.total,
+    "all": lambda sequence: all(flattened(sequence)),
+    "any": lambda sequence: any(flattened(sequence)),
+    "len": sequences.length,
+    "range": lambda start, stop=None, step=1: tuple(sequences.span(start, stop, step)),
+    "enumerate": lambda sequence, start=0: tuple(enumerate(items_of(sequence), whole(start, "the start"))),
+    "zip": lambda *columns: tuple(zip(*map(items_of, columns), strict=False)),
+    "int": sequences.integer,
+    "reversed": lambda sequence: tuple(reversed(items_of(sequence))),
+    "sorted": sequences.ordered,
+    "round": sequences.rounded,
+    "sqrt": sequences.square_root,
+    "count": sequences.count,
+    "find": grids.find,
+    "unique": sequences.unique,
+    "concat": sequences.concat,
+    "flatten": lambda array: tuple(flattened(array)),
+    "reshape": sequences.reshape,
+    "cells": lambda array: grids.cells(array),
+    "inside": grids.inside,
+    "line": grids.line,
+    "ray": grids.ray,
+    "region": grids.region,
+    "square": grids.square,
+    "words": text.words,
+    "lower": text.lower,
+    "grid": text.grid,
+    "fen_grid": text.fen_grid,
+    **GLOBALS,
+}
+"""What a spec may call by name, besides `implies`, which the parser turns into `or`."""
+
+FUNCTIONS: dict[str, Function] = {
+    **BUILTINS,
+    **{name: arithmetic.elementwise(name, scalar) for name, scalar in arithmetic.SCALAR.items()},
+    "exact round": sequences.exactly_rounded,
+    "not": lambda value: not value,
+    "truth": bool,
+    "sequence": lambda *items: items,
+    "mapping": sequences.mapping,
+    "index": indexing.index,
+    "slice": slice,
+    "field": indexing.field,
+    "format": text.formatted,
+    "join": text.joined,
+}
+"""Also what syntax stands for. `-x` is `0 - x`. The `exact` forms stand in constraint specs, and give fractions."""

@@ -1,0 +1,133 @@
+"""The builtins on grids. Row 0 is on top."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from modeling.errors import SpecError
+from modeling.expressions.arithmetic import candidates
+from modeling.expressions.indexing import index, position
+from modeling.expressions.values import (
+    Cell,
+    Undefined,
+    Value,
+    check_length,
+    depth_of,
+    describe,
+    is_array,
+    items_of,
+    keys_of,
+    whole,
+)
+
+
+def _paths(array: Value, leaf_depth: int) -> Iterator[tuple[Value, ...]]:
+    for key, item in zip(keys_of(array), array, strict=True):
+        if is_array(item) and depth_of(item) > leaf_depth:
+            yield from ((key, *path) for path in _paths(item, leaf_depth))
+        else:
+            yield (key,)
+
+
+def cells(array: Value, leaf_depth: int = 0) -> tuple[Value, ...]:
+    """All indices: cells, or single indices where there is one dimension."""
+    if isinstance(array, dict):
+        return tuple(array)
+    found = []
+    for path in _paths(items_of(array), leaf_depth):
+        found.append(Cell(path) if len(path) > 1 else path[0])
+        check_length(len(found))
+    return tuple(found)
+
+
+def find(array: Value, value: Value) -> Value:
+    if isinstance(array, str) and isinstance(value, str) and value in array:
+        return array.index(value)
+    for cell, item in zip(cells(array, depth_of(value)), candidates(array, value), strict=False):
+        if item == value:
+            return cell
+    raise Undefined(f"`find` met {describe(value)} nowhere")
+
+
+def inside(array: Value, cell: Value) -> bool:
+    for key in cell if isinstance(cell, tuple) else [cell]:
+        keys = array if isinstance(array, dict) else keys_of(items_of(array))
+        if (whole(key, "this index") if isinstance(keys, range) else key) not in keys:
+            return False
+        array = index(array, key)
+    return True
+
+
+def shifted(cell: Value, step: Value) -> Value:
+    if not (isinstance(cell, tuple) or isinstance(step, tuple)):
+        return whole(cell, "a cell") + whole(step, "a step")
+    if not (isinstance(cell, tuple) and isinstance(step, tuple) and len(cell) == len(step)):
+        raise SpecError(f"{describe(step)} is not a step from {describe(cell)}")
+    return Cell(whole(a, "a coordinate") + whole(b, "a step") for a, b in zip(cell, step, strict=True))
+
+
+def lines(array: Value, length: Value) -> Iterator[Sequence[Value]]:
+    """The contents of every straight run of so many cells, in any number of dimensions."""
+    size = whole(length, "the length of a line")
+    held = dict(_by_position(items_of(array)))
+    for start in held:
+        for step in product((-1, 0, 1), repeat=len(start)):
+            if step > (0,) * len(step) and tuple(a + (size - 1) * b for a, b in zip(start, step, strict=True)) in held:
+                run = [tuple(a + k * b for a, b in zip(start, step, strict=True)) for k in range(size)]
+                if all(cell in held for cell in run):
+                    yield [held[cell] for cell in run]
+
+
+def _by_position(array: Sequence[Value]) -> Iterator[tuple[tuple[int, ...], Value]]:
+    for at, item in enumerate(array):
+        yield from (((at, *path), leaf) for path, leaf in _by_position(item)) if is_array(item) else [((at,), item)]
+
+
+def line(array: Value, value: Value, length: Value) -> bool:
+    size = whole(length, "the length of a line")
+    held = {cell for cell, item in _by_position(items_of(array)) if item == value}
+    return size <= 0 or any(
+        all(tuple(a + k * b for a, b in zip(start, step, strict=True)) in held for k in range(1, size))
+        for start in held
+        for step in product((-1, 0, 1), repeat=len(start))
+        if step > (0,) * len(step)
+    )
+
+
+def ray(array: Value, cell: Value, step: Value, through: Value = None, limit: Value = None) -> tuple[Value, ...]:
+    if shifted(cell, step) == cell:
+        raise Undefined("a ray's step cannot be zero")
+    most = None if limit is None else whole(limit, "a ray's limit")
+    found: list[Value] = []
+    while (most is None or len(found) < most) and inside(array, cell := shifted(cell, step)):
+        found.append(cell)
+        if through is not None and index(array, cell) != through:
+            break
+    return tuple(found)
+
+
+def region(array: Value, cell: Value, steps: Value) -> tuple[Value, ...]:
+    """The cell and those joined to it, in the order of `cells`."""
+    held = index(array, cell)
+    frontier = [Cell(cell) if isinstance(cell, tuple) else cell]
+    found = set(frontier)
+    for reached in frontier:
+        for step in items_of(steps):
+            near = shifted(reached, step)
+            if near not in found and inside(array, near) and index(array, near) == held:
+                found.add(near)
+                frontier.append(near)
+    return tuple(sorted(found))
+
+
+def square(array: Value, cell: Value) -> str:
+    if not isinstance(cell, tuple) or len(cell) != 2:
+        raise SpecError(f"`square` needs a row and a column, not {describe(cell)}")
+    row = position(items_of(array), cell[0])
+    return file_name(position(items_of(array[row]), cell[1])) + str(len(array) - row)
+
+
+def file_name(column: int) -> str:
+    """a to z, then aa, as spreadsheets go on."""
+    return (file_name(column // 26 - 1) if column >= 26 else "") + chr(ord("a") + column % 26)

@@ -1,0 +1,212 @@
+"""The tree of an expression or a block of statements, with its names resolved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import TypeAlias
+
+from modeling.expressions.values import Value
+from modeling.source import Place, Text
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    text: Text
+    index: int
+
+    @property
+    def place(self) -> Place:
+        return self.text.place(self.index)
+
+
+@dataclass(frozen=True, eq=False)
+class Constant(Tree):
+    """A literal, a param or a bare symbol. `None` stands for an argument or a bound that was left out."""
+
+    value: Value
+
+
+@dataclass(frozen=True, eq=False)
+class Local(Tree):
+    """A loop variable, parameter or local. One that reuses a name in its frame is told apart by a suffix: `i'2`."""
+
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Variable(Tree):
+    """A decision variable, a piece of state, or a name that the kind of spec supplies, such as `mover`."""
+
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Apply(Tree):
+    """An operator or a builtin, by its name in `functions.FUNCTIONS`. All arguments are evaluated, in order.
+
+    The one exception is `any` or `all` of a comprehension, which stops as soon as the answer is known.
+    """
+
+    function: str
+    arguments: tuple[Node, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Compare(Tree):
+    operands: tuple[Node, ...]
+    operators: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Logic(Tree):
+    """`and` or `or`. As in Python, it gives the operand that settles it."""
+
+    conjunction: bool
+    operands: tuple[Node, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Conditional(Tree):
+    condition: Node
+    then: Node
+    otherwise: Node
+
+
+@dataclass(frozen=True, eq=False)
+class Comprehension(Tree):
+    element: Node
+    clauses: tuple[Clause, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Tree):
+    define: Define
+    arguments: tuple[Node, ...]
+
+
+Node: TypeAlias = Constant | Local | Variable | Apply | Compare | Logic | Conditional | Comprehension | Call
+
+
+@dataclass(frozen=True, eq=False)
+class Store(Tree):
+    """Where an assignment goes: a local or a piece of state, or the part of one that the keys pick."""
+
+    name: str
+    in_state: bool
+    keys: tuple[Node, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Unpack(Tree):
+    targets: tuple[Target, ...]
+
+
+Target: TypeAlias = Store | Unpack
+
+
+@dataclass(frozen=True, eq=False)
+class Clause(Tree):
+    """`target in sequence if filter if filter`."""
+
+    target: Target
+    sequence: Node
+    filters: tuple[Node, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Assign(Tree):
+    """`a += b` arrives as `a = a + b`, and `a = b = c` has two targets."""
+
+    targets: tuple[Target, ...]
+    value: Node
+
+
+@dataclass(frozen=True, eq=False)
+class If(Tree):
+    condition: Node
+    then: Block
+    otherwise: Block
+
+
+@dataclass(frozen=True, eq=False)
+class For(Tree):
+    target: Target
+    sequence: Node
+    body: Block
+
+
+@dataclass(frozen=True, eq=False)
+class Break(Tree):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Continue(Tree):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Return(Tree):
+    value: Node
+
+
+Statement: TypeAlias = Assign | If | For | Break | Continue | Return | Call
+Block: TypeAlias = tuple[Statement, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Define:
+    """A body that is an expression is a block of one `Return`. A block that ends without one gives `None`."""
+
+    name: Text
+    parameters: tuple[str, ...]
+    body: Block
+    depth: int
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        return reads(*self.body)
+
+    @cached_property
+    def assigns(self) -> frozenset[str]:
+        return assigns(*self.body)
+
+
+def walk(*trees: Tree) -> Iterator[Tree]:
+    """The trees and everything in them, short of the bodies of the defines that they call."""
+    for tree in trees:
+        yield tree
+        if not isinstance(tree, Constant):
+            for field in fields(tree):
+                part = getattr(tree, field.name)
+                yield from walk(*(p for p in (part if isinstance(part, tuple) else [part]) if isinstance(p, Tree)))
+
+
+def reads(*trees: Tree) -> frozenset[str]:
+    """The variables or state that the trees mention, directly or through defines."""
+    found: set[str] = set()
+    for tree in walk(*trees):
+        if isinstance(tree, Variable):
+            found.add(tree.name)
+        elif isinstance(tree, Call):
+            found |= tree.define.reads
+    return frozenset(found)
+
+
+def assigns(*trees: Tree) -> frozenset[str]:
+    """The state that the trees may change, directly or through defines."""
+    found: set[str] = set()
+    for tree in walk(*trees):
+        if isinstance(tree, Store) and tree.in_state:
+            found.add(tree.name)
+        elif isinstance(tree, Call):
+            found |= tree.define.assigns
+    return frozenset(found)
+
+
+def bound_names(*trees: Tree) -> list[str]:
+    """The locals that these targets or clauses bind, in order."""
+    targets = [tree.target if isinstance(tree, Clause) else tree for tree in trees]
+    return [tree.name for tree in walk(*targets) if isinstance(tree, Store)]

@@ -1,0 +1,152 @@
+"""What expressions compute with: numbers, booleans, symbols (strings), sequences (tuples) and mappings (dicts)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from itertools import islice
+from typing import Any, TypeAlias
+
+from modeling import limits
+from modeling.errors import SpecError
+
+Value: TypeAlias = Any
+"""Values are never changed in place, so they can be shared and assignment need not copy."""
+Number: TypeAlias = int | Fraction | float
+NUMBERS = (int, Fraction, float)
+Keys: TypeAlias = range | Mapping[Value, int]
+"""A dimension's indices: a range, or a mapping from each symbol to its position."""
+
+_SHOWN_ITEMS = 8
+
+
+class Undefined(SpecError):
+    """An index out of range or a division by zero. Where a decision variable causes it, a condition is just false."""
+
+
+class Cell(tuple[Value, ...]):
+    """A place in a grid. It equals any sequence of its coordinates, but stays whole when an array is flattened."""
+
+    __slots__ = ()
+
+
+class Indexed(tuple[Value, ...]):
+    """A sequence whose indices are symbols, or do not start at 0."""
+
+    keys: Keys
+
+
+class FromEnd(int):
+    """A negative index that was written as a literal, and so counts from the end."""
+
+    __slots__ = ()
+
+
+def indexed(items: Iterable[Value], keys: Keys) -> tuple[Value, ...]:
+    if isinstance(keys, range) and keys.start == 0:
+        return tuple(items)
+    sequence = Indexed(items)
+    sequence.keys = keys
+    return sequence
+
+
+def keys_of(sequence: Sequence[Value]) -> Keys:
+    return sequence.keys if isinstance(sequence, Indexed) else range(len(sequence))
+
+
+def like(sequence: tuple[Value, ...], items: Iterable[Value]) -> tuple[Value, ...]:
+    """The items, as a sequence of the same sort and with the same indices."""
+    return Cell(items) if isinstance(sequence, Cell) else indexed(items, keys_of(sequence))
+
+
+def is_array(value: Value) -> bool:
+    return isinstance(value, tuple) and not isinstance(value, Cell)
+
+
+def depth_of(value: Value) -> int:
+    """How many sequences are nested here, going by first items."""
+    depth = 0
+    while isinstance(value, tuple):
+        depth, value = depth + 1, value[0] if value else None
+    return depth
+
+
+def items_of(value: Value) -> Sequence[Value]:
+    """What a loop over the value sees."""
+    if isinstance(value, tuple | str):
+        return value
+    if isinstance(value, dict):
+        return tuple(value)
+    raise SpecError(f"expected a sequence, not {describe(value)}")
+
+
+def flattened(value: Value) -> Sequence[Value]:
+    """The items of a sequence and of the arrays within it."""
+    items = items_of(value)
+    if not any(issubclass(sort, tuple) and sort is not Cell for sort in set(map(type, items))):
+        return items
+    leaves: list[Value] = []
+    for item in items:
+        leaves += flattened(item) if is_array(item) else [item]
+        check_length(len(leaves))
+    return leaves
+
+
+def check_length(length: int) -> None:
+    if length > limits.SEQUENCE_LENGTH:
+        raise SpecError(f"a sequence of {length:,} items is past the limit of {limits.SEQUENCE_LENGTH:,}")
+
+
+def whole(value: Value, role: str) -> int:
+    """The value as an integer, where nothing else will do."""
+    if isinstance(value, int):
+        return int(value)
+    if isinstance(value, Fraction) and value.denominator == 1:
+        return value.numerator
+    hint = "`//` divides to a whole number" if isinstance(value, NUMBERS) else ""
+    raise SpecError(f"{role} must be a whole number, not {describe(value)}", None, hint)
+
+
+def number(value: Value, role: str) -> Number:
+    if not isinstance(value, NUMBERS):
+        raise SpecError(f"{role} must be a number, not {describe(value)}")
+    return value
+
+
+def spelled(value: Value, most: int | None = None, nested: int = 0) -> str:
+    """The value as a label or an f-string shows it. With `most`, long and deep sequences are cut short."""
+    if isinstance(value, tuple | dict):
+        if most is not None and nested > 2:
+            return "..."
+        pairs = isinstance(value, dict)
+        shown = [
+            f"{item}: {spelled(value[item], most, nested + 1)}" if pairs else spelled(item, most, nested + 1)
+            for item in islice(value, most)
+        ]
+        inside = ", ".join(shown + ["..."] * (len(shown) < len(value)))
+        check_length(len(inside))
+        return f"{{{inside}}}" if pairs else f"({inside})"
+    return str(float(value) if isinstance(value, Fraction) and value.denominator > 1 else value)
+
+
+def describe(value: Value) -> str:
+    """The value as an error message names it."""
+    if value is None:
+        return "nothing (a define ended without `return`)"
+    if isinstance(value, str):
+        return f"the symbol {value[:60]!r}"
+    sort = "the sequence " if isinstance(value, tuple) else "the mapping " if isinstance(value, dict) else ""
+    return sort + spelled(value, _SHOWN_ITEMS)
+
+
+def to_json(value: Value) -> Any:
+    """The value as results hold it: lists, mappings where the indices are symbols, and floats for decimals."""
+    if isinstance(value, Indexed) and not isinstance(value.keys, range):
+        value = dict(zip(value.keys, value, strict=True))
+    if isinstance(value, dict):
+        return {to_json(key) if not isinstance(key, tuple) else spelled(key): to_json(v) for key, v in value.items()}
+    if isinstance(value, tuple):
+        return list(value) if set(map(type, value)) <= {int, bool, str} else [to_json(item) for item in value]
+    if isinstance(value, Fraction):
+        return value.numerator if value.denominator == 1 else float(value)
+    return value
