@@ -25,3 +25,5 @@ TABULATED_CASES = 250_000
 """Combinations of values for an operation on decision variables that has no encoding of its own."""
 SYMMETRY_TABLE = 5_000_000
 """Members of a symmetry group, times variables, times values."""
+LISTED_VALUES = 2_000_000
+"""In all the decisions' domains together, for python-constraint, which keeps each domain as a list."""
