@@ -1,0 +1,99 @@
+"""What the search backends ask of a problem, and what anyone can do with one."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable, Iterable
+from random import Random
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar, runtime_checkable
+
+from modeling.errors import SpecError, did_you_mean
+
+State = TypeVar("State")
+
+
+@runtime_checkable
+class Problem(Protocol[State]):
+    """A start, a goal test and a way to move. A loaded `kind: search` spec is one.
+
+    States are never changed in place. To move, a class has either `actions(state)` and `result(state, action)`, or
+    `successors(state)`, which gives pairs of an action and the state after it. It may also have any of these:
+
+    - `step_cost(state, action, after)`: never negative, and 1 by default.
+    - `heuristic(state)`: an estimate that never exceeds the remaining cost.
+    - `key(state)`: a hashable value that tells states apart; the state itself by default.
+    - `action_key(action)`: what names an action in a plan; `str(action)` by default.
+    - `random_successor(state, random)`: one such pair, drawn with a `random.Random`, or None at a dead end.
+    - `goals`, all the goal states, with `predecessors(state)`, which gives pairs of an action and the state before it.
+    """
+
+    @property
+    def initial(self) -> State: ...
+
+    def is_goal(self, state: State, /) -> bool: ...
+
+
+class Step(NamedTuple, Generic[State]):
+    action: Any
+    state: State
+    cost: float
+
+
+class FullProblem(Generic[State]):
+    """A problem with the defaults filled in for all that it leaves out."""
+
+    def __init__(self, problem: Problem[State]) -> None:
+        if not hasattr(problem, "successors") and not (hasattr(problem, "actions") and hasattr(problem, "result")):
+            raise SpecError(f"{type(problem).__name__} needs `successors`, or else `actions` and `result`")
+        self._problem: Any = problem
+        self.initial = problem.initial
+        self.is_goal = problem.is_goal
+        self.heuristic: Callable[[State], float] = getattr(problem, "heuristic", lambda state: 0)
+        self.key: Callable[[State], Hashable] = getattr(problem, "key", lambda state: state)
+        self.action_key: Callable[[Any], Hashable] = getattr(problem, "action_key", str)
+
+    def steps(self, state: State) -> list[Step[State]]:
+        problem = self._problem
+        if hasattr(problem, "successors"):
+            pairs = problem.successors(state)
+        else:
+            pairs = ((action, problem.result(state, action)) for action in problem.actions(state))
+        return [Step(action, after, self._cost(state, action, after)) for action, after in pairs]
+
+    def steps_back(self, state: State) -> list[Step[State]]:
+        pairs = self._problem.predecessors(state)
+        return [Step(action, before, self._cost(before, action, state)) for action, before in pairs]
+
+    def random_step(self, state: State, random: Random) -> Step[State] | None:
+        if not hasattr(self._problem, "random_successor"):
+            steps = self.steps(state)
+            return random.choice(steps) if steps else None
+        pair = self._problem.random_successor(state, random)
+        return None if pair is None else Step(pair[0], pair[1], self._cost(state, *pair))
+
+    def _cost(self, state: State, action: object, after: State) -> float:
+        cost: float = self._problem.step_cost(state, action, after) if hasattr(self._problem, "step_cost") else 1
+        if not 0 <= cost < math.inf:
+            raise SpecError(f"a step's cost must be finite and not negative, but {action} costs {cost}")
+        return cost
+
+    def follow(self, actions: Iterable[object]) -> list[Step[State]]:
+        path: list[Step[State]] = []
+        for action in actions:
+            steps = self.steps(path[-1].state if path else self.initial)
+            named = [step for step in steps if action in (step.action, self.action_key(step.action))]
+            if not named:
+                hint = did_you_mean(action, (self.action_key(step.action) for step in steps))
+                raise SpecError(f"step {len(path) + 1}, '{action}', is not a legal action", None, hint)
+            path.append(min(named, key=lambda step: step.cost))
+        return path
+
+
+def replay(problem: Problem[State], actions: Iterable[object]) -> list[State]:
+    """The states that the actions, or their keys, lead through, from the initial one on."""
+    return [problem.initial, *(step.state for step in FullProblem(problem).follow(actions))]
+
+
+def plan_cost(problem: Problem[State], actions: Iterable[object]) -> float:
+    """What the actions, or their keys, cost in all."""
+    return sum(step.cost for step in FullProblem(problem).follow(actions))
