@@ -10,7 +10,7 @@ import dataclasses
 import struct
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import Any, NamedTuple, TypeAlias, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple, TypeAlias, get_args, get_type_hints
 
 import numpy as np
 
@@ -63,20 +63,25 @@ def _kind(value: Any, hint: Any) -> Kind:
         return hint  # type: ignore[no-any-return]
     if isinstance(value, np.ndarray):
         return ArrayKind(value.dtype, value.ndim)
-    cls: Any = type(value)
-    if not dataclasses.is_dataclass(cls):
+    if not _is_bundle(value):
         raise PlainOnly
-    return BundleKind(cls, tuple([(name, _kind(getattr(value, name), hint)) for name, hint in _visible_fields(cls)]))
+    fields = []
+    for name, hint, is_required in _public_fields(type(value)):
+        held = getattr(value, name)
+        if is_required or isinstance(held, np.ndarray) or _is_bundle(held):
+            fields.append((name, _kind(held, hint)))
+    return BundleKind(type(value), tuple(fields))
+
+
+def _is_bundle(value: object) -> bool:
+    return hasattr(type(value), "__dataclass_fields__")
 
 
 @cache
-def _visible_fields(cls: Any) -> list[tuple[str, Any]]:
-    def visible(hint: Any) -> bool:
-        hint = get_origin(hint) or hint
-        return hint in (*SCALARS, np.ndarray) or dataclasses.is_dataclass(hint) or getattr(hint, "_is_protocol", False)
-
-    names = [field.name for field in dataclasses.fields(cls) if not field.name.startswith("_")]
-    return [(name, hints(cls)[name]) for name in names if visible(hints(cls)[name])]
+def _public_fields(cls: Any) -> list[tuple[str, Any, bool]]:
+    """Each with its annotation, and whether that promises something that native code can see."""
+    fields = [(field.name, hints(cls)[field.name]) for field in dataclasses.fields(cls) if field.name[0] != "_"]
+    return [(name, hint, hint in SCALARS or getattr(hint, "_is_protocol", False)) for name, hint in fields]
 
 
 class Frame:

@@ -1,0 +1,171 @@
+"""Compiles a kernel and all that it calls as one program.
+
+Numba types and lowers each function alone, and LLVM then optimises the whole once. Numba's usual pipeline would
+optimise and load every function, with its callees, again and again.
+"""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Sequence
+from functools import cache
+from types import FunctionType, SimpleNamespace
+from typing import Any
+
+from llvmlite import binding as llvm
+from llvmlite import ir
+from numba.core import compiler, funcdesc, lowering, postproc, rewrites, targetconfig, typed_passes, types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.cpython import slicing
+from numba.np import arrayobj
+
+from solvers.native import objects
+from solvers.native.compiler.bundles import Callee, offsets, read, set_apart, type_of, write
+from solvers.native.compiler.forms import BUILTINS, FORMS
+from solvers.native.kernels import ENTRY
+from solvers.native.layout import SCALARS, Kind, hints, result_kinds
+
+_typing = cpu_target.typing_context
+_target = cpu_target.target_context
+_routines: list[tuple[Any, Any]] = []
+"""Each function that is called, with a signature. A routine's symbol is its place here."""
+
+
+def compile_kernel(kernel: Any, kinds: Sequence[Kind]) -> bytes:
+    _simplify_indexing()
+    flags = compiler.Flags()
+    flags.nrt, flags.error_model = False, "numpy"
+    _target.refresh()
+    context = compiler._make_subtarget(_target, flags)
+    program = _Program()
+    with global_compiler_lock, targetconfig.ConfigStack().enter(flags), context.push_code_library(program):
+        program.add_ir_module(_entry(context, kernel, kinds))
+        for function, signature in _routines:  # the list grows as calls are lowered
+            _lower(context, program, function, signature)
+        module = program.linked()
+    code = objects.machine_code(module, level=3)
+    for symbol in (*module.functions, *module.global_variables):
+        if symbol.is_declaration and symbol.name.startswith(("NRT_", "numba_", "Py", "_Py", "_ZN")):
+            raise TypeError(f"the kernel needs {symbol.name}, from Numba's or Python's runtime")
+    return code
+
+
+def call(context: Any, builder: Any, function: Any, signature: Any, arguments: Sequence[Any]) -> Any:
+    if function in FORMS:
+        values = [_operand(context, builder, *each) for each in zip(signature.args, arguments, strict=True)]
+        return FORMS[function](builder, *values) or context.get_dummy_value()
+    return context.call_internal(builder, _descriptor(function, signature), signature, arguments)
+
+
+def inferred_result(function: FunctionType, parameters: tuple[Any, ...]) -> Any:
+    """The result of a function whose annotation leaves it open, such as a row of an array."""
+    return types.unliteral(_typed(function, parameters, None)[1].return_type)
+
+
+class _Program:
+    """Stands in for Numba's code library, and only collects."""
+
+    def __init__(self) -> None:
+        self._module = llvm.parse_assembly("")
+        self._libraries: list[Any] = []
+
+    def create_ir_module(self, name: str) -> Any:
+        return _target.create_module(name)
+
+    def add_ir_module(self, module: Any) -> None:
+        self._module.link_in(llvm.parse_assembly(str(module)))
+
+    def add_linking_library(self, library: Any) -> None:
+        self._libraries.append(library)
+
+    def linked(self) -> Any:
+        for library in dict.fromkeys(self._libraries):
+            self._module.link_in(library._get_module_for_linking(), preserve=True)
+        for symbol in (*self._module.functions, *self._module.global_variables):
+            if not symbol.is_declaration and symbol.name != ENTRY:
+                symbol.linkage = "internal"
+        return self._module
+
+
+class _Lower(lowering.Lower):  # type: ignore[misc]
+    def _lower_call_normal(self, callee: Any, expression: Any, signature: Any) -> Any:
+        if not isinstance(callee, Callee):
+            return super()._lower_call_normal(callee, expression, signature)
+        given = [expression.func, *expression.args] if callee.owner else expression.args
+        arguments = []
+        for (_, argument), wanted in zip(callee.bind(given, dict(expression.kws)), signature.args, strict=True):
+            if isinstance(argument, inspect.Parameter):
+                arguments.append(self.context.get_constant(wanted, argument.default))
+            elif argument is expression.func:
+                arguments.append(self.loadvar(argument.name))
+            else:
+                arguments.append(self._cast_var(argument, wanted))
+        return call(self.context, self.builder, callee.function, signature, arguments)
+
+
+@cache
+def _typed(function: Any, parameters: tuple[Any, ...], result: Any) -> tuple[Any, Any]:
+    code = compiler.run_frontend(FunctionType(function.__code__, BUILTINS | function.__globals__))
+    rewrites.rewrite_registry.apply("before-inference", SimpleNamespace(func_ir=code, typemap=None, calltypes=None))
+    typing = typed_passes.type_inference_stage(_typing, _target, code, parameters, result)
+    postproc.PostProcessor(code).run(emit_dels=True)
+    return code, typing
+
+
+def _lower(context: Any, program: _Program, function: Any, signature: Any) -> None:
+    code, typing = _typed(function, signature.args, signature.return_type)
+    descriptor = funcdesc.PythonFunctionDescriptor.from_specialized_function(
+        code, typing.typemap, signature.return_type, typing.calltypes, None, inline=False, noalias=False, abi_tags=()
+    )
+    descriptor.mangled_name = _descriptor(function, signature).mangled_name
+    _Lower(context, program, descriptor, code, metadata={}).lower()
+
+
+@cache
+def _descriptor(function: Any, signature: Any) -> Any:
+    _routines.append((function, signature))
+    name = f"{function.__qualname__}.{len(_routines)}"
+    return funcdesc.ExternalFunctionDescriptor(name, signature.return_type, signature.args)
+
+
+def _entry(context: Any, kernel: Any, kinds: Sequence[Kind]) -> Any:
+    """The C function that the parent calls, with the words of the arguments and room for those of the results."""
+    module = context.create_module(ENTRY)
+    block = ir.IntType(8).as_pointer()
+    entry = ir.Function(module, ir.FunctionType(ir.IntType(32), [block, block]), ENTRY)
+    builder = ir.IRBuilder(entry.append_basic_block())
+    arguments = [
+        read(context, builder, kind, entry.args[0], at) for kind, at in zip(kinds, offsets(kinds), strict=True)
+    ]
+    signature = Callee(kernel).get_call_type(_typing, [type_of(kind) for kind in kinds], {})
+    status, result = context.call_internal_no_propagate(builder, _descriptor(kernel, signature), signature, arguments)
+    for place, kind in enumerate(result_kinds(kernel)):
+        value = result if hints(kernel)["return"] in SCALARS else builder.extract_value(result, place)
+        write(builder, kind, value, entry.args[1], place)
+    builder.ret(builder.zext(status.is_error, ir.IntType(32)))
+    return module
+
+
+def _operand(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    if isinstance(kind, types.Array):
+        return context.make_array(kind)(context, builder, value)
+    return context.cast(builder, value, kind, types.float64 if isinstance(kind, types.Float) else types.int64)
+
+
+def _simplify_indexing() -> None:
+    """Indices are never negative, and an array's items are never a bundle's fields."""
+
+    def apart(access: Any) -> Any:
+        def marked(context: Any, builder: Any, *arguments: Any) -> Any:
+            before = len(builder.block.instructions)
+            result = access(context, builder, *arguments)
+            for instruction in builder.block.instructions[before:]:
+                if instruction.opname in ("load", "store"):
+                    set_apart(instruction, "items")
+            return result
+
+        return marked
+
+    slicing.fix_index = lambda builder, index, size: index
+    arrayobj.load_item, arrayobj.store_item = apart(arrayobj.load_item), apart(arrayobj.store_item)
