@@ -1,0 +1,87 @@
+"""Google's CP-SAT: clause learning, propagation and linear relaxation."""
+
+from __future__ import annotations
+
+from typing import Any, get_args
+
+import numpy as np
+from pydantic import Field
+
+from modeling.constraints import flat
+from solvers.constraint.cpsat.proto import OutOfBudget
+from solvers.constraint.cpsat.solving import PROVED, solve
+from solvers.constraint.cpsat.translation import Translation
+from solvers.constraint.job import Job, Outcome
+from solvers.options import BackendOptions
+
+NATIVE: frozenset[type] = frozenset(get_args(flat.Global))
+
+
+class Options(BackendOptions):
+    linearization: int | None = Field(None, ge=0, le=2)
+    """How much goes into the linear relaxation: 0 nothing, 1 linear rows, 2 cuts too. By default it suits the model."""
+    presolve: bool = True
+    """Let CP-SAT simplify the model first."""
+
+
+def run(job: Job, options: Options) -> Outcome:
+    enumerating = job.goal in ("all", "count")
+    try:
+        with job.budget.compiling("building the model"):
+            translation = Translation(job.flat, job.budget)
+    except OutOfBudget:
+        return Outcome(complete=False)
+    if job.goal != "optimum":
+        translation.proto.clear_objective()
+    if not enumerating:
+        translation.add_hints()
+    workers = 1 if enumerating else job.workers  # several workers lose solutions
+    reporter = _Reporter(job, translation)
+    response = solve(
+        translation.proto,
+        job.budget,
+        reporter.take,
+        num_workers=workers,
+        random_seed=job.seed % 2**31,
+        enumerate_all_solutions=enumerating,
+        symmetry_level=0 if job.flat.hints else 2,  # breaking a symmetry may cut off the hinted solution
+        cp_model_presolve=options.presolve,
+        linearization_level=_linearization(job, workers) if options.linearization is None else options.linearization,
+    )
+    # When a model has no objective, CP-SAT calls any solution optimal.
+    complete = response.status in PROVED and reporter.wanted and not (job.goal == "first" and response.solution)
+    return Outcome(complete, stats={"failures": response.num_conflicts})
+
+
+def _linearization(job: Job, workers: int) -> int:
+    """Several workers try every level between them. One alone has to choose."""
+    model = job.flat
+    if job.goal in ("all", "count"):
+        return 0
+    if workers > 1 or model.objective is None:
+        return 1
+    kinds = {type(constraint) for constraint in model.constraints}
+    if flat.Circuit in kinds:
+        return 2  # the bound comes from cutting off subtours
+    is_schedule = bool(kinds & {flat.NoOverlap, flat.Cumulative})
+    return 0 if is_schedule and not isinstance(model.definitions.get(model.objective), flat.Sum) else 1
+
+
+class _Reporter:
+    """Passes each solution on once."""
+
+    def __init__(self, job: Job, translation: Translation) -> None:
+        self.job, self.translation = job, translation
+        self.wanted = True
+        # CP-SAT expands an automaton with variables of its own that the decisions do not fix, and enumerates those too.
+        self.may_repeat = any(isinstance(constraint, flat.Automaton) for constraint in job.flat.constraints)
+        self.seen: set[bytes] = set()
+
+    def take(self, response: Any) -> bool:
+        decisions = np.array(self.translation.decisions(response), dtype=np.int64)
+        if self.may_repeat:
+            if decisions.tobytes() in self.seen:
+                return True
+            self.seen.add(decisions.tobytes())
+        self.wanted = self.job.report(decisions[np.newaxis])
+        return self.wanted

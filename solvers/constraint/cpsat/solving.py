@@ -1,0 +1,50 @@
+"""One run of CP-SAT under a budget."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ortools.sat.python import cp_model_helper as sat
+
+from modeling.errors import SpecError
+from solvers.budget import Budget
+
+PROVED = (sat.CpSolverStatus.OPTIMAL, sat.CpSolverStatus.INFEASIBLE)
+
+
+def solve(proto: Any, budget: Budget, on_solution: Callable[[Any], bool] | None = None, **settings: int) -> Any:
+    """CP-SAT's response. `on_solution` takes a response for each solution, and says whether to go on."""
+    parameters = sat.SatParameters()
+    # Ctrl-C is the budget's to hear. The usual gap would pass a large objective as optimal when it is only close.
+    for name, value in {"catch_sigint_signal": False, "absolute_gap_limit": 0, **settings}.items():
+        setattr(parameters, name, value)
+    solver: Any = sat.SolveWrapper()
+    solver.set_parameters(parameters)
+    listener = _Listener(on_solution or (lambda _: True))
+    solver.add_solution_callback(listener)
+    with budget.on_stop(solver.stop_search):
+        response = solver.solve(proto)
+    budget.pulse.add(response.num_branches)
+    if listener.error:
+        raise listener.error
+    if response.status == sat.CpSolverStatus.MODEL_INVALID:
+        reason = sat.CpSatHelper.validate_model(proto).partition(":")[0] or response.solution_info
+        raise SpecError(f"cpsat cannot take this model: {reason}", None, "narrow the domains, or use backtracking")
+    return response
+
+
+class _Listener(sat.SolutionCallback):
+    def __init__(self, on_solution: Callable[[Any], bool]) -> None:
+        super().__init__()
+        self.on_solution = on_solution
+        self.wanted = True
+        self.error: BaseException | None = None
+
+    def OnSolutionCallback(self) -> None:
+        try:
+            self.wanted = self.wanted and self.on_solution(self.Response())  # type: ignore[no-untyped-call]
+        except BaseException as error:  # an exception that crossed into CP-SAT's threads would abort the process
+            self.wanted, self.error = False, error
+        if not self.wanted:
+            self.StopSearch()
