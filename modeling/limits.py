@@ -6,24 +6,19 @@ NESTING = 64  # lists and mappings in YAML and JSON, elements and calls in XML
 ALIASED_VALUES = 1_000_000  # what all the aliases of one YAML file stand for
 EXTENDS_DEPTH = 32
 DATA_VALUES = 25_000_000  # what one file gives, such as the distances between its cities
-"""The limits on what a spec may ask for. Past one, it is refused before the work is done."""
+XCSP_TERMS = 10_000_000  # variables, and the terms that compact lists such as `x[][]` stand for
 
+# Expressions
 INTEGER = 2**63 - 1
-"""Of any number that an expression gives."""
-MAGNITUDE = 2**62 - 1
-"""Of a decision variable, and of any sum over them. It leaves solvers one bit of headroom."""
 EXPRESSION_LENGTH = 1_000_000
-EXPRESSION_DEPTH = 200
-"""Operators and brackets within one another, those of the defines that are called included."""
-SEQUENCE_LENGTH = 20_000_000
-"""Of any sequence, with nested ones flattened. Also of all decision variables together."""
-EVALUATION_STEPS = 50_000_000
-"""Turns of loops, calls and items built, in one constraint, rule or other expression."""
-GROUND_SIZE = 50_000_000
-"""Terms in all the constraints of a model, once its loops are unrolled."""
-TABULATED_CASES = 250_000
-"""Combinations of values for an operation on decision variables that has no encoding of its own."""
-SYMMETRY_TABLE = 5_000_000
-"""Members of a symmetry group, times variables, times values."""
+EXPRESSION_DEPTH = 100  # operators and brackets within one another, those of the defines that are called included
+SEQUENCE_LENGTH = 20_000_000  # with nested sequences flattened; also all decision variables together
+EVALUATION_STEPS = 100_000_000  # turns of loops, calls and items handled, in one constraint, rule or other expression
+
+# Constraint models
+MAGNITUDE = 2**62 - 1  # of a decision variable and of any sum over them, which leaves solvers a bit of headroom
+GROUND_SIZE = 50_000_000  # terms in all the constraints, once their loops are unrolled
+TABULATED_CASES = 250_000  # combinations of values, for an operation on variables that has no encoding of its own
+SYMMETRY_TABLE = 5_000_000  # members of a symmetry group, times variables, times values
 LISTED_VALUES = 2_000_000
 """In all the decisions' domains together, for python-constraint, which keeps each domain as a list."""

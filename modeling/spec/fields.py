@@ -43,7 +43,7 @@ def _text(node: object) -> Text:
         raise _not_text(node, start)
     if is_null(node) or not isinstance(node, str | int):
         raise SpecError(f"expected a value here, found {describe(node)}", place_of(node))
-    return Text(str(node), place_of(node))
+    return node if isinstance(node, Text) else Text(str(node))
 
 
 def _not_text(node: object, start: Place) -> SpecError:

@@ -23,9 +23,10 @@ def read_spec(
     data: DataSources = (),
     data_format: str | None = None,
 ) -> Spec:
-    """Read the spec at a path or with a bundled name. `params` beat `data`, which beats the spec.
+    """Read the spec at a path or with a bundled name; a path may also be DIMACS `.cnf` or XCSP3 `.xml`.
 
-    `data` is a mapping, a path, a text of the form `[NAME=]FILE`, or a list of those.
+    `params` beat `data`, which beats the spec. `data` is a mapping, a path, a text of
+    the form `[NAME=]FILE`, or a list of those.
     """
     path = find_spec(spec)
     return _with_params(_read_file(path), params, data, data_format)
@@ -44,7 +45,17 @@ def parse_spec(
 
 
 def _read_file(path: Path) -> Spec:
-    return validated(whole_document(read_source(path), path))
+    source = read_source(path)
+    match path.suffix.lower():  # other formats are imported only for the runs that use them
+        case ".cnf":
+            from modeling.formats.dimacs import read_cnf
+
+            return read_cnf(source)
+        case ".xml":
+            from modeling.formats.xcsp.instance import read_xcsp
+
+            return read_xcsp(source)
+    return validated(whole_document(source, path))
 
 
 def _with_params(spec: Spec, params: Mapping[str, Any] | None, data: DataSources, data_format: str | None) -> Spec:

@@ -1,0 +1,1 @@
+"""Other people's files: data for params, and whole models."""

@@ -1,0 +1,80 @@
+"""The DIMACS formats: graphs, and formulas in conjunctive normal form."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from modeling.errors import SpecError
+from modeling.formats.generated import generated_spec
+from modeling.formats.lines import Line, check_size, lines_of
+from modeling.source import Place, Source
+from modeling.spec.schema import ConstraintSpec
+
+
+def read_graph(source: Source) -> dict[str, Any]:
+    """`edges`, each once, as pairs of vertices counted from 1; and the number of `vertices`."""
+    header, vertices, announced, lines = _problem(source, "p edge VERTICES EDGES", ("edge", "edges", "col"))
+    pairs = []
+    for line in lines:
+        if line.words[0].lower() != "e" or len(line.words) != 3:
+            raise line.error("expected an edge, written `e VERTEX VERTEX`")
+        low, high = sorted(line.integers(1))
+        if low < 1 or high > vertices:
+            raise line.error(f"vertices count from 1 to {vertices}, so there is no vertex {low if low < 1 else high}")
+        pairs.append((low, high))
+    edges = dict.fromkeys(pairs)
+    # Published graphs often list each edge in both directions, and count either the lines or the edges.
+    if announced not in (len(pairs), len(edges)):
+        raise header.error(f"this line announces {announced} edges, but {len(pairs)} follow", 3)
+    return {"edges": tuple((a, b) for a, b in edges if a != b), "vertices": vertices}
+
+
+def read_cnf(source: Source) -> ConstraintSpec:
+    """The formula as a spec whose variables are `x[1]` to `x[n]`."""
+    header, variables, announced, lines = _problem(source, "p cnf VARIABLES CLAUSES", ("cnf",))
+    clauses = tuple(_clauses(lines, variables))
+    if len(clauses) != announced:
+        raise header.error(f"this line announces {announced} clauses, but {len(clauses)} follow", 3)
+    place = header.place()
+    constraint = {
+        "name": "clause",
+        "for": "number in range(1, len(clauses) + 1)",
+        "require": "any(x[abs(literal)] == (literal > 0) for literal in clauses[number - 1])",
+    }
+    return generated_spec(
+        place,
+        params={"clauses": clauses},
+        variables={"x": {"shape": f"1..{variables}", "domain": "bool"}},
+        constraints=[constraint],
+    )
+
+
+def _problem(source: Source, form: str, kinds: tuple[str, ...]) -> tuple[Line, int, int, Iterator[Line]]:
+    """The problem line, its two numbers, and the lines after it."""
+    lines = lines_of(source, comments=("c", "C", "#"))
+    header = next(lines, None)
+    words = [word.lower() for word in header.words] if header else []
+    if not header or len(words) < 4 or words[0] != "p" or words[1] not in kinds or min(header.integers(2)) < 0:
+        raise SpecError(f"expected the problem line, `{form}`", header.place() if header else Place(source, 0))
+    size, count, *_ = header.integers(2)  # some generators add a number of their own
+    check_size(size, "the variables", header.place(2))
+    return header, size, count, lines
+
+
+def _clauses(lines: Iterator[Line], variables: int) -> Iterator[tuple[int, ...]]:
+    """A clause ends at a 0, wherever lines end. SATLIB ends a formula with `%`, and puts a stray 0 after it."""
+    clause: list[int] = []
+    for line in lines:
+        if line.words[0] == "%":
+            break
+        for index, literal in enumerate(line.integers()):
+            if abs(literal) > variables:
+                raise line.error(f"variables count from 1 to {variables}, so there is no {abs(literal)}", index)
+            if literal:
+                clause.append(literal)
+            else:
+                yield tuple(clause)
+                clause = []
+    if clause:
+        yield tuple(clause)

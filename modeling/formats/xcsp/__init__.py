@@ -1,0 +1,1 @@
+"""XCSP3-core instances, translated into constraint specs."""

@@ -1,0 +1,18 @@
+kind: constraints
+name: Graph colouring
+about: Colour the vertices with as few colours as possible, so that no edge joins two of one colour.
+
+params:  # the Petersen graph; a DIMACS file given as --data replaces it
+  vertices: 10
+  edges: [[1, 2], [2, 3], [3, 4], [4, 5], [1, 5], [1, 6], [2, 7], [3, 8], [4, 9], [5, 10],
+          [6, 8], [8, 10], [7, 10], [7, 9], [6, 9]]
+
+variables:
+  colour: {shape: 1..vertices, domain: 1..vertices}
+
+constraints:
+  - name: neighbours differ
+    for: a, b in edges
+    require: colour[a] != colour[b]
+
+minimize: max(colour)
