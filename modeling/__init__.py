@@ -1,0 +1,16 @@
+"""What a problem means: specs, their expressions, and the models that they describe."""
+
+from typing import TYPE_CHECKING
+
+from modeling.exports import on_demand
+
+if TYPE_CHECKING:
+    from modeling.errors import SpecError
+    from modeling.loading import load, loads
+
+__all__ = ["SpecError", "load", "loads"]
+
+if not TYPE_CHECKING:
+    __getattr__ = on_demand(
+        __name__, {"SpecError": "modeling.errors", "load": "modeling.loading", "loads": "modeling.loading"}
+    )

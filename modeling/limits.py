@@ -22,3 +22,5 @@ TABULATED_CASES = 250_000  # combinations of values, for an operation on variabl
 SYMMETRY_TABLE = 5_000_000  # members of a symmetry group, times variables, times values
 LISTED_VALUES = 2_000_000
 """In all the decisions' domains together, for python-constraint, which keeps each domain as a list."""
+DRAWN_MARKS = 20_000
+"""Cells, pieces, bars, edges or lines in one view. A larger one is left undrawn."""

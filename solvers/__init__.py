@@ -1,0 +1,26 @@
+"""How to answer: the backends, and the functions that put a question to them."""
+
+from typing import TYPE_CHECKING
+
+from modeling.exports import on_demand
+
+if TYPE_CHECKING:
+    from modeling.rules.protocol import Game
+    from solvers.result import Result
+    from solvers.search.problem import Problem, plan_cost, replay
+    from solvers.solving import solve
+
+__all__ = ["Game", "Problem", "Result", "plan_cost", "replay", "solve"]
+
+if not TYPE_CHECKING:
+    __getattr__ = on_demand(
+        __name__,
+        {
+            "Game": "modeling.rules.protocol",
+            "Problem": "solvers.search.problem",
+            "Result": "solvers.result",
+            "plan_cost": "solvers.search.problem",
+            "replay": "solvers.search.problem",
+            "solve": "solvers.solving",
+        },
+    )

@@ -42,7 +42,7 @@ def fitted(value: Number) -> Number:
 def power(base: Number, exponent: Number) -> Number:
     if base < 0 and exponent != int(exponent):
         raise Undefined(f"{describe(base)} has no real power {describe(exponent)}")
-    if base != 0 and exponent * math.log2(abs(base)) > 1000:
+    if base != 0 and exponent * math.log2(abs(float(base))) > 1000:
         return math.inf
     result: Number = base**exponent
     return result

@@ -56,6 +56,7 @@ FUNCTIONS: dict[str, Function] = {
     "sequence": lambda *items: items,
     "mapping": sequences.mapping,
     "index": indexing.index,
+    "replace": lambda base, keys, value: indexing.replaced(base, indexing.spread(keys), value),
     "slice": slice,
     "field": indexing.field,
     "format": text.formatted,

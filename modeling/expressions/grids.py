@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Collection, Iterator, Sequence
+from itertools import product, takewhile
 
 from modeling.errors import SpecError
 from modeling.expressions.arithmetic import candidates
@@ -67,32 +67,27 @@ def shifted(cell: Value, step: Value) -> Value:
     return Cell(whole(a, "a coordinate") + whole(b, "a step") for a, b in zip(cell, step, strict=True))
 
 
-def lines(array: Value, length: Value) -> Iterator[Sequence[Value]]:
-    """The contents of every straight run of so many cells, in any number of dimensions."""
-    size = whole(length, "the length of a line")
-    held = dict(_by_position(items_of(array)))
-    for start in held:
-        for step in product((-1, 0, 1), repeat=len(start)):
-            if step > (0,) * len(step) and tuple(a + (size - 1) * b for a, b in zip(start, step, strict=True)) in held:
-                run = [tuple(a + k * b for a, b in zip(start, step, strict=True)) for k in range(size)]
-                if all(cell in held for cell in run):
-                    yield [held[cell] for cell in run]
-
-
-def _by_position(array: Sequence[Value]) -> Iterator[tuple[tuple[int, ...], Value]]:
+def by_position(array: Sequence[Value]) -> Iterator[tuple[tuple[int, ...], Value]]:
     for at, item in enumerate(array):
-        yield from (((at, *path), leaf) for path, leaf in _by_position(item)) if is_array(item) else [((at,), item)]
+        yield from (((at, *path), leaf) for path, leaf in by_position(item)) if is_array(item) else [((at,), item)]
+
+
+def runs(cells: Collection[tuple[int, ...]], length: Value) -> Iterator[list[tuple[int, ...]]]:
+    """Every straight run of so many of these cells, in any number of dimensions."""
+    size = whole(length, "the length of a line")
+    if size <= 0:
+        yield []
+    for start in cells if 0 < size <= len(cells) else ():
+        for step in product((-1, 0, 1), repeat=len(start)):
+            if step > (0,) * len(step):
+                ahead = (tuple(a + k * b for a, b in zip(start, step, strict=True)) for k in range(size))
+                if len(run := list(takewhile(cells.__contains__, ahead))) == size:
+                    yield run
 
 
 def line(array: Value, value: Value, length: Value) -> bool:
-    size = whole(length, "the length of a line")
-    held = {cell for cell, item in _by_position(items_of(array)) if item == value}
-    return size <= 0 or any(
-        all(tuple(a + k * b for a, b in zip(start, step, strict=True)) in held for k in range(1, size))
-        for start in held
-        for step in product((-1, 0, 1), repeat=len(start))
-        if step > (0,) * len(step)
-    )
+    held = {cell for cell, item in by_position(items_of(array)) if item == value}
+    return next(runs(held, length), None) is not None
 
 
 def ray(array: Value, cell: Value, step: Value, through: Value = None, limit: Value = None) -> tuple[Value, ...]:

@@ -54,7 +54,7 @@ def positions(sequence: Sequence[Value], part: slice) -> slice:
 
     def bound(key: Value) -> int | None:
         if key is None or (isinstance(key, FromEnd) and key not in keys):
-            return key  # type: ignore[no-any-return]
+            return key
         if not isinstance(keys, range):
             return position(sequence, key)
         at = whole(key, "a slice's bound") - keys.start

@@ -28,9 +28,12 @@ class Meter(threading.local):
         self.steps += steps
         if self.steps >= self.next_poll:
             self.next_poll = self.steps + _STEPS_BETWEEN_POLLS
-            if self.steps > limits.EVALUATION_STEPS:
-                raise SpecError(f"this takes more than {limits.EVALUATION_STEPS:,} steps to evaluate, the limit")
+            self.foresee(0)
             self.poll()
+
+    def foresee(self, steps: int) -> None:
+        if self.steps + steps > limits.EVALUATION_STEPS:
+            raise SpecError(f"this takes more than {limits.EVALUATION_STEPS:,} steps to evaluate, the limit")
 
     def poll(self) -> None:
         if self.should_stop and self.should_stop():

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import TypeAlias
 
-from modeling.expressions.values import Value
+from modeling.errors import SpecError
+from modeling.expressions.values import Value, spelled
 from modeling.source import Place, Text
 
 
@@ -210,3 +211,17 @@ def bound_names(*trees: Tree) -> list[str]:
     """The locals that these targets or clauses bind, in order."""
     targets = [tree.target if isinstance(tree, Clause) else tree for tree in trees]
     return [tree.name for tree in walk(*targets) if isinstance(tree, Store)]
+
+
+def located(error: SpecError, tree: Tree, names: Mapping[str, Value]) -> SpecError:
+    """The error, placed at the tree with the values of the locals, unless it has a more exact place already."""
+    if error.place is None:
+        error.place = tree.place
+        used = {part.name for part in walk(tree) if isinstance(part, Local)}
+        if shown := [binding(name, value) for name, value in names.items() if name in used]:
+            error.notes.insert(0, f"where {', '.join(shown)}")
+    return error
+
+
+def binding(name: str, value: Value) -> str:
+    return f"{name.partition(chr(39))[0]} = {spelled(value, 8)}"

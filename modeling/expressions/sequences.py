@@ -65,7 +65,7 @@ def integer(value: Value) -> Number:
 
 
 def rounded(value: Value, digits: Value = None) -> Number:
-    given = number(value, "the argument of `round`")
+    given: Value = number(value, "the argument of `round`")
     if digits is None:
         return fitted(round(given))
     return fitted(round(given, max(-20, min(20, whole(digits, "the number of digits")))))

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from modeling import limits
 from modeling.errors import SpecError
+from modeling.expressions.meter import METER
 
 Value: TypeAlias = Any
 """Values are never changed in place, so they can be shared and assignment need not copy."""
@@ -56,7 +57,10 @@ def keys_of(sequence: Sequence[Value]) -> Keys:
 
 def like(sequence: tuple[Value, ...], items: Iterable[Value]) -> tuple[Value, ...]:
     """The items, as a sequence of the same sort and with the same indices."""
-    return Cell(items) if isinstance(sequence, Cell) else indexed(items, keys_of(sequence))
+    if isinstance(sequence, Cell):
+        return Cell(items)
+    METER.charge(len(sequence))
+    return indexed(items, keys_of(sequence))
 
 
 def is_array(value: Value) -> bool:
@@ -83,6 +87,7 @@ def items_of(value: Value) -> Sequence[Value]:
 def flattened(value: Value) -> Sequence[Value]:
     """The items of a sequence and of the arrays within it."""
     items = items_of(value)
+    METER.charge(len(items))
     if not any(issubclass(sort, tuple) and sort is not Cell for sort in set(map(type, items))):
         return items
     leaves: list[Value] = []

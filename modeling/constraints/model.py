@@ -1,0 +1,138 @@
+"""A constraint spec, parsed: its variables, its entries and its objective."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any, Literal
+
+from modeling.errors import SpecError, did_you_mean
+from modeling.expressions.declarations import Declaration, Domain
+from modeling.expressions.nodes import Clause, Node, binding, bound_names
+from modeling.expressions.scope import Scope
+from modeling.expressions.values import Cell, Keys, Value, describe, indexed, spelled, to_json
+from modeling.source import Place, Text
+from modeling.spec import schema
+
+Assignment = dict[str, Value]
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """An entry of `constraints`. It stands for one constraint for each binding of its clauses."""
+
+    name: str
+    place: Place
+    clauses: tuple[Clause, ...]
+    when: Node | None
+    condition: Node
+    penalty: Node | None
+
+    def instance(self, names: Mapping[str, Value]) -> Instance:
+        return Instance(self, {name: names[name] for name in bound_names(*self.clauses)})
+
+
+@dataclass(frozen=True)
+class Instance:
+    """One binding of an entry."""
+
+    entry: Entry
+    bindings: Mapping[str, Value]
+
+    def __str__(self) -> str:
+        shown = ", ".join(binding(name, value) for name, value in self.bindings.items())
+        return f"{self.entry.name} ({shown})" if shown else self.entry.name
+
+    def to_json(self) -> dict[str, Any]:
+        bindings = {name.partition("'")[0]: to_json(value) for name, value in self.bindings.items()}
+        return {"name": self.entry.name, "bindings": bindings, "line": self.entry.place.line}
+
+
+class ConstraintModel:
+    """The elements of all variables are numbered in order, and each holds a code: see `code_of`."""
+
+    kind: Literal["constraints"] = "constraints"
+
+    def __init__(self, spec: schema.ConstraintSpec) -> None:
+        self.spec = spec
+        self.scope = Scope(spec)
+        self.variables: Mapping[str, Declaration] = self.scope.declarations
+        starts = [0, *accumulate(variable.size for variable in self.variables.values())]
+        self.starts = dict(zip(self.variables, starts, strict=False))
+        self.size = starts[-1]
+        self.entries = tuple(map(self._entry, spec.constraints))
+        written = spec.minimize or spec.maximize
+        self.objective = self.scope.expression(written) if written else None
+        self.sign = -1 if spec.maximize else 1
+        """What is minimised is the objective times this, plus the penalties."""
+        for name in [*spec.hints, *spec.symmetries]:
+            self._check_variable(name)
+
+    @property
+    def optimises(self) -> bool:
+        return self.objective is not None or any(entry.penalty for entry in self.entries)
+
+    def _check_variable(self, name: Text) -> None:
+        if name not in self.variables:
+            raise SpecError(f"there is no variable '{name}'", name.start, did_you_mean(name, self.variables))
+
+    def _entry(self, written: schema.Constraint) -> Entry:
+        frame, text = self.scope.frame(), written.expression
+        clauses = frame.clauses(written.for_)
+        when = frame.expression(written.when) if written.when else None
+        builtin = None if written.form == "require" else written.form
+        condition = frame.expression(text, builtin)
+        penalty = frame.expression(written.penalty) if written.penalty else None
+        name = written.name or " ".join((f"{builtin}({text})" if builtin else text).split())
+        return Entry(str(name), written.place, clauses, when, condition, penalty)
+
+    def hints(self) -> Assignment:
+        """Each may use the hints before it."""
+        values: Assignment = {}
+        for name, written in self.spec.hints.items():
+            values[str(name)] = self.scope.declarations.initial(name, written, values)
+        return values
+
+    def assignment(self, codes: Sequence[int]) -> Assignment:
+        values = {}
+        for name, variable in self.variables.items():
+            own = codes[self.starts[name] : self.starts[name] + variable.size]
+            domain = variable.domain
+            values[name] = variable.shaped(own if domain.is_integer else [value_of(domain, code) for code in own])
+        return values
+
+    def from_json(self, solution: object) -> Assignment:
+        """The assignment that a result's `solution` describes. Its values may lie outside their domains."""
+        if not isinstance(solution, Mapping):
+            raise SpecError("a solution maps the name of each variable to its value")
+        for name in solution:
+            if name not in self.variables:
+                raise SpecError(f"there is no variable '{name}'", None, did_you_mean(name, self.variables))
+        if missing := [name for name in self.variables if name not in solution]:
+            raise SpecError(f"the solution has no value for '{missing[0]}'")
+        return {name: _from_json(solution[name], v.dimensions, name) for name, v in self.variables.items()}
+
+
+def code_of(domain: Domain, value: Value) -> int:
+    """An integer or a boolean stands for itself, and anything else for its position in the domain."""
+    return int(value) if domain.is_integer or domain.is_boolean else domain.positions[value]
+
+
+def value_of(domain: Domain, code: int) -> Value:
+    return code if domain.is_integer else bool(code) if domain.is_boolean else domain.values[code]
+
+
+def _from_json(given: Any, dimensions: Sequence[Keys], name: str) -> Value:
+    if not dimensions:
+        return Cell(_from_json(part, (), name) for part in given) if isinstance(given, list | tuple) else given
+    keys = dimensions[0]
+    if isinstance(given, Mapping):
+        by_text = {str(key): value for key, value in given.items()}
+        if by_text.keys() != set(map(str, keys)):
+            raise SpecError(f"'{name}' needs a value for each of {spelled(tuple(keys), 8)}, and for nothing else")
+        given = [by_text[str(key)] for key in keys]
+    if not isinstance(given, list | tuple) or len(given) != len(keys):
+        found = len(given) if isinstance(given, list | tuple) else describe(given)
+        raise SpecError(f"'{name}' needs {len(keys)} values, not {found}")
+    return indexed([_from_json(part, dimensions[1:], name) for part in given], keys)

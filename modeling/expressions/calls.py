@@ -1,0 +1,77 @@
+"""Parsing a call: finding the define or builtin, and matching its arguments."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from modeling.errors import SpecError, did_you_mean
+from modeling.expressions.functions import BUILTINS
+from modeling.expressions.nodes import Logic, Node
+
+if TYPE_CHECKING:
+    from modeling.expressions.parser import Parser
+
+_SPELLINGS: dict[str, Callable[..., object]] = {
+    "implies": lambda condition, consequence: None,
+    "permutation": lambda xs: None,
+}
+"""Builtins that are written with other parameters than their function has."""
+
+
+@cache
+def _signature(builtin: str) -> inspect.Signature:
+    return inspect.signature(_SPELLINGS.get(builtin) or BUILTINS[builtin])
+
+
+def parse_call(parser: Parser, node: ast.Call) -> Node:
+    if not isinstance(node.func, ast.Name):
+        raise SpecError(
+            "only a define or a builtin can be called", None, "a dot picks a record's field; there are no methods"
+        )
+    name, scope = node.func.id, parser.scope
+    is_builtin = name in BUILTINS or name in _SPELLINGS
+    parameters = scope.parameters(name)
+    if parameters or (parameters is not None and not is_builtin):
+        usual = inspect.Parameter.POSITIONAL_OR_KEYWORD
+        signature = inspect.Signature([inspect.Parameter(parameter, usual) for parameter in parameters])
+        return parser.frame.call(name, _matched(parser, node, name, signature, node.args), *parser.at(node))
+    if not is_builtin:
+        raise SpecError(
+            f"there is no function '{name}'", None, did_you_mean(name, [*BUILTINS, *_SPELLINGS, *scope.defines])
+        )
+    given = node.args
+    if name in ("min", "max") and len(given) > 1:
+        given = [ast.copy_location(ast.Tuple(given), node)]
+    return _builtin(parser, node, name, _matched(parser, node, name, _signature(name), given))
+
+
+def _matched(
+    parser: Parser, node: ast.Call, name: str, signature: inspect.Signature, given: Sequence[ast.expr]
+) -> list[Node]:
+    """The arguments in the order of the parameters. Those left out before a later one get their defaults."""
+    named = {keyword.arg or "**": parser.expression(keyword.value) for keyword in node.keywords}
+    try:
+        bound = signature.bind(*parser.expressions(given), **named)
+    except TypeError as error:
+        usage = ", ".join(f"*{p.name}" if p.kind is p.VAR_POSITIONAL else p.name for p in signature.parameters.values())
+        raise SpecError(f"{name}({usage}): {error}") from None
+    if not bound.kwargs:
+        return list(bound.args)
+    return [bound.arguments.get(p.name) or parser.constant(node, p.default) for p in signature.parameters.values()]
+
+
+def _builtin(parser: Parser, node: ast.Call, name: str, arguments: list[Node]) -> Node:
+    if name == "implies":
+        condition, consequence = arguments
+        return Logic(
+            *parser.at(node), False, (parser.apply(node, "not", condition), parser.apply(node, "truth", consequence))
+        )
+    if name == "permutation":
+        arguments.append(parser.constant(node, parser.scope.shared_domain(parser.frame.variables_in(arguments[0]))))
+    if name in ("count", "find", "line", "all_different_except"):
+        parser.scope.check_symbols(arguments[0], arguments[1])
+    return parser.apply(node, name, *arguments)

@@ -1,0 +1,282 @@
+"""The shapes and domains of variables and state."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from typing import TYPE_CHECKING, NoReturn
+
+from modeling import limits
+from modeling.errors import SpecError, did_you_mean
+from modeling.expressions import syntax
+from modeling.expressions.indexing import conformed
+from modeling.expressions.values import Cell, Keys, Value, describe, flattened, indexed, items_of, spelled, whole
+from modeling.source import Place, Text
+from modeling.spec import schema
+from modeling.spec.fields import Listed
+
+if TYPE_CHECKING:
+    from modeling.expressions.scope import Scope
+
+
+@dataclass(frozen=True)
+class Domain:
+    """Integers in increasing order (a range where they have no holes), or other values in the order written."""
+
+    values: range | tuple[Value, ...]
+
+    @cached_property
+    def positions(self) -> dict[Value, int]:
+        return {value: at for at, value in enumerate(self.values)}
+
+    @cached_property
+    def is_integer(self) -> bool:
+        return isinstance(self.values, range) or all(type(value) is int for value in self.values)
+
+    @property
+    def is_boolean(self) -> bool:
+        return not self.is_integer and all(type(value) is bool for value in self.values)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter(self.values)
+
+    def __contains__(self, value: Value) -> bool:
+        if isinstance(self.values, range):
+            return isinstance(value, int) and self.values.start <= value < self.values.stop
+        try:
+            return value in self.positions
+        except TypeError:
+            return False
+
+    def __str__(self) -> str:
+        values = self.values
+        return f"{values.start}..{values.stop - 1}" if isinstance(values, range) else spelled(values, 8)
+
+
+@dataclass(frozen=True, eq=False)
+class Declaration:
+    """A variable or a piece of state. Its elements are numbered row by row."""
+
+    name: Text
+    dimensions: tuple[Keys, ...]
+    domain: Domain
+    """Every value that some element can take."""
+    bounds: tuple[Sequence[int], Sequence[int]] | None = field(default=None, repr=False)
+    """The least and greatest value of each element, where they differ among the elements."""
+
+    @property
+    def size(self) -> int:
+        return math.prod(map(len, self.dimensions))
+
+    def shaped(self, elements: Sequence[Value], level: int = 0) -> Value:
+        """The value that has these elements."""
+        if level == len(self.dimensions):
+            return elements[0]
+        keys = self.dimensions[level]
+        if level + 1 == len(self.dimensions):
+            return indexed(elements, keys)
+        stride = len(elements) // max(len(keys), 1)
+        return indexed(
+            [self.shaped(elements[at * stride : (at + 1) * stride], level + 1) for at in range(len(keys))], keys
+        )
+
+    def elements(self, value: Value) -> Sequence[Value]:
+        return flattened(value) if self.dimensions else [value]
+
+    def filled(self, value: Value) -> Value:
+        """The value in this shape. One value, or one row, fills it."""
+        holds_cells = isinstance(next(iter(self.domain), None), Cell)
+        return conformed(self.shaped([Cell([0]) if holds_cells else 0] * self.size), value)
+
+    def indices(self) -> Iterator[tuple[Value, ...]]:
+        return product(*self.dimensions)
+
+    def element_name(self, element: int) -> str:
+        keys = []
+        for dimension in reversed(self.dimensions):
+            element, at = divmod(element, len(dimension))
+            keys.append(spelled(dimension[at] if isinstance(dimension, range) else list(dimension)[at]))
+        return f"{self.name}[{', '.join(reversed(keys))}]" if keys else str(self.name)
+
+    def element_domain(self, element: int) -> Domain:
+        return Domain(range(self.bounds[0][element], self.bounds[1][element] + 1)) if self.bounds else self.domain
+
+    def complaint(self, value: Value) -> str | None:
+        """What is wrong with a value of the right shape: its first element that lies outside the domain."""
+        elements = self.elements(value)
+        if self.bounds or not all(map(self.domain.__contains__, elements)):
+            for at, element in enumerate(elements):
+                if element not in (domain := self.element_domain(at)):
+                    return f"{self.element_name(at)} is {spelled(element, 8)}, outside its domain {domain}"
+        return None
+
+
+class Unset:
+    """Stands for an element of a variable where only data may count, so that `cells(x)` and `len(x)` still work."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise SpecError(f"this must be known from the data, so it cannot depend on the value of '{self.name}'")
+
+    __bool__ = __eq__ = __ne__ = __hash__ = __str__ = _refuse
+
+
+class _Shapes(dict[str, Value]):
+    def __init__(self, declarations: Declarations) -> None:
+        self.declarations = declarations
+
+    def __missing__(self, name: str) -> Value:
+        declaration = self.declarations[name]
+        return self.setdefault(name, declaration.shaped([Unset(name)] * declaration.size))
+
+
+class Declarations(Mapping[str, Declaration]):
+    """Each is worked out when first needed, so a shape or domain may mention any other variable."""
+
+    def __init__(self, scope: Scope, written: Mapping[Text, schema.Variable]) -> None:
+        self._scope = scope
+        self._written = {str(name): (name, variable) for name, variable in written.items()}
+        self._done: dict[str, Declaration] = {}
+        self._pending: list[str] = []
+        self._shapes = _Shapes(self)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._written)
+
+    def __len__(self) -> int:
+        return len(self._written)
+
+    def __getitem__(self, key: str) -> Declaration:
+        if key not in self._done:
+            name, variable = self._written[key]
+            if key in self._pending or len(self._pending) > limits.EXPRESSION_DEPTH // 10:
+                raise SpecError(f"the shape or domain of '{name}' depends on itself", name.start)
+            self._pending.append(key)
+            self._done[key] = self._declare(name, variable)
+            self._pending.pop()
+        return self._done[key]
+
+    def complete(self) -> None:
+        total = 0
+        for declaration in self.values():
+            _check_size(total := total + declaration.size, declaration.name)
+
+    def data(self, text: Text) -> Value:
+        """The value of an expression that may use the shapes of variables, but not their values."""
+        return self._scope.evaluator.evaluate(self._scope.expression(text), self._shapes)
+
+    def initial(self, name: str, written: Text | Listed, state: Mapping[str, Value]) -> Value:
+        """What a `start`, a goal or a hint gives: a member of the domain, or an expression over this state."""
+        declaration = self[name]
+        with _placed(written.place if isinstance(written, Listed) else written.start):
+            if isinstance(written, Listed) or written in declaration.domain:
+                given = written.values if isinstance(written, Listed) else str(written)
+            else:
+                known = _Shapes(self)
+                known.update(state)
+                try:
+                    node = self._scope.expression(written)
+                except SpecError as error:
+                    members = () if declaration.domain.is_integer else declaration.domain.values
+                    error.notes = [note] if (note := did_you_mean(written, members)) else error.notes
+                    raise
+                given = self._scope.evaluator.evaluate(node, known)
+            value = declaration.filled(given)
+            if complaint := declaration.complaint(value):
+                raise SpecError(complaint)
+            return value
+
+    def _declare(self, name: Text, variable: schema.Variable) -> Declaration:
+        dimensions = tuple(map(self._dimension, variable.shape))
+        _check_size(math.prod(max(len(keys), 1) for keys in dimensions), name)
+        written = variable.domain
+        with _placed(written.place if isinstance(written, Listed) else written.start):
+            if isinstance(written, Listed):
+                return Declaration(name, dimensions, _domain(written.values))
+            if written.strip() == "bool":
+                return Declaration(name, dimensions, Domain((False, True)))
+            if not (ends := syntax.range_ends(written)):
+                return Declaration(name, dimensions, _domain(self.data(written)))
+            low, high = map(self.data, ends)
+            if not any(isinstance(end, tuple | dict) for end in (low, high)):
+                return Declaration(name, dimensions, Domain(_inclusive(low, high)))
+            shape = Declaration(name, dimensions, Domain(()))
+            lows, highs = ([whole(v, "a bound") for v in shape.elements(shape.filled(end))] for end in (low, high))
+            return Declaration(
+                name, dimensions, Domain(_inclusive(min(lows, default=0), max(highs, default=0))), (lows, highs)
+            )
+
+    def _dimension(self, written: Text | Listed) -> Keys:
+        with _placed(written.place if isinstance(written, Listed) else written.start):
+            if isinstance(written, Text) and (ends := syntax.range_ends(written)):
+                return _inclusive(*map(self.data, ends))
+            value = written.values if isinstance(written, Listed) else self.data(written)
+            if not isinstance(value, tuple | dict):
+                if whole(value, "a size") < 0:
+                    raise SpecError(f"a size cannot be negative, but this is {value}")
+                return _inclusive(0, value - 1)
+            return _keys(tuple(value))
+
+
+@contextmanager
+def _placed(place: Place) -> Iterator[None]:
+    try:
+        yield
+    except SpecError as error:
+        raise error.at(place) from None
+
+
+def _check_size(size: int, name: Text) -> None:
+    if size > limits.SEQUENCE_LENGTH:
+        raise SpecError(f"'{name}' makes {size:,} elements, past the limit of {limits.SEQUENCE_LENGTH:,}", name.start)
+
+
+def _inclusive(low: Value, high: Value) -> range:
+    ends = whole(low, "the low end of a range"), whole(high, "the high end of a range")
+    if max(map(abs, ends)) > limits.MAGNITUDE:
+        raise SpecError(f"a range must lie within ±{limits.MAGNITUDE:,}")
+    return range(ends[0], ends[1] + 1)
+
+
+def _keys(symbols: tuple[Value, ...]) -> Keys:
+    keys: dict[Value, int] = {}
+    for symbol in symbols:
+        if not isinstance(symbol, str | int):
+            raise SpecError(
+                f"an index is a symbol or a whole number, not {describe(symbol)}", None, "for a size, use `len`"
+            )
+        if symbol in keys:
+            raise SpecError(f"{describe(symbol)} is listed twice among the indices")
+        keys[symbol] = len(keys)
+    first = symbols[0] if symbols and type(symbols[0]) is int else 0
+    consecutive = range(first, first + len(symbols))
+    return consecutive if symbols == tuple(consecutive) else keys
+
+
+def _domain(given: Value) -> Domain:
+    if not isinstance(given, tuple | dict):
+        raise SpecError(f"a domain is `low..high`, `bool` or a list, not {describe(given)}")
+    values = tuple(dict.fromkeys(map(_member, items_of(given))))
+    if all(type(value) is bool for value in values) and values:
+        return Domain(tuple(sorted(values)))
+    if not all(type(value) is int for value in values):
+        return Domain(values)
+    hull = _inclusive(min(values, default=0), max(values, default=-1))
+    return Domain(hull if len(hull) == len(values) else tuple(sorted(values)))
+
+
+def _member(value: Value) -> Value:
+    if isinstance(value, str | bool):
+        return value
+    if isinstance(value, tuple):
+        return Cell(map(_member, value))
+    return whole(value, "a member of a domain that is not a symbol or a cell")

@@ -1,0 +1,154 @@
+"""The one name space of a spec: params, defines, variables or state, and bare symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from fractions import Fraction
+
+from modeling.errors import SpecError, did_you_mean
+from modeling.expressions import syntax
+from modeling.expressions.declarations import Declaration, Declarations, Domain
+from modeling.expressions.evaluator import Evaluator
+from modeling.expressions.frame import Frame
+from modeling.expressions.nodes import Apply, Constant, Define, Node, Variable
+from modeling.expressions.values import Value, spelled
+from modeling.source import Place, Text
+from modeling.spec.fields import Listed
+from modeling.spec.schema import ConstraintSpec, GameSpec, Spec
+
+_GAME_NAMES = ("mover", "opponent", "stuck")
+
+
+class Scope:
+    """In a constraint spec decimals are exact; in rules they are floats.
+
+    A game's `mover`, `opponent` and `stuck` are `Variable` nodes, so whoever evaluates puts them in the state.
+    """
+
+    def __init__(self, spec: Spec) -> None:
+        declared = spec.variables if isinstance(spec, ConstraintSpec) else spec.state
+        self.exact = isinstance(spec, ConstraintSpec)
+        self.evaluator = Evaluator()
+        self.constants: dict[str, Value] = {"true": True, "false": False}
+        self.symbols: set[str] = set()
+        self.variables: dict[str, str] = {}
+        """From a name as expressions spell it to its key in the state."""
+        self.assignable = frozenset([] if self.exact else map(syntax.normal, declared))
+        self.defines: dict[str, tuple[Text, tuple[Text, ...], Text]] = {}
+        self.warnings: list[SpecError] = []
+        self._roles: dict[str, str] = {}
+        self._parsed: dict[str, Define] = {}
+        self._parsing: list[str] = []
+        if isinstance(spec, GameSpec):
+            self._add_game(spec.players)
+        self._add_names(spec, declared)
+        for variable in declared.values():
+            if isinstance(variable.domain, Listed):
+                self._add_symbols(variable.domain.values, variable.domain.place)
+        self.declarations = Declarations(self, declared)
+        self.declarations.complete()
+        for name in self.defines:
+            self.define(name)
+
+    def _claim(self, name: str, role: str, place: Place) -> str:
+        name = syntax.normal(name)
+        if name in self._roles:
+            raise SpecError(f"'{name}' is both {self._roles[name]} and {role}", place, "rename one of them")
+        self._roles[name] = role
+        return name
+
+    def _add_game(self, players: Sequence[Text]) -> None:
+        self._roles.update(dict.fromkeys((*_GAME_NAMES, "players", "draw"), "a name that games reserve"))
+        self.variables.update({name: name for name in _GAME_NAMES})
+        self.constants.update(players=tuple(map(str, players)), draw="draw")
+        self._add_symbols(players, players[0].start)
+        self.symbols.add("draw")
+
+    def _add_names(self, spec: Spec, declared: Iterable[Text]) -> None:
+        for name, value in spec.params.items():
+            self.constants[self._claim(name, "a param", name.start)] = value if self.exact else _with_floats(value)
+        for name in declared:
+            if not syntax.is_name(name):
+                raise SpecError(
+                    f"'{name}' cannot be a name", name.start, "use letters, digits and `_`, and no reserved word"
+                )
+            self.variables[self._claim(name, "a variable" if self.exact else "state", name.start)] = str(name)
+        for head, body in spec.define.items():
+            name, parameters = syntax.head(head)
+            self.defines[self._claim(name, "a define", name.start)] = name, parameters, body
+
+    def _add_symbols(self, values: Iterable[Value], place: Place) -> None:
+        for value in values:
+            if isinstance(value, str) and syntax.is_name(value) and syntax.normal(value) not in self.symbols:
+                name = self._claim(value, "a symbol", place)
+                self.symbols.add(name)
+                self.constants[name] = str(value)
+
+    def frame(self, parameters: Sequence[Text] = ()) -> Frame:
+        return Frame(self, parameters)
+
+    def expression(self, text: Text) -> Node:
+        return self.frame().expression(text)
+
+    def parameters(self, name: str) -> tuple[str, ...] | None:
+        """Those of a define, or None if there is no such define."""
+        return tuple(map(syntax.normal, self.defines[name][1])) if name in self.defines else None
+
+    def define(self, name: str, depth: int = 0) -> Define:
+        if name in self._parsing:
+            cycle = " -> ".join([*self._parsing[self._parsing.index(name) :], name])
+            raise SpecError(f"a define cannot be recursive: {cycle}", None, "write a loop or a comprehension")
+        if name not in self._parsed:
+            written_name, parameters, text = self.defines[name]
+            frame = Frame(self, parameters, depth)
+            self._parsing.append(name)
+            body = frame.body(text)
+            self._parsing.pop()
+            self._parsed[name] = Define(written_name, frame.parameters, body, frame.deepest - depth)
+            self.warn_of_unread(frame)
+        return self._parsed[name]
+
+    def warn_of_unread(self, frame: Frame) -> None:
+        for local, place in frame.unread.items():
+            name = local.partition("'")[0]
+            self.warnings.append(
+                SpecError(f"the local '{name}' is never read", place, did_you_mean(name, self.assignable))
+            )
+
+    def check_symbols(self, subject: Node, other: Node) -> None:
+        """Refuse to compare a variable with a quoted symbol that it can never hold."""
+        while isinstance(subject, Apply) and subject.function == "index":
+            subject = subject.arguments[0]
+        if not isinstance(subject, Variable):
+            return
+        for symbol in other.arguments if isinstance(other, Apply) and other.function == "sequence" else [other]:
+            if (
+                isinstance(symbol, Constant)
+                and isinstance(symbol.value, str)
+                and symbol.text[symbol.index :][:1] in "'\""
+            ):
+                known = self.declarations.get(subject.name)
+                domain: Collection[Value] = known.domain if known else self.constants["players"]
+                if symbol.value not in domain:
+                    values = [] if isinstance(known, Declaration) and known.domain.is_integer else list(domain)
+                    note = did_you_mean(symbol.value, values) or (
+                        f"it holds {spelled(tuple(values), 8)}" if values else ""
+                    )
+                    raise SpecError(f"'{subject.name}' can never hold {symbol.value!r}", symbol.place, note)
+
+    def shared_domain(self, names: Collection[str]) -> Domain:
+        """The values that these variables can take. Where none is named, all variables must agree."""
+        declarations: Mapping[str, Declaration] = self.declarations
+        domains = {declarations[name].domain for name in (names or declarations) if name in declarations}
+        if len(domains) != 1:
+            note = "write `all_different(xs)`, and say which values must occur"
+            raise SpecError("`permutation` takes variables that have one domain", None, note)
+        return domains.pop()
+
+
+def _with_floats(value: Value) -> Value:
+    if isinstance(value, dict):
+        return {_with_floats(key): _with_floats(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return tuple(map(_with_floats, value))
+    return float(value) if isinstance(value, Fraction) else value

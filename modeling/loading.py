@@ -1,0 +1,35 @@
+"""From a spec to its model."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any, TypeAlias
+
+from modeling.constraints.model import ConstraintModel
+from modeling.spec.params import DataSources
+from modeling.spec.reading import parse_spec, read_spec
+from modeling.spec.schema import ConstraintSpec, Spec
+
+Model: TypeAlias = ConstraintModel
+
+
+def load(
+    spec: str | PathLike[str],
+    params: Mapping[str, Any] | None = None,
+    *,
+    data: DataSources = None,
+    data_format: str | None = None,
+) -> Model:
+    """The model of a spec, given by its path or a bundled name. `params` beat `data`, which beats the spec."""
+    return model_of(read_spec(spec, params, data, data_format))
+
+
+def loads(text: str, params: Mapping[str, Any] | None = None) -> Model:
+    """The model of a spec that is given as YAML text."""
+    return model_of(parse_spec(text, params=params))
+
+
+def model_of(spec: Spec) -> Model:
+    assert isinstance(spec, ConstraintSpec)
+    return ConstraintModel(spec)

@@ -1,0 +1,59 @@
+"""What is asked of a model, and how."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+from modeling.errors import SpecError, did_you_mean
+
+FORMULATIONS = ("incremental", "complete", "swap")
+
+_ONLY_FOR = {
+    **dict.fromkeys(("count", "all", "limit", "unique", "formulation"), ("constraints",)),
+    **dict.fromkeys(("evaluation", "by", "moves", "agent"), ("game",)),
+    "heuristic": ("search",),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """The fields are the command line's options of the same names."""
+
+    count: bool = False
+    all: bool = False
+    limit: int | None = None
+    unique: bool = False
+    formulation: str | None = None
+    heuristic: str | None = None
+    depth: int | None = None
+    evaluation: str | None = None
+    by: Literal["move", "turn"] = "move"
+    moves: str | Sequence[Any] = ()
+    agent: str | None = None
+    trace: bool = False
+    seed: int = 0
+    workers: int = 1
+
+    def __post_init__(self) -> None:
+        for name, least in {"limit": 1, "depth": 0, "workers": 1, "seed": 0}.items():
+            value = getattr(self, name)
+            if value is not None and not (isinstance(value, int) and least <= value < 2**63):
+                raise SpecError(f"--{name} must be a whole number from {least} up, not {value!r}")
+        for name, choices in {"formulation": FORMULATIONS, "by": ("move", "turn")}.items():
+            if (value := getattr(self, name)) not in (None, *choices):
+                message = f"--{name} is one of {', '.join(choices)}, not '{value}'"
+                raise SpecError(message, None, did_you_mean(value, choices))
+
+    @property
+    def enumerates(self) -> bool:
+        return self.count or self.all or self.unique or self.limit is not None
+
+    def check_suits(self, kind: str) -> None:
+        for option in fields(self):
+            given = getattr(self, option.name) not in (option.default, "", [])
+            if given and kind not in _ONLY_FOR.get(option.name, (kind,)):
+                raise SpecError(
+                    f"--{option.name} is for `kind: {_ONLY_FOR[option.name][0]}`, and this is `kind: {kind}`"
+                )
