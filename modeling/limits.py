@@ -24,3 +24,7 @@ LISTED_VALUES = 2_000_000
 """In all the decisions' domains together, for python-constraint, which keeps each domain as a list."""
 DRAWN_MARKS = 20_000
 """Cells, pieces, bars, edges or lines in one view. A larger one is left undrawn."""
+
+# Games
+GAME_LENGTH = 10_000  # moves, chance included; a game that is played this far is left unfinished
+SEARCH_DEPTH = 1_000  # moves ahead in a depth-first search, chance included
