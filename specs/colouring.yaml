@@ -16,3 +16,8 @@ constraints:
     require: colour[a] != colour[b]
 
 minimize: max(colour)
+
+view:
+  graph: edges
+  nodes: range(1, vertices + 1)
+  colour: colour[node]

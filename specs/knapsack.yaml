@@ -20,3 +20,9 @@ constraints:
     require: sum(items.weight * take) <= capacity
 
 maximize: sum(items.value * take)
+
+view:
+  title: Packed {sum(items.weight * take)} of {capacity}
+  bars: item.weight
+  for: item in items if take[item.name]
+  lane: "{item.name}"

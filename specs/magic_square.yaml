@@ -28,3 +28,6 @@ symmetries:
   cell:
     mirror(at, v): ((at[0], n - 1 - at[1]), v)
     transpose(at, v): ((at[1], at[0]), v)
+
+view:
+  grid: cell

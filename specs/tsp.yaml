@@ -24,3 +24,7 @@ constraints:
     require: circuit(next)
 
 minimize: sum(distance[city, next[city]] for city in range(n))
+
+view:
+  tour: next
+  at: position[node] if len(position) == n else ()

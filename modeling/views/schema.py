@@ -21,7 +21,7 @@ _OPTIONS: dict[Kind, tuple[str, ...]] = {
     "board": ("for_", "at", *_MARK, *_SQUARES),
     "table": (*_MARK, "rows", "columns"),
     "gantt": ("for_", "lane", *_MARK),
-    "bars": ("for_", *_MARK),
+    "bars": ("for_", "lane", *_MARK),
     "graph": ("nodes", "at", *_MARK),
     "tour": ("at", *_MARK),
     "text": ("for_",),

@@ -1,0 +1,119 @@
+"""What a view comes to for one solution or position: plain shapes and text, with no expressions left in them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+
+@dataclass(frozen=True)
+class Colour:
+    """`name` is the value that the colour stands for, and `rgb` is written `#rrggbb`."""
+
+    name: str
+    rgb: str
+
+    @property
+    def is_dark(self) -> bool:
+        red, green, blue = bytes.fromhex(self.rgb[1:])
+        return 0.299 * red + 0.587 * green + 0.114 * blue < 140
+
+
+@dataclass(frozen=True)
+class Mark:
+    """How one cell, piece, bar or node looks."""
+
+    text: str
+    colour: Colour | None = None
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Squares, of which those that hold something are in `marks`. `boxes` is the size of the blocks ruled apart."""
+
+    height: int
+    width: int
+    marks: dict[tuple[int, int], Mark]
+    rows: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    boxes: tuple[int, int] | None = None
+    checkered: bool = False
+    background: Colour | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: tuple[str, ...]
+    columns: tuple[str, ...]
+    cells: list[list[Mark]]
+
+
+@dataclass(frozen=True)
+class Bar:
+    lane: str
+    start: float
+    end: float
+    mark: Mark
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Bars along one axis, in lanes: a Gantt chart, or a bar chart when each has its own lane and starts at 0."""
+
+    bars: list[Bar]
+
+    @property
+    def lanes(self) -> list[str]:
+        return list(dict.fromkeys(bar.lane for bar in self.bars))
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        low = min((bar.start for bar in self.bars), default=0)
+        high = max((bar.end for bar in self.bars), default=0)
+        return low, high if high > low else low + 1
+
+    def rows(self) -> list[tuple[str, list[Bar]]]:
+        """Each lane's bars in order, on as many rows as it takes to keep them apart. Only its first row is named."""
+        lanes: dict[str, list[list[Bar]]] = {lane: [] for lane in self.lanes}
+        for bar in sorted(self.bars, key=lambda bar: (bar.start, bar.end)):
+            if free := next((row for row in lanes[bar.lane] if row[-1].end <= bar.start), None):
+                free.append(bar)
+            else:
+                lanes[bar.lane].append([bar])
+        return [("" if at else lane, row) for lane, rows in lanes.items() for at, row in enumerate(rows)]
+
+
+@dataclass(frozen=True)
+class Edge:
+    """Joins two nodes, given by their positions in the graph's list."""
+
+    tail: int
+    head: int
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Graph:
+    """`points` has an (x, y) for each node, with y upwards, or is empty. A tour's edges are in travelling order."""
+
+    nodes: list[Mark]
+    edges: list[Edge]
+    points: list[tuple[float, float]]
+    is_tour: bool = False
+
+
+@dataclass(frozen=True)
+class Lines:
+    lines: list[str]
+
+
+Drawing: TypeAlias = Grid | Table | Chart | Graph | Lines
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A view's title and drawing. There is no drawing when it would be too large to read."""
+
+    title: str
+    drawing: Drawing | None

@@ -1,0 +1,65 @@
+"""From a solution or a position to its pictures."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from modeling import limits
+from modeling.expressions.evaluator import State
+from modeling.expressions.scope import Scope
+from modeling.expressions.values import Indexed, Value, is_array, keys_of, spelled
+from modeling.views.drawings import Lines, Mark, Picture, Table
+from modeling.views.kinds import KINDS
+from modeling.views.reading import ParsedView, Reading, TooLarge
+from modeling.views.schema import View
+
+_LISTED_ITEMS = 200
+
+
+class Painter:
+    """Draws a spec's views, or else simply its variables. A mistake in how a view is written is raised at once."""
+
+    def __init__(self, scope: Scope, views: Iterable[View]) -> None:
+        self._names = list(scope.declarations)
+        self._views = [ParsedView(view, scope) for view in views]
+
+    @property
+    def has_views(self) -> bool:
+        return bool(self._views)
+
+    def pictures(self, state: State) -> list[Picture]:
+        return [_picture(Reading(view, state)) for view in self._views] or self.listing(state)
+
+    def listing(self, state: State) -> list[Picture]:
+        """The variables as they are: a table for each that has two dimensions, and a line for each of the rest."""
+        tables = {name: table for name in self._names if (table := _as_table(state[name]))}
+        lines = [f"{name} = {_written(state[name])}" for name in self._names if name not in tables]
+        return [Picture(name, table) for name, table in tables.items()] + [Picture("", Lines(lines))] * bool(lines)
+
+
+def _picture(view: Reading) -> Picture:
+    title = view.get("title", str, "")
+    try:
+        return Picture(title, KINDS[view.written.kind](view))
+    except TooLarge:
+        return Picture(title, None)
+
+
+def _as_table(value: Value) -> Table | None:
+    if not (is_array(value) and value and is_array(first := value[0]) and first and not is_array(first[0])):
+        return None
+    if len(value) * len(first) > limits.DRAWN_MARKS:
+        return None
+    rows, columns = (tuple(map(spelled, keys_of(array))) for array in (value, first))
+    return Table(rows, columns, [[Mark(spelled(item)) for item in row] for row in value])
+
+
+def _written(value: Value, most: int = _LISTED_ITEMS) -> str:
+    """As YAML would have it, but cut short when it is long."""
+    if not is_array(value):
+        return str(value).lower() if isinstance(value, bool) else spelled(value)
+    items = [_written(item, max(most // len(value), 4)) for item in value[:most]]
+    rest = [f"... {len(value) - most:,} more"] * (len(value) > most)
+    if isinstance(value, Indexed) and not isinstance(value.keys, range):
+        return "{" + ", ".join([f"{key}: {item}" for key, item in zip(value.keys, items, strict=False)] + rest) + "}"
+    return f"[{', '.join(items + rest)}]"

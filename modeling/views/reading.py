@@ -1,0 +1,95 @@
+"""A view's expressions, parsed once and then evaluated for one solution or position after another."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+from modeling import limits
+from modeling.errors import SpecError
+from modeling.expressions.evaluator import Names, State
+from modeling.expressions.nodes import Constant, Node
+from modeling.expressions.scope import Scope
+from modeling.expressions.values import Value, spelled
+from modeling.source import Text
+from modeling.spec.fields import Listed
+from modeling.views.colours import Palette
+from modeling.views.drawings import Mark
+from modeling.views.schema import View
+
+T = TypeVar("T")
+
+_GIVEN_NAMES = {
+    "grid": ("row", "column", "value"),
+    "table": ("row", "column", "value"),
+    "graph": ("node",),
+    "tour": ("node",),
+}
+_OF_THE_WHOLE = ("title", "grid", "board", "table", "graph", "tour", "nodes", "rows", "columns", "boxes")
+_OF_EACH_MARK = ("gantt", "bars", "text", "at", "lane", "label", "colour", "bold")
+_TEMPLATES = ("title", "text", "lane", "label")
+
+
+class TooLarge(Exception):
+    """The drawing would have more marks than anyone could read."""
+
+
+def within_limit(items: Iterable[T]) -> list[T]:
+    found = list(islice(items, limits.DRAWN_MARKS + 1))
+    if len(found) > limits.DRAWN_MARKS:
+        raise TooLarge
+    return found
+
+
+class ParsedView:
+    def __init__(self, view: View, scope: Scope) -> None:
+        self.written = view
+        self.evaluator = scope.evaluator
+        self.palette = Palette()
+        self.nodes: dict[str, Node] = {}
+        self._frame = scope.frame()
+        self._parse(_OF_THE_WHOLE)
+        for name in _GIVEN_NAMES.get(view.kind, ()):
+            if name not in scope.symbols:
+                self._frame.bind(name, view.subject, 0)
+        self.loop = self.evaluator.bindings(self._frame.clauses(view.for_))
+        self._parse(_OF_EACH_MARK)
+
+    def _parse(self, keys: Iterable[str]) -> None:
+        for key in keys:
+            written = getattr(self.written, key)
+            if isinstance(written, Listed):
+                self.nodes[key] = Constant(Text(key, written.place), 0, written.values)
+            elif written is not None:
+                self.nodes[key] = (self._frame.template if key in _TEMPLATES else self._frame.expression)(written)
+
+
+class Reading:
+    """A view's keys, as they come out in one state."""
+
+    def __init__(self, view: ParsedView, state: State) -> None:
+        self.view, self.written, self.state = view, view.written, state
+
+    def get(self, key: str, convert: Callable[[Value], T], default: Value = None, names: Names | None = None) -> T:
+        """The key's value, or else the default, in the form that the drawing needs."""
+        if (node := self.view.nodes.get(key)) is None:
+            return convert(default)
+        try:
+            return convert(self.view.evaluator.evaluate(node, self.state, names))
+        except SpecError as error:
+            raise error.at(node.text.start) from None
+
+    def bindings(self) -> list[Names]:
+        return within_limit(self._bindings())
+
+    def _bindings(self) -> Iterator[Names]:
+        names: Names = {}
+        return (dict(names) for _ in self.view.loop(names, self.state))
+
+    def mark(self, names: Names, label: Value, colour: Value = False) -> Mark:
+        """How one thing looks, given the label and colour that it has if the view does not say."""
+        text = self.get("label", spelled, label, names)
+        text = str(self.written.glyphs.get(Text(text), text))
+        shade = self.get("colour", self.view.palette.colour, colour, names) if text else None
+        return Mark(text, shade, self.get("bold", bool, False, names))

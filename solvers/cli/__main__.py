@@ -1,0 +1,3 @@
+from solvers.cli import main
+
+main()

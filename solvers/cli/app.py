@@ -1,0 +1,133 @@
+"""Finds the command that was asked for, imports it alone, and runs it."""
+
+from __future__ import annotations
+
+import dataclasses
+import importlib
+import inspect
+import io
+import os
+import pkgutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from modeling.errors import SpecError
+from modeling.expressions.meter import Stopped
+from solvers.cli import commands
+from solvers.cli.printing import Status, warn
+
+DEFAULT = "run"
+_SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 110}
+_OWN_OPTIONS = ("-h", "--help", "--version", "--install-completion", "--show-completion")
+
+
+class Commands(TyperGroup):
+    """The modules of `commands`. What does not start with the name of one goes to the default command."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [module.name for module in pkgutil.iter_modules(commands.__path__) if module.name != DEFAULT]
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        module = importlib.import_module(f"{commands.__name__}.{cmd_name}")
+        examples = "\n".join(f"  {line}" for line in module.EXAMPLES.strip().splitlines())
+        app = typer.Typer(add_completion=False, rich_markup_mode=None)
+        app.command(cmd_name, epilog=f"\b\nExamples:\n{examples}")(_for_typer(module.command))
+        return typer.main.get_command(app)
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if args and args[0] not in (DEFAULT, *_OWN_OPTIONS, *self.list_commands(ctx)):
+            args = [DEFAULT, *args]
+        return super().parse_args(ctx, args)
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        default = self.get_command(ctx, DEFAULT)
+        options = [option for option in (*default.params, *self.get_params(ctx)) if option.opts[0].startswith("-")]
+        self.format_commands(ctx, formatter)
+        with formatter.section("Options"):
+            formatter.write_dl([option.get_help_record(ctx) for option in options])
+        formatter.write_paragraph()
+        formatter.write_text(default.epilog)
+
+    def shell_complete(self, ctx: Any, incomplete: str) -> list[Any]:
+        default = self.get_command(ctx, DEFAULT)
+        first = default if incomplete.startswith("-") else default.params[0]
+        return [*super().shell_complete(ctx, incomplete), *first.shell_complete(ctx, incomplete)]
+
+
+def _for_typer(command: Callable[..., None]) -> Callable[..., None]:
+    """The command, with each parameter that is a dataclass spread out into one option for each of its fields."""
+    own = inspect.signature(command, eval_str=True).parameters
+    groups: dict[str, Any] = {name: p.annotation for name, p in own.items() if dataclasses.is_dataclass(p.annotation)}
+    members = {name: inspect.signature(group, eval_str=True).parameters for name, group in groups.items()}
+
+    def spread(**values: Any) -> None:
+        with _ending_well():
+            for name, group in groups.items():
+                values[name] = group(**{field: values.pop(field) for field in members[name]})
+            try:
+                command(**values)
+            except Stopped:
+                values["common"].give_up()
+
+    flat = [p for name, p in own.items() if name not in groups] + [p for m in members.values() for p in m.values()]
+    spread.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in flat])  # type: ignore[attr-defined]
+    spread.__annotations__ = {p.name: p.annotation for p in flat}
+    spread.__doc__ = command.__doc__
+    return spread
+
+
+@contextmanager
+def _ending_well() -> Iterator[None]:
+    """Give each way in which a command can go wrong its message and its exit status."""
+    try:
+        yield
+    except SpecError as error:
+        warn(str(error))
+        raise typer.Exit(Status.MISTAKE) from None
+    except MemoryError:
+        warn("out of memory")
+        raise typer.Exit(Status.UNKNOWN) from None
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit would fail again
+        if isinstance(error, BrokenPipeError):
+            raise typer.Exit(Status.CLOSED_PIPE) from None
+        warn(f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
+        raise typer.Exit(Status.MISTAKE) from None
+
+
+def _show_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        print(f"queenside {version('queenside')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Solve a constraint problem, a puzzle or a game that is described in a YAML spec.
+
+    SPEC is a path, or a name from `solve examples`. `solve COMMAND --help` describes a command.
+    """
+
+
+def run(arguments: list[str]) -> int:
+    """Do what the arguments ask, and give the exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    app = typer.Typer(cls=Commands, rich_markup_mode=None, context_settings=_SETTINGS, no_args_is_help=True)
+    app.callback(subcommand_metavar="[COMMAND] SPEC")(_root)
+    try:
+        typer.main.get_command(app).main(arguments, prog_name="solve")
+    except SystemExit as end:
+        return int(end.code or 0)
+    return Status.ANSWERED

@@ -1,0 +1,33 @@
+import json
+from typing import Annotated
+
+from typer import Argument
+
+from modeling.spec.bundled import find_spec
+from modeling.spec.files import read_source
+from modeling.spec.reading import bundled_specs
+from solvers.cli.options import Json
+from solvers.cli.printing import say, terminal
+from solvers.report.terminal import aligned
+
+EXAMPLES = """
+solve examples
+solve examples sudoku > mine.yaml
+"""
+
+
+def command(
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="Print this spec, to read or to start from.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List the bundled specs, or print one."""
+    if name:
+        text = read_source(find_spec(name)).text
+        say(json.dumps({"name": name, "text": text}) if as_json else text.rstrip("\n"))
+        return
+    specs = sorted(bundled_specs(), key=lambda spec: ["constraints", "search", "game"].index(spec.kind))
+    if as_json:
+        say(json.dumps({"examples": [vars(spec) | {"path": str(spec.path)} for spec in specs]}))
+    else:
+        heading = [terminal().styled(word, "bold") for word in ("name", "kind", "title")]
+        say(*aligned([heading, *([spec.name, spec.kind, spec.title] for spec in specs)]))

@@ -1,0 +1,87 @@
+"""What every command that takes a spec has: its options, one budget from loading to the answer, and a way to end."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar
+
+import typer
+from typer import Option
+
+import modeling
+from modeling.errors import SpecError
+from modeling.expressions.meter import Stopped
+from modeling.spec.params import parse_params
+from solvers.budget import DEFAULT_MEMORY_MB, Budget
+from solvers.cli.options import Json
+from solvers.cli.printing import Status, say
+from solvers.cli.progress import ProgressBar
+
+if TYPE_CHECKING:
+    from modeling import Model
+
+T = TypeVar("T")
+
+
+@dataclass
+class Common:
+    params: Annotated[
+        list[str] | None, Option("--param", "-p", metavar="NAME=VALUE", help="Replace a param. May be repeated.")
+    ] = None
+    data: Annotated[
+        list[str] | None, Option("--data", metavar="[NAME=]FILE", help="Take params from a file. May be repeated.")
+    ] = None
+    data_format: Annotated[
+        str | None, Option("--data-format", metavar="FORMAT", help="How to read --data, if not by its extension.")
+    ] = None
+    time_limit: Annotated[
+        float | None, Option("--time-limit", metavar="SECONDS", help="Stop after this long, with the best so far.")
+    ] = None
+    memory: Annotated[int, Option("--memory", metavar="MB", min=1, max=2**30, help="How much a search may store.")] = (
+        DEFAULT_MEMORY_MB
+    )
+    seed: Annotated[int, Option("--seed", metavar="N", min=0, max=2**31 - 1, help="Seeds every random choice.")] = 0
+    workers: Annotated[int, Option("--workers", metavar="N", min=1, max=1024, help="How many cores to use.")] = 1
+    as_json: Json = False
+
+    def __post_init__(self) -> None:
+        if self.time_limit is not None and not self.time_limit > 0:
+            raise SpecError(f"--time-limit is a number of seconds above 0, not {self.time_limit:g}")
+        self.budget = Budget(self.time_limit, self.memory)
+
+    def read(self, spec: str, params: Mapping[str, Any] | None = None) -> Model:
+        """The spec's model, with these params over those of the options."""
+        params = {**parse_params(self.params or ()), **(params or {})}
+        return modeling.load(spec, params, data=self.data, data_format=self.data_format)
+
+    def load(self, spec: str) -> Model:
+        """`read`, under the budget. When that runs out there is nothing to save, so the work is left behind."""
+        with closing(ProgressBar()) as bar, self.budget.compiling("loading"):
+
+            def watch(budget: Budget) -> None:
+                if budget.exhausted():
+                    raise Stopped
+                bar.show(budget)
+
+            return self.budget.supervise(lambda: self.read(spec), watch)
+
+    def run(self, work: Callable[[], T], progress: bool = True) -> T:
+        """Do work that heeds `budget`, while watching the clock and Ctrl-C and showing how it goes."""
+        with closing(ProgressBar()) as bar:
+            return self.budget.supervise(work, bar.show if progress else None)
+
+    def finish(self, fields: Mapping[str, Any], lines: Iterable[str], status: Status = Status.ANSWERED) -> NoReturn:
+        """Print the fields as JSON, or else the lines, which may be a generator that is then never run."""
+        say(*([json.dumps(fields)] if self.as_json else lines))
+        self.exit(status)
+
+    def give_up(self) -> NoReturn:
+        """End a job whose budget ran out before it had anything to show."""
+        note = "interrupted" if self.budget.interrupted else "the time limit was reached"
+        self.finish({"status": "unknown", "note": note}, [f"unknown: {note}"], Status.UNKNOWN)
+
+    def exit(self, status: Status) -> NoReturn:
+        raise typer.Exit(Status.INTERRUPTED if self.budget.interrupted else status)

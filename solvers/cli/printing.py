@@ -1,0 +1,32 @@
+"""Standard output, standard error and the exit status."""
+
+from __future__ import annotations
+
+import sys
+from enum import IntEnum
+
+from modeling.errors import printable
+from solvers.report.terminal import Styled, Terminal
+
+
+class Status(IntEnum):
+    ANSWERED = 0
+    FAILED = 1
+    """A solution fails its check, or backends disagree."""
+    MISTAKE = 2
+    UNKNOWN = 3
+    INTERRUPTED = 130
+    CLOSED_PIPE = 141
+
+
+def terminal() -> Terminal:
+    return Terminal.of(sys.stdout)
+
+
+def say(*lines: str) -> None:
+    sys.stdout.write("".join(f"{line if isinstance(line, Styled) else printable(line)}\n" for line in lines))
+    sys.stdout.flush()
+
+
+def warn(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)

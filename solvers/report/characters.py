@@ -1,0 +1,164 @@
+"""Drawings as lines of characters."""
+
+from __future__ import annotations
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from modeling.views.drawings import Bar, Chart, Colour, Drawing, Graph, Grid, Lines, Mark, Picture, Table
+from solvers.report.figures import DARK_SQUARE, DISCS, LIGHT_SQUARE, figure, ticks
+from solvers.report.terminal import Styled, Terminal, aligned, joined, padded, safe
+
+_MOST_LINES = 200
+_CHART_WIDTH = 100
+_BLANK = Mark("")
+
+
+def picture_lines(pictures: Iterable[Picture], terminal: Terminal) -> list[str]:
+    """The pictures that fit the terminal, each under its title."""
+    shown: list[str] = []
+    for picture in pictures:
+        lines = list(_lines(picture.drawing, terminal)) if picture.drawing else []
+        if len(lines) > _MOST_LINES:
+            lines[_MOST_LINES:] = [f"... and {len(lines) - _MOST_LINES:,} more lines"]
+        if lines:
+            shown += [""] * bool(shown) + [terminal.styled(picture.title, "bold")] * bool(picture.title) + lines
+    return shown
+
+
+def _lines(drawing: Drawing, terminal: Terminal) -> Iterable[str]:
+    match drawing:
+        case Grid():
+            return _grid(drawing, terminal)
+        case Table():
+            return _table(drawing, terminal)
+        case Chart():
+            return _chart(drawing, terminal)
+        case Graph():
+            return _tour(drawing, terminal) if drawing.is_tour else _graph(drawing, terminal)
+        case Lines():
+            return drawing.lines
+
+
+def _filled(colour: Colour | None) -> str:
+    return f"{'#ffffff' if colour.is_dark else '#000000'} on {colour.rgb}" if colour else ""
+
+
+def _style(mark: Mark) -> str:
+    return f"{'bold ' * mark.bold}{_filled(mark.colour)}"
+
+
+def _grid(grid: Grid, terminal: Terminal) -> Iterator[str]:
+    widest = max((safe(text).width for text in (*grid.columns, *(m.text for m in grid.marks.values()))), default=1)
+    margin = max((safe(name).width + 1 for name in grid.rows), default=0)
+    box_height, box_width = grid.boxes or (grid.height, grid.width or 1)
+    room = terminal.width - margin - (grid.width - 1) // box_width
+    width = min(max(widest, 1) + 2, room // max(grid.width, 1))
+    if width < widest + (widest > 1) or not width:
+        return
+
+    def across(name: str, cells: list[str], between: str) -> Styled:
+        boxes = [joined(*cells[at : at + box_width]) for at in range(0, len(cells), box_width)]
+        return joined(terminal.styled(padded(name, margin), "dim"), joined(*boxes, between=between))
+
+    for row in range(grid.height):
+        if row and row % box_height == 0:
+            yield across("", ["─" * width] * grid.width, "┼")
+        squares: list[str] = [_square(grid, (row, column), width, terminal) for column in range(grid.width)]
+        yield across(grid.rows[row] if grid.rows else "", squares, "│")
+    if grid.columns:
+        yield across("", [terminal.styled(padded(name, width, "^"), "dim") for name in grid.columns], " ")
+
+
+def _square(grid: Grid, cell: tuple[int, int], width: int, terminal: Terminal) -> Styled:
+    mark, ground = grid.marks.get(cell, _BLANK), grid.background
+    if grid.checkered:
+        ground = Colour("", DARK_SQUARE if sum(cell) % 2 else LIGHT_SQUARE)
+    text, style = mark.text or "·", _style(mark if mark.colour else Mark("", ground, mark.bold))
+    if terminal.has_colour and grid.checkered and not mark.text:
+        text = " "
+    if terminal.has_colour and mark.colour and mark.text in DISCS:
+        text, style = DISCS[mark.text], f"{_filled(ground)} {mark.colour.rgb}"
+    return terminal.styled(padded(text, width, "^"), style)
+
+
+def _table(table: Table, terminal: Terminal) -> Iterator[str]:
+    """A table that is wider than the terminal is continued below."""
+    names = [terminal.styled(name, "bold") for name in ("", *table.rows)]
+    room = terminal.width - max(name.width for name in names)
+    blocks: list[list[list[Styled]]] = []
+    used = room
+    for heading, marks in zip(table.columns, zip(*table.cells, strict=True), strict=False):
+        width = max(safe(text).width for text in (heading, *(mark.text for mark in marks)))
+        if used + width + 2 > room:
+            blocks, used = [*blocks, []], 0
+        used += width + 2
+        cells = [terminal.styled(padded(mark.text, width, ">"), _style(mark)) for mark in marks]
+        blocks[-1].append([terminal.styled(padded(heading, width, ">"), "bold"), *cells])
+    for number, columns in enumerate(blocks):
+        yield from [""] * bool(number)
+        yield from aligned(list(zip(names, *columns, strict=True)))
+
+
+def _chart(chart: Chart, terminal: Terminal) -> Iterator[str]:
+    low, high = chart.extent
+    margin = max((safe(lane).width + 1 for lane in chart.lanes), default=0)
+    room = max(min(terminal.width, _CHART_WIDTH) - margin - len(figure(high)), 10)
+    scale = room / (high - low)
+    scale = min(int(scale), 6) if scale >= 1 and high - low >= 1 else scale  # whole columns keep equal bars equal
+
+    def column(value: float) -> int:
+        return round((value - low) * scale)
+
+    for lane, bars in chart.rows():
+        parts, reached = [padded(lane, margin)], 0
+        for bar in bars:
+            parts += [
+                safe(" " * (column(bar.start) - reached)),
+                _bar(bar, column(bar.end) - column(bar.start), terminal),
+            ]
+            reached = column(bar.end)
+        yield joined(*parts)
+    axis = ""
+    for tick in ticks(low, high, max(column(high) // 10, 2)):
+        axis = f"{axis:<{column(tick)}}{figure(tick)} "
+    yield terminal.styled(" " * margin + axis.rstrip(), "dim")
+
+
+def _bar(bar: Bar, width: int, terminal: Terminal) -> Styled:
+    text = safe(bar.mark.text)
+    if terminal.has_colour:
+        return terminal.styled(padded(text if text.width <= width else "", width, "^"), _style(bar.mark))
+    if width < 2:
+        return safe("|" * width)
+    text = text if text.width <= width - 2 else safe("")
+    return joined("[", text, "=" * (width - 2 - text.width), "]")
+
+
+def _tour(tour: Graph, terminal: Terminal) -> list[str]:
+    stops: list[str] = []
+    for before, edge in zip([None, *tour.edges], tour.edges, strict=False):
+        if before is None or before.head != edge.tail:
+            stops.append(tour.nodes[edge.tail].text)
+        stops[-1] += f" → {tour.nodes[edge.head].text}"
+    return [line for loop in stops for line in textwrap.wrap(loop, terminal.width)]
+
+
+def _graph(graph: Graph, terminal: Terminal) -> Iterator[str]:
+    """The nodes of each colour, or else the neighbours of each bold node, or else of every node."""
+    groups: dict[Mark, list[str]] = defaultdict(list)
+    for node in graph.nodes:
+        if node.colour:
+            groups[Mark(node.colour.name, node.colour)].append(node.text)
+    if not groups:
+        is_plain = not any(node.bold for node in graph.nodes)
+        for edge in graph.edges:
+            for near, far in ((edge.tail, edge.head), (edge.head, edge.tail)):
+                if is_plain or graph.nodes[near].bold:
+                    groups[graph.nodes[near]].append(graph.nodes[far].text + f" ({edge.text})" * bool(edge.text))
+    margin = max((safe(mark.text).width + 1 for mark in groups), default=0)
+    for mark, members in groups.items():
+        heading = terminal.styled(padded(f"{mark.text}:", margin), _style(mark))
+        for number, line in enumerate(textwrap.wrap(", ".join(members), max(terminal.width - margin - 1, 20))):
+            yield joined(" " * margin if number else heading, " ", line)

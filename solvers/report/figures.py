@@ -1,0 +1,34 @@
+"""What the terminal and the pages share: how numbers are written, and how squares and pieces look."""
+
+from __future__ import annotations
+
+import math
+
+LIGHT_SQUARE, DARK_SQUARE = "#f0dcb8", "#c09a6b"
+
+DISCS = {"●": "●", "○": "●", "◉": "◉", "◎": "◉"}
+"""The glyphs that are drawn as discs in their mark's colour, and the solid form of each."""
+
+
+def figure(number: float) -> str:
+    if number == math.inf or number == -math.inf:
+        return "∞" if number > 0 else "-∞"
+    return f"{int(number):,}" if math.isfinite(number) and number == int(number) else f"{number:,.9g}"
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1000:.1f} ms" if seconds < 0.1 else f"{seconds:,.2f} s"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def ticks(low: float, high: float, most: int) -> list[float]:
+    """Round values for an axis, at most so many steps apart from first to last."""
+    least = (high - low) / most
+    if high - low >= 1:
+        least = max(least, 1)
+    power = 10.0 ** math.floor(math.log10(least))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+    return [at * step for at in range(math.ceil(low / step), math.floor(high / step) + 1)]
