@@ -7,11 +7,13 @@ from os import PathLike
 from typing import Any, TypeAlias
 
 from modeling.constraints.model import ConstraintModel
+from modeling.rules.game import GameModel
+from modeling.rules.search import SearchModel
 from modeling.spec.params import DataSources
 from modeling.spec.reading import parse_spec, read_spec
-from modeling.spec.schema import ConstraintSpec, Spec
+from modeling.spec.schema import ConstraintSpec, SearchSpec, Spec
 
-Model: TypeAlias = ConstraintModel
+Model: TypeAlias = ConstraintModel | SearchModel | GameModel
 
 
 def load(
@@ -31,5 +33,6 @@ def loads(text: str, params: Mapping[str, Any] | None = None) -> Model:
 
 
 def model_of(spec: Spec) -> Model:
-    assert isinstance(spec, ConstraintSpec)
-    return ConstraintModel(spec)
+    if isinstance(spec, ConstraintSpec):
+        return ConstraintModel(spec)
+    return SearchModel(spec) if isinstance(spec, SearchSpec) else GameModel(spec)

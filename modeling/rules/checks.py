@@ -1,0 +1,78 @@
+"""Trying a spec's rules out, to find their faults before a search does."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from random import Random
+
+from modeling.errors import SpecError
+from modeling.rules.claims import Claim, tested_claims
+from modeling.rules.game import GameModel
+from modeling.rules.lines import examine, reached_by
+from modeling.rules.model import Move, RulesModel
+from modeling.rules.sample import Sample
+from modeling.rules.search import SearchModel
+
+_MOST_GAMES = 1000
+_LONGEST_GAME = 5000
+
+
+@dataclass(frozen=True)
+class Survey:
+    positions: int
+    """How many were examined."""
+    warnings: list[SpecError]
+    exhaustive: bool = False
+    """They are all that the start leads to."""
+    games: int | None = None
+    """How many random games were played to their end."""
+    claims: list[Claim] = field(default_factory=list)
+
+    @property
+    def passed(self) -> bool:
+        return not any(claim.required and claim.counterexample for claim in self.claims)
+
+
+def check_rules(model: SearchModel | GameModel, seed: int = 0, seconds: float = 2.0) -> Survey:
+    """Explore for about so long. A fault is raised, with the moves that led to it."""
+    if isinstance(model, GameModel):
+        return _play_random_games(model, Random(seed), time.monotonic() + seconds)
+    sample = Sample(model, Random(seed), seconds)
+    warnings = [*model.warnings, *_shared_labels(model, sample.moves.values())]
+    if sample.exhaustive and not sample.ways_home():
+        warnings.append(SpecError("no goal can be reached from the start", model.goal.place))
+    return Survey(len(sample.moves), warnings, sample.exhaustive, claims=list(tested_claims(sample)))
+
+
+def _play_random_games(model: GameModel, random: Random, deadline: float) -> Survey:
+    positions = games = 0
+    shared: list[SpecError] = []
+    for _ in range(_MOST_GAMES):
+        position, occurrences = model.initial, Counter([model.key(model.initial)])
+        line: list[Move] = []
+        while len(line) < _LONGEST_GAME and time.monotonic() < deadline:
+            positions += 1
+            with reached_by(model, line):
+                moves = examine(model, position, *model.evaluations.values())
+            shared = shared or _shared_labels(model, [moves])
+            if not moves or occurrences[model.key(position)] == model.repetition:
+                games += 1
+                break
+            line += random.choices(moves, [move.amount for move in moves])
+            position = line[-1].after
+            occurrences[model.key(position)] += 1
+    return Survey(positions, [*model.warnings, *shared], games=games)
+
+
+def _shared_labels(model: RulesModel, choices: Iterable[Sequence[Move]]) -> list[SpecError]:
+    """A warning for the first two moves that nobody could tell apart."""
+    for moves in choices:
+        results = {move.label: move.after for move in moves}
+        for move in moves:
+            if results[move.label] != move.after:
+                where = f"in the position {model.describe(move.before)}"
+                return [SpecError(f"two different moves have the label '{move}'", move.rule.name.start, where)]
+    return []

@@ -1,0 +1,116 @@
+"""The model of a `kind: game` spec."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Final
+
+from modeling.errors import SpecError
+from modeling.expressions.evaluator import Names
+from modeling.expressions.nodes import Node
+from modeling.expressions.values import Value, describe
+from modeling.rules.model import Move, Position, RulesModel
+from modeling.rules.rules import Ending, Rule, parse_ending, parse_rules
+from modeling.spec.schema import GameSpec
+
+_REMEMBERED_POSITIONS = 64  # `stuck`, the value and the moves of one position are asked for together
+
+
+class GameModel(RulesModel):
+    """It offers the `Game` protocol. Every value is from the side of `players[0]`."""
+
+    kind: Final = "game"
+    spec: GameSpec
+
+    def __init__(self, spec: GameSpec) -> None:
+        super().__init__(spec)
+        self.players = tuple(map(str, spec.players))
+        self.chance = parse_rules(self.scope, spec.chance)
+        self.endings = tuple(parse_ending(self.scope, ending) for ending in spec.end)
+        self.repetition = spec.repetition
+        self.evaluations = {str(name): self.scope.expression(text) for name, text in spec.evaluations.items()}
+        if spec.first:
+            first = self.scope.expression(spec.first)
+            player = self.scope.evaluator.evaluate(first, super().values(self.initial))
+            self.initial = Position(self.initial.values, self._player(player, first, "`first`"))
+        self._remembered_moves = lru_cache(_REMEMBERED_POSITIONS)(self._chance_or_moves)
+        self._remembered_value = lru_cache(_REMEMBERED_POSITIONS)(self._value)
+
+    def mover(self, position: Position) -> int:
+        return position.mover
+
+    def actions(self, position: Position) -> Sequence[Move]:
+        """Chance's moves if it has any, or else the mover's. A game that has ended has none."""
+        return () if self.value(position) is not None else self._remembered_moves(position)
+
+    def weights(self, position: Position) -> list[float] | None:
+        moves = self.actions(position) if self.chance else ()
+        return [move.amount for move in moves] if moves and moves[0].rule.is_chance else None
+
+    def value(self, position: Position) -> float | None:
+        """What the `end` rules make of the position, or None while the game goes on. Repetition is not counted."""
+        return self._remembered_value(position)
+
+    def outcome(self, history: Sequence[Position]) -> float | None:
+        """The value of the last position of a game, with repetition counted."""
+        value = self.value(history[-1])
+        if value is None and self.repetition:
+            return 0 if list(map(self.key, history)).count(self.key(history[-1])) >= self.repetition else None
+        return value
+
+    def evaluate(self, position: Position) -> float:
+        """The first evaluation; 0 without one."""
+        node = next(iter(self.evaluations.values()), None)
+        return self.number_of(node, position, "an evaluation") if node else 0
+
+    def ending(self, position: Position) -> Ending | None:
+        return next((ending for ending in self.endings if self.value_of(ending.when, position)), None)
+
+    def values(self, position: Position) -> dict[str, Value]:
+        values = _Values(zip(self.state, position.values, strict=True))
+        values["mover"], values["opponent"] = self.players[position.mover], self.players[1 - position.mover]
+        values.is_stuck = lambda: not self._remembered_moves(position)
+        return values
+
+    def describe(self, position: Position) -> str:
+        return f"mover = {self.players[position.mover]}, {super().describe(position)}"
+
+    def _chance_or_moves(self, position: Position) -> Sequence[Move]:
+        return self.moves_by(self.chance, position) or self.moves_by(self.rules, position)
+
+    def _value(self, position: Position) -> float | None:
+        ending = self.ending(position)
+        if ending and ending.winner:
+            winner = self.value_of(ending.winner, position)
+            return 0 if winner == "draw" else (1, -1)[self._player(winner, ending.winner, "`winner`, unless `draw`,")]
+        if ending and ending.value:
+            return self.number_of(ending.value, position, "a game's value")
+        if not self._remembered_moves(position):
+            place = self.endings[-1].when.place if self.endings else self.spec.place
+            message = f"{self.players[position.mover]} has no legal move, and no `end` rule holds"
+            raise SpecError(message, place, "add an `end` rule with `when: stuck`")
+        return None
+
+    def _next_mover(self, rule: Rule, position: Position, names: Names, state: dict[str, Value]) -> int:
+        if rule.next:
+            return self._player(self.scope.evaluator.compile(rule.next)(names, state), rule.next, "`next`")
+        return position.mover if rule.is_chance else 1 - position.mover
+
+    def _player(self, value: Value, node: Node, role: str) -> int:
+        if value not in self.players:
+            raise SpecError(f"{role} must be {' or '.join(self.players)}, not {describe(value)}", node.place)
+        return self.players.index(value)
+
+
+class _Values(dict[str, Value]):
+    """Works out `stuck` only when it is read, since the moves of a finished game need not make sense."""
+
+    is_stuck: Callable[[], bool]
+
+    def __missing__(self, name: str) -> bool:
+        return self.is_stuck()
+
+    def get(self, name: str, default: Value = None, /) -> Value:
+        """A define is remembered by what `get` gives, so `stuck` must not look the same in two positions."""
+        return super().get(name, self)

@@ -1,0 +1,155 @@
+"""Lines of play: reading them, replaying them, and naming the one that led to a fault."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import NoReturn
+
+from modeling.errors import SpecError
+from modeling.expressions.nodes import Node
+from modeling.rules.game import GameModel
+from modeling.rules.illegal import IllegalMove, conceivable_labels, tidy, why_illegal
+from modeling.rules.model import Move, Position, RulesModel
+from modeling.rules.search import SearchModel
+
+_SHOWN_MOVES = 400
+
+
+def positions(model: RulesModel, line: Iterable[Move]) -> list[Position]:
+    """The start, and the position after each move."""
+    return [model.initial, *(move.after for move in line)]
+
+
+def find_move(model: RulesModel, position: Position, label: str) -> Move:
+    """The legal move with this label, or an `IllegalMove` that says what forbids it."""
+    for move in model.actions(position):
+        if tidy(move.label) == tidy(label):
+            return move
+    raise why_illegal(model, position, tidy(label))
+
+
+def replay(model: RulesModel, labels: Iterable[str]) -> list[Move]:
+    line: list[Move] = []
+    for label in labels:
+        line.append(_continued(model, line, label))
+    return line
+
+
+def read_moves(model: RulesModel, text: str) -> list[Move]:
+    """The moves that a text names, from the start. Spaces or commas part them, and the longest legal label wins."""
+    line: list[Move] = []
+    rest = tidy(text)
+    while rest := rest.lstrip(", "):
+        position = positions(model, line)[-1]
+        with reached_by(model, line):
+            label = _longest(rest, [tidy(move.label) for move in model.actions(position)])
+        label = label or _longest(rest, conceivable_labels(model, position)) or _first_of(rest)
+        line.append(_continued(model, line, label))
+        rest = rest[len(label) :]
+    return line
+
+
+def _longest(text: str, labels: Iterable[str]) -> str:
+    fitting = (label for label in labels if text.startswith(label) and text[len(label) :][:1] in ("", " ", ","))
+    return max(fitting, key=len, default="")
+
+
+def _first_of(text: str) -> str:
+    return re.split("," if "," in text else " ", text)[0]
+
+
+def _continued(model: RulesModel, line: Sequence[Move], label: str) -> Move:
+    history = positions(model, line)
+    with reached_by(model, line):
+        if isinstance(model, GameModel) and model.outcome(history) != model.value(history[-1]):
+            raise IllegalMove(f"'{label}' is illegal: the game is already drawn by repetition")
+        return find_move(model, history[-1], label)
+
+
+def check_plan(model: SearchModel, labels: Sequence[str]) -> float:
+    """The cost of a plan, or an `IllegalMove` for one that breaks a rule or misses the goal.
+
+    Several moves may share a label, so every reading is followed, and the cheapest that reaches the goal counts.
+    """
+    readings: dict[Position, float] = {model.initial: 0}
+    for done, label in enumerate(labels):
+        earlier, readings = readings, {}
+        for position, cost in earlier.items():
+            with reached_by(model, labels, position, done):
+                for move in model.actions(position):
+                    if tidy(move.label) == tidy(label):
+                        readings[move.after] = min(cost + move.amount, readings.get(move.after, math.inf))
+        if not readings:
+            with reached_by(model, labels, position, done):
+                raise why_illegal(model, position, tidy(label))
+    if costs := [cost for position, cost in readings.items() if model.is_goal(position)]:
+        return min(costs)
+    raise IllegalMove("the plan does not reach the goal", None, f"it ends at {model.describe(next(iter(readings)))}")
+
+
+@contextmanager
+def reached_by(
+    model: RulesModel, line: Sequence[Move | str], position: Position | None = None, length: int | None = None
+) -> Iterator[None]:
+    """Tell an error inside where it happened: after this line, or its first `length` moves."""
+    try:
+        yield
+    except SpecError as error:
+        line = line[:length]
+        if not isinstance(error, IllegalMove):
+            position = position or (line[-1].after if line and isinstance(line[-1], Move) else model.initial)
+            error.notes.append(f"in the position {model.describe(position)}")
+        error.notes.append(f"after the moves: {spelled_line(line)}" if line else "at the start")
+        raise
+
+
+def spelled_line(line: Sequence[Move | str]) -> str:
+    """The labels, as `--moves` takes them."""
+    shown = ", ".join(map(str, line[-_SHOWN_MOVES:]))
+    return shown if len(line) <= _SHOWN_MOVES else f"({len(line) - _SHOWN_MOVES:,} moves), {shown}"
+
+
+def examine(model: RulesModel, position: Position, *formulas: Node) -> Sequence[Move]:
+    """Evaluate the moves, labels and formulas of a position, so that any fault is raised, and give the moves."""
+    if isinstance(model, SearchModel):
+        model.is_goal(position)
+    moves = model.actions(position)
+    for move in moves:
+        str(move)
+    for formula in formulas:
+        model.number_of(formula, position, "an estimate")
+    return moves
+
+
+def raise_fault(model: RulesModel, visited: Sequence[Position], *formulas: Node) -> NoReturn:
+    """Raise the interpreter's error for the last of these positions, in which native code met a fault.
+
+    The moves are named if the positions follow one another from the start.
+    """
+    line = _linking(model, visited) if visited[0] == model.initial else None
+    try:
+        examine(model, visited[-1], *formulas)
+        if isinstance(model, SearchModel):
+            model.backward_moves(visited[-1])
+    except SpecError as error:
+        if line is None:
+            error.notes.append(f"in the position {model.describe(visited[-1])}")
+            raise
+        with reached_by(model, line):
+            raise
+    raise RuntimeError(f"native code faulted where the interpreter does not, in {model.describe(visited[-1])}")
+
+
+def _linking(model: RulesModel, visited: Sequence[Position]) -> list[Move] | None:
+    line: list[Move] = []
+    for before, after in pairwise(visited):
+        with reached_by(model, line):
+            move = next((move for move in model.actions(before) if move.after == after), None)
+        if move is None:
+            return None
+        line.append(move)
+    return line

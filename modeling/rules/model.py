@@ -1,0 +1,173 @@
+"""What puzzles and games share: positions, and the interpreter that gives their moves."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from modeling.errors import SpecError
+from modeling.expressions.evaluator import Loop, Names, Run
+from modeling.expressions.meter import METER
+from modeling.expressions.nodes import Node, binding
+from modeling.expressions.scope import Scope
+from modeling.expressions.values import Value, describe, spelled
+from modeling.rules.rules import Rule, parse_rules
+from modeling.spec.schema import GameSpec, SearchSpec
+from modeling.views.painter import Painter
+
+Refusal = Literal["when", "weight", "ensure"]
+
+
+class Position(NamedTuple):
+    values: tuple[Value, ...]
+    """In the order of the model's `state`."""
+    mover: int = 0
+
+
+@dataclass(eq=False)
+class Move:
+    """One binding of a rule, played in one position. It prints as its label."""
+
+    model: RulesModel = field(repr=False)
+    rule: Rule
+    bindings: Names
+    before: Position
+    after: Position
+    amount: float
+    """The cost, or chance's weight."""
+    priority: float
+
+    @cached_property
+    def label(self) -> str:
+        return self.model.label(self.rule, self.bindings, self.before)
+
+    def __repr__(self) -> str:
+        return self.label
+
+
+class RulesModel:
+    """The interpreter gives rules their meaning; native code has to agree with it."""
+
+    def __init__(self, spec: SearchSpec | GameSpec) -> None:
+        self.spec = spec
+        self.scope = Scope(spec)
+        self.state = dict(self.scope.declarations)
+        self.hidden = frozenset(str(name) for name, variable in spec.state.items() if not variable.in_key)
+        """The state that is no part of a position's identity."""
+        self.rules = parse_rules(self.scope, spec.moves)
+        self.painter = Painter(self.scope, spec.view)
+        start: dict[str, Value] = {}
+        for name, variable in spec.state.items():
+            start[str(name)] = self.scope.declarations.initial(str(name), variable.start, start)
+        self.initial = Position(tuple(start.values()))
+        self._compiled: dict[Rule, tuple[Loop, Run]] = {}
+
+    @property
+    def warnings(self) -> list[SpecError]:
+        return self.scope.warnings
+
+    @cached_property
+    def digest(self) -> str:
+        """Differs whenever the spec or its params do."""
+        return hashlib.sha256(repr(self.spec).encode(errors="backslashreplace")).hexdigest()
+
+    def actions(self, position: Position) -> Sequence[Move]:
+        """The legal moves, in rule order and then binding order."""
+        return self.moves_by(self.rules, position)
+
+    def result(self, position: Position, move: Move) -> Position:
+        return move.after
+
+    def key(self, position: Position) -> Hashable:
+        if not self.hidden:
+            return position
+        values = zip(self.state, position.values, strict=True)
+        return Position(tuple(value for name, value in values if name not in self.hidden), position.mover)
+
+    def values(self, position: Position) -> dict[str, Value]:
+        """What expressions see of a position, by name."""
+        return dict(zip(self.state, position.values, strict=True))
+
+    def value_of(self, node: Node, position: Position, names: Names | None = None) -> Value:
+        return self.scope.evaluator.evaluate(node, self.values(position), names)
+
+    def number_of(self, node: Node, position: Position, role: str) -> float:
+        return _number(self.value_of(node, position), node, role)
+
+    def describe(self, position: Position) -> str:
+        """The position on one line, for a message."""
+        return ", ".join(
+            f"{name} = {spelled(value, 10)}" for name, value in zip(self.state, position.values, strict=True)
+        )
+
+    def label(self, rule: Rule, bindings: Names, position: Position) -> str:
+        if rule.label:
+            return str(self.value_of(rule.label, position, dict(bindings)))
+        return " ".join([rule.name, *(spelled(bindings[name]) for name in rule.bound)])
+
+    def moves_by(self, rules: Sequence[Rule], position: Position) -> Sequence[Move]:
+        moves = [move for rule in rules for move in self._moves(rule, position)]
+        highest = max((move.priority for move in moves), default=0)
+        return tuple(move for move in moves if move.priority == highest)
+
+    def _moves(self, rule: Rule, position: Position) -> Iterator[Move]:
+        names: Names = {}
+        METER.restart()
+        for _ in self._compile(rule)[0](names, self.values(position)):
+            bindings = {name: names[name] for name in rule.bound}
+            try:
+                outcome = self.attempt(rule, bindings, position)
+            except SpecError as error:
+                given = ", ".join(binding(name, value) for name, value in bindings.items())
+                error.notes.append(f"in the rule '{rule.name}'" + (f", with {given}" if given else ""))
+                raise
+            if isinstance(outcome, Move):
+                yield outcome
+
+    def attempt(self, rule: Rule, bindings: Names, position: Position) -> Move | Refusal:
+        """Play one binding of a rule, or name the key that forbids it. Priorities are not compared yet."""
+        names, state, compiled = dict(bindings), self.values(position), self.scope.evaluator.compile
+        if rule.when and not compiled(rule.when)(names, state):
+            return "when"
+        amount = _amount(compiled(rule.amount)(names, state), rule.amount, rule) if rule.amount else 1
+        if rule.is_chance and amount == 0:
+            return "weight"
+        self._compile(rule)[1](names, state)
+        if rule.ensure and not compiled(rule.ensure)(names, state):
+            return "ensure"
+        values = tuple(state[name] for name in self.state)
+        self._check_domains(rule, position.values, values)
+        priority = _number(compiled(rule.priority)(names, state), rule.priority, "a priority") if rule.priority else 0
+        after = Position(values, self._next_mover(rule, position, names, state))
+        return Move(self, rule, bindings, position, after, amount, priority)
+
+    def _next_mover(self, rule: Rule, position: Position, names: Names, state: dict[str, Value]) -> int:
+        return position.mover
+
+    def _check_domains(self, rule: Rule, before: Sequence[Value], after: Sequence[Value]) -> None:
+        for (name, declaration), old, new in zip(self.state.items(), before, after, strict=True):
+            if new is not old and (complaint := declaration.complaint(new)):
+                raise SpecError(f"after this move, {complaint}", rule.place_of_assignment(name))
+
+    def _compile(self, rule: Rule) -> tuple[Loop, Run]:
+        if rule not in self._compiled:
+            evaluator = self.scope.evaluator
+            self._compiled[rule] = evaluator.bindings(rule.clauses), evaluator.block(rule.do)
+        return self._compiled[rule]
+
+
+def _number(value: Value, node: Node, role: str) -> float:
+    if not isinstance(value, int | float) or not math.isfinite(value):
+        raise SpecError(f"{role} must be a number, not {describe(value)}", node.place)
+    return +value  # a boolean counts as 0 or 1
+
+
+def _amount(value: Value, node: Node, rule: Rule) -> float:
+    role = "a weight" if rule.is_chance else "a cost"
+    if (amount := _number(value, node, role)) < 0:
+        raise SpecError(f"{role} cannot be negative, but this is {amount}", node.place)
+    return amount

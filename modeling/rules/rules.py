@@ -1,0 +1,89 @@
+"""Rules and endings, with their expressions parsed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from modeling.errors import SpecError
+from modeling.expressions.nodes import Block, Call, Clause, Node, Store, Tree, assigns, bound_names, reads, walk
+from modeling.expressions.scope import Scope
+from modeling.source import Place, Text
+from modeling.spec import schema
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """Gives a move for each binding of its clauses. The fields are in the order of their evaluation."""
+
+    name: Text
+    clauses: tuple[Clause, ...]
+    when: Node | None
+    label: Node | None
+    amount: Node | None
+    """A puzzle's `cost`, or chance's `weight`."""
+    do: Block
+    ensure: Node | None
+    priority: Node | None
+    next: Node | None
+    is_chance: bool
+
+    @cached_property
+    def bound(self) -> list[str]:
+        return bound_names(*self.clauses)
+
+    @property
+    def trees(self) -> list[Tree]:
+        """All that decides the moves, which the label does not."""
+        parts = (*self.clauses, self.when, self.amount, *self.do, self.ensure, self.priority, self.next)
+        return [part for part in parts if part]
+
+    def place_of_assignment(self, name: str) -> Place:
+        """Where `do` last assigns this state, or calls a define that does."""
+        return [tree for tree in walk(*self.do) if isinstance(tree, Store | Call) and name in assigns(tree)][-1].place
+
+
+@dataclass(frozen=True, eq=False)
+class Ending:
+    """It has a `winner` or a `value`."""
+
+    when: Node
+    winner: Node | None
+    value: Node | None
+
+
+def parse_rules(scope: Scope, written: Mapping[Text, schema.Rule]) -> tuple[Rule, ...]:
+    return tuple(_parse_rule(scope, name, rule) for name, rule in written.items())
+
+
+def _parse_rule(scope: Scope, name: Text, written: schema.Rule) -> Rule:
+    frame = scope.frame()
+
+    def expression(key: str) -> Node | None:
+        text = getattr(written, key, None)
+        return None if text is None else frame.expression(text)
+
+    rule = Rule(
+        name,
+        frame.clauses(written.for_),
+        expression("when"),
+        None if written.label is None else frame.template(written.label),
+        expression("cost") or expression("weight"),
+        frame.block(written.do) if written.do else (),
+        expression("ensure"),
+        expression("priority"),
+        expression("next"),
+        isinstance(written, schema.ChanceRule),
+    )
+    scope.warn_of_unread(frame)
+    for tree in rule.trees:
+        if "stuck" in reads(tree) and "stuck" not in scope.declarations:
+            hint = "a move with `priority: -1` is legal only when no other is"
+            raise SpecError("`stuck` depends on the moves, so a move cannot depend on it", tree.place, hint)
+    return rule
+
+
+def parse_ending(scope: Scope, written: schema.Ending) -> Ending:
+    winner, value = (None if text is None else scope.expression(text) for text in (written.winner, written.value))
+    return Ending(scope.expression(written.when), winner, value)
