@@ -60,17 +60,18 @@ def is_frozen(cls: Any) -> bool:
 
 def _kind(value: Any, hint: Any) -> Kind:
     if hint is int or hint is float or hint is bool:
-        return hint  # type: ignore[no-any-return]
+        return hint
     if isinstance(value, np.ndarray):
         return ArrayKind(value.dtype, value.ndim)
     if not _is_bundle(value):
         raise PlainOnly
+    cls: Any = type(value)
     fields = []
-    for name, hint, is_required in _public_fields(type(value)):
+    for name, hint, is_required in _public_fields(cls):
         held = getattr(value, name)
         if is_required or isinstance(held, np.ndarray) or _is_bundle(held):
             fields.append((name, _kind(held, hint)))
-    return BundleKind(type(value), tuple(fields))
+    return BundleKind(cls, tuple(fields))
 
 
 def _is_bundle(value: object) -> bool:
