@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypeAlias
 
+from solvers.question import Question
 from solvers.trace import Trace
 
 RESULT_VERSION = 1
@@ -42,6 +43,7 @@ class Result:
     stats: Stats = field(default_factory=dict)
     interrupted: bool = field(default=False, repr=False, metadata=NOT_IN_JSON)
     trace: Trace | None = field(default=None, repr=False, compare=False, metadata=NOT_IN_JSON)
+    question: Question = field(default_factory=Question, repr=False, compare=False, metadata=NOT_IN_JSON)
     model: Any = field(default=None, repr=False, compare=False, metadata=NOT_IN_JSON)
 
     def to_json(self) -> dict[str, Any]:

@@ -97,7 +97,7 @@ def answer(
     seconds = budget.elapsed() - began - compile_seconds
     result.stats = {"seconds": seconds, "compile_seconds": compile_seconds, **searched, **result.stats}
     result.backend = f"{chosen.name}:{settings}" if chosen and settings else result.backend
-    result.model, result.interrupted = model, budget.interrupted
+    result.model, result.question, result.interrupted = model, question, budget.interrupted
     return result
 
 
