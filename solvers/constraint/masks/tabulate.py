@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from typing import Any
@@ -16,6 +17,9 @@ from solvers.constraint.presolve.ties import ties_of
 _MOST_OPTIONS = 4096
 _MOST_PLACES = 8192  # items times the options of the largest, for the variables alone
 _MOST_ROWS = 20_000  # and definitions
+_MOST_CELLS = 20_000_000  # combinations of values, over all definitions and rows
+_SLOW_CELL = 100  # what one costs where NumPy cannot evaluate it
+_SLOW = (forms.Extremum, forms.Element, forms.Lookup, forms.Table)
 _BINARY = (forms.Linear, forms.Clauses, forms.Member, forms.Table)
 
 
@@ -31,14 +35,11 @@ def table_of(flat: FlatModel) -> MaskTable | None:
     sizes = [len(domain) for domain in domains]
     if len(sizes) > MOST_LANES or max(sizes) > min(MOST_VALUES, _MOST_PLACES // len(sizes)):
         return None
-    if sum(sizes) > _MOST_OPTIONS:
+    rows = sum(len(c.bounds if isinstance(c, forms.Linear) else getattr(c, "literals", [c])) for c in flat.constraints)
+    if sum(sizes) > _MOST_OPTIONS or rows > _MOST_ROWS:
         return None
     builder = _Builder(flat, domains, source, offset)
-    if not builder.fits():
-        return None
-    for constraint in flat.constraints:
-        builder.add(constraint)
-    return builder.table()
+    return builder.table() if builder.fits() else None
 
 
 def _rows(constraint: forms.Constraint) -> list[list[int]]:
@@ -63,23 +64,29 @@ class _Builder:
         self._options = [np.flatnonzero(self._variable == variable) for variable in range(len(domains))]
         self._compatible = (self._variable[:, None] != self._variable) | np.eye(len(self._variable), dtype=bool)
         self._all_different: list[tuple[Ints, Ints, int]] = []
-        self._scopes = [frozenset([v] if len(domains[v]) > 1 else []) for v in source.tolist()]
-        self._scopes += [frozenset()] * (len(flat.low) - flat.decisions)
-        """The variables of the table that each of the model's depends on: only three are noted."""
+        self._scopes = [[v] if len(domains[v]) > 1 else [] for v in source.tolist()]
+        """The variables of the table that each of the model's depends on. Three stand for any more."""
+        self._scopes += [[]] * (len(flat.low) - flat.decisions)
         for target, definition in flat.definitions.items():
-            self._scopes[target] = frozenset(self._scope(definition.inputs)[:3])
+            self._scopes[target] = self._scope(definition.inputs)[:3]
+        self._known: list[Any] = [self._domains[v] + by for v, by in zip(source, offset, strict=True)]
+        """Each variable's values, with an axis for each variable of its scope."""
+        self._known += list(flat.low[flat.decisions :, None])
 
     def fits(self) -> bool:
-        constraints = self._flat.constraints
-        blocks = [c.bounds if isinstance(c, forms.Linear) else getattr(c, "literals", [c]) for c in constraints]
-        terms = (v for c in constraints if isinstance(c, forms.AllDifferent) for v in c.variables.tolist())
-        return (
-            sum(map(len, blocks)) <= _MOST_ROWS
-            and all(len(self._scope(row)) <= 2 for constraint in constraints for row in _rows(constraint))
-            and all(len(self._scopes[variable]) <= 1 for variable in terms)
+        flat = self._flat
+        rows = [(each, self._scope(row)) for each in flat.constraints for row in _rows(each)]
+        helpers = [(each, self._scopes[v]) for v, each in flat.definitions.items() if len(self._scopes[v]) <= 2]
+        terms = (v for each in flat.constraints if isinstance(each, forms.AllDifferent) for v in each.variables)
+        if any(len(scope) > 2 for _, scope in rows) or any(len(self._scopes[variable]) > 1 for variable in terms):
+            return False
+        cells = sum(
+            math.prod(len(self._domains[v]) for v in scope) * (_SLOW_CELL if isinstance(each, _SLOW) else 1)
+            for each, scope in (*rows, *helpers)
         )
+        return cells <= _MOST_CELLS
 
-    def add(self, constraint: forms.Constraint) -> None:
+    def _add(self, constraint: forms.Constraint) -> None:
         match constraint:
             case forms.Linear(variables, coefficients, relation, bounds):
                 for row, factors, bound in zip(variables.tolist(), coefficients, bounds, strict=True):
@@ -95,6 +102,15 @@ class _Builder:
                 self._require_different(variables.tolist(), offsets.tolist())
 
     def table(self) -> MaskTable:
+        for target, definition in self._flat.definitions.items():
+            if len(scope := self._scopes[target]) <= 2:
+                self._known[target] = _evaluated(definition, self._values(definition.inputs, scope))
+        for constraint in self._flat.constraints:
+            self._add(constraint)
+        for decision, source in enumerate(self._source):  # one that follows another has a domain of its own
+            allowed = self._flat.domain(decision)
+            options = self._options[source]
+            self._compatible[options, options] &= [value in allowed for value in self._known[decision].tolist()]
         possible = self._compatible.diagonal()
         items = [options[possible[options]] for options in self._options]
         for options, values, terms in self._all_different:
@@ -122,9 +138,9 @@ class _Builder:
             self._compatible.T[block] &= holds
 
     def _require_different(self, variables: list[int], offsets: list[int]) -> None:
-        owners = [self._scope([variable]) or [0] for variable in variables]
+        owners = [self._scopes[variable] or [0] for variable in variables]
         terms = [self._options[owner] for (owner,) in owners]
-        taken = [self._values([v], owner)[0] + by for v, owner, by in zip(variables, owners, offsets, strict=True)]
+        taken = [self._known[variable] + offset for variable, offset in zip(variables, offsets, strict=True)]
         options = np.concatenate(terms)
         values = np.concatenate([np.broadcast_to(each, len(term)) for each, term in zip(taken, terms, strict=True)])
         order = np.argsort(values)
@@ -138,42 +154,25 @@ class _Builder:
         self._all_different.append((options, values, len(variables)))
 
     def _scope(self, variables: Iterable[int]) -> list[int]:
-        return sorted(frozenset().union(*(self._scopes[variable] for variable in variables)))
+        return sorted({each for variable in variables for each in self._scopes[variable]})
 
-    def _values(self, variables: list[int], scope: list[int]) -> list[Any]:
+    def _values(self, variables: Iterable[int], scope: list[int]) -> list[Any]:
         """The model's variables at every combination of values in the scope, as arrays that broadcast together."""
-        flat, needed = self._flat, list(variables)
-        seen = set(needed)
-        for variable in needed:  # the list grows by the definitions' inputs
-            inputs = set(flat.definitions[variable].inputs) - seen if variable in flat.definitions else set()
-            needed += inputs
-            seen |= inputs
-        values: dict[int, Any] = {}
-        for variable in sorted(seen):
-            if variable < flat.decisions:
-                source = self._source[variable]
-                domain = self._domains[source] + self._offset[variable]
-                values[variable] = domain[:, None] if len(scope) == 2 and source == scope[0] else domain
-            elif variable in flat.definitions:
-                values[variable] = _evaluated(flat.definitions[variable], values)
-            else:
-                values[variable] = flat.low[variable : variable + 1]
-        return [values[variable] for variable in variables]
+        along_rows = scope[:1] if len(scope) == 2 else None
+        return [self._known[v][:, None] if self._scopes[v] == along_rows else self._known[v] for v in variables]
 
 
-def _evaluated(definition: forms.Definition, values: dict[int, Any]) -> Any:
-    inputs = [values[variable] for variable in definition.inputs]
+def _evaluated(definition: forms.Definition, inputs: list[Any]) -> Any:
+    def value(*given: Any) -> int:
+        return definition.value(dict(zip(definition.inputs, given, strict=True)))
+
     match definition:
         case forms.Sum() | forms.Product() | forms.Quotient() | forms.Absolute():
-            return definition.value(values)
+            return value(*inputs)
         case forms.Comparison(_, coefficients, relation, bound):
             return _compared(inputs, coefficients, relation, bound) * 1
         case forms.Disjunction(literals):
             return _some_true(inputs, literals) * 1
-
-    def value(*given: int) -> int:
-        return definition.value(dict(zip(definition.inputs, given, strict=True)))
-
     return np.vectorize(value, otypes=[np.int64])(*inputs)
 
 

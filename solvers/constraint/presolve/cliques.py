@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
 
-from modeling.constraints.flat import AllDifferent, Constraint, FlatModel, Linear
+from modeling.constraints.flat import AllDifferent, Constraint, FlatModel, Ints, Linear
 from solvers.constraint.presolve.ties import differences
 
 _MOST_ROWS = 500_000
 _WORK = 2_000_000  # tests of whether two terms differ
+_WORK_OF_A_CLIQUE = 50
 _LOOKAHEAD = 4
 _STRIDE = 2**34  # the term `x[v] + offset` is the number `v * _STRIDE + offset`
 
@@ -20,13 +20,13 @@ def with_cliques(flat: FlatModel) -> FlatModel:
     blocks = {c: differences(c) for c in flat.constraints if isinstance(c, Linear) and c.relation == "!="}
     if not 3 <= sum(len(rows) for rows, _ in blocks.values()) <= _MOST_ROWS:
         return flat
-    graph = _Graph([(x, y * _STRIDE + gap) for _, edges in blocks.values() for x, y, gap in edges.tolist()])
+    graph = _Graph(np.concatenate([edges for _, edges in blocks.values()]))
     constraints: list[Constraint] = [AllDifferent(*np.array(clique).T.copy()) for clique in graph.cover()]
     for constraint in flat.constraints:
         if isinstance(constraint, Linear) and constraint in blocks:
             rows, edges = blocks[constraint]
             kept = np.ones(len(constraint.bounds), dtype=bool)
-            kept[rows] = [y * _STRIDE + gap not in graph.covered[x] for x, y, gap in edges.tolist()]
+            kept[rows] = graph.are_uncovered(edges)
             if kept.any():
                 parts = constraint.variables[kept], constraint.coefficients[kept]
                 constraints.append(Linear(*parts, "!=", constraint.bounds[kept]))
@@ -43,31 +43,36 @@ def _parts(term: int) -> tuple[int, int]:
 class _Graph:
     """For each variable, the terms that it must differ from."""
 
-    def __init__(self, edges: list[tuple[int, int]]) -> None:
-        self._edges = edges
+    def __init__(self, edges: Ints) -> None:
+        x, y, gap = edges.T
+        variables, terms = np.concatenate([x, y]), np.concatenate([y * _STRIDE + gap, x * _STRIDE - gap])
+        order = np.argsort(variables)
+        known, starts = np.unique(variables[order], return_index=True)
+        groups = zip(known.tolist(), np.split(terms[order], starts[1:]), strict=True)
+        self._neighbours = {variable: set(group.tolist()) for variable, group in groups}
+        self._uncovered = {variable: set(group) for variable, group in self._neighbours.items()}
         self._work = 0
-        self._neighbours: dict[int, set[int]] = defaultdict(set)
-        self.covered: dict[int, set[int]] = defaultdict(set)
-        for variable, term in edges:
-            other, offset = _parts(term)
-            self._neighbours[variable].add(term)
-            self._neighbours[other].add(variable * _STRIDE - offset)
+
+    def are_uncovered(self, edges: Ints) -> list[bool]:
+        x, y, gap = edges.T
+        return [term in self._uncovered[v] for v, term in zip(x.tolist(), (y * _STRIDE + gap).tolist(), strict=True)]
 
     def cover(self) -> list[list[tuple[int, int]]]:
         """Grow a clique from each edge that none covers yet, and keep those that replace as many rows as their size."""
-        cliques = []
-        for variable, term in self._edges:
-            if self._work > _WORK:
-                break
-            if term not in self.covered[variable]:
-                terms = self._grown(variable, term)
-                members = [_parts(each) for each in terms]
-                fresh = [{each - offset for each in terms} - self.covered[v] - {v * _STRIDE} for v, offset in members]
-                self._work += len(terms) ** 2
-                if sum(map(len, fresh)) >= 2 * len(terms):
-                    cliques.append(sorted(members))
-                    for (v, _), others in zip(members, fresh, strict=True):
-                        self.covered[v] |= others
+        cliques: list[list[tuple[int, int]]] = []
+        for variable, uncovered in self._uncovered.items():
+            for term in sorted(uncovered):
+                if self._work > _WORK:
+                    return cliques
+                if term in uncovered and term > variable * _STRIDE:
+                    terms = self._grown(variable, term)
+                    members = [_parts(each) for each in terms]
+                    fresh = [self._uncovered[v].intersection([t - offset for t in terms]) for v, offset in members]
+                    self._work += _WORK_OF_A_CLIQUE + len(terms) ** 2
+                    if sum(map(len, fresh)) >= 2 * len(terms):
+                        cliques.append(sorted(members))
+                        for (v, _), covered in zip(members, fresh, strict=True):
+                            self._uncovered[v] -= covered
         return cliques
 
     def _grown(self, variable: int, term: int) -> list[int]:

@@ -76,7 +76,8 @@ class _Domains(dict[int, Sequence[int]]):
         elif not remainder and value in domain:
             if len(domain) > _LONGEST_LISTED:
                 return False
-            self[variable] = [each for each in domain if each != value]
+            at = bisect_left(domain, value)
+            self[variable] = [*domain[:at], *domain[at + 1 :]]
         return True
 
 

@@ -16,6 +16,7 @@ from llvmlite import binding as llvm
 from llvmlite import ir
 from numba.core import compiler, funcdesc, lowering, postproc, rewrites, targetconfig, typed_passes, types
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.ir import StaticSetItem
 from numba.core.registry import cpu_target
 from numba.cpython import slicing
 from numba.np import arrayobj
@@ -109,8 +110,20 @@ def _typed(function: Any, parameters: tuple[Any, ...], result: Any) -> tuple[Any
     code = compiler.run_frontend(FunctionType(function.__code__, BUILTINS | function.__globals__))
     rewrites.rewrite_registry.apply("before-inference", SimpleNamespace(func_ir=code, typemap=None, calltypes=None))
     typing = typed_passes.type_inference_stage(_typing, _target, code, parameters, result)
+    _refuse_negative_indices(code, typing.typemap)
     postproc.PostProcessor(code).run(emit_dels=True)
     return code, typing
+
+
+def _refuse_negative_indices(code: Any, typemap: Any) -> None:
+    """Natively they would reach outside the array, rather than count from its end."""
+    for block in code.blocks.values():
+        reads = [(each.value, each) for each in block.find_exprs("static_getitem")]
+        for array, access in (*reads, *((each.target, each) for each in block.find_insts(StaticSetItem))):
+            parts = access.index if isinstance(access.index, tuple) else [access.index]
+            numbers = [n for part in parts for n in ((part.start, part.stop) if isinstance(part, slice) else [part])]
+            if isinstance(typemap[array.name], types.Array) and any(number and number < 0 for number in numbers):
+                raise IndexError(f"a negative index at {access.loc}")
 
 
 def _lower(context: Any, program: _Program, function: Any, signature: Any) -> None:

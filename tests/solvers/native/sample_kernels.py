@@ -120,5 +120,9 @@ def leaves(pulse: Pulse, depth: int, calls: Ints) -> int:
     return leaves(pulse, depth - 1, calls) + leaves(pulse, depth - 1, calls)
 
 
-def allocate(n: int) -> int:
-    return len(np.zeros(n))
+def allocate(cells: Ints) -> int:
+    return len(np.zeros(len(cells)))
+
+
+def last(cells: Ints) -> int:
+    return int(cells[-1])

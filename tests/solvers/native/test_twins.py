@@ -13,7 +13,7 @@ from solvers.native import twins
 from solvers.native.kernels import KernelError
 from solvers.native.primitives import Random
 from solvers.native.twins import Twin
-from tests.solvers.native.sample_kernels import Disc, Square, Walk, allocate, apply_primitives, leaves, wander
+from tests.solvers.native.sample_kernels import Disc, Square, Walk, allocate, apply_primitives, last, leaves, wander
 
 ROOT = Path(__file__).parents[3]
 
@@ -103,9 +103,10 @@ def test_a_stopped_budget_does_not_wait_for_the_compiler(monkeypatch):
     assert not twin.is_native
 
 
-def test_a_kernel_outside_the_subset_is_named():
-    with pytest.raises(KernelError, match="allocate did not compile"):
-        Twin(allocate, Budget()).native(3)
+@pytest.mark.parametrize(("kernel", "cause"), [(allocate, "np.zeros"), (last, "a negative index")])
+def test_a_kernel_outside_the_subset_is_refused(kernel, cause):
+    with pytest.raises(KernelError, match=f"(?s){kernel.__name__} did not compile.*{cause}"):
+        Twin(kernel, Budget()).native(np.arange(3))
 
 
 def test_the_cache_serves_later_processes_until_a_callee_is_edited(tmp_path):
