@@ -106,7 +106,8 @@ def _read_json(source: Source) -> Any:
         raise SpecError(f"this is not valid JSON: {error.msg}", Place(source, error.pos)) from None
     except (SpecError, ValueError, RecursionError) as error:
         _read_yaml(source)  # JSON is YAML, whose slower reader knows where the fault is
-        raise SpecError(str(error), Place(source, 0)) from None
+        constant = re.search(r"[\[:,]\s*(NaN|-?Infinity)", source.text)
+        raise SpecError(str(error), Place(source, constant.start(1) if constant else 0)) from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

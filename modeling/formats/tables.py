@@ -100,17 +100,14 @@ def _records(sheet: Sheet, header: Row, rows: list[Row], examples: list[Any], fi
             raise header.error(
                 0, f"the header has no column '{field}'", close or f"expected {', '.join(map(str, required))}"
             )
+    columns = {field: columns[field] for field in known.values() if field in columns} | columns  # the default's order
     likes = {field: _like(example[field] for example in examples if field in example) for field in columns}
     for row in rows:
         if len(row.cells) > len(header.cells):
             note = f"a cell that holds '{sheet.separator}' needs quotes"
             raise row.error(len(header.cells), "this row has more cells than the header", note)
     return [
-        {
-            field: sheet.value(row, column, likes[field]) if row[column] or field in known.values() else ""
-            for field, column in columns.items()
-            if row[column] or field in required or field not in known.values()
-        }
+        {field: sheet.value(row, at, likes[field]) for field, at in columns.items() if row[at] or field in required}
         for row in rows
     ]
 
@@ -160,6 +157,11 @@ def _matrix(sheet: Sheet, rows: list[Row], examples: list[tuple[Any, ...]]) -> t
     has_corner = not top[0] and len(rows) > 1
     numeric = [column for column in range(len(top.cells)) if _is_heading(top, column, like_in(column))]
     rows = rows[has_corner or (bool(numeric) and not any(map(is_number, top.cells))) :]
+    is_rectangle = len(examples) > 1 and len(set(map(len, examples))) == 1
+    width = max((len(row.cells) for row in rows), default=0)
+    if is_rectangle and (short := next((row for row in rows if len(row.cells) < width), None)):
+        note = "rows may differ in length only where those of the param's default do"
+        raise short.error(width, f"this row has {len(short.cells)} cells, and another has {width}", note)
     first = int(bool(rows) and (has_corner or all(_is_heading(row, 0, like_in(0)) for row in rows)))
     return tuple(tuple(sheet.value(row, c, like_in(c - first)) for c in range(first, len(row.cells))) for row in rows)
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import yaml
@@ -20,6 +21,8 @@ from modeling.spec.nodes import Entries, Items, Scalar
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _BEFORE_TEXT = re.compile(r"""(?:&\S+\s+)?(?P<opening>["']|[|>].*\s*|)""")
+_LISTS_OF_EXPRESSIONS = ("shape", "for", "constraints")
+_LAYOUT_BY_NO_BREAK_SPACE = re.compile(r"^[ -]*(\w+:)?\xa0", re.MULTILINE)
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -27,6 +30,8 @@ def read_document(source: Source, is_data: bool = False) -> Any:
     """The source's one YAML document, or None if it is empty. In lists of data, whole numbers are plain integers."""
     if control := _CONTROL.search(source.text):
         raise SpecError("YAML does not allow this control character", Place(source, control.start()))
+    if "\xa0" in source.text and (space := _LAYOUT_BY_NO_BREAK_SPACE.search(source.text)):
+        raise SpecError("this is a no-break space; YAML needs an ordinary one", Place(source, space.end() - 1))
     builder = _Builder(source, is_data)
     try:
         return builder.build()
@@ -77,7 +82,7 @@ class _Builder:
     def _begin(self, event: Any) -> None:
         top, start = self.open[-1], self._place(event)
         if event.tag is not None:
-            raise _tag_error(start)
+            raise mending.tag_error(start)
         self.values += 1
         if self.values > limits.DATA_VALUES:
             raise SpecError(f"the file holds more than the limit of {limits.DATA_VALUES:,} values", start)
@@ -105,13 +110,28 @@ class _Builder:
         """Refuse what a comma has split, and braces that were meant as text."""
         top = self.open[-1]
         if scalar.count("(") > scalar.count(")"):
-            raise _split_error(scalar.start)
+            raise self._split_error(scalar.start)
         if not scalar and top.key and ":" not in self.source.text[top.key.end : scalar.end]:
-            if not top.node:
+            if re.match(r"\w+:[^0-9.<>]|\w+:\d+(\.\.|$)", top.key):
+                raise SpecError("YAML needs a space after the colon of a key", top.key.start)
+            before = list(dict(top.node).values())[-1:]
+            if not before:
                 start = top.node.start
                 raise SpecError("YAML reads what starts with `{` as a mapping", start, mending.quoted(start))
-            if isinstance(before := next(reversed(top.node.values())), Scalar):  # type: ignore[union-attr]
-                raise _split_error(before.start, top.key.end)
+            if isinstance(before[0], Scalar):
+                raise self._split_error(before[0].start, top.key.end)
+
+    def _split_error(self, start: Place, reach: int = 0) -> SpecError:
+        """The expression to quote begins at `start`, or at the brackets round it if they are its own."""
+        for inner, outer in pairwise(reversed(self.open)):
+            if isinstance(inner.node, Items):
+                is_expression = not inner.is_data and outer.key not in _LISTS_OF_EXPRESSIONS
+            else:
+                is_expression = outer.key == "label"
+            if not (inner.in_flow and is_expression):
+                break
+            start = inner.node.start
+        return mending.split_error(start, reach)
 
     def _alias(self, event: Any) -> Any:
         start = self._place(event)
@@ -138,6 +158,8 @@ class _Builder:
             top.node[top.key], top.key = node, None
         elif not isinstance(node, Scalar):
             raise SpecError("a key must be a name or a number", node.start, mending.quoted(node.start))
+        elif node == "<<" and not node.style:
+            raise SpecError("YAML 1.2 has no merge key `<<`", node.start, "to build on another spec, use `extends`")
         elif node in top.node:
             first = next(key for key in top.node if key == node)
             raise SpecError(f"the key '{node}' is repeated", node.start, f"it is first on line {first.start.line}")
@@ -146,45 +168,26 @@ class _Builder:
 
     def syntax_error(self, error: Any) -> SpecError:
         """The parser's complaint in the spec's terms, with the line mended where the slip is a familiar one."""
-        mark = error.context_mark if "scanning" in (error.context or "") else error.problem_mark
-        place = Place(self.source, min(mark.index, len(self.source.text.rstrip())))
-        top, value = self.open[-1], mending.value_start(place)
-        first = self.source.text[value.offset : value.offset + 1]
-        if "\t" in re.split(r"\S", place.line_text, maxsplit=1)[0]:
-            return SpecError("YAML does not allow a tab here; indent with spaces", place)
-        if first == "!":
-            return _tag_error(value)
-        if top.in_flow and self.last and self.last.end == place.offset and not self.last.style:
-            return _split_error(self.last.start)
-        if top.in_flow and error.context_mark and error.context_mark.line != mark.line:
-            return SpecError("this bracket is not closed, or a comma is missing after it", top.node.start)
-        if "mapping values" in error.problem and self.last and self.last.start.line < place.line:
-            notes = "check the indentation, or if these lines are statements,", mending.as_block(self.last.start)
-            return SpecError("YAML reads this line as part of the value above", place, *notes)
-        if "mapping values" in error.problem:
-            return SpecError("YAML reads `: ` as the end of a key", place, mending.quoted(value))
-        if first and first in "[{'\"*&%@`" and not top.in_flow and "quoted scalar" not in (error.context or ""):
-            return SpecError(f"in YAML, an expression cannot start with `{first}`", value, mending.quoted(value))
-        if top.in_flow and self.last and self.last.style and self.last.end <= place.offset <= self.last.end + 1:
-            opening = Place(self.source, self.last.opening)
-            return SpecError("a comma is missing, or an expression starts with a quote", place, mending.quoted(opening))
-        note = "check the indentation" if "block" in (error.context or "") else ""
-        return SpecError(f"this is not valid YAML: {error.problem} {error.context or ''}".strip(), place, note)
+        top, last, at = self.open[-1], self.last, error.problem_mark.index
+        if top.in_flow and last and last.end == at and self.source.text[at : at + 1] != ":":
+            return self._split_error(Place(self.source, last.opening))
+        if top.in_flow and "did not find expected" in error.problem:
+            message = "a comma or a closing bracket is missing in what starts here"
+            return SpecError(message, top.node.start, f"YAML stops at line {error.problem_mark.line + 1}")
+        key = self._statements_key()
+        if key and key.start.line <= error.problem_mark.line and re.search(r":\s*(#.*)?$", key.start.line_text):
+            return SpecError("these lines are not YAML; write them after `|`", key.start, mending.as_block(key.start))
+        return mending.syntax_error(self.source, error)
+
+    def _statements_key(self) -> Scalar | None:
+        """The key of the `do` or the define that is being read, if any."""
+        keys = [level.key or next(reversed(level.node), None) for level in self.open if isinstance(level.node, Entries)]
+        if keys[:1] == ["define"]:
+            return keys[1] if len(keys) > 1 else None
+        return next((key for key in keys[2:] if key == "do"), None)
 
 
 def _is_small_integer(event: Any) -> bool:
     digits = event.value
     is_bare = not event.style and event.tag is None and event.anchor is None
     return is_bare and len(digits) < 19 and digits.isascii() and digits.isdigit()
-
-
-def _tag_error(start: Place) -> SpecError:
-    if re.match(r"!(!|<|[a-z]+ +[\w'\"./])(?!(and|or|if|in) )", start.line_text[start.column - 1 :]):
-        return SpecError("YAML tags are not allowed", start)
-    return SpecError("YAML reads `!` as a tag; negation is written `not`", start, mending.negated(start))
-
-
-def _split_error(start: Place, reach: int = 0) -> SpecError:
-    return SpecError(
-        "inside `{…}` or `[…]`, a comma or bracket ends an expression", start, mending.quoted(start, reach)
-    )

@@ -95,8 +95,9 @@ def _values(node: object) -> Text | Listed:
     if not isinstance(node, list | tuple):
         return _expression(node)
     start = place_of(node) or _NOWHERE
+    listed = Listed(plain_data(node), start)
     _check_literals(node, start)
-    return Listed(plain_data(node), start)
+    return listed
 
 
 def _check_literals(node: object, start: Place) -> None:
@@ -154,7 +155,7 @@ def short_for(key: str, section: Any) -> BeforeValidator:
     """Lets an expression stand for the mapping that has it under `key`."""
 
     def expand(node: object) -> object:
-        if isinstance(node, dict) and not any(map(mending.is_cut_short, node)):
+        if isinstance(node, dict) and not (len(node) == 1 and re.search(r"[ (\[{'\"]", *node)):
             return node
         return Entries(place_of(node) or _NOWHERE, {key: node})
 

@@ -2,29 +2,32 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
 from modeling import limits
 from modeling.errors import SpecError, did_you_mean
-from modeling.source import Source
+from modeling.source import Place, Source
 
 
-def read_source(path: Path, name: str | None = None) -> Source:
-    """The text of a UTF-8 file, with plain line ends and no byte order mark."""
-    name = name or str(path)
+def source_of(name: str, text: str) -> Source:
+    """The text with plain line ends and no byte order mark."""
+    return Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def read_source(path: Path) -> Source:
+    """The text of a UTF-8 file."""
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            too_large = os.fstat(file.fileno()).st_size > limits.FILE_BYTES
-            text = "" if too_large else file.read(limits.FILE_BYTES + 1)  # a pipe has no size
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        note = 'save it as UTF-8; a spreadsheet calls that "CSV UTF-8"'
-        raise SpecError(f"{name}:{line}:1: the file's encoding is not UTF-8", None, note) from None
+        with path.open("rb") as file:
+            content = file.read(limits.FILE_BYTES + 1)
     except FileNotFoundError:
-        raise SpecError(f"{name}: no such file", None, did_you_mean(path, path.parent.glob("*"))) from None
+        raise SpecError(f"{path}: no such file", None, did_you_mean(path, path.parent.glob("*"))) from None
     except OSError as error:
-        raise SpecError(f"{name}: {error.strerror}") from None
-    if too_large or len(text) > limits.FILE_BYTES:
-        raise SpecError(f"{name}: the file is larger than the limit of {limits.FILE_BYTES // 2**20} MB")
-    return Source(name, text)
+        raise SpecError(f"{path}: {error.strerror}") from None
+    if len(content) > limits.FILE_BYTES:
+        raise SpecError(f"{path}: the file is larger than the limit of {limits.FILE_BYTES // 2**20} MB")
+    try:
+        return source_of(str(path), content.decode())
+    except UnicodeDecodeError as error:
+        before = source_of(str(path), content[: error.start].decode())
+        note = 'save it as UTF-8 text; a spreadsheet calls that "CSV UTF-8"'
+        raise SpecError("from here on, the file is not UTF-8", Place(before, len(before.text)), note) from None

@@ -6,14 +6,17 @@ import ast
 import re
 import textwrap
 import warnings
+from typing import Any
 
+from modeling import limits
 from modeling.errors import SpecError
-from modeling.source import Place
+from modeling.source import Place, Source
 from modeling.spec.nodes import Scalar
 
 _STRING = r"""'[^'\n]*'|"[^"\n]*\""""
 _TOKEN = re.compile(rf"""{_STRING}|: |\s+#|.""")
 _LEAD = re.compile(r"""\s*(?:- +)*(?:(?:\w[\w-]*(?:\([\w ,]*\))?|"[^"]*"|'[^']*'): +)?""")
+_FLOW_KEY = re.compile(r"[{,] *\w+: +")
 _BLOCK_KEY = re.compile(r"\s*(?:- +)*\w+(?:\([\w ,]*\))?:(?= |$)")
 
 
@@ -23,7 +26,7 @@ def is_cut_short(text: str) -> bool:
     return "'" in bare or '"' in bare or sum(map(bare.count, "([{")) > sum(map(bare.count, ")]}"))
 
 
-def value_start(place: Place) -> Place:
+def _value_start(place: Place) -> Place:
     """Where the value begins on the line of this place, past any dash and key."""
     lead = _LEAD.match(place.line_text)
     assert lead
@@ -46,12 +49,6 @@ def quoted(start: Place, reach: int = 0) -> str:
     return _mended(line[:begin] + _in_quotes(expression) + line[begin + len(expression) :])
 
 
-def negated(bang: Place) -> str:
-    """A note with the line, and `not` for the `!` at this place."""
-    line = bang.line_text
-    return _mended(f"{line[: bang.column - 1]}not {line[bang.column :].lstrip()}")
-
-
 def as_block(inside: Place) -> str:
     """A note with the nearest key at or above this place, and `|` after it."""
     text = inside.source.text
@@ -64,12 +61,49 @@ def as_block(inside: Place) -> str:
     return ""
 
 
+def tag_error(bang: Place) -> SpecError:
+    line = bang.line_text
+    if re.match(r"!(!|<|[a-z]+ +(?!(and|or|if|in) )[\w'\"./])", line[bang.column - 1 :]):
+        return SpecError("YAML tags are not allowed", bang)
+    note = _mended(f"{line[: bang.column - 1]}not {line[bang.column :].lstrip()}")
+    return SpecError("YAML reads `!` as a tag; negation is written `not`", bang, note)
+
+
+def split_error(start: Place, reach: int = 0) -> SpecError:
+    return SpecError("inside `{…}` or `[…]`, a comma or bracket ends an expression", start, quoted(start, reach))
+
+
+def syntax_error(source: Source, error: Any) -> SpecError:
+    """What the line on which the parser gave up says about the cause."""
+    context, problem = error.context or "", error.problem
+    mark = error.context_mark if "scanning" in context and "tab" not in problem else error.problem_mark
+    place = Place(source, min(mark.index, len(source.text.rstrip())))
+    value = _value_start(place)
+    first = source.text[value.offset : value.offset + 1]
+    if "nesting" in problem:
+        return SpecError(f"lists and mappings are nested deeper than the limit of {limits.NESTING}", place)
+    if re.match(r" *\t", place.line_text):
+        return SpecError("YAML does not allow a tab here; indent with spaces", place)
+    if first == "!":
+        return tag_error(value)
+    if "mapping values" in problem and value.offset > place.offset:
+        return SpecError("YAML reads this line as part of the value above", place, "check the indentation")
+    if "mapping values" in problem:
+        return SpecError("YAML reads `: ` as the end of a key", place, quoted(value))
+    if first == "{" and (keys := list(_FLOW_KEY.finditer(source.text, value.offset, place.offset))):
+        return split_error(Place(source, keys[-1].end()))
+    if first and first in "[{'\"*&%@`" and "quoted scalar" not in context:
+        return SpecError(f"in YAML, an expression cannot start with `{first}`", value, quoted(value))
+    note = "check the indentation" if "block" in context else ""
+    return SpecError(f"this is not valid YAML: {problem} {context}".strip(), place, note)
+
+
 def check_comment(node: Scalar, is_label: bool = False) -> None:
     """Refuse a plain scalar that ` #` cut short."""
     if node.style or not (comment := re.compile(r" *#(.*)").match(node.start.source.text, node.end)):
         return
     if is_label and re.match(r"\S*\{|\d", comment[1]):
-        note = quoted(value_start(node.start), comment.start(1))
+        note = quoted(_value_start(node.start), comment.start(1))
     elif not is_label and is_cut_short(node) and not is_cut_short(node + comment[0]):
         note = quoted(node.start)
     else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
 from typing import Any
 
 from modeling.errors import SpecError, did_you_mean
@@ -38,10 +39,24 @@ def overridden(
     for name, value in (*_from_data(data, data_format, defaults), *_from_python(params or {}, defaults)):
         if name not in defaults:
             known = f"its params are {', '.join(defaults)}" if defaults else "it has no `params` section"
-            place = name.start if name.start.source.text else None
-            raise SpecError(f"the spec has no param '{name}'", place, did_you_mean(name, defaults) or known)
+            raise SpecError(f"the spec has no param '{name}'", _written_at(name), did_you_mean(name, defaults) or known)
+        if isinstance(value, str) and (expected := _expected_instead(value, defaults[name])):
+            raise SpecError(f"the param '{name}' is {expected}, but this is the text '{value[:40]}'", _written_at(name))
         entries[name] = name, value
     return dict(entries.values())
+
+
+def _written_at(name: Text) -> Place | None:
+    return name.start if name.start.source.text else None
+
+
+def _expected_instead(text: str, default: Any) -> str:
+    """What the default suggests was meant, if it was surely not text. Text can stand for a list of its letters."""
+    if isinstance(default, bool):
+        return "true or false"
+    if isinstance(default, int | Fraction):
+        return "a number"
+    return "a list, written in square brackets" if isinstance(default, tuple) and "," in text else ""
 
 
 def _from_data(data: DataSources, data_format: str | None, defaults: dict[Text, Any]) -> Iterator[tuple[Text, Any]]:

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from modeling.source import Source
 from modeling.spec.bundled import bundled_paths, find_spec
 from modeling.spec.extends import whole_document
-from modeling.spec.files import read_source
+from modeling.spec.files import read_source, source_of
 from modeling.spec.params import DataSources, overridden
 from modeling.spec.schema import Spec
 from modeling.spec.validation import validated
@@ -23,13 +22,11 @@ def read_spec(
     data: DataSources = (),
     data_format: str | None = None,
 ) -> Spec:
-    """Read the spec at a path or with a bundled name; a path may also be DIMACS `.cnf` or XCSP3 `.xml`.
+    """Read the spec at a path or with a bundled name. A path may also be a DIMACS `.cnf` or an XCSP3 `.xml`.
 
-    `params` beat `data`, which beats the spec. `data` is a mapping, a path, a text of
-    the form `[NAME=]FILE`, or a list of those.
+    `params` beat `data`, which beats the spec. `data` is a mapping, a path, a text `[NAME=]FILE`, or a list of those.
     """
-    path = find_spec(spec)
-    return _with_params(_read_file(path), params, data, data_format)
+    return _with_params(_read_file(find_spec(spec)), params, data, data_format)
 
 
 def parse_spec(
@@ -40,8 +37,7 @@ def parse_spec(
     data_format: str | None = None,
 ) -> Spec:
     """Like `read_spec`, for YAML text that messages call `name`."""
-    source = Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n"))
-    return _with_params(validated(whole_document(source)), params, data, data_format)
+    return _with_params(validated(whole_document(source_of(name, text))), params, data, data_format)
 
 
 def _read_file(path: Path) -> Spec:

@@ -1,0 +1,93 @@
+from fractions import Fraction
+
+import pytest
+
+from modeling.errors import SpecError
+from modeling.formats.tables import read_table
+from modeling.source import Source
+
+RECORDS = ({"name": "a", "unit_price": 1},)
+MATRIX = ((0, 1), (1, 0))
+
+
+def table(text, default):
+    return read_table(Source("file.csv", text), "things", default)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,unit_price\n007,1250\nCafé,2.5\n",
+        "name;unit_price\n007;1.250\nCafé;2,5",
+        "name\tunit_price\n007\t1 250\nCafe\u0301\t2,50",
+        'sep=,\nname,unit_price\n"007","1,250.00"\nCafé,2.5',
+        "Prices, May\nMade by,us\n\n Unit Price , NAME ,\n,,\n1.25E+3, 007 ,\n2.5,Café,\n\n",
+        "Prices;;\n;name;unit_price\n;007;1250\n;name;unit_price\n;Café;2,5",
+    ],
+)
+def test_records_as_spreadsheets_save_them(text):
+    assert table(text, RECORDS) == ({"name": "007", "unit_price": 1250}, {"name": "Café", "unit_price": Fraction(5, 2)})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,-7.5\n3,0",
+        "0;\u22127,5\n3;0",
+        "Distances\nA,B\n0,-7.5\n3,0",
+        "km,A,B\nA,0,-7.5\nB,3,0",
+        ",1,2\n1,0,-7.5\n2,3,0",
+    ],
+)
+def test_a_matrix_loses_its_headings_and_labels(text):
+    assert table(text, MATRIX) == ((0, Fraction(-15, 2)), (3, 0))
+
+
+@pytest.mark.parametrize(
+    ("default", "text", "value"),
+    [
+        ((1, 2), "weight\n3\n4", (3, 4)),
+        ((1, 2), "3;4", (3, 4)),
+        (("a",), "Name\nAnn\n7", ("Ann", "7")),
+        (("a",), "Ann\nBo", ("Ann", "Bo")),
+        ({"day": 1}, "shift,cover\nday,2\nnight,1", {"day": 2, "night": 1}),
+        ({"day": 1}, "day,2\nnight,1", {"day": 2, "night": 1}),
+        ({"a": {"size": 1}}, "item,Size\nmap,3", {"map": {"size": 3}}),
+        ({"a": {"a": 0}}, ",X,Y\nX,0,4\nY,,0", {"X": {"X": 0, "Y": 4}, "Y": {"Y": 0}}),
+        ({"a": (1, 2)}, "who,Mon,Tue\nAnn,1,0", {"Ann": (1, 0)}),
+        ((("A", "B", 1),), "from,to,km\nX,Y,5", (("X", "Y", 5),)),
+        ((("A", "B"),), "X,Y\nY,Z", (("X", "Y"), ("Y", "Z"))),
+        (((1,), (1, 2)), "1,2,3\n4,,", ((1, 2, 3), (4,))),
+        ((), "who,free\nAnn,TRUE", ({"who": "Ann", "free": True},)),
+        ((), "1,2\n3,4", ((1, 2), (3, 4))),
+        (RECORDS, "name,unit_price", ()),
+    ],
+)
+def test_the_default_gives_the_shape(default, text, value):
+    assert table(text, default) == value
+
+
+@pytest.mark.parametrize(
+    ("default", "text", "place", "words"),
+    [
+        (RECORDS, "name,unit_price\na,n/a", "2:3", "expected a number"),
+        (RECORDS, "name,unit_price\na,", "2:", "is empty"),
+        (RECORDS, "name,unit_price\na,1,5", "2:5", "more cells than the header"),
+        (RECORDS, "name;unit_price\na;1.250", "2:3", "could be a decimal or 1250"),
+        (RECORDS, 'name,unit_price\na,"1,250"', "2:4", "could be a decimal or 1250"),
+        (RECORDS, "name,unit_prise\na,1", "1:1", "is it 'unit_prise'"),
+        (RECORDS, "name,unit_price,Name\na,1,b", "1:17", "repeated"),
+        (RECORDS, "name,unit_price\na,1\nTotal,1", "3:1", "totals"),
+        (RECORDS, 'name,unit_price\n"a,1\nb,2\n', "2:1", "quote is not closed"),
+        (RECORDS, "name,unit_price\na,1e99", "2:3", "64 bits"),
+        (MATRIX, "0,1\n1,", "2:", "another has 2"),
+        ({"a": 1}, "a,1\na,2", "2:1", "repeated"),
+        ((1,), "1,2\n3,4", "1:3", "one row or one column"),
+        (3, "1", "1:1", "single value"),
+    ],
+)
+def test_what_is_wrong_or_ambiguous_is_located(default, text, place, words):
+    with pytest.raises(SpecError) as caught:
+        table(text, default)
+    assert str(caught.value).startswith(f"file.csv:{place}")
+    assert words in str(caught.value)
