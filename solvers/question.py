@@ -50,6 +50,11 @@ class Question:
     def enumerates(self) -> bool:
         return self.count or self.all or self.unique or self.limit is not None
 
+    @property
+    def lists(self) -> bool:
+        """The solutions themselves are wanted, and not only their number."""
+        return self.enumerates and not self.count
+
     def check_suits(self, kind: str) -> None:
         for option in fields(self):
             given = getattr(self, option.name) not in (option.default, "", [])
