@@ -1,0 +1,1 @@
+"""Local search: four algorithms, and the landscapes that they walk."""

@@ -1,0 +1,86 @@
+"""Running a local search on a constraint model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from modeling.constraints.flat import AllDifferent, FlatModel
+from modeling.errors import SpecError
+from solvers.constraint.job import Job, Outcome
+from solvers.constraint.presolve.cliques import with_cliques
+from solvers.constraint.presolve.domains import with_tight_domains
+from solvers.constraint.presolve.ties import ties_of
+from solvers.local import starts
+from solvers.local.assignment import Assignment, Objective
+from solvers.local.landscape import Algorithm, LocalOptions, batches
+from solvers.local.moves import moves_of
+from solvers.local.network.wiring import wire
+from solvers.local.permutations import Permutation, permutations, relaxed
+from solvers.native.primitives import Random
+
+_LARGE = 50_000  # variables and terms: one plain pass over more takes longer than loading machine code
+
+
+def search_model(job: Job, options: LocalOptions, algorithm_on: Callable[[Assignment], Algorithm]) -> Outcome:
+    with job.budget.compiling("building the model"):
+        assignment, formulation = _assignment(job)
+    is_large = len(assignment.network.values) + len(assignment.network.nodes.inputs) > _LARGE
+    best, reported = assignment.best[np.newaxis], -1
+    for _ in batches(algorithm_on(assignment), options, job.budget, is_large):
+        if assignment.best_excess == 0:
+            break
+        if assignment.best_excess != reported:
+            reported = assignment.best_excess
+            if not job.report(best.copy()):
+                break
+    is_final, restarts = assignment.best_excess == 0, max(assignment.restarts, 0)
+    del assignment  # checking a huge solution needs the memory
+    if is_final:
+        job.report(best)
+    return Outcome(complete=False, stats={"formulation": formulation, "restarts": restarts})
+
+
+def _assignment(job: Job) -> tuple[Assignment, str]:
+    model = simplified(job.flat)
+    kept = _permutations_for(job.formulation, model)
+    model = relaxed(model, kept)
+    network = wire(model)
+    assignment = Assignment(
+        network,
+        moves_of(model, kept, network, Random(job.seed)),
+        _objective(model),
+        job.budget.pulse,
+        hinted=starts.hinted(model, kept, np.random.default_rng(job.seed % 2**64))
+        if model.hints
+        else np.zeros(0, np.int64),
+        best=np.zeros(model.decisions, dtype=np.int64),
+    )
+    return assignment, "swap" if kept else "complete"
+
+
+def simplified(model: FlatModel) -> FlatModel:
+    """Clues become fixed variables, and disequalities all-different constraints, which may prove to be permutations."""
+    if all(isinstance(constraint, AllDifferent) for constraint in model.constraints):
+        return model
+    return with_cliques(with_tight_domains(model, ties_of(model)))
+
+
+def _permutations_for(formulation: str | None, model: FlatModel) -> list[Permutation]:
+    kept = [] if formulation == "complete" else permutations(model)
+    if formulation == "swap" and not kept:
+        raise SpecError(
+            "the formulation swap needs a permutation or a circuit over variables, and this model has none",
+            None,
+            "use the formulation complete",
+        )
+    return kept
+
+
+def _objective(model: FlatModel) -> Objective:
+    if model.objective is None:
+        return Objective(-1, 0, 0.0, 0.0)
+    floor, ceiling = int(model.low[model.objective]), int(model.high[model.objective])
+    pressure = model.decisions / (ceiling - floor + 1)  # one decision's share of the objective weighs as one conflict
+    return Objective(model.objective, floor, pressure, pressure)
