@@ -32,3 +32,4 @@ SEARCH_DEPTH = 1_000  # moves ahead in a depth-first search, chance included
 # Rules in machine code. Past one of these, the interpreter runs them.
 NATIVE_TABLE = 65_536  # the cases of one operation that is compiled as a table
 NATIVE_STACK_BYTES = 2**20  # the sequences that one rule or define builds
+SWEEP_POINTS = 10_000

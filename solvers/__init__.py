@@ -6,16 +6,19 @@ from modeling.exports import on_demand
 
 if TYPE_CHECKING:
     from modeling.rules.protocol import Game
+    from solvers.comparison import Comparison, compare
     from solvers.result import Result
     from solvers.search.problem import Problem, plan_cost, replay
     from solvers.solving import solve
 
-__all__ = ["Game", "Problem", "Result", "plan_cost", "replay", "solve"]
+__all__ = ["Comparison", "Game", "Problem", "Result", "compare", "plan_cost", "replay", "solve"]
 
 if not TYPE_CHECKING:
     __getattr__ = on_demand(
         __name__,
         {
+            "Comparison": "solvers.comparison",
+            "compare": "solvers.comparison",
             "Game": "modeling.rules.protocol",
             "Problem": "solvers.search.problem",
             "Result": "solvers.result",

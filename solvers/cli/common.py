@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import json
+import shlex
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
@@ -17,11 +17,13 @@ from modeling.expressions.meter import Stopped
 from modeling.spec.params import parse_params
 from solvers.budget import DEFAULT_MEMORY_MB, Budget
 from solvers.cli.options import Json
-from solvers.cli.printing import Status, say
+from solvers.cli.printing import Status, say, warn
 from solvers.cli.progress import ProgressBar
+from solvers.report.scenes import painter
+from solvers.report.streams import as_json
 
 if TYPE_CHECKING:
-    from modeling import Model
+    from modeling.loading import Model
 
 T = TypeVar("T")
 
@@ -51,11 +53,25 @@ class Common:
         if self.time_limit is not None and not self.time_limit > 0:
             raise SpecError(f"--time-limit is a number of seconds above 0, not {self.time_limit:g}")
         self.budget = Budget(self.time_limit, self.memory)
+        self._warned: set[str] = set()
 
     def read(self, spec: str, params: Mapping[str, Any] | None = None) -> Model:
         """The spec's model, with these params over those of the options."""
         params = {**parse_params(self.params or ()), **(params or {})}
-        return modeling.load(spec, params, data=self.data, data_format=self.data_format)
+        model = modeling.load(spec, params, data=self.data, data_format=self.data_format)
+        painter(model)  # a mistake in the view is reported now, and not after a long search
+        for warning in map(str, model.scope.warnings):
+            if warning not in self._warned:
+                self._warned.add(warning)
+                warn(f"warning: {warning}")
+        return model
+
+    def arguments_for(self, spec: str) -> str:
+        """What gives the same model to another command."""
+        given = {"-p": self.params, "--data": self.data, "--data-format": self.data_format and [self.data_format]}
+        return shlex.join(
+            [spec, *(word for flag, values in given.items() for value in values or () for word in (flag, value))]
+        )
 
     def load(self, spec: str) -> Model:
         """`read`, under the budget. When that runs out there is nothing to save, so the work is left behind."""
@@ -75,7 +91,7 @@ class Common:
 
     def finish(self, fields: Mapping[str, Any], lines: Iterable[str], status: Status = Status.ANSWERED) -> NoReturn:
         """Print the fields as JSON, or else the lines, which may be a generator that is then never run."""
-        say(*([json.dumps(fields)] if self.as_json else lines))
+        say(*([as_json(fields)] if self.as_json else lines))
         self.exit(status)
 
     def give_up(self) -> NoReturn:

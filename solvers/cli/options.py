@@ -1,7 +1,7 @@
 """Arguments and options that several commands take."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -45,3 +45,7 @@ Sweep = Annotated[
 Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
 Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Save the result as .json or .csv.")]
 Html = Annotated[Path | None, Option("--html", metavar="FILE", help="Save a page that needs no network.")]
+Count = Annotated[bool, Option("--count", help="Count the solutions.")]
+Unique = Annotated[bool, Option("--unique", help="Take one solution from each class of the spec's symmetries.")]
+Depth = Annotated[int | None, Option("--depth", metavar="D", help="Look so many moves ahead, and no further.")]
+By = Annotated[Literal["move", "turn"], Option("--by", help="What a game's depth counts.")]

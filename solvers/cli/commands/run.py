@@ -1,11 +1,102 @@
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Annotated, Any
+
+from typer import Option
+
+from modeling.errors import SpecError
 from solvers.cli.common import Common
-from solvers.cli.options import Spec
+from solvers.cli.options import Backend, By, Count, Depth, Moves, Spec, Unique
+from solvers.cli.printing import Status, say, terminal
+from solvers.cli.saving import Saving
+from solvers.question import Question
+from solvers.report.console import result_lines, solution_line
+from solvers.report.files import replacing
+from solvers.report.scenes import MOST_SCENES, state_lines
+from solvers.report.streams import CsvStream, JsonStream
+from solvers.result import Result, Solution
+from solvers.solving import answer
 
 EXAMPLES = """
 solve queens8
+solve queens8 -p n=12 --count --backend backtracking
+solve jobshop --data ft06.txt --data-format jsplib --html schedule.html
+solve sliding --backend astar --heuristic manhattan --draw
+solve tictactoe --moves "b2 a1" --backend alphabeta --trace --html tree.html
 """
 
 
-def command(spec: Spec, common: Common) -> None:
+def command(
+    spec: Spec,
+    common: Common,
+    saving: Saving,
+    backend: Backend = None,
+    list_all: Annotated[bool, Option("--all", help="Print every solution, as it is found.")] = False,
+    limit: Annotated[int | None, Option(metavar="K", help="Print at most so many solutions.")] = None,
+    count: Count = False,
+    unique: Unique = False,
+    formulation: Annotated[
+        str | None, Option(metavar="F", help="Search a constraint spec as: incremental, complete or swap.")
+    ] = None,
+    heuristic: Annotated[str | None, Option(metavar="NAME", help="One of a puzzle's `heuristics`.")] = None,
+    evaluation: Annotated[str | None, Option(metavar="NAME", help="One of a game's `evaluations`.")] = None,
+    depth: Depth = None,
+    by: By = "move",
+    moves: Moves = "",
+    agent: Annotated[str | None, Option(metavar="A", help="Give the move that this agent plays.")] = None,
+    draw: Annotated[bool, Option("--draw", help="Draw each solution of a list, or each step of a plan.")] = False,
+    trace: Annotated[bool, Option("--trace", help="Put the search tree on the --html page.")] = False,
+) -> None:
     """Find a solution, the optimum, a cheapest plan, or a game's value and best move."""
-    common.load(spec)
+    if trace and not saving.html:
+        raise SpecError("--trace draws the search tree on a page, so it needs --html FILE")
+    question = Question(
+        count=count, all=list_all, limit=limit, unique=unique, formulation=formulation, heuristic=heuristic,
+        depth=depth, evaluation=evaluation, by=by, moves=moves, agent=agent, trace=trace, seed=common.seed,
+        workers=common.workers,
+    )  # fmt: skip
+    model = common.load(spec)
+    pictured: list[Solution] = []
+    with ExitStack() as files:
+        streams: list[JsonStream | CsvStream] = []
+        if saving.output:
+            streams.append((CsvStream if saving.is_csv else JsonStream)(files.enter_context(replacing(saving.output))))
+        if common.as_json:
+            streams.append(JsonStream(sys.stdout))
+        show = _printer(model, draw)
+
+        def deliver(solution: Solution) -> None:
+            for stream in streams:
+                stream.add(solution)
+            if saving.html and len(pictured) < MOST_SCENES:
+                pictured.append(solution)
+            if not common.as_json and not saving.output:
+                show(solution)
+
+        has_screen = not (question.lists and sys.stdout.isatty() and not saving.output)
+        result = common.run(lambda: answer(model, backend, question, common.budget, deliver), progress=has_screen)
+        for stream in streams:
+            stream.end(result)
+    if saving.html:
+        from solvers.report.pages import result_page
+
+        saving.save_page(result_page(replace(result, solutions=pictured)))
+    if not common.as_json:
+        say(*result_lines(result, terminal(), draw))
+        if result.status == "unsatisfiable" and model.kind == "constraints":
+            say(f"to see which constraints conflict: solve explain {common.arguments_for(spec)}")
+    common.exit(_status(result))
+
+
+def _printer(model: Any, draw: bool) -> Callable[[Solution], None]:
+    screen = terminal()
+    if draw:
+        return lambda solution: say(*state_lines(model, model.from_json(solution), screen), "")
+    return lambda solution: say(solution_line(solution))
+
+
+def _status(result: Result) -> Status:
+    is_cut_short = result.complete is False and result.count != result.question.limit
+    return Status.UNKNOWN if result.status == "unknown" or is_cut_short else Status.ANSWERED

@@ -1,0 +1,104 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from modeling.constraints.model import ConstraintModel
+from modeling.expressions.meter import METER
+from modeling.loading import Model
+from modeling.rules.checks import check_rules
+from modeling.rules.game import GameModel
+from modeling.rules.lines import positions, read_moves
+from modeling.rules.search import SearchModel
+from solvers.cli import saved
+from solvers.cli.common import Common
+from solvers.cli.options import Moves, Spec
+from solvers.cli.printing import Status, terminal
+from solvers.question import Question
+from solvers.report.figures import counted, figure
+from solvers.report.scenes import painter
+from solvers.report.summary import constraint_name
+
+EXAMPLES = """
+solve check roster.yaml
+solve queens8 --json > answer.json && solve check queens8 --solution answer.json
+"""
+
+_SURVEY_SECONDS = 2.0
+
+Report = dict[str, Any]
+
+
+def command(
+    spec: Spec,
+    common: Common,
+    solution: Annotated[Path | None, Option(metavar="FILE", help="Verify this saved --json result.")] = None,
+    moves: Moves = "",
+) -> None:
+    """Look for mistakes in a spec, or verify a saved solution or plan.
+
+    Rules are tried out for two seconds, or for most of --time-limit, and so are a puzzle's heuristics.
+    """
+    model = common.load(spec)
+    Question(moves=moves).check_suits(model.kind)
+    seconds = 0.7 * (common.time_limit - common.budget.elapsed()) if common.time_limit else _SURVEY_SECONDS
+
+    def examine() -> Report:
+        with METER.stopping_when(common.budget.exhausted):
+            if solution:
+                return _verified(model, saved.read_saved(solution, model.kind), moves)
+            if isinstance(model, ConstraintModel):
+                return _grounded(model)
+            painter(model).pictures(model.values(positions(model, read_moves(model, moves))[-1]))
+            return _surveyed(model, common.seed, seconds)
+
+    common.budget.activity = "checking"
+    report = {"kind": model.kind, "warnings": [], "faults": []} | common.run(examine)
+    report = {"valid": not report["faults"], **report}
+    common.finish(report, _lines(report), Status.ANSWERED if report["valid"] else Status.FAILED)
+
+
+def _verified(model: Model, result: saved.Saved, moves: str) -> Report:
+    found: Report = {}
+    if isinstance(model, ConstraintModel):
+        _grounded(model)  # a mistake in the spec must not pass for one in the solution
+        checked = counted(len(result["solutions"]), "solution") if "solutions" in result else "the solution"
+        faults = saved.solution_faults(model, result, found)
+    elif isinstance(model, SearchModel):
+        checked, faults = "the plan", saved.plan_faults(model, result, found)
+    else:
+        checked, faults = "the line", saved.line_faults(model, result, moves)
+    return {"checked": checked, "faults": list(faults)} | found
+
+
+def _grounded(model: ConstraintModel) -> Report:
+    from modeling.constraints.grounding import ground
+
+    ground(model)
+    model.hints()
+    return {"checked": f"{counted(model.size, 'variable')} and {counted(len(model.entries), 'named constraint')}"}
+
+
+def _surveyed(model: SearchModel | GameModel, seed: int, seconds: float) -> Report:
+    survey = check_rules(model, seed, seconds)
+    checked = f"{'all ' * survey.exhaustive}{counted(survey.positions, 'position')}"
+    refuted = [claim for claim in survey.claims if claim.counterexample]
+    warnings = [warning for warning in survey.warnings if warning not in model.warnings]
+    return {
+        "checked": checked + (f" and {counted(survey.games, 'whole random game')}" if survey.games else ""),
+        "claims": [{"claim": c.text, "holds": not c.counterexample, "tested": c.tested} for c in survey.claims],
+        "faults": [str(claim.counterexample) for claim in refuted if claim.required],
+        "warnings": [*map(str, warnings), *(str(claim.counterexample) for claim in refuted if not claim.required)],
+    }
+
+
+def _lines(report: Report) -> Iterator[str]:
+    yield from (f"warning: {warning}" for warning in report["warnings"])
+    yield from report["faults"]
+    for claim in report.get("claims", ()):
+        yield f"{'holds' if claim['holds'] else 'false'}: {claim['claim']} ({counted(claim['tested'], 'position')})"
+    yield from (f"broken: {constraint_name(s)}, penalty {figure(s['penalty'])}" for s in report.get("broken", ()))
+    amounts = [f"; {name} {figure(report[name])}" for name in ("objective", "cost") if name in report]
+    word, style = ("valid", "bold green") if report["valid"] else ("invalid", "bold red")
+    yield terminal().styled(f"{word}: checked {report['checked']}{''.join(amounts)}", style)

@@ -1,0 +1,84 @@
+from collections.abc import Iterator
+from typing import Annotated
+
+from typer import Option
+
+from solvers.cli.common import Common
+from solvers.cli.options import By, Count, Depth, Moves, Specs, Sweep, Unique
+from solvers.cli.printing import Status, terminal
+from solvers.cli.saving import Saving
+from solvers.cli.sweeps import parse_sweep
+from solvers.comparison import Comparison, Contest, hold, split_backends
+from solvers.question import Question
+from solvers.report.sheets import comparison_sheet, result_record
+from solvers.report.summary import verdict
+
+EXAMPLES = """
+solve compare queens8 queens_pairwise --count
+solve compare queens8 --backends backtracking:inference=none,backtracking:inference=forward --sweep n=4..12
+solve compare queens8 --backends dfs,astar,annealing --formulations incremental,swap
+solve compare sliding --backends bfs,astar --heuristics manhattan,misplaced --html puzzle.html
+solve compare tictactoe --backends minimax,alphabeta --output runs.csv
+"""
+
+
+def command(
+    specs: Specs,
+    common: Common,
+    saving: Saving,
+    backends: Annotated[
+        list[str] | None,
+        Option(
+            "--backends", "--backend", "-b", metavar="A,B", help="Each may have options. By default, the usual ones."
+        ),
+    ] = None,
+    formulations: Annotated[
+        list[str] | None, Option("--formulations", "--formulation", metavar="A,B", help="For a constraint spec.")
+    ] = None,
+    heuristics: Annotated[
+        list[str] | None, Option("--heuristics", "--heuristic", metavar="A,B", help="For a puzzle.")
+    ] = None,
+    evaluations: Annotated[
+        list[str] | None, Option("--evaluations", "--evaluation", metavar="A,B", help="For a game.")
+    ] = None,
+    sweep: Sweep = None,
+    count: Count = False,
+    unique: Unique = False,
+    depth: Depth = None,
+    by: By = "move",
+    moves: Moves = "",
+) -> None:
+    """Put one question to several backends or specs, and check that they agree.
+
+    --time-limit is for each run. With neither it nor --backends, each run gets 10 seconds.
+    """
+    question = Question(
+        count=count or unique, unique=unique, depth=depth, by=by, moves=moves, seed=common.seed, workers=common.workers
+    )
+    named = [backend for text in backends or () for backend in split_backends(text)]
+    variants = _listed(formulations), _listed(heuristics), _listed(evaluations)
+    contest = Contest(specs, question, named, *variants, parse_sweep(sweep), common.time_limit)
+    common.budget.seconds = None
+    comparison = common.run(lambda: hold(contest, common.budget, common.read))
+    saving.save_table(comparison.to_json(), list(map(result_record, comparison.runs)))
+    if saving.html:
+        from solvers.report.pages import comparison_page
+
+        saving.save_page(comparison_page(comparison))
+    common.finish(comparison.to_json(), _lines(comparison), _status(comparison))
+
+
+def _listed(texts: list[str] | None) -> list[str]:
+    return [name.strip() for text in texts or () for name in text.split(",") if name.strip()]
+
+
+def _lines(comparison: Comparison) -> Iterator[str]:
+    yield from comparison_sheet(comparison).lines(terminal())
+    yield terminal().styled(verdict(comparison), "bold green" if comparison.agree else "bold red")
+    yield from comparison.disagreements
+
+
+def _status(comparison: Comparison) -> Status:
+    if not comparison.agree:
+        return Status.FAILED
+    return Status.ANSWERED if any(run.status != "unknown" for run in comparison.runs) else Status.UNKNOWN

@@ -1,0 +1,91 @@
+"""Reading a saved result, and holding it against a spec."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from modeling.constraints.checker import Checker
+from modeling.constraints.model import ConstraintModel
+from modeling.errors import SpecError
+from modeling.rules.illegal import IllegalMove
+from modeling.rules.lines import check_plan, read_moves, replay
+from modeling.source import Place
+from modeling.spec.files import read_source
+from solvers.result import RESULT_VERSION
+
+if TYPE_CHECKING:
+    from modeling.rules.game import GameModel
+    from modeling.rules.search import SearchModel
+
+Saved = dict[str, Any]
+
+
+def read_saved(path: Path, kind: str) -> Saved:
+    """What `--json` printed. A solution alone, or a list of moves alone, will also do."""
+    source = read_source(path)
+    try:
+        saved = json.loads(source.text)
+    except json.JSONDecodeError as error:
+        raise SpecError(f"this is not JSON: {error.msg.lower()}", Place(source, error.pos)) from None
+    except (ValueError, RecursionError):
+        raise SpecError("this holds a number too long, or lists too deep, to read", Place(source, 0)) from None
+    wanted = {"constraints": ("solution", "solutions"), "search": ("plan",), "game": ("line", "move")}[kind]
+    if not isinstance(saved, dict) or not {"status", *wanted} & saved.keys():
+        saved = {wanted[0]: saved}
+    if (version := saved.get("version", RESULT_VERSION)) not in range(1, RESULT_VERSION + 1):
+        message = f"this result is in version {version} of the format, and this release reads up to {RESULT_VERSION}"
+        raise SpecError(message, Place(source, 0), "upgrade queenside")
+    if all(saved.get(key) is None for key in wanted) or saved.get("solutions") == []:
+        raise SpecError(f"this holds no `{wanted[0]}` to check", Place(source, 0))
+    for key in ("solutions", "plan", "line"):
+        if not isinstance(saved.get(key) or [], list):
+            raise SpecError(f"`{key}` should be a list", Place(source, 0))
+    return saved
+
+
+def solution_faults(model: ConstraintModel, saved: Saved, found: dict[str, Any]) -> Iterator[str]:
+    """Also notes in `found` the objective, and the soft constraints that are broken."""
+    checker, solutions = Checker(model), saved.get("solutions")
+    for number, solution in enumerate(solutions or [saved["solution"]], 1):
+        which = f"solution {number}: " if solutions else ""
+        try:
+            assignment = model.from_json(solution)
+        except SpecError as error:
+            yield " ".join([which + error.message, *(f"({note})" for note in error.notes)])
+            continue
+        verdict = checker.verdict(assignment)
+        yield from (which + complaint for complaint in verdict.complaints)
+        if verdict.objective is not None and not solutions:
+            found["objective"] = _plain(verdict.objective)
+            found["broken"] = [soft.to_json() | {"penalty": _plain(penalty)} for soft, penalty in verdict.broken]
+            yield from _misstated("objective", saved, found)
+
+
+def plan_faults(model: SearchModel, saved: Saved, found: dict[str, Any]) -> Iterator[str]:
+    try:
+        found["cost"] = check_plan(model, list(map(str, saved["plan"])))
+        yield from _misstated("cost", saved, found)
+    except IllegalMove as error:
+        yield str(error)
+
+
+def line_faults(model: GameModel, saved: Saved, moves: str) -> Iterator[str]:
+    opening = read_moves(model, moves)
+    try:
+        replay(model, map(str, [*opening, *(saved.get("line") or filter(None, [saved.get("move")]))]))
+    except IllegalMove as error:
+        yield str(error)
+
+
+def _plain(number: Any) -> float:
+    return int(number) if number == int(number) else float(number)
+
+
+def _misstated(name: str, saved: Saved, found: dict[str, Any]) -> Iterator[str]:
+    stated, actual = saved.get(name, found[name]), found[name]
+    if stated != actual and not (isinstance(stated, float) and math.isclose(stated, actual)):
+        yield f"the file gives the {name} as {stated}, but it is {actual}"

@@ -1,0 +1,238 @@
+"""The same question put to several backends, formulations or specs, side by side."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from itertools import product
+from typing import Any
+
+from modeling.errors import SpecError
+from modeling.expressions.meter import METER, Stopped
+from modeling.expressions.values import to_json
+from modeling.loading import load, model_of
+from modeling.spec.params import overridden
+from solvers.agreement import contradictions
+from solvers.backends import BACKENDS, Backend, find_backend, kind_of, refusal
+from solvers.budget import DEFAULT_MEMORY_MB, Budget
+from solvers.question import Question
+from solvers.result import RESULT_VERSION, Result
+from solvers.solving import answer
+
+UNASKED_SECONDS = 10.0
+"""The time limit of a run when no backends are named, since some that apply would never finish."""
+
+Loader = Callable[[Any, Mapping[str, Any]], Any]
+"""Gives a subject's model at a point of the sweep."""
+
+_FAMILIES = {"constraints": "constraint", "search": "search", "game": "game"}
+_INFORMED = ("greedy", "astar", "idastar")
+
+
+@dataclass(kw_only=True, repr=False)
+class Run(Result):
+    """A result, and what it is the result of."""
+
+    spec: str
+    params: dict[str, Any]
+    """The point of the sweep."""
+    formulation: str | None = None
+    heuristic: str | None = None
+    evaluation: str | None = None
+    refused: str | None = None
+    """Why the backend could not be applied. The status is then `unknown`."""
+
+    @property
+    def variant(self) -> str:
+        return " ".join(filter(None, (self.formulation, self.heuristic, self.evaluation)))
+
+    @property
+    def name(self) -> str:
+        point = " ".join(f"{name}={value}" for name, value in self.params.items())
+        return " ".join(filter(None, (self.backend, self.variant, "on", self.spec, point)))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    runs: list[Run]
+    disagreements: list[str]
+
+    @property
+    def agree(self) -> bool:
+        """Whether no run contradicts what another has proved."""
+        return not self.disagreements
+
+    def to_json(self) -> dict[str, Any]:
+        runs = [run.to_json() for run in self.runs]
+        return {"version": RESULT_VERSION, "agree": self.agree, "disagreements": self.disagreements, "runs": runs}
+
+    def _repr_html_(self) -> str:
+        from solvers.report.pages import fragment
+
+        return fragment(self)
+
+
+@dataclass(frozen=True)
+class Contest:
+    """What is to be compared. Every combination that makes sense is one run."""
+
+    subjects: Sequence[Any]
+    question: Question
+    backends: Sequence[str]
+    formulations: Sequence[str]
+    heuristics: Sequence[str]
+    evaluations: Sequence[str]
+    sweep: Mapping[str, Sequence[Any]]
+    time_limit: float | None
+
+
+def compare(
+    models: Any,
+    backends: str | Sequence[str] = (),
+    *,
+    formulations: Sequence[str] = (),
+    heuristics: Sequence[str] = (),
+    evaluations: Sequence[str] = (),
+    sweep: Mapping[str, Sequence[Any]] | None = None,
+    time_limit: float | None = None,
+    memory: int = DEFAULT_MEMORY_MB,
+    **question: Any,
+) -> Comparison:
+    """Run a model, or each of a list, on each backend. A model may also be given by its path or bundled name.
+
+    `sweep` maps a param to its values. `time_limit` is for each run. The other arguments are those of `solve`.
+    A run that times out or does not apply is kept, with the status `unknown`.
+    """
+    subjects = models if isinstance(models, list | tuple) else [models]
+    named = split_backends(backends) if isinstance(backends, str) else backends
+    contest = Contest(
+        subjects, Question(**question), named, formulations, heuristics, evaluations, sweep or {}, time_limit
+    )
+    budget = Budget(None, memory)
+    return budget.supervise(lambda: hold(contest, budget, _model_at))
+
+
+def split_backends(text: str) -> list[str]:
+    """The backends of `a,b:x=1,y=2,c`. After a colon, commas part options until the next backend's name."""
+    backends: list[str] = []
+    for piece in filter(None, map(str.strip, text.split(","))):
+        is_backend = ":" in piece.partition("=")[0] or piece.lower().replace("_", "-") in BACKENDS
+        if backends and ":" in backends[-1] and not is_backend:
+            backends[-1] += f",{piece}"
+        else:
+            backends.append(piece)
+    return backends
+
+
+def sweep_points(sweep: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(sweep, values, strict=True)) for values in product(*sweep.values())]
+
+
+def point_in(model: Any, point: Mapping[str, Any]) -> dict[str, Any]:
+    """The point's values as the model has read them."""
+    return {name: to_json(model.spec.params[name]) for name in point}
+
+
+def hold(contest: Contest, budget: Budget, model_at: Loader) -> Comparison:
+    """`compare`, for a caller who is already supervising the budget."""
+    for text in contest.backends:
+        backend, settings = find_backend(text)
+        backend.options(settings)
+    runs: list[Run] = []
+    disagreements: list[str] = []
+    points = sweep_points(contest.sweep)
+    for done, point in enumerate(points):
+        entries = [
+            entry for subject in contest.subjects for entry in _entries(subject, point, contest, budget, model_at)
+        ]
+        errors: list[SpecError] = []
+        for number, run in enumerate(entries):
+            budget.fraction, budget.note = (done + number / len(entries)) / len(points), run.name
+            try:
+                if not budget.exhausted() and run.model is not None and not run.refused:
+                    _fill_in(run, contest, budget)
+            except SpecError as error:
+                run.refused = _in_short(error)
+                errors.append(error)
+        if len(points) == 1 and errors and [str(error) for error in errors] == [str(errors[0])] * len(entries):
+            raise errors[0]  # what every run says alike is a mistake in the spec or the options
+        runs += entries
+        disagreements += contradictions([(run.name, run) for run in entries])
+        if budget.exhausted():
+            break
+    return Comparison(runs, disagreements)
+
+
+def _entries(subject: Any, point: dict[str, Any], contest: Contest, budget: Budget, model_at: Loader) -> Iterator[Run]:
+    """The runs of one subject at one point of the sweep, still without their answers."""
+    blank = Run(status="unknown", backend="none", spec=_name_of(subject), params=point)
+    try:
+        with budget.portion(contest.time_limit) as portion, METER.stopping_when(portion.exhausted):
+            model = model_at(subject, point)
+    except Stopped:
+        yield replace(blank, note="stopped while loading")
+        return
+    except SpecError as error:
+        if point == sweep_points(contest.sweep)[0]:
+            raise
+        yield replace(blank, refused=_in_short(error))
+        return
+    contest.question.check_suits(kind_of(model))
+    blank = replace(blank, model=model, params=point_in(model, point))
+    for text in contest.backends or _usual_backends(model, contest):
+        backend = find_backend(text)[0]
+        for variant in _variants(backend, kind_of(model), contest):
+            question = replace(contest.question, **variant)
+            refused = refusal(backend, model, question)
+            if contest.backends or not refused:
+                yield replace(blank, backend=text, question=question, refused=refused, stats={}, **variant)
+
+
+def _usual_backends(model: object, contest: Contest) -> list[str]:
+    kind = kind_of(model)
+    families = ("search", "local") if kind == "constraints" and contest.formulations else (_FAMILIES[kind],)
+    return [name for name, backend in BACKENDS.items() if backend.family in families]
+
+
+def _variants(backend: Backend, kind: str, contest: Contest) -> list[dict[str, Any]]:
+    """A backend runs once for each formulation, heuristic or evaluation that could make a difference to it."""
+    if kind == "constraints" and backend.family in ("search", "local"):
+        key, choices = "formulation", contest.formulations
+    elif kind == "search" and backend.name in _INFORMED:
+        key, choices = "heuristic", contest.heuristics
+    else:
+        key, choices = "evaluation", contest.evaluations if kind == "game" else ()
+    return [{key: choice} for choice in choices] or [{}]
+
+
+def _fill_in(run: Run, contest: Contest, budget: Budget) -> None:
+    seconds = contest.time_limit if contest.backends or contest.time_limit else UNASKED_SECONDS
+    with budget.portion(seconds) as portion:
+        result = answer(run.model, run.backend, run.question, portion)
+    for field in fields(Result):
+        setattr(run, field.name, getattr(result, field.name))
+
+
+def _in_short(error: SpecError) -> str:
+    return f"{error.place}: {error.message}" if error.place else error.message
+
+
+def _name_of(subject: Any) -> str:
+    if isinstance(subject, str | os.PathLike):
+        return os.fspath(subject)
+    return (
+        str(subject.spec.name or subject.spec.place.source.name)
+        if hasattr(subject, "scope")
+        else type(subject).__name__
+    )
+
+
+def _model_at(subject: Any, point: Mapping[str, Any]) -> Any:
+    if isinstance(subject, str | os.PathLike):
+        return load(subject, point)
+    if point and not hasattr(subject, "scope"):
+        raise SpecError("a sweep changes params, so it needs a spec and not a Python class")
+    if not point:
+        return subject
+    return model_of(subject.spec.model_copy(update={"params": overridden(subject.spec.params, point, (), None)}))

@@ -1,0 +1,64 @@
+"""Results as lines for a terminal."""
+
+from __future__ import annotations
+
+import json
+import textwrap
+from collections.abc import Iterable, Iterator
+
+from modeling.views.drawings import Lines
+from solvers.report.characters import picture_lines
+from solvers.report.scenes import Scene, opening, painter, position_lines, result_scenes, state_lines
+from solvers.report.summary import details, headline, statistics
+from solvers.report.terminal import Terminal, joined, padded
+from solvers.result import Result, Solution
+
+_STATUS_STYLES = {
+    "solved": "bold green",
+    "optimal": "bold green",
+    "unsatisfiable": "bold red",
+    "unknown": "bold yellow",
+}
+
+
+def result_lines(result: Result, terminal: Terminal, every_step: bool = False) -> Iterator[str]:
+    """The answer's picture comes first, so that the verdict is what stays in sight."""
+    model, drawn = result.model, []
+    if model.kind == "constraints":
+        drawn = _solution_lines(result, terminal) if result.solution else []
+    elif every_step:
+        drawn = scene_lines(result_scenes(result)[0], terminal)
+    elif model.kind == "game":
+        drawn = position_lines(model, [model.initial, *(move.after for move in opening(result))][-1], terminal)
+    yield from drawn + [""] * bool(drawn)
+    yield joined(terminal.styled(result.status, _STATUS_STYLES[result.status]), ": ", headline(result))
+    yield from headed(details(result), terminal)
+    facts = ", ".join(f"{name} {value}" for name, value in statistics(result))
+    for line in textwrap.wrap(f"{result.backend}: {facts}", terminal.width, subsequent_indent="  "):
+        yield terminal.styled(line, "dim")
+
+
+def headed(facts: Iterable[tuple[str, str]], terminal: Terminal) -> Iterator[str]:
+    for heading, text in facts:
+        margin = len(heading) + 2
+        for number, line in enumerate(textwrap.wrap(text, max(terminal.width - margin, 20), break_on_hyphens=False)):
+            yield joined(padded("" if number else f"{heading}:", margin), line)
+
+
+def scene_lines(scenes: Iterable[Scene], terminal: Terminal) -> list[str]:
+    blocks = ([terminal.styled(scene.caption, "bold"), *picture_lines(scene.pictures, terminal)] for scene in scenes)
+    return [line for block in blocks for line in ("", *block)][1:]
+
+
+def solution_line(solution: Solution) -> str:
+    return "  ".join(f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in solution.items())
+
+
+def _solution_lines(result: Result, terminal: Terminal) -> list[str]:
+    """The view, and beneath it those values that take just a line each."""
+    model = result.model
+    state = model.from_json(result.solution)
+    lines = state_lines(model, state, terminal)
+    listed = [p.drawing.lines for p in painter(model).listing(state) if isinstance(p.drawing, Lines)]
+    short = [line for block in listed for line in block if len(line) <= terminal.width and line not in lines]
+    return lines + [""] * bool(short) + short

@@ -1,0 +1,69 @@
+"""Line plots, as SVG."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from modeling.errors import printable
+from modeling.views.colours import nth_colour
+
+_MARKERS = "osD^vP"
+_STYLE: dict[Any, Any] = {
+    "svg.fonttype": "none",
+    "text.parse_math": False,
+    "font.size": 11,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.edgecolor": "#98a2b3",
+    "grid.color": "#eaecf0",
+    "legend.frameon": False,
+}
+
+
+@dataclass(frozen=True)
+class Plot:
+    """`series` maps a name to (x, y) points. Where an x is not a number, the axis lists them all in order."""
+
+    title: str
+    x_name: str
+    series: Mapping[str, Sequence[tuple[Any, float]]]
+    is_logarithmic: bool = False
+    bands: Sequence[tuple[Any, float, float]] = field(default=())
+    """An (x, low, high) for each point that has a confidence interval."""
+
+
+def plot_svg(plot: Plot) -> str:
+    import matplotlib
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+
+    xs = [x for points in plot.series.values() for x, _ in points]
+    is_numeric = all(isinstance(x, int | float) for x in xs)
+
+    def placed(x: Any) -> Any:
+        return x if is_numeric else printable(str(x))[:24]
+
+    with matplotlib.rc_context(_STYLE | {"svg.hashsalt": plot.title}):
+        figure = Figure(figsize=(6.4, 3.8))
+        axes = figure.add_subplot(xlabel=printable(plot.x_name), yscale="log" if plot.is_logarithmic else "linear")
+        for number, points in enumerate(plot.series.values()):
+            marker = _MARKERS[number % len(_MARKERS)] if len(points) <= 40 else ""
+            axes.plot([placed(x) for x, _ in points], [y for _, y in points], color=nth_colour(number), marker=marker)
+        if len(plot.series) > 1:
+            axes.legend(axes.lines, map(printable, plot.series), loc="upper left", bbox_to_anchor=(0, -0.17))
+        for x, low, high in plot.bands:
+            axes.vlines(placed(x), low, high, color=nth_colour(0), alpha=0.35, linewidth=4)
+        if all(isinstance(x, int) for x in xs):
+            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: f"{y:,.0f}" if 1000 <= y < 1e7 else f"{y:g}"))
+        low, high = axes.get_ylim()
+        is_narrow = plot.is_logarithmic and high < 10 * low
+        axes.yaxis.set_minor_formatter(axes.yaxis.get_major_formatter() if is_narrow else NullFormatter())
+        drawn = io.StringIO()
+        unsigned = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        figure.savefig(drawn, format="svg", bbox_inches="tight", metadata=unsigned)
+    return drawn.getvalue()[drawn.getvalue().index("<svg") :]

@@ -1,0 +1,88 @@
+"""A result in words, for the terminal and for pages alike."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from solvers.report.figures import counted, duration, figure
+from solvers.result import Result
+
+if TYPE_CHECKING:
+    from solvers.comparison import Comparison
+
+_LISTED_MOVES = 500
+
+
+def headline(result: Result) -> str:
+    """The answer in a few words, without its status."""
+    if result.count is not None:
+        found = counted(result.count, "unique solution" if result.question.unique else "solution")
+        was_enough = result.complete or result.count == result.question.limit
+        return found if was_enough else f"at least {found}"
+    if result.status == "unsatisfiable":
+        return "there is no solution"
+    parts = []
+    if result.objective is not None:
+        parts.append(f"objective {figure(result.objective)}")
+    if result.plan is not None:
+        parts.append(counted(len(result.plan), "move"))
+    if result.cost is not None:
+        parts.append(f"cost {figure(result.cost)}")
+    if result.value is not None:
+        parts.append(f"value {figure(result.value)}")
+    elif result.estimate is not None:
+        parts.append(f"estimate {figure(round(result.estimate, 4))}")
+    if result.move is not None:
+        parts.append(f"move {result.move}")
+    return ", ".join(parts) or ("no answer" if result.status == "unknown" else "a solution")
+
+
+def verdict(comparison: Comparison) -> str:
+    answered = sum(run.status != "unknown" for run in comparison.runs)
+    if not comparison.agree:
+        return "the runs disagree"
+    if answered < 2:
+        return f"{counted(answered, 'run')} gave an answer, so there is nothing to check"
+    return f"all {answered} answers agree"
+
+
+def details(result: Result) -> list[tuple[str, str]]:
+    """What else there is to know about the answer, each with a heading."""
+    found = [("broken", f"{constraint_name(soft)}, penalty {figure(soft['penalty'])}") for soft in result.broken or ()]
+    if result.value is not None and (players := getattr(result.model, "players", None)):
+        found.append(("outcome", _outcome(result, players)))
+    for heading, moves in {"plan": result.plan, "line": result.line}.items():
+        if moves:
+            rest = [f"... {len(moves) - _LISTED_MOVES:,} more"] * (len(moves) > _LISTED_MOVES)
+            found.append((heading, ", ".join([*map(str, moves[:_LISTED_MOVES]), *rest])))
+    return found + [("note", result.note or "")] * bool(result.note)
+
+
+def _outcome(result: Result, players: tuple[str, str]) -> str:
+    value, model = result.value or 0, result.model
+    if hasattr(model, "scope") and not model.chance and all(ending.winner for ending in model.endings):
+        return f"{players[value < 0]} wins with best play" if value else "a draw with best play"
+    return f"worth {figure(value)} to {players[0]} with best play"
+
+
+def constraint_name(constraint: dict[str, Any]) -> str:
+    bindings = ", ".join(f"{name} = {_plain(value)}" for name, value in constraint["bindings"].items())
+    return f"{constraint['name']} ({bindings})" if bindings else str(constraint["name"])
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_plain(item)}" for key, item in value.items()) + "}"
+    return f"[{', '.join(map(_plain, value))}]" if isinstance(value, list) else str(value)
+
+
+def statistics(result: Result) -> list[tuple[str, str]]:
+    found = []
+    for name, value in result.stats.items():
+        if isinstance(value, str):
+            found.append((name.replace("_", " "), value))
+        elif name.endswith("seconds"):
+            found.append((name.removesuffix("seconds").replace("_", " ").strip() or "search", duration(value)))
+        else:
+            found.append((name.replace("_", " "), figure(round(value, 3))))
+    return found
