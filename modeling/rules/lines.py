@@ -76,16 +76,18 @@ def check_plan(model: SearchModel, labels: Sequence[str]) -> float:
     Several moves may share a label, so every reading is followed, and the cheapest that reaches the goal counts.
     """
     readings: dict[Position, float] = {model.initial: 0}
-    for done, label in enumerate(labels):
+    done: list[str] = []
+    for label in labels:
         earlier, readings = readings, {}
         for position, cost in earlier.items():
-            with reached_by(model, labels, position, done):
+            with reached_by(model, done, position):
                 for move in model.actions(position):
                     if tidy(move.label) == tidy(label):
                         readings[move.after] = min(cost + move.amount, readings.get(move.after, math.inf))
         if not readings:
-            with reached_by(model, labels, position, done):
+            with reached_by(model, done, position):
                 raise why_illegal(model, position, tidy(label))
+        done.append(label)
     if costs := [cost for position, cost in readings.items() if model.is_goal(position)]:
         return min(costs)
     raise IllegalMove("the plan does not reach the goal", None, f"it ends at {model.describe(next(iter(readings)))}")
@@ -93,17 +95,17 @@ def check_plan(model: SearchModel, labels: Sequence[str]) -> float:
 
 @contextmanager
 def reached_by(
-    model: RulesModel, line: Sequence[Move | str], position: Position | None = None, length: int | None = None
+    model: RulesModel, line: Sequence[Move | str] | None, position: Position | None = None
 ) -> Iterator[None]:
-    """Tell an error inside where it happened: after this line, or its first `length` moves."""
+    """Tell an error inside where it happened: after this line, if that is known, and so in this position."""
     try:
         yield
     except SpecError as error:
-        line = line[:length]
         if not isinstance(error, IllegalMove):
             position = position or (line[-1].after if line and isinstance(line[-1], Move) else model.initial)
             error.notes.append(f"in the position {model.describe(position)}")
-        error.notes.append(f"after the moves: {spelled_line(line)}" if line else "at the start")
+        if line is not None:
+            error.notes.append(f"after the moves: {spelled_line(line)}" if line else "at the start")
         raise
 
 
@@ -126,22 +128,20 @@ def examine(model: RulesModel, position: Position, *formulas: Node) -> Sequence[
 
 
 def raise_fault(model: RulesModel, visited: Sequence[Position], *formulas: Node) -> NoReturn:
-    """Raise the interpreter's error for the last of these positions, in which native code met a fault.
+    """Raise the interpreter's error for a fault that a search met in the last of these positions, or one move on.
 
     The moves are named if the positions follow one another from the start.
     """
-    line = _linking(model, visited) if visited[0] == model.initial else None
-    try:
-        examine(model, visited[-1], *formulas)
-        if isinstance(model, SearchModel):
-            model.backward_moves(visited[-1])
-    except SpecError as error:
-        if line is None:
-            error.notes.append(f"in the position {model.describe(visited[-1])}")
-            raise
-        with reached_by(model, line):
-            raise
-    raise RuntimeError(f"native code faulted where the interpreter does not, in {model.describe(visited[-1])}")
+    line, last = _linking(model, visited) if visited[0] == model.initial else None, visited[-1]
+    with reached_by(model, line, last):
+        moves = examine(model, last, *formulas)
+    for move in moves:
+        with reached_by(model, None if line is None else [*line, move], move.after):
+            examine(model, move.after, *formulas)
+    if isinstance(model, SearchModel):
+        with reached_by(model, line, last):
+            model.backward_moves(last)
+    raise RuntimeError(f"native code faulted where the interpreter does not, in {model.describe(last)}")
 
 
 def _linking(model: RulesModel, visited: Sequence[Position]) -> list[Move] | None:

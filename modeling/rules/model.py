@@ -17,7 +17,6 @@ from modeling.expressions.scope import Scope
 from modeling.expressions.values import Value, describe, spelled
 from modeling.rules.rules import Rule, parse_rules
 from modeling.spec.schema import GameSpec, SearchSpec
-from modeling.views.painter import Painter
 
 Refusal = Literal["when", "weight", "ensure"]
 
@@ -59,7 +58,6 @@ class RulesModel:
         self.hidden = frozenset(str(name) for name, variable in spec.state.items() if not variable.in_key)
         """The state that is no part of a position's identity."""
         self.rules = parse_rules(self.scope, spec.moves)
-        self.painter = Painter(self.scope, spec.view)
         start: dict[str, Value] = {}
         for name, variable in spec.state.items():
             start[str(name)] = self.scope.declarations.initial(str(name), variable.start, start)

@@ -60,6 +60,9 @@ class FullProblem(Generic[State]):
             pairs = ((action, problem.result(state, action)) for action in problem.actions(state))
         return [Step(action, after, self._cost(state, action, after)) for action, after in pairs]
 
+    def goals(self) -> list[State]:
+        return list(self._problem.goals)
+
     def steps_back(self, state: State) -> list[Step[State]]:
         pairs = self._problem.predecessors(state)
         return [Step(action, before, self._cost(before, action, state)) for action, before in pairs]
@@ -96,4 +99,9 @@ def replay(problem: Problem[State], actions: Iterable[object]) -> list[State]:
 
 def plan_cost(problem: Problem[State], actions: Iterable[object]) -> float:
     """What the actions, or their keys, cost in all."""
-    return sum(step.cost for step in FullProblem(problem).follow(actions))
+    return total_cost(FullProblem(problem).follow(actions))
+
+
+def total_cost(steps: Iterable[Step[Any]]) -> float:
+    costs = [step.cost for step in steps]
+    return math.fsum(costs) if any(isinstance(cost, float) for cost in costs) else sum(costs)

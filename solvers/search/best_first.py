@@ -1,0 +1,57 @@
+"""Best-first search: always expand the node with the least f, which is g, h or their sum."""
+
+from dataclasses import dataclass
+
+from solvers.search.graph import CHILD, HERE, NONE, Graph, graph_from, paths
+from solvers.search.heap import Heap, heap_of_roots
+from solvers.search.run import EXHAUSTED, FOUND, FULL, HALTED, Paths, Run
+from solvers.search.space import estimate
+
+
+@dataclass(frozen=True)
+class Frontier:
+    heap: Heap
+    counts_g: bool
+    counts_h: bool
+
+
+def best_first(graph: Graph, frontier: Frontier) -> int:
+    while not graph.halted():
+        if frontier.heap.size == 0:
+            return EXHAUSTED
+        node = frontier.heap.top()
+        if graph.superseded[node]:
+            frontier.heap.pop()
+            continue
+        graph.visit(node)
+        if graph.is_new_goal(HERE, node):
+            return FOUND
+        if not expand_best(graph, frontier):
+            return FULL
+    return HALTED
+
+
+def expand_best(graph: Graph, frontier: Frontier) -> bool:
+    """Replace the top of the frontier, which has been visited, by its children. False if they might not fit."""
+    moves = graph.expand(frontier.heap.size)
+    if moves == NONE:
+        return False
+    frontier.heap.pop()
+    for move in range(moves):
+        child = graph.reach(move)
+        if child != NONE:
+            g = float(graph.g[child]) if frontier.counts_g else 0.0
+            h = estimate(graph.space, CHILD) if frontier.counts_h else 0.0
+            frontier.heap.push(g + h, h, child)
+    return True
+
+
+def frontier_of(graph: Graph, g: bool, h: bool) -> Frontier:
+    return Frontier(heap_of_roots(graph.size, len(graph.parent)), g, h)
+
+
+def search_by(run: Run, *, g: bool, h: bool) -> Paths:
+    """Where g counts, a state is reopened when a cheaper way to it turns up, so h need not be consistent."""
+    graph = graph_from(run, [run.world.start], reopens=g)
+    frontier = frontier_of(graph, g, h)
+    return paths(run, best_first, graph, frontier, frontier.heap.entries)

@@ -1,0 +1,149 @@
+"""The nodes of a search that remembers every state: packed in arrays, with a hash table of their keys."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solvers.machine import Floats, Words
+from solvers.search.run import EXHAUSTED, FULL, Effort, GaveUp, Path, Paths, Run
+from solvers.search.space import Space, same_key
+
+Frontier = TypeVar("Frontier")
+Nodes: TypeAlias = NDArray[np.int32]
+
+NONE = -1
+HERE, CHILD = range(2)  # the slots of the node that is being expanded and of its newest child
+_MOST_NODES = 2**31 - 1
+
+
+@dataclass
+class Graph:
+    """Nodes are numbered as they are reached, and never change. A cheaper way to a state makes a new node."""
+
+    space: Space
+    effort: Effort
+    reopens: bool
+    backward: bool
+    states: Words
+    parent: Nodes
+    g: Floats
+    superseded: NDArray[np.bool_]
+    tags: Nodes
+    """The top 31 bits of each key's hash."""
+    buckets: Nodes
+    chain: Nodes
+    """The next older node in the same bucket."""
+    size: int = 0
+    indexed: int = 0
+    current: int = 0
+    goal: int = NONE
+    wanted: int = 0
+    """The capacity that the last expansion asked for."""
+
+    def halted(self) -> bool:
+        return self.effort.halted(self.space)
+
+    def visit(self, node: int) -> None:
+        self.current = node
+        self.space.unpack(self.states[node], HERE)
+
+    def is_new_goal(self, at: int, node: int) -> bool:
+        """Whether the node, which is in that slot, is a goal that the kernel has not just stopped at."""
+        if node == self.goal or not self.space.is_goal(at):
+            return False
+        self.goal = node
+        return True
+
+    def expand(self, frontier: int) -> int:
+        """The number of moves from the current node, or NONE if their children might not fit."""
+        moves = self.space.backward_moves(HERE) if self.backward else self.space.moves(HERE)
+        self.wanted = self.size + moves
+        if self.wanted > len(self.parent):
+            return NONE
+        self.effort.expanding(frontier)
+        return moves
+
+    def reach(self, move: int) -> int:
+        """Play a move into the slot CHILD, and give its new node, or NONE if the state needs none."""
+        if self.halted():
+            return NONE
+        self.effort.generated += 1
+        self.space.play(HERE, move, CHILD)
+        return self.add(self.current, float(self.g[self.current]) + self.space.cost(HERE, move))
+
+    def add(self, parent: int, g: float) -> int:
+        node, tag = self.size, self.space.hash(CHILD) >> 32
+        self.space.pack(CHILD, self.states[node])
+        known = self.find(self.states[node], tag)
+        if known != NONE:
+            if not self.reopens or self.g[known] <= g:
+                return NONE
+            self.superseded[known] = True
+        self.parent[node], self.g[node], self.tags[node] = parent, g, tag
+        self.size = node + 1
+        return node
+
+    def find(self, row: Words, tag: int) -> int:
+        """The newest node with this key."""
+        while self.indexed < self.size:
+            bucket = self._bucket(int(self.tags[self.indexed]))
+            self.chain[self.indexed] = self.buckets[bucket]
+            self.buckets[bucket] = self.indexed
+            self.indexed += 1
+        node = int(self.buckets[self._bucket(tag)])
+        while node != NONE and not (self.tags[node] == tag and same_key(self.space, self.states[node], row)):
+            node = int(self.chain[node])
+        return node
+
+    def _bucket(self, tag: int) -> int:
+        return tag * len(self.buckets) >> 31
+
+    def path(self, node: int | None = None) -> Path:
+        """The states from a root to the node, by default the current one."""
+        rows, node = [], self.current if node is None else node
+        while node != NONE:
+            rows.append(self.states[node].copy())
+            node = int(self.parent[node])
+        return rows[::-1]
+
+    def grow(self, run: Run, frontier: Sequence[NDArray[Any]], share: float = 1) -> None:
+        """Make room for the nodes wanted, here and in the frontier's arrays, within a share of the memory."""
+        arrays = [self.states, self.parent, self.g, self.superseded, self.tags, self.buckets, self.chain, *frontier]
+        node_bytes = run.world.state_bytes + sum(array.nbytes // len(array) for array in arrays)
+        most = min(int(share * run.budget.memory_bytes) // node_bytes, _MOST_NODES)
+        if self.wanted > most:
+            raise GaveUp(f"{run.out_of_memory()}, or try idastar or iddfs, which need little")
+        if self.wanted > len(self.parent):
+            for array in arrays:  # in place, so that the old and the new are not both held
+                array.resize((min(2 * self.wanted, most), *array.shape[1:]), refcheck=False)
+            self.buckets[:], self.indexed = NONE, 0
+
+
+def graph_from(
+    run: Run, roots: Sequence[Words], reopens: bool = False, backward: bool = False, space: Space | None = None
+) -> Graph:
+    size, space = max(len(roots), 1), space or run.world.space(2)
+    parent, tags, buckets, chain = (np.full(size, NONE, np.int32) for _ in range(4))
+    states = np.zeros((size, len(run.world.start)), run.world.start.dtype)
+    g, superseded = np.zeros(size), np.zeros(size, np.bool_)
+    graph = Graph(space, run.effort, reopens, backward, states, parent, g, superseded, tags, buckets, chain)
+    for root in roots:
+        space.unpack(root, CHILD)
+        graph.add(NONE, 0.0)
+    return graph
+
+
+def paths(
+    run: Run, kernel: Callable[[Graph, Frontier], int], graph: Graph, frontier: Frontier, *arrays: NDArray[Any]
+) -> Paths:
+    """Drive a kernel that stops at each goal. The arrays are its frontier's."""
+    while (outcome := run.call(kernel, graph, frontier, space=graph.space, where=graph.path)) != EXHAUSTED:
+        if outcome == FULL:
+            graph.grow(run, arrays)
+        else:
+            yield graph.path(graph.goal)

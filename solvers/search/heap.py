@@ -1,0 +1,61 @@
+"""The frontier of a best-first search."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.machine import Floats
+
+_F, _H, _NODE = range(3)
+
+
+@dataclass
+class Heap:
+    """A binary heap of nodes, by least f, then least h, then age."""
+
+    entries: Floats
+    size: int
+
+    def least(self) -> float:
+        return float(self.entries[0, _F])
+
+    def top(self) -> int:
+        return int(self.entries[0, _NODE])
+
+    def push(self, f: float, h: float, node: int) -> None:
+        self.size += 1
+        self._rise(self.size - 1, f, h, float(node))
+
+    def pop(self) -> None:
+        """The hole sinks to a leaf, and the last entry rises from there, which is seldom far."""
+        self.size -= 1
+        entries, last, hole = self.entries, self.size, 0
+        while (child := 2 * hole + 1) < last:
+            if self._precedes(entries[child + 1, _F], entries[child + 1, _H], entries[child + 1, _NODE], child):
+                child += int(child + 1 < last)
+            self._put(hole, entries[child, _F], entries[child, _H], entries[child, _NODE])
+            hole = child
+        self._rise(hole, entries[last, _F], entries[last, _H], entries[last, _NODE])
+
+    def _rise(self, hole: int, f: float, h: float, node: float) -> None:
+        while hole > 0 and self._precedes(f, h, node, (hole - 1) // 2):
+            parent = (hole - 1) // 2
+            self._put(hole, self.entries[parent, _F], self.entries[parent, _H], self.entries[parent, _NODE])
+            hole = parent
+        self._put(hole, f, h, node)
+
+    def _precedes(self, f: float, h: float, node: float, at: int) -> bool:
+        if f != self.entries[at, _F]:
+            return bool(f < self.entries[at, _F])
+        if h != self.entries[at, _H]:
+            return bool(h < self.entries[at, _H])
+        return bool(node < self.entries[at, _NODE])
+
+    def _put(self, at: int, f: float, h: float, node: float) -> None:
+        self.entries[at, _F], self.entries[at, _H], self.entries[at, _NODE] = f, h, node
+
+
+def heap_of_roots(roots: int, capacity: int) -> Heap:
+    entries = np.zeros((capacity, 3))
+    entries[:roots, _NODE] = range(roots)
+    return Heap(entries, roots)

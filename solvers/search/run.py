@@ -1,0 +1,80 @@
+"""One run of a search: what it has spent, and the ways in which it can end."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TypeAlias, TypeVarTuple
+
+from modeling.errors import SpecError
+from modeling.expressions.meter import Stopped
+from solvers.budget import NO_LIMIT, Budget, Pulse
+from solvers.machine import Words
+from solvers.native.twins import Twin
+from solvers.search.space import Space, World
+
+Arguments = TypeVarTuple("Arguments")
+Path: TypeAlias = list[Words]
+Paths: TypeAlias = Iterator[Path]
+"""What a search gives: the way to each goal that it meets. If they run out, it has left nothing unexplored."""
+
+# Why a kernel returns. After FOUND or FULL it can be called again, and goes on from where it was.
+FOUND, EXHAUSTED, FULL, HALTED = range(4)
+
+
+class GaveUp(Exception):
+    """The search ended with states left unexplored. The message says why."""
+
+
+class Faulted(Exception):
+    """A rule failed in the last state of the path, or one move on."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+
+@dataclass
+class Effort:
+    """The pulse counts the nodes expanded."""
+
+    pulse: Pulse
+    allowance: int = NO_LIMIT
+    """The search halts when it has generated more nodes than this."""
+    generated: int = 0
+    peak_frontier: int = 0
+
+    def halted(self, space: Space) -> bool:
+        return self.generated > self.allowance or self.pulse.stopped() or space.faulted()
+
+    def expanding(self, frontier: int) -> None:
+        self.pulse.add(1)
+        self.peak_frontier = max(self.peak_frontier, frontier)
+
+
+@dataclass(frozen=True)
+class Run:
+    world: World
+    budget: Budget
+    effort: Effort
+    depth: int | None
+    native: bool
+
+    def call(
+        self, kernel: Callable[[*Arguments], int], *arguments: *Arguments, space: Space, where: Callable[[], Path]
+    ) -> int:
+        """Call a kernel, and give FOUND, EXHAUSTED or FULL. `where` gives the path to the state that it is at."""
+        try:
+            outcome = Twin(kernel, self.budget).native(*arguments) if self.native else kernel(*arguments)
+        except SpecError as error:
+            raise Faulted(where()) from error
+        except Stopped:
+            outcome = HALTED
+        if space.faulted():
+            raise Faulted(where())
+        if outcome == HALTED:
+            raise GaveUp("interrupted" if self.budget.interrupted else "the time limit was reached")
+        return outcome
+
+    def out_of_memory(self) -> GaveUp:
+        limit = self.budget.memory_bytes // 2**20
+        return GaveUp(f"the search needs more than its {limit:,} MB of memory: raise --memory")

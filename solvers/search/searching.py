@@ -1,0 +1,76 @@
+"""A search from start to finish: plain at first, and begun again natively once it proves large."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from solvers.backends import Backend
+from solvers.budget import NO_LIMIT, Budget
+from solvers.native.twins import forced
+from solvers.result import Stats
+from solvers.search.run import Effort, GaveUp, Run
+from solvers.search.space import TraceableWorld, World
+from solvers.search.tracing import TracedWorld
+from solvers.trace import Trace
+
+INFORMED = ("greedy", "astar", "idastar")
+DEPTH_LIMITED = ("dls", "iddfs")
+
+_PATIENCE = 1000  # nodes generated, which take the interpreter about as long as loading machine code takes
+_TRACED = 20_000  # iterative deepening generates the nodes of a trace many times
+
+
+class Search:
+    def __init__(self, backend: Backend, budget: Budget, depth: int | None, trace: Trace | None) -> None:
+        self._backend, self._budget, self._depth, self._trace = backend, budget, depth, trace
+        self._nodes_before = budget.pulse.nodes()
+        self._effort = Effort(budget.pulse)
+        self.world: World
+
+    def paths(self, small: TraceableWorld, large: Callable[[], World] | None) -> Iterator[list[Any]]:
+        """The states on the way to each goal. Both worlds list the same moves, so both searches take one course."""
+        began, compiled = self._budget.elapsed(), self._budget.compile_seconds
+        if self._trace is not None:
+            first: World = TracedWorld(small, self._trace, self._backend.name in INFORMED)
+            allowance = _TRACED
+        else:
+            first, allowance = small, NO_LIMIT if not large else 0 if forced() == "native" else _PATIENCE
+        try:
+            yield from self._run(first, allowance, native=False)
+        except GaveUp:
+            if self._effort.generated <= allowance or self._budget.exhausted():
+                raise
+        else:
+            return
+        if self._trace is not None:
+            self._trace.truncated = True
+        self._budget.pulse.add(self._nodes_before - self._budget.pulse.nodes())
+        with self._budget.compiling():
+            world = large() if large else small
+        self._budget.compile_seconds = compiled + self._budget.elapsed() - began
+        yield from self._run(world, NO_LIMIT, native=True)
+
+    def _run(self, world: World, allowance: int, native: bool) -> Iterator[list[Any]]:
+        self.world, self._effort = world, Effort(self._budget.pulse, allowance)
+        for path in self._backend.load().search(Run(world, self._budget, self._effort, self._depth, native)):
+            if isinstance(world, TracedWorld):
+                world.mark_solution(path)
+            yield list(map(world.state, path))
+
+    def stats(self, moves: int | None) -> Stats:
+        """`moves` is the length of the path that was found."""
+        expanded, generated = self._budget.pulse.nodes() - self._nodes_before, self._effort.generated
+        stats: Stats = {"nodes": expanded, "generated": generated, "peak_frontier": self._effort.peak_frontier}
+        if moves:
+            stats["branching_factor"] = round(effective_branching_factor(generated, moves), 3)
+        return stats
+
+
+def effective_branching_factor(generated: int, depth: int) -> float:
+    """The b for which b + b² + … + b^depth nodes are generated, by bisection."""
+    low, high = 1.0, generated ** (1 / depth)
+    while high - low > 1e-9 * high:
+        b = (low + high) / 2
+        low, high = (b, high) if b * (b**depth - 1) / (b - 1) < generated else (low, b)
+    return low

@@ -1,0 +1,84 @@
+"""What the search kernels see of a problem, and what the Python around them sees."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+from solvers.machine import Words
+
+
+class Space(Protocol):
+    """States in numbered slots. It is the part of `machine.Problem` that searching needs, with the same meanings."""
+
+    @property
+    def key_words(self) -> int: ...
+
+    def moves(self, at: int) -> int: ...
+
+    def backward_moves(self, at: int) -> int: ...
+
+    def play(self, at: int, move: int, to: int) -> None: ...
+
+    def cost(self, at: int, move: int) -> float: ...
+
+    def is_goal(self, at: int) -> bool: ...
+
+    def heuristic(self, at: int) -> float: ...
+
+    def pack(self, at: int, words: Words) -> None: ...
+
+    def unpack(self, words: Words, to: int) -> None: ...
+
+    def hash(self, at: int) -> int: ...
+
+    def faulted(self) -> bool: ...
+
+
+def estimate(space: Space, at: int) -> float:
+    """The heuristic, raised to 0. A negative one would let a dear goal overtake a cheap one."""
+    h = space.heuristic(at)
+    return h if h > 0.0 else 0.0
+
+
+def same_key(space: Space, one: Words, other: Words) -> bool:
+    word = 0
+    while word < space.key_words and one[word] == other[word]:
+        word += 1
+    return word == space.key_words
+
+
+class World(ABC):
+    """A problem in the form that a search takes. Its states go in and out as packed rows."""
+
+    start: Words
+    state_bytes = 0
+    """What a stored state takes besides its row."""
+    least_cost = 0.0
+    """No move costs less."""
+    deepest: int | None = None
+    """Every state can be reached in so many moves."""
+    is_tree = False
+    """No state can be reached in two ways."""
+
+    @abstractmethod
+    def space(self, slots: int) -> Space: ...
+
+    @abstractmethod
+    def state(self, row: Words) -> Any: ...
+
+    def goals(self) -> Sequence[Words]:
+        return ()
+
+    def packed(self, space: Space, at: int) -> Words:
+        space.pack(at, row := np.empty_like(self.start))
+        return row
+
+
+class TraceableWorld(World):
+    @abstractmethod
+    def label(self, before: Words, after: Words) -> str:
+        """The move that has just made one row from the other."""

@@ -1,0 +1,121 @@
+"""A `Problem` as the kernels take it: as Python objects, or as a spec's rules in machine code."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from modeling.expressions.nodes import Node
+from modeling.rules.model import Position
+from modeling.rules.search import SearchModel
+from solvers.machine import Words
+from solvers.search.problem import FullProblem, Step
+from solvers.search.space import Space, TraceableWorld, World
+
+_SCATTER = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio: it spreads Python's hashes into the top bits
+
+
+class ObjectSpace:
+    """A row holds two Python objects: the key, and the step that led to the state."""
+
+    key_words = 1
+
+    def __init__(self, problem: FullProblem[Any], slots: int) -> None:
+        self._problem = problem
+        self._held = [Step(None, problem.initial, 0)] * slots
+        self._steps: list[Sequence[Step[Any]]] = [()] * slots
+
+    def moves(self, at: int) -> int:
+        self._steps[at] = self._problem.steps(self._held[at].state)
+        return len(self._steps[at])
+
+    def backward_moves(self, at: int) -> int:
+        self._steps[at] = self._problem.steps_back(self._held[at].state)
+        return len(self._steps[at])
+
+    def play(self, at: int, move: int, to: int) -> None:
+        self._held[to] = self._steps[at][move]
+
+    def cost(self, at: int, move: int) -> float:
+        return float(self._steps[at][move].cost)
+
+    def is_goal(self, at: int) -> bool:
+        return self._problem.is_goal(self._held[at].state)
+
+    def heuristic(self, at: int) -> float:
+        return float(self._problem.heuristic(self._held[at].state))
+
+    def pack(self, at: int, words: Words) -> None:
+        row: Any = words
+        row[0], row[1] = self._problem.key(self._held[at].state), self._held[at]
+
+    def unpack(self, words: Words, to: int) -> None:
+        self._held[to] = words[1]
+
+    def hash(self, at: int) -> int:
+        return hash(self._problem.key(self._held[at].state)) * _SCATTER % 2**63
+
+    def faulted(self) -> bool:
+        return False
+
+
+class ObjectWorld(TraceableWorld):
+    def __init__(self, problem: FullProblem[Any], least_cost: float) -> None:
+        self._problem = problem
+        self.least_cost = least_cost
+        self.start = self._row(problem.initial)
+        self.state_bytes = _footprint(tuple(self.start))
+
+    def space(self, slots: int) -> Space:
+        return ObjectSpace(self._problem, slots)
+
+    def state(self, row: Words) -> Any:
+        return row[1].state
+
+    def goals(self) -> Sequence[Words]:
+        return list(map(self._row, self._problem.goals()))
+
+    def label(self, before: Words, after: Words) -> str:
+        return str(self._problem.action_key(after[1].action))
+
+    def _row(self, state: object) -> Words:
+        return np.fromiter([self._problem.key(state), Step(None, state, 0)], object)
+
+
+def _footprint(value: object, depth: int = 4) -> int:
+    """Roughly the memory that a state holds. Numbers and symbols are mostly shared between states."""
+    if depth == 0 or isinstance(value, int | str | None):
+        return 0
+    parts = value if isinstance(value, tuple | list | set | frozenset) else getattr(value, "__dict__", {}).values()
+    return sys.getsizeof(value) + sum(_footprint(part, depth - 1) for part in parts)
+
+
+class LoweredWorld(World):
+    """Raises `NotLowered` for rules that only the interpreter can run."""
+
+    def __init__(self, model: SearchModel, heuristic: Node | None, least_cost: float) -> None:
+        from solvers.native.rules import native_problem
+
+        self._model = model
+        self._machine_with = lambda slots: native_problem(model, slots, heuristic)
+        self._scratch = self._machine_with(1)
+        self.least_cost = least_cost
+        self.start = self._row(model.initial)
+
+    def space(self, slots: int) -> Space:
+        return self._machine_with(slots)
+
+    def state(self, row: Words) -> Position:
+        self._scratch.unpack(row, 0)
+        return self._scratch.read(0)
+
+    def goals(self) -> Sequence[Words]:
+        return list(map(self._row, self._model.goals))
+
+    def _row(self, position: Position) -> Words:
+        self._scratch.load(position, 0)
+        self._scratch.pack(0, row := np.zeros(self._scratch.state_words, np.int64))
+        return row
