@@ -8,6 +8,7 @@ import threading
 
 def main() -> None:
     gc.disable()  # importing makes many objects and little garbage
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # looking for them takes 30 ms
     try:
         from solvers.cli.app import run
 

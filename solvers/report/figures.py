@@ -11,9 +11,9 @@ DISCS = {"●": "●", "○": "●", "◉": "◉", "◎": "◉"}
 
 
 def figure(number: float) -> str:
-    if number == math.inf or number == -math.inf:
-        return "∞" if number > 0 else "-∞"
-    return f"{int(number):,}" if math.isfinite(number) and number == int(number) else f"{number:,.9g}"
+    if isinstance(number, int) or number.is_integer():
+        return f"{int(number):,}"
+    return f"{number:,.9g}".replace("inf", "∞")
 
 
 def duration(seconds: float) -> str:

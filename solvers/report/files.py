@@ -16,16 +16,16 @@ def check_writable(*paths: Path | None) -> None:
     """Refuse before the work is done, and not after."""
     for path in filter(None, paths):
         target = Path(os.path.realpath(path))
-        if target.is_dir():
-            raise SpecError(f"cannot write {path}: it is a folder")
-        if not target.parent.is_dir():
-            raise SpecError(f"cannot write {path}: there is no folder {path.parent}")
-        if not _is_device(path):
-            with _reported(path):
+        with _reported(path):
+            if target.is_dir():
+                raise SpecError(f"cannot write {path}: it is a folder")
+            if not target.parent.is_dir():
+                raise SpecError(f"cannot write {path}: there is no folder {path.parent}")
+            if path.exists() and not os.access(path, os.W_OK):
+                raise SpecError(f"cannot write {path}: permission denied")
+            if not _is_device(path):
                 _draft_of(target).touch()
                 _draft_of(target).unlink()
-        if path.exists() and not os.access(path, os.W_OK):
-            raise SpecError(f"cannot write {path}: permission denied")
 
 
 @contextmanager

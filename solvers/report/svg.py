@@ -31,8 +31,8 @@ def svg(drawing: Drawing) -> str:
         case Graph():
             return _graph(drawing)
         case Lines():
-            texts = [_text(line, 4, (at + 0.5) * 24, text_anchor="start") for at, line in enumerate(drawing.lines)]
-            texts = [_tag("g", texts, font_family="monospace", style="white-space:pre")]
+            style = {"text_anchor": "start", "font_family": "monospace", "style": "white-space:pre"}
+            texts = [_text(line, 4, (at + 0.5) * 24, **style) for at, line in enumerate(drawing.lines)]
             return _canvas(0, 0, _width(drawing.lines) + 8, 24 * len(drawing.lines), texts)
 
 
