@@ -20,6 +20,7 @@ MAGNITUDE = 2**62 - 1  # of a decision variable and of any sum over them, which 
 GROUND_SIZE = 50_000_000  # terms in all the constraints, once their loops are unrolled
 TABULATED_CASES = 250_000  # combinations of values, for an operation on variables that has no encoding of its own
 SYMMETRY_TABLE = 5_000_000  # members of a symmetry group, times variables, times values
+FORMULATION_SIZE = 100_000  # the variables, and the values of any one, for a search backend
 LISTED_VALUES = 2_000_000
 """In all the decisions' domains together, for python-constraint, which keeps each domain as a list."""
 DRAWN_MARKS = 20_000
