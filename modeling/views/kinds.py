@@ -8,6 +8,7 @@ from functools import partial
 
 from modeling import limits
 from modeling.errors import SpecError
+from modeling.expressions.evaluator import Names
 from modeling.expressions.values import Value, describe, is_array, items_of, keys_of, number, spelled, whole
 from modeling.views.drawings import Bar, Chart, Drawing, Edge, Graph, Grid, Lines, Mark, Table
 from modeling.views.reading import Reading, TooLarge, within_limit
@@ -34,7 +35,7 @@ def _board(view: Reading) -> Grid:
             raise SpecError(f"({row}, {column}) is off the {height} by {width} board", None, "the first cell is (0, 0)")
         return row, column
 
-    marks = {view.get("at", on_board, names=names): view.mark(names, "●") for names in view.bindings()}
+    marks = dict(view.each(lambda names: (view.get("at", on_board, names=names), view.mark(names, "●"))))
     return _squares(view, height, width, marks)
 
 
@@ -79,21 +80,20 @@ def _cells(view: Reading, array: Value) -> tuple[list[Value], list[Value], list[
 
 
 def _gantt(view: Reading) -> Chart:
-    bars = []
-    for names in view.bindings():
+    def bar(names: Names) -> Bar:
         start, end = view.get("gantt", _interval, names=names)
-        label = view.get("label", spelled, " ".join(map(spelled, names.values())), names)
-        bars.append(Bar(view.get("lane", str, label, names), start, end, view.mark(names, label, label)))
-    return Chart(bars)
+        label = view.get("label", spelled, _bound(names), names)
+        return Bar(view.get("lane", str, label, names), start, end, view.mark(names, label, label))
+
+    return Chart(view.each(bar))
 
 
 def _bars(view: Reading) -> Chart:
-    bars = []
-    for names in view.bindings():
-        length = view.get("bars", _real, names=names)
-        lane = view.get("lane", str, " ".join(map(spelled, names.values())), names)
-        bars.append(Bar(lane, min(length, 0), max(length, 0), view.mark(names, f"{length:g}", "blue")))
-    return Chart(bars)
+    def bar(names: Names) -> Bar:
+        length, lane = view.get("bars", _real, names=names), view.get("lane", str, _bound(names), names)
+        return Bar(lane, min(length, 0), max(length, 0), view.mark(names, f"{length:.12g}", "blue"))
+
+    return Chart(view.each(bar))
 
 
 def _graph(view: Reading) -> Graph:
@@ -124,7 +124,7 @@ def _network(view: Reading, nodes: Iterable[Value], edges: list[tuple[Value, Val
 
 
 def _text(view: Reading) -> Lines:
-    texts = [view.get("text", str, names=names) for names in view.bindings()]
+    texts = view.each(lambda names: view.get("text", str, names=names))
     return Lines([line for text in texts for line in text.splitlines()])
 
 
@@ -138,6 +138,10 @@ KINDS: dict[str, Callable[[Reading], Drawing]] = {
     "tour": _tour,
     "text": _text,
 }
+
+
+def _bound(names: Names) -> str:
+    return " ".join(map(spelled, names.values()))
 
 
 def _entries(array: Value) -> dict[Value, Value]:

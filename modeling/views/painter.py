@@ -23,12 +23,9 @@ class Painter:
         self._names = list(scope.declarations)
         self._views = [ParsedView(view, scope) for view in views]
 
-    @property
-    def has_views(self) -> bool:
-        return bool(self._views)
-
-    def pictures(self, state: State) -> list[Picture]:
-        return [_picture(Reading(view, state)) for view in self._views] or self.listing(state)
+    def pictures(self, state: State, is_partial: bool = False) -> list[Picture]:
+        """A partial state has `Unset` for the elements that have no value yet."""
+        return [_picture(Reading(view, state, is_partial)) for view in self._views] or self.listing(state)
 
     def listing(self, state: State) -> list[Picture]:
         """The variables as they are: a table for each that has two dimensions, and a line for each of the rest."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from itertools import islice
 from typing import TypeVar
 
@@ -66,10 +67,11 @@ class ParsedView:
 
 
 class Reading:
-    """A view's keys, as they come out in one state."""
+    """A view's keys, as they come out in one state. In a partial state, what cannot be evaluated yet is left out."""
 
-    def __init__(self, view: ParsedView, state: State) -> None:
+    def __init__(self, view: ParsedView, state: State, is_partial: bool) -> None:
         self.view, self.written, self.state = view, view.written, state
+        self._undecided = (SpecError,) if is_partial else ()
 
     def get(self, key: str, convert: Callable[[Value], T], default: Value = None, names: Names | None = None) -> T:
         """The key's value, or else the default, in the form that the drawing needs."""
@@ -80,16 +82,21 @@ class Reading:
         except SpecError as error:
             raise error.at(node.text.start) from None
 
-    def bindings(self) -> list[Names]:
-        return within_limit(self._bindings())
-
-    def _bindings(self) -> Iterator[Names]:
+    def each(self, make: Callable[[Names], T]) -> list[T]:
+        """One thing for each binding of the view's `for`."""
+        made: list[T] = []
         names: Names = {}
-        return (dict(names) for _ in self.view.loop(names, self.state))
+        for binding in within_limit(dict(names) for _ in self.view.loop(names, self.state)):
+            with suppress(*self._undecided):
+                made.append(make(binding))
+        return made
 
     def mark(self, names: Names, label: Value, colour: Value = False) -> Mark:
         """How one thing looks, given the label and colour that it has if the view does not say."""
-        text = self.get("label", spelled, label, names)
-        text = str(self.written.glyphs.get(Text(text), text))
-        shade = self.get("colour", self.view.palette.colour, colour, names) if text else None
-        return Mark(text, shade, self.get("bold", bool, False, names))
+        text, shade, is_bold = "", None, False
+        with suppress(*self._undecided):
+            text = self.get("label", spelled, label, names)
+            text = str(self.written.glyphs.get(Text(text), text))
+            shade = self.get("colour", self.view.palette.colour, colour, names) if text else None
+            is_bold = self.get("bold", bool, False, names)
+        return Mark(text, shade, is_bold)

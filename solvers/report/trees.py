@@ -2,49 +2,78 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
-from modeling.errors import printable
-from modeling.views.drawings import Grid
+from modeling.constraints.model import value_of
+from modeling.errors import SpecError, printable
+from modeling.expressions.declarations import Unset
+from modeling.views.drawings import Grid, Picture
 from solvers.backends import kind_of
 from solvers.report.figures import figure
-from solvers.report.scenes import pictures
+from solvers.report.scenes import painter, pictures
 from solvers.report.svg import svg
 from solvers.result import Result
+from solvers.trace import TraceNode
 
 _PICTURE_BYTES = 6 * 2**20
 _THUMBNAIL_CELLS = 64
+_MOST_VARIABLES = 400
 
 
 class _Gallery:
-    """Draws each state once, until the page would grow too heavy."""
+    """Draws each node's state, keeping one copy of each drawing, until the page would grow too heavy."""
 
-    def __init__(self, model: Any) -> None:
-        self.model = model
+    def __init__(self, model: Any, nodes: Sequence[TraceNode]) -> None:
+        self.model, self.nodes = model, nodes
         self.drawn: dict[tuple[str, ...], int] = {}
         self.fits_in_nodes = True
-        self._room = _PICTURE_BYTES if hasattr(model, "scope") and model.kind != "constraints" else 0
+        self._room = _PICTURE_BYTES if hasattr(model, "scope") and any(node.state for node in nodes) else 0
 
-    def number_of(self, state: Any) -> int | None:
-        if state is None or self._room <= 0:
+    def number_of(self, node: TraceNode) -> int | None:
+        if self._room <= 0 or not (drawings := [p.drawing for p in self._pictures(node) if p.drawing]):
             return None
-        drawings = [picture.drawing for picture in pictures(self.model, self.model.values(state)) if picture.drawing]
-        self.fits_in_nodes &= any(isinstance(d, Grid) and d.height * d.width <= _THUMBNAIL_CELLS for d in drawings[:1])
+        self.fits_in_nodes &= isinstance(first := drawings[0], Grid) and first.height * first.width <= _THUMBNAIL_CELLS
         if (shapes := tuple(map(svg, drawings))) not in self.drawn:
             self._room -= sum(map(len, shapes))
         return self.drawn.setdefault(shapes, len(self.drawn))
 
+    def _pictures(self, node: TraceNode) -> list[Picture]:
+        model = self.model
+        if model.kind != "constraints":
+            return pictures(model, model.values(node.state)) if node.state else []
+        try:
+            return (
+                painter(model).pictures(self._assigned(node), is_partial=True) if model.size <= _MOST_VARIABLES else []
+            )
+        except SpecError:
+            return []
+
+    def _assigned(self, node: TraceNode) -> dict[str, Any]:
+        """A node of a constraint search holds the codes that it assigns, over those of its ancestors."""
+        codes = dict(node.state or {})
+        while node.parent is not None:
+            node = self.nodes[node.parent]
+            codes = dict(node.state or {}) | codes
+        values = {}
+        for name, variable in self.model.variables.items():
+            own = range(self.model.starts[name], self.model.starts[name] + variable.size)
+            values[name] = variable.shaped(
+                [value_of(variable.domain, codes[at]) if at in codes else Unset(name) for at in own]
+            )
+        return values
+
 
 def tree_data(result: Result) -> dict[str, Any]:
     assert result.trace
-    gallery = _Gallery(result.model)
+    gallery = _Gallery(result.model, result.trace.nodes)
     nodes = [
         {
             "parent": node.parent,
             "label": printable(str(node.label)),
             "mark": node.mark,
             "facts": [[name, _written(value)] for name, value in node.facts.items()],
-            "picture": gallery.number_of(node.state),
+            "picture": gallery.number_of(node),
         }
         for node in result.trace.nodes
     ]

@@ -37,11 +37,11 @@ function markAt(node, step) {
 
 function linesOf(node, step) {
   const facts = new Map(factsAt(node, step));
-  const line = (...names) => names.filter((name) => facts.has(name)).map((name) => `${SYMBOLS[name] ?? name} ${facts.get(name)}`).join("  ");
-  const side = { [trace.players[0]]: "▲ ", [trace.players[1]]: "▼ " }[facts.get("mover")] ?? "";
+  const line = (...names) => names.filter((name) => facts.has(name)).map((name) => `${SYMBOLS[name] ?? name}=${facts.get(name)}`).join(" ");
+  const side = ["▲ ", "▼ "][trace.players.indexOf(facts.get("mover"))] ?? "";
   const label = node.label.length > 22 ? `${node.label.slice(0, 21)}…` : node.label || "start";
   const value = `${side}${facts.get("value") ?? ""}`.trim();
-  return [label, value, line("alpha", "beta"), line("g", "h"), line("visits")].filter(Boolean);
+  return [label, value, line("alpha", "beta"), line("g", "h"), line("visits"), facts.has("expanded") && `#${facts.get("expanded")}`].filter(Boolean);
 }
 
 function childrenAt(node, step) {

@@ -6,6 +6,7 @@ import pytest
 import modeling
 from modeling import limits
 from modeling.errors import SpecError
+from modeling.expressions.declarations import Unset
 from modeling.spec.reading import bundled_specs
 from modeling.views.colours import NAMED, Palette
 from modeling.views.drawings import Bar, Chart, Edge, Lines, Mark
@@ -88,6 +89,12 @@ def test_without_a_view_the_variables_are_listed():
     table, rest = pictures("[]")
     assert (table.title, table.drawing.rows, table.drawing.columns) == ("m", ("a", "b"), ("1", "2"))
     assert rest.drawing == Lines(["x = [1, 2, 0]"])
+
+
+def test_a_partial_state_shows_what_is_decided():
+    model = modeling.load("queens8", {"n": 3})
+    [picture] = Painter(model.scope, model.spec.view).pictures({"q": (2, Unset("q"), 3)}, is_partial=True)
+    assert list(picture.drawing.marks) == [(0, 1), (2, 2)]
 
 
 @pytest.mark.parametrize("view", ["text: a\nfor: i in range({})", "board: ({}, 1)\nat: (0, 0)", "grid: range({})"])
