@@ -1,0 +1,136 @@
+"""A constraint network under construction: the variables, and the propagators that have been posted on them."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from modeling.constraints.flat import FlatModel, Ints
+from solvers.budget import Budget
+from solvers.constraint.backtracking.agenda import BOUNDS, EVENTS, agenda_of
+from solvers.constraint.backtracking.options import Strength
+from solvers.constraint.backtracking.store import Store
+from solvers.constraint.backtracking.trail import trail_of
+
+# The kinds of propagator, by priority. The last group is redundant: it prunes more, but may be skipped.
+ELIMINATION, DISEQUALITY, CLAUSES = range(3)
+INEQUALITY, EQUALITY, REIFIED_INEQUALITY, REIFIED_EQUALITY, PRECEDENCE = range(3, 8)
+PRODUCT, QUOTIENT, ABSOLUTE, EXTREMUM = range(8, 12)
+ELEMENT, TABLE, CIRCUIT, CUMULATIVE = range(12, 16)
+PIGEONHOLE, EDGE_FINDING = range(16, 18)
+FIRST_REDUNDANT = PIGEONHOLE
+_FIRST_OF_PRIORITY = (INEQUALITY, ELEMENT)
+
+# A propagator's record. Its variables and numbers are slices of one pool.
+KIND, VARIABLES, VARIABLES_END, NUMBERS, NUMBERS_END, CONSTANT, COST = range(7)
+_FIELDS = 7
+
+_ALWAYS_NARROW = 1024
+_MOST_BITS = 2**28
+_BYTES_A_PROPAGATOR = 320
+
+
+class OutOfBudget(Exception):
+    """Time or memory ran out before the network was whole."""
+
+
+class Network:
+    def __init__(self, flat: FlatModel, strength: Strength, budget: Budget) -> None:
+        self.flat = flat
+        self.strength = strength
+        self.low: list[int] = flat.low.tolist()
+        self.high: list[int] = flat.high.tolist()
+        self.inputs = {target: definition.inputs for target, definition in flat.definitions.items()}
+        """For each helper, the variables that fix it."""
+        self.hints = dict(flat.hints)
+        self.domain_keepers = 0
+        """The first so many propagators only keep wide variables out of the holes in their domains."""
+        self.orderings: list[int] = []
+        """Helpers that tell which of two tasks comes first."""
+        self.clauses: list[Sequence[int]] = []
+        """They share their watch lists, so they are gathered and then posted together."""
+        # Holes are mostly made by other variables, so a domain far wider than their number is left to its bounds.
+        count = len(self.low) + 1
+        self.widest_narrow = max(64, min(max(_ALWAYS_NARROW, 2 * count), _MOST_BITS // count))
+        self._budget = budget
+        self._records, self._pool, self._watches = array("q"), array("q"), array("q")
+
+    def __len__(self) -> int:
+        return len(self._records) // _FIELDS
+
+    @property
+    def cascades(self) -> bool:
+        """Whether pruning one variable can prune another before either is assigned."""
+        return self.strength in ("arc", "global")
+
+    def is_narrow(self, variable: int) -> bool:
+        return self.high[variable] - self.low[variable] < self.widest_narrow
+
+    def new_helper(self, low: int, high: int, inputs: tuple[int, ...] = ()) -> int:
+        """A variable that the inputs fix. Without inputs it is a constant, or a counter that backtracking restores."""
+        self.low.append(low)
+        self.high.append(high)
+        self.inputs[len(self.low) - 1] = inputs
+        return len(self.low) - 1
+
+    def pooled(self, items: Iterable[int] | slice) -> slice:
+        """Put items in the pool, where several propagators can share them."""
+        if isinstance(items, slice):
+            return items
+        start = len(self._pool)
+        self._pool.extend(items)
+        return slice(start, len(self._pool))
+
+    def add(
+        self,
+        kind: int,
+        variables: Sequence[int] | slice,
+        numbers: Iterable[int] | slice = (),
+        constant: int = 0,
+        *,
+        on: int = BOUNDS,
+        watched: Iterable[int] | None = None,
+        cost: int | None = None,
+    ) -> None:
+        """Post a propagator, to run `on` an event of its variables or of those `watched`.
+
+        `numbers` hold its data and its scratch space. `cost` is the steps that a run takes, if not one a variable.
+        """
+        propagator = len(self)
+        if propagator % 1024 == 0 and (
+            self._budget.exhausted() or propagator * _BYTES_A_PROPAGATOR > self._budget.memory_bytes
+        ):
+            raise OutOfBudget
+        scope, data = self.pooled(variables), self.pooled(numbers)
+        cost = scope.stop - scope.start if cost is None else cost
+        self._records.extend((kind, scope.start, scope.stop, data.start, data.stop, constant, cost + 1))
+        for variable in self._pool[scope] if watched is None else watched:
+            self._watches.extend((EVENTS * variable + on, propagator))
+
+    def scope(self, propagator: int) -> Sequence[int]:
+        at = _FIELDS * propagator
+        return self._pool[self._records[at + VARIABLES] : self._records[at + VARIABLES_END]]
+
+    def records(self) -> Ints:
+        return np.array(self._records, np.int64).reshape(-1, _FIELDS)
+
+    def pool(self) -> Ints:
+        return np.array(self._pool, np.int64)
+
+    def store(self) -> Store:
+        """The starting domains. The trail holds the bounds, and then the bitsets."""
+        low, high = np.array(self.low, np.int64), np.array(self.high, np.int64)
+        narrow = high - low < self.widest_narrow
+        words = np.where(narrow, (high - low) // 64 + 1, 0)
+        first_bit = 64 * (np.cumsum(words) - words)
+        bits = np.ones(64 * (int(words.sum()) + 1), np.bool_)  # a spare word, as windows read past their variable
+        for variable, values in self.flat.listed.items():
+            if narrow[variable]:
+                own = bits[first_bit[variable] :]
+                own[: 64 * words[variable]] = False
+                own[values - self.low[variable]] = True
+        bounds, bitsets = np.stack([low, high], axis=1).ravel(), np.packbits(bits, bitorder="little").view("<i8")
+        trail = trail_of(np.concatenate([bounds, bitsets]))
+        priority = np.searchsorted(_FIRST_OF_PRIORITY, self.records()[:, KIND], side="right")
+        agenda = agenda_of(np.array(self._watches, np.int64).reshape(-1, 2), priority, len(low))
+        return Store(trail, agenda, narrow, 64 * len(bounds) + first_bit - low)

@@ -1,0 +1,30 @@
+"""Run a search in slices that are short enough for the budget to be heard, natively once it proves large."""
+
+from solvers.budget import Budget
+from solvers.constraint.backtracking.network import COST
+from solvers.constraint.backtracking.search import Search, advance
+from solvers.native.twins import Twin
+
+_PLAIN_SLICE = 4_000
+_NATIVE_SLICE = 2_000_000
+_PLAIN_WORK = 40_000
+_PLAIN_NODES = 1_000
+_TOO_COSTLY_FOR_PLAIN = 500_000
+
+
+class Pacer:
+    def __init__(self, search: Search, budget: Budget) -> None:
+        self._budget = budget
+        self._costliest = int(search.propagation.records[:, COST].max(initial=0))
+        self.is_native = False
+
+    def slice(self, search: Search) -> int:
+        """Advance the search a little, and give its status."""
+        # One node can take a long time, so work counts as well as nodes.
+        patience = _PLAIN_NODES if search.propagation.work < _PLAIN_WORK else 0
+        twin = Twin(advance, self._budget, patience)
+        call = twin.native if self._costliest > _TOO_COSTLY_FOR_PLAIN else twin.step
+        search.make_room()
+        status = call(search, self._budget.pulse, _NATIVE_SLICE if self.is_native else _PLAIN_SLICE)
+        self.is_native = twin.is_native
+        return status

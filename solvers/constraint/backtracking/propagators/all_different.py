@@ -1,0 +1,37 @@
+"""The values `variable + offset` differ: once one is fixed, the others lose it."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from modeling.constraints.flat import Ints
+from solvers.constraint.backtracking.agenda import FIXED
+from solvers.constraint.backtracking.network import ELIMINATION, Network
+from solvers.constraint.backtracking.propagators import edge_finding, linear, pigeonhole
+from solvers.constraint.backtracking.store import Store
+
+
+def post(network: Network, variables: Sequence[int], offsets: Sequence[int]) -> None:
+    terms = list(zip(variables, offsets, strict=True))
+    if len(set(terms)) < len(terms):
+        linear.post_false(network)
+    elif network.cascades:
+        shared_variables, shared_offsets = network.pooled(variables), network.pooled(offsets)
+        for position, variable in enumerate(variables):
+            network.add(ELIMINATION, shared_variables, shared_offsets, position, on=FIXED, watched=(variable,))
+        if network.strength == "global" and len(terms) > 2:
+            pigeonhole.post(network, variables, offsets)
+            edge_finding.post_for_values(network, variables, offsets)
+    else:
+        for (x, a), (y, b) in combinations(terms, 2):
+            if x != y:
+                linear.post(network, (x, y), (1, -1), "!=", b - a)
+
+
+def propagate(store: Store, variables: Ints, offsets: Ints, position: int) -> bool:
+    if not store.is_fixed(variables[position]):
+        return True
+    taken = store.low(variables[position]) + int(offsets[position])
+    for k in range(len(variables)):
+        if k != position and not store.remove(variables[k], taken - int(offsets[k])):
+            return False
+    return True

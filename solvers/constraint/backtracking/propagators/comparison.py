@@ -1,0 +1,43 @@
+"""A 0/1 variable tells whether a weighted sum is at most a bound, or equal to it. It is the last of the variables."""
+
+from modeling.constraints.flat import Comparison, Ints
+from solvers.constraint.backtracking.agenda import DOMAIN
+from solvers.constraint.backtracking.network import REIFIED_EQUALITY, REIFIED_INEQUALITY, Network
+from solvers.constraint.backtracking.propagators import disequality, linear
+from solvers.constraint.backtracking.store import Store
+
+
+def post(network: Network, truth: int, comparison: Comparison) -> None:
+    variables = (*comparison.inputs, truth)
+    if comparison.relation == "<=":
+        network.add(REIFIED_INEQUALITY, variables, comparison.coefficients, comparison.bound)
+    else:
+        network.add(REIFIED_EQUALITY, variables, comparison.coefficients, comparison.bound, on=DOMAIN)
+
+
+def at_most(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
+    terms, truth = variables[: len(weights)], variables[len(weights)]
+    if store.low(truth) == 1:
+        return linear.at_most(store, terms, weights, bound)
+    if store.high(truth) == 0:
+        return linear.at_least(store, terms, weights, bound + 1)
+    low, high = linear.extent(store, terms, weights)
+    return store.within(truth, int(high <= bound), int(low <= bound))
+
+
+def equal(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
+    terms, truth = variables[: len(weights)], variables[len(weights)]
+    if store.low(truth) == 1:
+        return linear.equal(store, terms, weights, bound)
+    if store.high(truth) == 0:
+        return disequality.propagate(store, terms, weights, bound)
+    unknown, rest = disequality.last_unknown(store, terms, weights, bound)
+    if unknown == disequality.NONE:
+        return store.fix(truth, int(rest == 0))
+    if unknown == disequality.SEVERAL:
+        low, high = linear.extent(store, terms, weights)
+        possible = low <= bound <= high
+    else:
+        weight = int(weights[unknown])
+        possible = rest % weight == 0 and store.contains(terms[unknown], rest // weight)
+    return possible or store.fix(truth, 0)

@@ -1,0 +1,79 @@
+"""Tasks share a capacity, by time-tabling.
+
+A task is sure to run from its latest start to its earliest end. These parts add up to a profile, and no task can run
+where the profile leaves it too little. The variables are the starts, the durations, the demands and the capacity.
+"""
+
+from collections.abc import Sequence
+
+from modeling.constraints.flat import Ints
+from solvers.constraint.backtracking.network import CUMULATIVE, Network
+from solvers.constraint.backtracking.store import Store
+
+
+def post(network: Network, starts: Sequence[int], durations: Sequence[int], demands: Sequence[int], limit: int) -> None:
+    network.add(CUMULATIVE, (*starts, *durations, *demands, limit), [0] * (4 * len(starts)), cost=len(starts) ** 2)
+
+
+def propagate(store: Store, variables: Ints, scratch: Ints) -> bool:
+    n = len(variables) // 3
+    starts, durations, demands, capacity = variables[:n], variables[n : 2 * n], variables[2 * n :], variables[3 * n]
+    times = scratch[: _find_steps(store, starts, durations, scratch)]
+    heights = scratch[2 * n :]  # each lasts from its time to the next
+    heights[:] = 0
+    for task in range(n):
+        latest, end = store.high(starts[task]), store.low(starts[task]) + store.low(durations[task])
+        for step in range(len(times) - 1 if latest < end else 0):
+            if latest <= times[step] < end:
+                heights[step] += store.low(demands[task])
+                if heights[step] > store.high(capacity):
+                    return False
+    for height in heights[: len(times)]:
+        store.at_least(capacity, int(height))
+    for task in range(n):
+        start, duration, demand = starts[task], store.low(durations[task]), demands[task]
+        if duration > 0 and not (
+            store.at_most(demand, store.high(capacity))
+            and _avoid_peaks(store, start, duration, store.high(capacity) - store.low(demand), times, heights)
+        ):
+            return False
+    return True
+
+
+def _find_steps(store: Store, starts: Ints, durations: Ints, times: Ints) -> int:
+    """List in order the times at which the profile may change, and say how many."""
+    count = 0
+    for task in range(len(starts)):
+        latest, end = store.high(starts[task]), store.low(starts[task]) + store.low(durations[task])
+        if latest < end:
+            count = _insert(times, _insert(times, count, latest), end)
+    return count
+
+
+def _insert(times: Ints, count: int, time: int) -> int:
+    place = count
+    while place > 0 and times[place - 1] > time:
+        place -= 1
+    if place > 0 and times[place - 1] == time:
+        return count
+    for later in range(count, place, -1):
+        times[later] = times[later - 1]
+    times[place] = time
+    return count + 1
+
+
+def _avoid_peaks(store: Store, start: int, duration: int, room: int, times: Ints, heights: Ints) -> bool:
+    """Move a task off the steps higher than `room`, other than those that already count it."""
+    if store.is_fixed(start):
+        return True
+    earliest, latest = store.low(start), store.high(start)
+    own_start, own_end = latest, earliest + duration
+    for step in range(len(times) - 1):
+        begin, end = int(times[step]), int(times[step + 1])
+        if heights[step] > room and begin - duration < earliest < end and not own_start <= begin < own_end:
+            earliest = end
+    for step in range(len(times) - 2, -1, -1):
+        begin, end = int(times[step]), int(times[step + 1])
+        if heights[step] > room and begin - duration < latest < end and not own_start <= begin < own_end:
+            latest = begin - duration
+    return store.within(start, earliest, latest)

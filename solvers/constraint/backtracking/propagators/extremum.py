@@ -1,0 +1,20 @@
+"""The first variable is the largest of the others, or with a negative sign the smallest. By bounds."""
+
+from modeling.constraints.flat import Ints
+from solvers.constraint.backtracking.propagators.mirror import least, lower_to, most, raise_to
+from solvers.constraint.backtracking.store import BEYOND, Store
+
+
+def propagate(store: Store, variables: Ints, sign: int) -> bool:
+    largest = variables[0]
+    low = high = -BEYOND
+    candidates = candidate = 0
+    for variable in variables[1:]:
+        if not lower_to(store, variable, sign, most(store, largest, sign)):
+            return False
+        low, high = max(low, least(store, variable, sign)), max(high, most(store, variable, sign))
+        if most(store, variable, sign) >= least(store, largest, sign):
+            candidates, candidate = candidates + 1, variable
+    if not (raise_to(store, largest, sign, low) and lower_to(store, largest, sign, high)):
+        return False
+    return candidates != 1 or raise_to(store, candidate, sign, least(store, largest, sign))

@@ -1,0 +1,116 @@
+"""A weighted sum is at most a bound, or equal to it. Bounds consistent, and arc consistent on the last two unknowns."""
+
+from collections.abc import Sequence
+from math import gcd
+
+from modeling.constraints.flat import Ints, Relation
+from solvers.constraint.backtracking.agenda import BOUNDS, DOMAIN, FIXED
+from solvers.constraint.backtracking.network import DISEQUALITY, EQUALITY, INEQUALITY, Network
+from solvers.constraint.backtracking.propagators.mirror import least, lower_to, most, raise_to
+from solvers.constraint.backtracking.store import Store
+from solvers.native.primitives import low_bits, shift_down, shift_up
+
+_SHORT = 3  # a longer equation is not woken by holes
+
+
+def post(network: Network, variables: Sequence[int], weights: Sequence[int], relation: Relation, bound: int) -> None:
+    if relation == "<=":
+        network.add(INEQUALITY, variables, weights, bound)
+    elif relation == "!=":
+        network.add(DISEQUALITY, variables, weights, bound, on=FIXED)
+    elif bound % (gcd(*weights) or 1):
+        post_false(network)  # bounds alone would creep towards this, a step at a time
+    else:
+        has_holes = len(variables) <= _SHORT or network.strength != "global"
+        network.add(EQUALITY, variables, weights, bound, on=DOMAIN if has_holes else BOUNDS)
+
+
+def post_false(network: Network) -> None:
+    post(network, (), (), "<=", -1)
+
+
+def extent(store: Store, variables: Ints, weights: Ints) -> tuple[int, int]:
+    """The least and the most that the sum can be."""
+    low = high = 0
+    for k in range(len(variables)):
+        weight = int(weights[k])
+        at_low, at_high = weight * store.low(variables[k]), weight * store.high(variables[k])
+        low += min(at_low, at_high)
+        high += max(at_low, at_high)
+    return low, high
+
+
+def at_most(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
+    low, high = extent(store, variables, weights)
+    return _tighten(store, variables, weights, bound - low, high - low)
+
+
+def at_least(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
+    low, high = extent(store, variables, weights)
+    return _tighten(store, variables, weights, high - low, high - bound)
+
+
+def equal(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
+    low, high = extent(store, variables, weights)
+    if not _tighten(store, variables, weights, bound - low, high - bound):
+        return False
+    unknowns = first = second = 0
+    for k in range(len(variables)):
+        if store.is_fixed(variables[k]):
+            bound -= int(weights[k]) * store.low(variables[k])
+        else:
+            unknowns, first, second = unknowns + 1, second, k
+    if unknowns != 2:
+        return True
+    x, a, y, b = int(variables[first]), int(weights[first]), int(variables[second]), int(weights[second])
+    if not (store.narrow[x] and store.narrow[y]):
+        return True
+    return _revise(store, x, a, y, b, bound) and _revise(store, y, b, x, a, bound)
+
+
+def _tighten(store: Store, variables: Ints, weights: Ints, rise: int, fall: int) -> bool:
+    """No term may rise from its least by more than `rise`, nor fall from its most by more than `fall`."""
+    if rise < 0 or fall < 0:
+        return False
+    for k in range(len(variables)):
+        variable, weight = int(variables[k]), int(weights[k])
+        low, high = least(store, variable, weight), most(store, variable, weight)
+        spread = abs(weight) * (high - low)
+        if spread > rise and not lower_to(store, variable, weight, low + _steps(rise, abs(weight))):
+            return False
+        if spread > fall and not raise_to(store, variable, weight, high - _steps(fall, abs(weight))):
+            return False
+    return True
+
+
+def _steps(distance: int, length: int) -> int:
+    return distance if length == 1 else distance // length
+
+
+def _revise(store: Store, x: int, a: int, y: int, b: int, bound: int) -> bool:
+    """Keep the values of x for which some y gives `a * x + b * y == bound`."""
+    if abs(a) == 1 and abs(b) == 1:
+        first = store.low(x)
+        while first <= store.high(x):
+            partner = b * (bound - a * first)
+            kept = store.window(y, partner) if a != b else _reversed(store.window(y, partner - 63))
+            if not store.keep(x, first, kept):
+                return False
+            first += 64
+        return True
+    for value in range(store.low(x), store.high(x) + 1):
+        rest = bound - a * value
+        if store.contains(x, value) and (rest % b != 0 or not store.contains(y, rest // b)):  # noqa: SIM102
+            if not store.remove(x, value):
+                return False
+    return True
+
+
+def _reversed(word: int) -> int:
+    """The bits in the opposite order, by swapping halves, then quarters, and so on."""
+    mask = low_bits(32)
+    for step in range(6):
+        width = 32 >> step
+        word = shift_down(word, width) & mask | shift_up(word & mask, width)
+        mask ^= shift_up(mask, width >> 1)
+    return word

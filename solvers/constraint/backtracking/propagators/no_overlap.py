@@ -1,0 +1,49 @@
+"""Tasks do not overlap. Each pair has a 0/1 helper that tells which comes first, and search can branch on it."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from modeling.constraints.flat import Ints
+from solvers.constraint.backtracking.network import PRECEDENCE, Network
+from solvers.constraint.backtracking.propagators import cumulative, edge_finding
+from solvers.constraint.backtracking.store import Store
+
+_MOST_PAIRED = 200
+
+
+def post(network: Network, starts: Sequence[int], durations: Sequence[int]) -> None:
+    if len(starts) > _MOST_PAIRED:
+        one = network.new_helper(1, 1)
+        cumulative.post(network, starts, durations, [one] * len(starts), one)
+        return
+    for first, second in combinations(zip(starts, durations, strict=True), 2):
+        swapped = network.new_helper(0, 1, (*first, *second))
+        network.orderings.append(swapped)
+        network.add(PRECEDENCE, (swapped, *first, *second))
+        if first[0] in network.hints and second[0] in network.hints:
+            network.hints[swapped] = int(network.hints[first[0]] > network.hints[second[0]])
+    if network.strength == "global" and len(starts) > 2:
+        edge_finding.post(network, starts, durations, [0] * len(starts))
+
+
+def propagate(store: Store, variables: Ints) -> bool:
+    swapped, first, second = variables[0], variables[1:3], variables[3:]
+    if not store.within(swapped, int(not _fits(store, first, second)), int(_fits(store, second, first))):
+        return False
+    if store.high(swapped) == 0:
+        return _precede(store, first, second)
+    return store.low(swapped) == 0 or _precede(store, second, first)
+
+
+def _fits(store: Store, task: Ints, later: Ints) -> bool:
+    return store.low(task[0]) + store.low(task[1]) <= store.high(later[0])
+
+
+def _precede(store: Store, task: Ints, later: Ints) -> bool:
+    start, duration, next_start = task[0], task[1], later[0]
+    return (
+        start != next_start
+        and store.at_least(next_start, store.low(start) + store.low(duration))
+        and store.at_most(start, store.high(next_start) - store.low(duration))
+        and store.at_most(duration, store.high(next_start) - store.low(start))
+    )

@@ -1,0 +1,42 @@
+"""Counting for all-different: n variables need n values, and if there are no more than n, each must be used."""
+
+from collections.abc import Sequence
+
+from modeling.constraints.flat import Ints
+from solvers.constraint.backtracking.agenda import DOMAIN
+from solvers.constraint.backtracking.network import PIGEONHOLE, Network
+from solvers.constraint.backtracking.store import Store
+from solvers.native.primitives import lowest_bit, popcount
+
+
+def post(network: Network, variables: Sequence[int], offsets: Sequence[int]) -> None:
+    first = min(network.low[variable] + offset for variable, offset in zip(variables, offsets, strict=True))
+    last = max(network.high[variable] + offset for variable, offset in zip(variables, offsets, strict=True))
+    if last - first < network.widest_narrow:
+        words = (last - first) // 64 + 1
+        numbers = (*offsets, *[0] * words)
+        network.add(PIGEONHOLE, variables, numbers, first, on=DOMAIN, cost=words * len(variables))
+
+
+def propagate(store: Store, variables: Ints, numbers: Ints, first: int) -> bool:
+    offsets, lonely = numbers[: len(variables)], numbers[len(variables) :]
+    values = 0
+    for word in range(len(lonely)):
+        once = twice = taken = 0
+        for k in range(len(variables)):
+            window = store.window(variables[k], first + 64 * word - int(offsets[k]))
+            twice |= once & window
+            once |= window
+            if store.is_fixed(variables[k]):
+                taken |= window
+        lonely[word] = once & ~twice & ~taken
+        values += popcount(once)
+    if values != len(variables):
+        return values > len(variables)
+    for word in range(len(lonely)):
+        for k in range(len(variables) if lonely[word] != 0 else 0):
+            start = first + 64 * word - int(offsets[k])
+            own = store.window(variables[k], start) & int(lonely[word])
+            if own != 0:
+                store.fix(variables[k], start + lowest_bit(own))
+    return True

@@ -1,0 +1,28 @@
+"""`z == x * y`, by bounds."""
+
+from modeling.constraints.flat import Ints
+from solvers.constraint.backtracking.store import Store
+
+
+def propagate(store: Store, variables: Ints) -> bool:
+    x, y, z = variables[0], variables[1], variables[2]
+    a, b = store.low(x) * store.low(y), store.low(x) * store.high(y)
+    c, d = store.high(x) * store.low(y), store.high(x) * store.high(y)
+    if not store.within(z, min(a, b, c, d), max(a, b, c, d)):
+        return False
+    return _divide(store, x, y, z) and _divide(store, y, x, z)
+
+
+def _divide(store: Store, x: int, y: int, z: int) -> bool:
+    """Narrow x to `z / y`."""
+    if not store.contains(z, 0) and not store.remove(y, 0):
+        return False
+    low, high, first, last = store.low(z), store.high(z), store.low(y), store.high(y)
+    if first <= 0 <= last:
+        if store.contains(z, 0) and store.contains(y, 0):
+            return True
+        largest = max(abs(low), abs(high))
+        return store.within(x, -largest, largest)
+    if last < 0:
+        low, high, first, last = -high, -low, -last, -first
+    return store.within(x, -max(-low // first, -low // last), max(high // first, high // last))

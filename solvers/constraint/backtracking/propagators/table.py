@@ -1,0 +1,50 @@
+"""The variables equal a row of a table. Arc consistent, by simple tabular reduction (Ullmann, 2007).
+
+The rows that are still possible come first. A counter says how many, so backtracking brings the others back.
+"""
+
+from collections.abc import Collection, Sequence
+from itertools import chain
+
+from modeling.constraints.flat import Ints
+from solvers.constraint.backtracking.agenda import DOMAIN
+from solvers.constraint.backtracking.network import TABLE, Network
+from solvers.constraint.backtracking.propagators.support import Support
+from solvers.constraint.backtracking.store import Store
+
+
+def post(network: Network, variables: Sequence[int], rows: Collection[Sequence[int]]) -> None:
+    counter = network.new_helper(0, len(rows))
+    network.add(TABLE, variables, chain.from_iterable(rows), counter, on=DOMAIN, cost=len(rows) * len(variables))
+
+
+def propagate(store: Store, variables: Ints, rows: Ints, counter: int, support: Support) -> bool:
+    width, live = len(variables), store.high(counter)
+    for row in range(live - 1, -1, -1):
+        if not _is_possible(store, variables, rows[row * width :]):
+            live -= 1
+            for column in range(width):
+                here, there = row * width + column, live * width + column
+                rows[here], rows[there] = rows[there], rows[here]
+    if live == 0:
+        return False
+    store.at_most(counter, live)
+    for column in range(width):
+        variable = variables[column]
+        if store.is_fixed(variable):
+            continue
+        support.begin(store, variable)
+        for row in range(live):
+            value = int(rows[row * width + column])
+            if store.low(variable) <= value <= store.high(variable):  # not so if an earlier column had this variable
+                support.add(value)
+        if not support.enforce(store, variable):
+            return False
+    return True
+
+
+def _is_possible(store: Store, variables: Ints, row: Ints) -> bool:
+    for column in range(len(variables)):  # noqa: SIM110
+        if not store.contains(variables[column], int(row[column])):
+            return False
+    return True

@@ -1,0 +1,153 @@
+"""The variables' domains. Each change wakes the propagators that watch for it, and is False if it leaves no value."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from modeling.constraints.flat import Ints
+from solvers.constraint.backtracking.agenda import BOUNDS, DOMAIN, FIXED, Agenda
+from solvers.constraint.backtracking.trail import Trail
+from solvers.native.primitives import (
+    bit,
+    highest_bit,
+    low_bits,
+    lowest_bit,
+    popcount,
+    shift_down,
+    shift_up,
+    without_lowest,
+)
+
+BEYOND = 2**62
+"""More than any value."""
+
+
+@dataclass(frozen=True)
+class Store:
+    """Cells `2v` and `2v + 1` of the trail are the bounds of variable `v`, and both are always in its domain.
+
+    A narrow variable also has a bit for each value, which counts only between the bounds. A wide one cannot lose a
+    value from its middle, so a propagator that removes one must run again when that variable is fixed.
+    """
+
+    trail: Trail
+    agenda: Agenda
+    narrow: NDArray[np.bool_]
+    origin: Ints
+    """Where the value 0 would be among the bits of the trail's cells."""
+
+    def low(self, variable: int) -> int:
+        return int(self.trail.cells[2 * variable])
+
+    def high(self, variable: int) -> int:
+        return int(self.trail.cells[2 * variable + 1])
+
+    def is_fixed(self, variable: int) -> bool:
+        return self.low(variable) == self.high(variable)
+
+    def contains(self, variable: int, value: int) -> bool:
+        if value < self.low(variable) or value > self.high(variable):
+            return False
+        if not self.narrow[variable]:
+            return True
+        place = int(self.origin[variable]) + value
+        return self.trail.get(place >> 6) >> (place & 63) & 1 == 1
+
+    def size(self, variable: int) -> int:
+        first, high = self.low(variable), self.high(variable)
+        if high - first < 2 or not self.narrow[variable]:
+            return high - first + 1
+        size = 0
+        while first <= high:
+            size += popcount(self.window(variable, first))
+            first += 64
+        return size
+
+    def window(self, variable: int, first: int) -> int:
+        """A word whose bit `k` tells whether `first + k` is in the domain."""
+        low, high = max(self.low(variable), first), min(self.high(variable), first + 63)
+        if low > high:
+            return 0
+        word = low_bits(high - low + 1)
+        if self.narrow[variable]:
+            word &= self._bits_from(int(self.origin[variable]) + low)
+        return shift_up(word, low - first)
+
+    def next_value(self, variable: int, value: int) -> int:
+        """The least value from this one on, which lies within the bounds."""
+        if not self.narrow[variable]:
+            return value
+        while True:
+            word = self._bits_from(int(self.origin[variable]) + value)
+            if word != 0:
+                return value + lowest_bit(word)
+            value += 64
+
+    def previous_value(self, variable: int, value: int) -> int:
+        if not self.narrow[variable]:
+            return value
+        while True:
+            word = self._bits_from(int(self.origin[variable]) + value - 63)
+            if word != 0:
+                return value - 63 + highest_bit(word)
+            value -= 64
+
+    def at_least(self, variable: int, value: int) -> bool:
+        if value <= self.low(variable):
+            return True
+        if value > self.high(variable):
+            return False
+        self._move_bound(variable, 2 * variable, self.next_value(variable, value))
+        return True
+
+    def at_most(self, variable: int, value: int) -> bool:
+        if value >= self.high(variable):
+            return True
+        if value < self.low(variable):
+            return False
+        self._move_bound(variable, 2 * variable + 1, self.previous_value(variable, value))
+        return True
+
+    def within(self, variable: int, low: int, high: int) -> bool:
+        return self.at_least(variable, low) and self.at_most(variable, high)
+
+    def fix(self, variable: int, value: int) -> bool:
+        if not self.contains(variable, value):
+            return False
+        if not self.is_fixed(variable):
+            self.trail.set(2 * variable, value)
+            self._move_bound(variable, 2 * variable + 1, value)
+        return True
+
+    def remove(self, variable: int, value: int) -> bool:
+        if not self.contains(variable, value):
+            return True
+        if value == self.low(variable):
+            return self.at_least(variable, value + 1)
+        if value == self.high(variable):
+            return self.at_most(variable, value - 1)
+        if self.narrow[variable]:
+            place = int(self.origin[variable]) + value
+            self.trail.set(place >> 6, self.trail.get(place >> 6) ^ bit(place & 63))
+            self.agenda.announce(variable, DOMAIN)
+        return True
+
+    def keep(self, variable: int, first: int, kept: int) -> bool:
+        """Remove the values of a window whose bits are clear in `kept`."""
+        lost = self.window(variable, first) & ~kept
+        while lost != 0:
+            if not self.remove(variable, first + lowest_bit(lost)):
+                return False
+            lost = without_lowest(lost)
+        return True
+
+    def _move_bound(self, variable: int, cell: int, value: int) -> None:
+        self.trail.set(cell, value)
+        self.agenda.announce(variable, FIXED if self.is_fixed(variable) else BOUNDS)
+
+    def _bits_from(self, place: int) -> int:
+        """64 bits, some of which may belong to other variables."""
+        cell, skipped = place >> 6, place & 63
+        following = shift_up(shift_up(self.trail.get(cell + 1), 1), 63 - skipped)
+        return shift_down(self.trail.get(cell), skipped) | following
