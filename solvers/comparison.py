@@ -16,6 +16,7 @@ from modeling.spec.params import overridden
 from solvers.agreement import contradictions
 from solvers.backends import BACKENDS, Backend, find_backend, kind_of, refusal
 from solvers.budget import DEFAULT_MEMORY_MB, Budget
+from solvers.constraint.findings import WrongSolution
 from solvers.question import Question
 from solvers.result import RESULT_VERSION, Result
 from solvers.solving import answer
@@ -155,6 +156,9 @@ def hold(contest: Contest, budget: Budget, model_at: Loader) -> Comparison:
             except SpecError as error:
                 run.refused = _in_short(error)
                 errors.append(error)
+            except WrongSolution as error:
+                run.note = str(error)
+                disagreements.append(f"{run.name}: {error}")
         if len(points) == 1 and errors and [str(error) for error in errors] == [str(errors[0])] * len(entries):
             raise errors[0]  # what every run says alike is a mistake in the spec or the options
         runs += entries

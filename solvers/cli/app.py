@@ -20,6 +20,7 @@ from modeling.errors import SpecError
 from modeling.expressions.meter import Stopped
 from solvers.cli import commands
 from solvers.cli.printing import Status, warn
+from solvers.constraint.findings import WrongSolution
 
 DEFAULT = "run"
 _SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 110}
@@ -89,6 +90,9 @@ def _ending_well() -> Iterator[None]:
     except SpecError as error:
         warn(str(error))
         raise typer.Exit(Status.MISTAKE) from None
+    except WrongSolution as error:
+        warn(str(error))
+        raise typer.Exit(Status.FAILED) from None
     except MemoryError:
         warn("out of memory")
         raise typer.Exit(Status.UNKNOWN) from None

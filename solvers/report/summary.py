@@ -13,12 +13,16 @@ if TYPE_CHECKING:
 _LISTED_MOVES = 500
 
 
+def is_cut_short(result: Result) -> bool:
+    """Whether a count or a list is incomplete. A list that has as many as were asked for is not."""
+    return result.complete is False and not (result.question.lists and result.count == result.question.limit)
+
+
 def headline(result: Result) -> str:
     """The answer in a few words, without its status."""
-    if result.count is not None:
+    if result.count is not None and result.status != "unknown":
         found = counted(result.count, "unique solution" if result.question.unique else "solution")
-        was_enough = result.complete or result.count == result.question.limit
-        return found if was_enough else f"at least {found}"
+        return f"at least {found}" if is_cut_short(result) else found
     if result.status == "unsatisfiable":
         return "there is no solution"
     parts = []

@@ -1,9 +1,11 @@
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from typer import Option
 
+from modeling.constraints.flat import Global
+from modeling.constraints.grounding import ground
 from modeling.constraints.model import ConstraintModel
 from modeling.expressions.meter import METER
 from modeling.loading import Model
@@ -54,7 +56,7 @@ def command(
             return _surveyed(model, common.seed, seconds)
 
     common.budget.activity = "checking"
-    report = {"kind": model.kind, "warnings": [], "faults": []} | common.run(examine)
+    report: Report = {"kind": model.kind, "warnings": [], "faults": []} | common.run(examine)
     report = {"valid": not report["faults"], **report}
     common.finish(report, _lines(report), Status.ANSWERED if report["valid"] else Status.FAILED)
 
@@ -73,11 +75,9 @@ def _verified(model: Model, result: saved.Saved, moves: str) -> Report:
 
 
 def _grounded(model: ConstraintModel) -> Report:
-    from modeling.constraints.grounding import ground
-
-    ground(model)
+    ground(model, get_args(Global))
     model.hints()
-    return {"checked": f"{counted(model.size, 'variable')} and {counted(len(model.entries), 'named constraint')}"}
+    return {"checked": f"{counted(model.size, 'variable')} and {counted(len(model.entries), 'constraint')}"}
 
 
 def _surveyed(model: SearchModel | GameModel, seed: int, seconds: float) -> Report:

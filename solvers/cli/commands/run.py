@@ -9,13 +9,14 @@ from typer import Option
 from modeling.errors import SpecError
 from solvers.cli.common import Common
 from solvers.cli.options import Backend, By, Count, Depth, Moves, Spec, Unique
-from solvers.cli.printing import Status, say, terminal
+from solvers.cli.printing import Status, say, terminal, warn
 from solvers.cli.saving import Saving
 from solvers.question import Question
 from solvers.report.console import result_lines, solution_line
 from solvers.report.files import replacing
 from solvers.report.scenes import MOST_SCENES, state_lines
 from solvers.report.streams import CsvStream, JsonStream
+from solvers.report.summary import is_cut_short
 from solvers.result import Result, Solution
 from solvers.solving import answer
 
@@ -85,8 +86,10 @@ def command(
         saving.save_page(result_page(replace(result, solutions=pictured)))
     if not common.as_json:
         say(*result_lines(result, terminal(), draw))
-        if result.status == "unsatisfiable" and model.kind == "constraints":
-            say(f"to see which constraints conflict: solve explain {common.arguments_for(spec)}")
+    if result.status == "unsatisfiable" and model.kind == "constraints":
+        (warn if common.as_json else say)(
+            f"to see which constraints conflict: solve explain {common.arguments_for(spec)}"
+        )
     common.exit(_status(result))
 
 
@@ -98,5 +101,4 @@ def _printer(model: Any, draw: bool) -> Callable[[Solution], None]:
 
 
 def _status(result: Result) -> Status:
-    is_cut_short = result.complete is False and result.count != result.question.limit
-    return Status.UNKNOWN if result.status == "unknown" or is_cut_short else Status.ANSWERED
+    return Status.UNKNOWN if result.status == "unknown" or is_cut_short(result) else Status.ANSWERED
