@@ -9,25 +9,11 @@ from solvers.budget import Pulse
 from solvers.local import starts
 from solvers.local.moves import Moves
 from solvers.local.network.network import Network
+from solvers.local.objective import Objective
 from solvers.native.primitives import copy_into
 
 _MOST_CHOICES = 1024
-_PRESSURE_RANGE = 1e4
-
-
-@dataclass
-class Objective:
-    """The cost is the penalty for conflicts plus `pressure` times the objective, a balance that has to be learned."""
-
-    variable: int
-    """Or -1."""
-    floor: int
-    usual_pressure: float
-    pressure: float
-
-    def press(self, factor: float) -> None:
-        lowest, highest = self.usual_pressure / _PRESSURE_RANGE, self.usual_pressure * _PRESSURE_RANGE
-        self.pressure = min(max(self.pressure * factor, lowest), highest)
+_EASING, _TIGHTENING = 0.5, 1.3  # of the objective's pressure, after a run that ends with conflicts and without
 
 
 @dataclass
@@ -49,11 +35,11 @@ class Assignment:
         self.pulse.add(1)
         network, objective = self.network, self.objective
         network.settle()
-        excess = int(network.values[objective.variable]) - objective.floor if objective.variable >= 0 else 0
+        excess = objective.excess(network.values)
         if network.conflicts() == 0 and (self.best_excess < 0 or excess < self.best_excess):
             self.best_excess = excess
             copy_into(self.best, network.values[: len(self.best)])
-        return float(network.penalty()) + objective.pressure * float(excess)
+        return float(network.penalty()) + objective.cost(network.values)
 
     def is_done(self) -> bool:
         return self.best_excess == 0 or (self.restarts >= 0 and self.parts() == 0) or self.pulse.stopped()
@@ -61,7 +47,7 @@ class Assignment:
     def restart(self) -> None:
         if self.restarts >= 0:
             self.network.settle()
-            self.objective.press(0.5 if self.network.conflicts() else 1.3)
+            self.objective.press(_EASING if self.network.conflicts() else _TIGHTENING)
         self.start_run(1)
 
     def start_run(self, draws: int) -> None:

@@ -19,6 +19,7 @@ NATIVE = wiring.NATIVE
 _GREEDY_DRAWS = 256
 _FIRST_STEPS, _FIRST_STEPS_PER_PART = 200, 50
 _GROWTH = 1.25
+_PRESSURE_GROWTH = 1.01
 
 
 class Options(LocalOptions):
@@ -53,7 +54,7 @@ class MinConflicts:
             if assignment.network.conflicts():
                 self.blame.add_weight()
             else:
-                assignment.objective.press(1.01)
+                assignment.objective.press(_PRESSURE_GROWTH)
         if best.cost <= here:
             assignment.make(best.part, best.move)
         return not assignment.is_done()
@@ -67,9 +68,10 @@ class MinConflicts:
         self.steps_left = self.length
 
 
-def run(job: Job, options: Options) -> Outcome:
-    def algorithm(assignment: Assignment) -> MinConflicts:
-        moves = assignment.moves
-        return MinConflicts(assignment, Blame(moves), BestMove(moves.random), options.weights, options.restarts)
+def algorithm(assignment: Assignment, options: Options) -> MinConflicts:
+    moves = assignment.moves
+    return MinConflicts(assignment, Blame(moves), BestMove(moves.random), options.weights, options.restarts)
 
-    return search_model(job, options, algorithm)
+
+def run(job: Job, options: Options) -> Outcome:
+    return search_model(job, options, lambda assignment: algorithm(assignment, options))

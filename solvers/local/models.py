@@ -13,10 +13,11 @@ from solvers.constraint.presolve.cliques import with_cliques
 from solvers.constraint.presolve.domains import with_tight_domains
 from solvers.constraint.presolve.ties import ties_of
 from solvers.local import starts
-from solvers.local.assignment import Assignment, Objective
+from solvers.local.assignment import Assignment
 from solvers.local.landscape import Algorithm, LocalOptions, batches
 from solvers.local.moves import moves_of
 from solvers.local.network.wiring import wire
+from solvers.local.objective import with_objective
 from solvers.local.permutations import Permutation, permutations, relaxed
 from solvers.native.primitives import Random
 
@@ -44,13 +45,13 @@ def search_model(job: Job, options: LocalOptions, algorithm_on: Callable[[Assign
 
 def _assignment(job: Job) -> tuple[Assignment, str]:
     model = simplified(job.flat)
-    kept = _permutations_for(job.formulation, model)
-    model = relaxed(model, kept)
+    kept = permutations_for(job.formulation, model)
+    model, objective = with_objective(relaxed(model, kept))
     network = wire(model)
     assignment = Assignment(
         network,
         moves_of(model, kept, network, Random(job.seed)),
-        _objective(model),
+        objective,
         job.budget.pulse,
         hinted=starts.hinted(model, kept, np.random.default_rng(job.seed % 2**64))
         if model.hints
@@ -67,7 +68,7 @@ def simplified(model: FlatModel) -> FlatModel:
     return with_cliques(with_tight_domains(model, ties_of(model)))
 
 
-def _permutations_for(formulation: str | None, model: FlatModel) -> list[Permutation]:
+def permutations_for(formulation: str | None, model: FlatModel) -> list[Permutation]:
     kept = [] if formulation == "complete" else permutations(model)
     if formulation == "swap" and not kept:
         raise SpecError(
@@ -76,11 +77,3 @@ def _permutations_for(formulation: str | None, model: FlatModel) -> list[Permuta
             "use the formulation complete",
         )
     return kept
-
-
-def _objective(model: FlatModel) -> Objective:
-    if model.objective is None:
-        return Objective(-1, 0, 0.0, 0.0)
-    floor, ceiling = int(model.low[model.objective]), int(model.high[model.objective])
-    pressure = model.decisions / (ceiling - floor + 1)  # one decision's share of the objective weighs as one conflict
-    return Objective(model.objective, floor, pressure, pressure)
