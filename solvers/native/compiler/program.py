@@ -16,7 +16,7 @@ from llvmlite import binding as llvm
 from llvmlite import ir
 from numba.core import compiler, funcdesc, lowering, postproc, rewrites, targetconfig, typed_passes, types
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.ir import StaticSetItem
+from numba.core.ir import Assign, Const, Global, StaticSetItem
 from numba.core.registry import cpu_target
 from numba.cpython import slicing
 from numba.np import arrayobj
@@ -108,11 +108,20 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
 @cache
 def _typed(function: Any, parameters: tuple[Any, ...], result: Any) -> tuple[Any, Any]:
     code = compiler.run_frontend(FunctionType(function.__code__, BUILTINS | function.__globals__))
+    _inline_numbers(code)
     rewrites.rewrite_registry.apply("before-inference", SimpleNamespace(func_ir=code, typemap=None, calltypes=None))
     typing = typed_passes.type_inference_stage(_typing, _target, code, parameters, result)
     _refuse_negative_indices(code, typing.typemap)
     postproc.PostProcessor(code).run(emit_dels=True)
     return code, typing
+
+
+def _inline_numbers(code: Any) -> None:
+    """Numba would tie a local that starts as a module's constant to that one value."""
+    for block in code.blocks.values():
+        for statement in block.find_insts(Assign):
+            if isinstance(statement.value, Global) and isinstance(statement.value.value, int | float):
+                statement.value = Const(statement.value.value, statement.loc)
 
 
 def _refuse_negative_indices(code: Any, typemap: Any) -> None:

@@ -11,6 +11,7 @@ from solvers.budget import Pulse
 from solvers.native import primitives
 from solvers.native.primitives import Array, Random, call_float, call_int, copy_into, mix, prefetch
 
+START = -1
 STEPS = (3, 5, 7)
 SQUARES = np.arange(8) ** 2
 
@@ -82,7 +83,7 @@ def halves(n: int) -> tuple[int, float]:
 
 def wander(walk: Walk, random: Random, moves: int) -> tuple[int, float, bool]:
     """`random` is also the walk's own."""
-    total = 0
+    total = START
     for move in range(moves, 0, -1):
         walk.move()
         whole, _ = halves(-move)
