@@ -53,7 +53,7 @@ class Question:
     @property
     def lists(self) -> bool:
         """The solutions themselves are wanted, and not only their number."""
-        return self.enumerates and not self.count
+        return self.all or (self.enumerates and not self.count)
 
     def check_suits(self, kind: str) -> None:
         for option in fields(self):

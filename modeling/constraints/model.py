@@ -87,6 +87,14 @@ class ConstraintModel:
         name = written.name or " ".join((f"{builtin}({text})" if builtin else text).split())
         return Entry(str(name), written.place, clauses, when, condition, penalty)
 
+    def variable_at(self, element: int) -> Declaration:
+        return next(self.variables[name] for name, start in reversed(self.starts.items()) if start <= element)
+
+    def describe(self, element: int, code: int) -> str:
+        variable = self.variable_at(element)
+        name = variable.element_name(element - self.starts[variable.name])
+        return f"{name} = {spelled(value_of(variable.domain, code))}"
+
     def hints(self) -> Assignment:
         """Each may use the hints before it."""
         values: Assignment = {}

@@ -13,6 +13,7 @@ from modeling.expressions.values import (
     Cell,
     Indexed,
     Number,
+    TooLarge,
     Undefined,
     Value,
     check_length,
@@ -35,7 +36,7 @@ def fitted(value: Number) -> Number:
         fitted(value.numerator), fitted(value.denominator)
         return value.numerator if value.denominator == 1 else value
     if not (-INTEGER - 1 <= value <= INTEGER or (isinstance(value, float) and math.isfinite(value))):
-        raise SpecError("this number does not fit in 64 bits")
+        raise TooLarge("this number does not fit in 64 bits")
     return value
 
 

@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING, NoReturn
 from modeling import limits
 from modeling.errors import SpecError, did_you_mean
 from modeling.expressions import syntax
+from modeling.expressions.evaluator import Names, OnDemand
 from modeling.expressions.indexing import conformed
+from modeling.expressions.nodes import Node
 from modeling.expressions.values import Cell, Keys, Value, describe, flattened, indexed, items_of, spelled, whole
 from modeling.source import Place, Text
 from modeling.spec import schema
@@ -98,12 +100,16 @@ class Declaration:
     def indices(self) -> Iterator[tuple[Value, ...]]:
         return product(*self.dimensions)
 
-    def element_name(self, element: int) -> str:
+    def keys_at(self, element: int) -> list[Value]:
         keys = []
         for dimension in reversed(self.dimensions):
             element, at = divmod(element, len(dimension))
-            keys.append(spelled(dimension[at] if isinstance(dimension, range) else list(dimension)[at]))
-        return f"{self.name}[{', '.join(reversed(keys))}]" if keys else str(self.name)
+            keys.append(dimension[at] if isinstance(dimension, range) else list(dimension)[at])
+        return keys[::-1]
+
+    def element_name(self, element: int) -> str:
+        keys = ", ".join(map(spelled, self.keys_at(element)))
+        return f"{self.name}[{keys}]" if self.dimensions else str(self.name)
 
     def element_domain(self, element: int) -> Domain:
         return Domain(range(self.bounds[0][element], self.bounds[1][element] + 1)) if self.bounds else self.domain
@@ -130,15 +136,6 @@ class Unset:
     __bool__ = __eq__ = __ne__ = __hash__ = __str__ = _refuse
 
 
-class _Shapes(dict[str, Value]):
-    def __init__(self, declarations: Declarations) -> None:
-        self.declarations = declarations
-
-    def __missing__(self, name: str) -> Value:
-        declaration = self.declarations[name]
-        return self.setdefault(name, declaration.shaped([Unset(name)] * declaration.size))
-
-
 class Declarations(Mapping[str, Declaration]):
     """Each is worked out when first needed, so a shape or domain may mention any other variable."""
 
@@ -147,7 +144,7 @@ class Declarations(Mapping[str, Declaration]):
         self._written = {str(name): (name, variable) for name, variable in written.items()}
         self._done: dict[str, Declaration] = {}
         self._pending: list[str] = []
-        self._shapes = _Shapes(self)
+        self._shapes = OnDemand(self._unset)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._written)
@@ -170,9 +167,15 @@ class Declarations(Mapping[str, Declaration]):
         for declaration in self.values():
             _check_size(total := total + declaration.size, declaration.name)
 
+    def _unset(self, name: str) -> Value:
+        return self[name].shaped([Unset(name)] * self[name].size)
+
     def data(self, text: Text) -> Value:
+        return self.constant(self._scope.expression(text))
+
+    def constant(self, node: Node, names: Names | None = None) -> Value:
         """The value of an expression that may use the shapes of variables, but not their values."""
-        return self._scope.evaluator.evaluate(self._scope.expression(text), self._shapes)
+        return self._scope.evaluator.evaluate(node, self._shapes, names)
 
     def initial(self, name: str, written: Text | Listed, state: Mapping[str, Value]) -> Value:
         """What a `start`, a goal or a hint gives: a member of the domain, or an expression over this state."""
@@ -181,7 +184,7 @@ class Declarations(Mapping[str, Declaration]):
             if isinstance(written, Listed) or written in declaration.domain:
                 given = written.values if isinstance(written, Listed) else str(written)
             else:
-                known = _Shapes(self)
+                known = OnDemand(self._shapes.__getitem__)
                 known.update(state)
                 try:
                     node = self._scope.expression(written)

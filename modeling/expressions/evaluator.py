@@ -35,6 +35,16 @@ Run: TypeAlias = Callable[[Names, State], Value]
 Loop: TypeAlias = Callable[[Names, State], Iterator[object]]
 
 
+class OnDemand(dict[str, Value]):
+    """A state whose values are made when first read."""
+
+    def __init__(self, make: Callable[[str], Value]) -> None:
+        self.make = make
+
+    def __missing__(self, name: str) -> Value:
+        return self.setdefault(name, self.make(name))
+
+
 class Evaluator:
     """A compiled tree takes the locals and the state. Blocks and loops change those two mappings, never a value."""
 
@@ -142,7 +152,7 @@ class Evaluator:
             return lambda names, state: iter([None])
         clause, inner = clauses[0], self.bindings(clauses[1:]) if clauses[1:] else None
         items, bind = self.items(clause.sequence), execution.assigner(self, clause.target)
-        filters, foresee = list(map(self.filter, clause.filters)), self._foresight(clauses)
+        filters, foresee = list(map(self.compile, clause.filters)), self.foresight(clauses)
 
         def run(names: Names, state: State) -> Iterator[object]:
             if foresee:
@@ -160,9 +170,6 @@ class Evaluator:
 
         return run
 
-    def filter(self, node: Node) -> Run:
-        return self.compile(node)
-
     def items(self, node: Node) -> Run:
         """What a loop runs over. A `range` is not built."""
         if isinstance(node, Apply) and node.function == "range":
@@ -171,7 +178,7 @@ class Evaluator:
             )
         return applied(node, lambda value: _metered(items_of(value)), [self.compile(node)])
 
-    def _foresight(self, clauses: Sequence[Clause]) -> Run | None:
+    def foresight(self, clauses: Sequence[Clause]) -> Run | None:
         """Refuses, before they start, nested loops whose fixed lengths already multiply past the limit."""
         fixed: list[Run] = []
         for clause in clauses:
@@ -221,7 +228,7 @@ class Evaluator:
 
         def run(names: Names, state: State) -> Value:
             nonlocal last
-            seen, read = last, [state.get(name) for name in reads]
+            seen, read = last, [state.get(name, state) for name in reads]
             if seen is None or not all(map(is_, seen[0], read)):
                 seen = last = read, body(names, state)
             return seen[1]

@@ -25,6 +25,10 @@ class Undefined(SpecError):
     """An index out of range or a division by zero. Where a decision variable causes it, a condition is just false."""
 
 
+class TooLarge(SpecError):
+    """A number that does not fit in 64 bits."""
+
+
 class Cell(tuple[Value, ...]):
     """A place in a grid. It equals any sequence of its coordinates, but stays whole when an array is flattened."""
 

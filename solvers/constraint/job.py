@@ -7,21 +7,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from modeling.constraints.flat import FlatModel, Ints
+from modeling.constraints.symmetry import Symmetries
 from solvers.budget import Budget
-
-
-@dataclass(frozen=True, eq=False)
-class Symmetries:
-    """A group that the spec declares, not yet verified. Members are numbered, and the identity is left out.
-
-    Member `g` sends `x[v] = low + k` to `x[variable[g, v, k]] = value[g, v, k]`, where `low` is the flat model's
-    `low[v]`; `variable` is -1 where `low + k` is not in the domain. The first `generators` members generate the rest.
-    A class's leader is its member whose decisions come first in lexicographic order.
-    """
-
-    variable: Ints
-    value: Ints
-    generators: int
+from solvers.trace import Trace
 
 
 @dataclass(frozen=True)
@@ -46,6 +34,10 @@ class Job:
 
     A backend that has proved the symmetries may instead pass the leaders alone here, or give their `Outcome.count`.
     """
+    trace: Trace | None = None
+    """Given when the search is to be recorded in it."""
+    describe: Callable[[int, int], str] = "x{} = {}".format
+    """A decision and a value for it, in the spec's own words."""
 
 
 @dataclass(frozen=True)
@@ -54,3 +46,5 @@ class Outcome:
     """The search is proved to have left nothing out: no other solution, or for `optimum` no better one."""
     count: int | None = None
     stats: dict[str, int | float | str] = field(default_factory=dict)
+    note: str | None = None
+    """Why the search gave up, where the budget is not the reason."""

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from modeling.constraints.flat import Ints
-from solvers.constraint.job import Symmetries
+from modeling.constraints.symmetry import Symmetries
 from solvers.constraint.masks.table import Flags, MaskTable
 
 _LARGEST_ORBIT = 10  # across variables: its subsets are enumerated

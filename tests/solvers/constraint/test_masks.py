@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 
 from modeling.constraints.flat import AllDifferent, Linear, Member
+from modeling.constraints.symmetry import Symmetries
 from solvers.budget import Budget
 from solvers.constraint import masks
-from solvers.constraint.job import Job, Symmetries
+from solvers.constraint.job import Job
 from solvers.constraint.masks.counting import count_subproblem, subproblems
 from solvers.constraint.masks.symmetry import proved_group
 from solvers.constraint.presolve import presolve

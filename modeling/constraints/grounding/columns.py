@@ -1,0 +1,152 @@
+"""The fast way to ground an entry: all its bindings at once, as NumPy columns.
+
+It knows linear comparisons and the all-different family over integer variables. On anything else, mistakes included,
+it gives up before adding to the model, and the entry is grounded binding by binding.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from modeling import limits
+from modeling.constraints.flat import AllDifferent, Constraint, Ints, Linear, Relation
+from modeling.constraints.grounding.bindings import SAFE, Bindings, DataColumns, NotColumnar, checked
+from modeling.constraints.grounding.encoder import Encoder
+from modeling.constraints.model import ConstraintModel, Entry
+from modeling.expressions.nodes import Apply, Compare, Comprehension, Logic, Node, Variable, reads
+
+
+@dataclass(frozen=True)
+class Sums:
+    """For each binding, `sum(weight * x[variable] for weight, variable in terms) + constant`."""
+
+    terms: Sequence[tuple[Ints, Ints]]
+    constant: Ints
+
+    def times(self, factor: Ints | int) -> Sums:
+        return Sums([(checked(w * factor), variable) for w, variable in self.terms], checked(self.constant * factor))
+
+    def plus(self, other: Sums, sign: int = 1) -> Sums:
+        signed = other if sign == 1 else other.times(-1)
+        return Sums([*self.terms, *signed.terms], checked(self.constant + signed.constant))
+
+
+class ColumnGrounder:
+    def __init__(self, model: ConstraintModel, encoder: Encoder) -> None:
+        self.model, self.builder, self.native = model, encoder.builder, encoder.native
+        self.data = DataColumns(model.scope.declarations)
+
+    def ground(self, entry: Entry) -> bool:
+        if entry.penalty:
+            return False
+        try:
+            bindings = self.data.expanded(Bindings(1, {}), entry.clauses)
+            bindings = self.data.filtered(bindings, entry.when) if entry.when else bindings
+            constraints = list(self._constraints(entry.condition, bindings))
+        except NotColumnar:
+            return False
+        for constraint in constraints:
+            self.builder.add(constraint)
+        self.builder.grow(sum(c.variables.size for c in constraints if isinstance(c, Linear | AllDifferent)))
+        return True
+
+    def _constraints(self, node: Node, bindings: Bindings) -> Iterator[Constraint]:
+        node, bindings = self.data.inlined(node, bindings)
+        match node:
+            case _ if bindings.size == 0:
+                return
+            case Logic(conjunction=True, operands=operands):
+                for operand in operands:
+                    yield from self._constraints(operand, bindings)
+            case Apply(function="all", arguments=(Comprehension() as items,)):
+                yield from self._constraints(items.element, self.data.expanded(bindings, items.clauses))
+            case Compare():
+                for left, symbol, right in zip(node.operands, node.operators, node.operands[1:], strict=False):
+                    yield from self._comparison(left, symbol, right, bindings)
+            case Apply(function="all_different" | "permutation" | "diagonal") if bindings.size == 1:
+                yield from self._all_different(node, bindings)
+            case _:
+                raise NotColumnar
+
+    def _comparison(self, left: Node, symbol: str, right: Node, bindings: Bindings) -> Iterator[Constraint]:
+        if symbol == "!=" and isinstance(left, Apply) and left.function == "abs":
+            inner, distance = self._sums(left.arguments[0], bindings), self.data.numbers(right, bindings)
+            if np.any(distance <= 0):
+                raise NotColumnar
+            yield from (self._rows(inner.plus(Sums([], distance), sign), "!=", bindings) for sign in (-1, 1))
+            return
+        if "in" in symbol:
+            raise NotColumnar
+        sides = [self._sums(side, bindings) for side in ((right, left) if ">" in symbol else (left, right))]
+        gap = sides[0].plus(sides[1], -1).plus(Sums([], np.array(int(symbol in "<>"))))
+        yield self._rows(gap, "==" if symbol == "==" else "!=" if symbol == "!=" else "<=", bindings)
+
+    def _rows(self, sums: Sums, relation: Relation, bindings: Bindings) -> Linear:
+        if not sums.terms or bindings.size * len(sums.terms) > limits.GROUND_SIZE:
+            raise NotColumnar
+        weights, variables = (np.stack([bindings.spread(term[part]) for term in sums.terms], axis=1) for part in (0, 1))
+        ordered = np.sort(variables, axis=1)
+        if not weights.all() or np.any(ordered[:, 1:] == ordered[:, :-1]):
+            raise NotColumnar
+        return Linear(variables, weights, relation, bindings.spread(-sums.constant).copy())
+
+    def _all_different(self, node: Apply, bindings: Bindings) -> Iterator[Constraint]:
+        variables, offsets = self._items(node.arguments[0], bindings)
+        if AllDifferent not in self.native or len(variables) < 2:
+            raise NotColumnar
+        if node.function == "permutation":
+            whole = isinstance(node.arguments[0], Variable) and self.model.variables[node.arguments[0].name]
+            if not whole or len(whole.domain) != len(variables):
+                raise NotColumnar
+        if node.function == "diagonal":
+            steps = np.arange(len(variables))
+            yield from (AllDifferent(variables, offsets + steps), AllDifferent(variables, offsets - steps))
+        else:
+            yield AllDifferent(variables, offsets)
+
+    def _items(self, node: Node, bindings: Bindings) -> tuple[Ints, Ints]:
+        """The variables of a sequence, and what is added to each."""
+        if isinstance(node, Variable) and self.model.variables[node.name].dimensions:
+            start, size = self._start(node.name), self.model.variables[node.name].size
+            return np.arange(start, start + size), np.zeros(size, dtype=np.int64)
+        if isinstance(node, Comprehension):
+            inner = self.data.expanded(bindings, node.clauses)
+            sums = self._sums(node.element, inner)
+            if len(sums.terms) == 1 and np.all(sums.terms[0][0] == 1):
+                return inner.spread(sums.terms[0][1]).copy(), inner.spread(sums.constant).copy()
+        raise NotColumnar
+
+    def _start(self, name: str) -> int:
+        domain = self.model.variables[name].domain
+        if (
+            not (domain.is_integer or domain.is_boolean)
+            or not domain
+            or max(-domain.values[0], domain.values[-1]) > SAFE // 2**10
+        ):
+            raise NotColumnar
+        return self.model.starts[name]
+
+    def _sums(self, node: Node, bindings: Bindings) -> Sums:
+        if not reads(node):
+            return Sums([], self.data.numbers(node, bindings))
+        node, bindings = self.data.inlined(node, bindings)
+        match node:
+            case Variable(name=name):
+                return self._element(name, [], bindings)
+            case Apply(function="index", arguments=(Variable(name=name), *keys)):
+                return self._element(name, keys, bindings)
+            case Apply(function="+" | "-", arguments=(left, right)):
+                total = self._sums(left, bindings).plus(self._sums(right, bindings), 1 if node.function == "+" else -1)
+                if len(total.terms) < 2**10:
+                    return total
+            case Apply(function="*", arguments=(left, right)):
+                factor, other = (right, left) if reads(left) else (left, right)
+                return self._sums(other, bindings).times(self.data.numbers(factor, bindings))
+        return Sums([], self.data.numbers(node, bindings))
+
+    def _element(self, name: str, keys: Sequence[Node], bindings: Bindings) -> Sums:
+        offsets = self.data.positions(self.model.variables[name].dimensions, keys, bindings)
+        return Sums([(np.array(1), self._start(name) + offsets)], np.array(0))

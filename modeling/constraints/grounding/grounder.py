@@ -1,0 +1,165 @@
+"""From a constraint model to a flat one."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache
+
+import numpy as np
+
+from modeling.constraints.flat import FlatModel, Ints
+from modeling.constraints.grounding import linear
+from modeling.constraints.grounding.builder import Builder
+from modeling.constraints.grounding.columns import ColumnGrounder
+from modeling.constraints.grounding.encoder import Encoder
+from modeling.constraints.grounding.merging import either, switch
+from modeling.constraints.grounding.numeric import numeric
+from modeling.constraints.grounding.relations import truth
+from modeling.constraints.grounding.symbolic import Symbolic
+from modeling.constraints.grounding.terms import (
+    Affine,
+    Choice,
+    Condition,
+    Filtered,
+    Literal,
+    NoEncoding,
+    Term,
+    all_of,
+    negation,
+)
+from modeling.constraints.model import ConstraintModel, Entry, code_of
+from modeling.errors import SpecError
+from modeling.expressions.declarations import Declaration
+from modeling.expressions.evaluator import Names, OnDemand
+from modeling.expressions.meter import METER
+from modeling.expressions.nodes import Node, located
+from modeling.expressions.values import Cell, Value, describe
+
+
+def ground(model: ConstraintModel, native: Collection[type], *, by_columns: bool = True) -> FlatModel:
+    """Global constraints whose classes are not in `native` are decomposed."""
+    grounder = Grounder(model, native)
+    columns = ColumnGrounder(model, grounder.encoder)
+    for entry in model.entries:
+        try:
+            METER.restart()
+            if not (by_columns and columns.ground(entry)):
+                grounder.add(entry)
+        except SpecError as error:
+            raise error.at(entry.condition.place) from None
+    return grounder.finish()
+
+
+class Grounder:
+    def __init__(self, model: ConstraintModel, native: Collection[type]) -> None:
+        self.model = model
+        self.builder = decision_builder(list(model.variables.values()))
+        self.encoder = Encoder(self.builder, native)
+        self._evaluator = Symbolic(self.encoder)
+        self._state = OnDemand(cache(lambda name: unknown(self.encoder, model.variables[name], model.starts[name])))
+        self._costs: list[Affine] = []
+
+    def conditions(self, entry: Entry) -> Iterator[tuple[Names, Condition]]:
+        """Each binding of the entry, and when it holds."""
+        evaluator, encoder, names = self._evaluator, self.encoder, Names()
+        holds = evaluator.compile(entry.condition)
+        applies = evaluator.compile(entry.when) if entry.when else lambda names, state: True
+        METER.restart()
+        turns = evaluator.guarded_bindings(entry.clauses)(names, self._state, ())
+        while (turn := encoder.catching(next, turns, None))[0] is not None or turn[1] is not True:
+            wanted = applies(names, self._state)
+            if turn != ((), True) or isinstance(wanted, Term):
+                message = "`for` and `when` choose among data, so they cannot depend on a decision variable"
+                place = (entry.when if isinstance(wanted, Term) and entry.when else entry.clauses[0]).place
+                raise SpecError(message, place, "move the condition into the constraint: `implies(condition, ...)`")
+            if wanted:
+                value, defined = encoder.catching(holds, names, self._state)
+                yield names, all_of([defined, self._condition(value, entry.condition, names)])
+
+    def _condition(self, value: Value, node: Node, names: Names) -> Condition:
+        if isinstance(value, tuple | dict | str | Filtered | None):
+            hint = "for every item to hold, write `all(...)`" if isinstance(value, tuple | Filtered) else ""
+            raise located(
+                SpecError(f"a constraint is true or false, but this is {describe(value)}", None, hint), node, names
+            )
+        return truth(self.encoder, value)
+
+    def add(self, entry: Entry) -> None:
+        for names, holds in self.conditions(entry):
+            if not entry.penalty:
+                self.encoder.require(holds)
+            elif holds is not True:
+                self._add_cost(entry.penalty, names, negation(holds), 1)
+
+    def _add_cost(self, node: Node, names: Names, due: Condition, sign: int) -> None:
+        encoder = self.encoder
+
+        def amount() -> Affine:
+            return numeric(encoder, self._evaluator.compile(node)(names, self._state))
+
+        try:
+            cost, defined = encoder.catching(encoder.under, [due], amount)
+        except NoEncoding:
+            note = "scale it and `round` it to a whole number"
+            raise SpecError("what is optimised must be an exact number", node.place, note) from None
+        except SpecError as error:
+            raise located(error, node, names) from None
+        encoder.require(defined)
+        self._costs.append(linear.scaled(either(encoder, due, cost, Affine({})), sign))
+
+    def finish(self) -> FlatModel:
+        model, objective = self.model, None
+        if model.objective:
+            METER.restart()
+            self._add_cost(model.objective, {}, True, model.sign)
+        if model.optimises:
+            total = Affine(linear.combination((1, cost) for cost in self._costs).weights)
+            try:
+                objective = linear.variable_of(self.builder, linear.scaled(total, linear.denominator(total)))
+            except SpecError as error:
+                raise error.at((model.objective or next(e.penalty for e in model.entries if e.penalty)).place) from None
+        return self.builder.finish(objective, _hints(model))
+
+
+def decision_builder(variables: list[Declaration]) -> Builder:
+    """A builder whose decisions are the elements of these variables, in order."""
+    size = sum(variable.size for variable in variables)
+    low, high = np.zeros(size, dtype=np.int64), np.zeros(size, dtype=np.int64)
+    listed: dict[int, Ints] = {}
+    start = 0
+    for variable in variables:
+        own, domain = slice(start, start := start + variable.size), variable.domain
+        codes = domain.values if domain.is_integer else [code_of(domain, value) for value in domain]
+        low[own], high[own] = variable.bounds or ((codes[0], codes[-1]) if codes else (0, -1))
+        if codes and len(codes) <= codes[-1] - codes[0]:
+            listed.update(dict.fromkeys(range(own.start, own.stop), np.array(codes, dtype=np.int64)))
+    empty = bool(np.any(high < low))
+    builder = Builder(low, np.maximum(low, high) if empty else high, listed)
+    if empty:
+        builder.add_clause([])
+    return builder
+
+
+def unknown(encoder: Encoder, variable: Declaration, start: int) -> Value:
+    """The variable as terms, given the number of its first element."""
+    domain, numbers = variable.domain, range(start, start + variable.size)
+    if domain.is_integer:
+        return variable.shaped([linear.unit(number) for number in numbers])
+    if domain.is_boolean:
+        return variable.shaped(list(map(Literal, numbers)))
+    meanings = dict(enumerate(domain))
+    if all(isinstance(value, Cell) for value in domain):
+        return variable.shaped(
+            [switch(encoder, (n,), {(code,): cell for code, cell in meanings.items()}) for n in numbers]
+        )
+    return variable.shaped([Choice(number, meanings) for number in numbers])
+
+
+def _hints(model: ConstraintModel) -> Mapping[int, int]:
+    hints: dict[int, int] = {}
+    for name, value in model.hints().items():
+        variable = model.variables[name]
+        elements = variable.elements(value)
+        codes = elements if variable.domain.is_integer else [code_of(variable.domain, element) for element in elements]
+        hints.update(enumerate(map(int, codes), model.starts[name]))
+    return hints

@@ -1,0 +1,158 @@
+"""Arithmetic on terms."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from modeling.constraints.flat import Absolute, Extremum, Product, Quotient
+from modeling.constraints.grounding import linear
+from modeling.constraints.grounding.builder import Builder
+from modeling.constraints.grounding.cases import tabulated
+from modeling.constraints.grounding.encoder import Encoder
+from modeling.constraints.grounding.merging import affine_of, either
+from modeling.constraints.grounding.terms import Affine, Choice, NoEncoding, Term, negation
+from modeling.expressions import arithmetic
+from modeling.expressions.values import Undefined, Value, number
+
+_SMALL_DOMAIN = 64
+_HIGHEST_POWER = 64
+
+
+def numeric(encoder: Encoder, value: Value) -> Affine:
+    if isinstance(value, Choice):
+        value = tabulated(encoder, _exact_number, value)
+    if not isinstance(value, Term):
+        number(value, "this")
+    if (affine := affine_of(encoder, value)) is None:
+        raise NoEncoding
+    return affine
+
+
+def _exact_number(value: Value) -> Value:
+    return int(value) if isinstance(number(value, "this"), float) and value.is_integer() else value
+
+
+def binary(encoder: Encoder, name: str, left: Value, right: Value) -> Value:
+    if name in ("exact /", "/", "//", "%") and not isinstance(right, Term) and right == 0:
+        raise Undefined("division by zero")
+    if any(isinstance(side, str) or (isinstance(side, Choice) and _is_text(side)) for side in (left, right)):
+        raise NoEncoding
+    a, b, builder = numeric(encoder, left), numeric(encoder, right), encoder.builder
+    if name in ("+", "-"):
+        return linear.combination([(1, a), (1 if name == "+" else -1, b)])
+    if name == "*" and not (a.weights and b.weights):
+        return product(builder, a, b)
+    if name == "exact /" and not b.weights and b.constant:
+        return linear.scaled(a, 1 / Fraction(b.constant))
+    variables = {*a.weights, *b.weights}
+    if len(variables) <= 1 and all(len(builder.domain(variable)) <= _SMALL_DOMAIN for variable in variables):
+        raise NoEncoding  # a small table propagates best
+    if name == "*":
+        return product(builder, a, b)
+    if name in ("//", "%"):
+        return _division(encoder, a, b, remainder=name == "%")
+    if name.endswith("**") and not b.weights and b.constant in range(_HIGHEST_POWER):
+        return _power(builder, a, int(b.constant))
+    raise NoEncoding
+
+
+def _is_text(choice: Choice) -> bool:
+    return all(isinstance(value, str) for value in choice.values.values())
+
+
+def _whole(builder: Builder, affine: Affine) -> tuple[int, int]:
+    """A variable that is the sum times a scale, and that scale."""
+    scale = linear.denominator(affine)
+    return linear.variable_of(builder, linear.scaled(affine, scale)), scale
+
+
+def product(builder: Builder, a: Affine, b: Affine) -> Affine:
+    if not (a.weights and b.weights):
+        return linear.combination([(b.constant, a) if a.weights else (a.constant, b)])
+    (x, x_scale), (y, y_scale) = _whole(builder, a), _whole(builder, b)
+    corners = [p * q for p in builder.bounds(x) for q in builder.bounds(y)]
+    low = max(min(corners), 0) if x == y else min(corners)
+    return linear.unit(builder.define(Product((min(x, y), max(x, y))), low, max(corners)), x_scale * y_scale)
+
+
+def _power(builder: Builder, base: Affine, exponent: int) -> Affine:
+    if exponent == 0:
+        return Affine({}, 1)
+    half = _power(builder, base, exponent // 2)
+    square = product(builder, half, half)
+    return product(builder, square, base) if exponent % 2 else square
+
+
+def _division(encoder: Encoder, a: Affine, b: Affine, remainder: bool) -> Affine:
+    """Negating both operands keeps the quotient and negates the remainder, so the divisor can be made positive."""
+    builder, scale = encoder.builder, linear.denominator(a, b)
+    a, b = linear.scaled(a, scale), linear.scaled(b, scale)
+    encoder.undefined_when(linear.compared(builder, b, "=="))
+    negative = linear.compared(builder, b, "<")
+    dividend = either(encoder, negative, linear.scaled(a, -1), a)
+    divisor = extremum(builder, [absolute(builder, b), Affine({}, 1)], largest=True)
+    inputs = linear.variable_of(builder, dividend), linear.variable_of(builder, divisor)
+    corners = [p // q for p in builder.bounds(inputs[0]) for q in builder.bounds(inputs[1])]
+    quotient = linear.unit(builder.define(Quotient(inputs), min(corners), max(corners)))
+    if not remainder:
+        return quotient
+    rest = linear.difference(dividend, product(builder, quotient, divisor))
+    rest = linear.unit(linear.variable_of(builder, rest, (0, builder.bounds(inputs[1])[1] - 1)), scale)
+    signed: Affine = either(encoder, negative, linear.scaled(rest, -1), rest)
+    return signed
+
+
+def absolute(builder: Builder, affine: Affine) -> Affine:
+    low, high = linear.bounds(builder, affine)
+    if low >= 0 or high <= 0:
+        return linear.scaled(affine, 1 if low >= 0 else -1)
+    variable, scale = _whole(builder, affine)
+    helper = builder.define(Absolute((variable,)), 0, int(max(-low, high) * scale))
+    return Affine(linear.unit(helper, scale).weights, absolute_of=affine)
+
+
+def extremum(builder: Builder, affines: Sequence[Affine], largest: bool) -> Affine:
+    pick = max if largest else min
+    spans = [linear.bounds(builder, affine) for affine in affines]
+    low, high = pick(span[0] for span in spans), pick(span[1] for span in spans)
+    sure = spans.index(pick(spans, key=lambda span: span[not largest]))  # no item that this one always beats matters
+    kept = [
+        a
+        for at, (a, span) in enumerate(zip(affines, spans, strict=True))
+        if at == sure or (span[1] > low if largest else span[0] < high)
+    ]
+    if len(kept) == 1:
+        return kept[0]
+    scale = linear.denominator(*kept)
+    variables = tuple(sorted({linear.variable_of(builder, linear.scaled(affine, scale)) for affine in kept}))
+    return linear.unit(builder.define(Extremum(variables, largest), int(low * scale), int(high * scale)), scale)
+
+
+def clamped(builder: Builder, affine: Affine, low: int, high: int) -> Affine:
+    return extremum(builder, [extremum(builder, [affine, Affine({}, low)], True), Affine({}, high)], False)
+
+
+def truncated(encoder: Encoder, value: Value) -> Value:
+    """`int(value)`, which rounds toward zero."""
+    if isinstance(value, Choice):
+        raise NoEncoding
+    affine = numeric(encoder, value)
+    if linear.denominator(affine) == 1:
+        return affine
+    size = _division(encoder, absolute(encoder.builder, affine), Affine({}, 1), remainder=False)
+    return either(encoder, negation(linear.compared(encoder.builder, affine, "<")), size, linear.scaled(size, -1))
+
+
+def scalar_operator(encoder: Encoder, name: str) -> arithmetic.Binary:
+    plain = arithmetic.SCALAR[name]
+
+    def apply(left: Value, right: Value) -> Value:
+        if not (isinstance(left, Term) or isinstance(right, Term)):
+            return plain(left, right)
+        try:
+            return binary(encoder, name, left, right)
+        except NoEncoding:
+            return tabulated(encoder, arithmetic.elementwise(name, plain), left, right)
+
+    return apply

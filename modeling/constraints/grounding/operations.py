@@ -1,0 +1,114 @@
+"""Each operator and builtin, for operands that may hold terms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from modeling.constraints.grounding import access, global_constraints, numeric, relations, scheduling
+from modeling.constraints.grounding.cases import tabulated
+from modeling.constraints.grounding.encoder import Encoder
+from modeling.constraints.grounding.terms import Filtered, NoEncoding, Term, as_term, is_plain, negation, terms_in
+from modeling.expressions import arithmetic
+from modeling.expressions.functions import FUNCTIONS, Function
+from modeling.expressions.predicates import GLOBALS
+from modeling.expressions.values import Value
+
+
+def _concat(encoder: Encoder, *sequences: Value) -> Filtered:
+    return Filtered([item for sequence in sequences for item in relations.present_items(sequence)])
+
+
+def _absolute(encoder: Encoder, value: Value) -> Value:
+    def scalar(item: Value) -> Value:
+        if not isinstance(item, Term):
+            return arithmetic.absolute(item)
+        return numeric.absolute(encoder.builder, numeric.numeric(encoder, item))
+
+    return arithmetic.each(scalar)(value)
+
+
+def _reversed(encoder: Encoder, sequence: Value) -> Filtered:
+    return Filtered(relations.present_items(sequence)[::-1])
+
+
+_ENCODINGS: dict[str, Callable[..., Value]] = {
+    "==": relations.equal,
+    "!=": lambda encoder, left, right: negation(relations.equal(encoder, left, right)),
+    **{
+        symbol: lambda encoder, a, b, symbol=symbol: relations.ordered(encoder, symbol, a, b)
+        for symbol in arithmetic.ORDERS
+    },
+    "in": relations.contained,
+    "not in": lambda encoder, sought, collection: negation(relations.contained(encoder, sought, collection)),
+    "truth": relations.truth,
+    "not": lambda encoder, value: negation(relations.truth(encoder, value)),
+    "all": lambda encoder, value: relations.quantified(encoder, True, value),
+    "any": lambda encoder, value: relations.quantified(encoder, False, value),
+    "min": lambda encoder, *arguments: relations.extreme(encoder, False, *arguments),
+    "max": lambda encoder, *arguments: relations.extreme(encoder, True, *arguments),
+    "sum": relations.total,
+    "count": relations.count,
+    "len": relations.length,
+    "abs": _absolute,
+    "int": numeric.truncated,
+    "concat": _concat,
+    "reversed": _reversed,
+    "flatten": lambda encoder, value: Filtered(list(relations.leaves(value))),
+    "find": access.find,
+    "inside": access.inside,
+    "line": access.line,
+    "ray": access.ray,
+    **{name: getattr(scheduling, name, None) or getattr(global_constraints, name) for name in GLOBALS},
+}
+_CONTAINERS = frozenset(["sequence", "slice"])
+_REARRANGING = frozenset(["len", "cells", "enumerate", "zip", "reversed", "concat", "field", "mapping"])
+"""These do not look at the items of a sequence, so terms among them do not matter."""
+
+
+def operation(encoder: Encoder, name: str) -> Function:
+    if name in arithmetic.SCALAR:
+        return arithmetic.elementwise(name, numeric.scalar_operator(encoder, name))
+    if name in ("index", "replace"):
+        return partial(access.index if name == "index" else access.replaced, encoder)
+    plain = arithmetic.COMPARISONS.get(name) or FUNCTIONS[name]
+    if name in _CONTAINERS:
+        return plain
+    encoding, is_data = _ENCODINGS.get(name), _TESTS.get(name, _holds_no_terms)
+
+    def apply(*operands: Value) -> Value:
+        if is_data(*operands):
+            return plain(*operands)
+        try:
+            if not encoding:
+                raise NoEncoding
+            result = encoding(encoder, *operands)
+        except NoEncoding:
+            return tabulated(encoder, plain, *operands)
+        return as_term(result) if isinstance(result, bool) else result
+
+    return apply
+
+
+def _holds_no_terms(*operands: Value) -> bool:
+    return all(map(is_plain, operands))
+
+
+def _is_no_term(*operands: Value) -> bool:
+    return not any(isinstance(operand, Term) for operand in operands)
+
+
+def _has_fixed_shape(array: Value, *others: Value) -> bool:
+    return not any(isinstance(term, Filtered) for term in terms_in(array)) and _is_no_term(array) and is_plain(others)
+
+
+def _only_shape_matters(array: Value, cell: Value) -> bool:
+    return _is_no_term(array) and is_plain(cell)
+
+
+_TESTS: dict[str, Callable[..., bool]] = {
+    **dict.fromkeys(_REARRANGING, _is_no_term),
+    **dict.fromkeys(["flatten", "reshape"], _has_fixed_shape),
+    **dict.fromkeys(["inside", "square"], _only_shape_matters),
+}
+"""When the plain function will do. For all others, that is when the operands hold no terms."""
