@@ -87,6 +87,10 @@ class Contest:
     sweep: Mapping[str, Sequence[Any]]
     time_limit: float | None
 
+    @property
+    def variants(self) -> dict[str, Sequence[Any]]:
+        return {"formulation": self.formulations, "heuristic": self.heuristics, "evaluation": self.evaluations}
+
 
 def compare(
     models: Any,
@@ -182,7 +186,7 @@ def _entries(subject: Any, point: dict[str, Any], contest: Contest, budget: Budg
             raise
         yield replace(blank, refused=_in_short(error))
         return
-    contest.question.check_suits(kind_of(model))
+    _check_suits(kind_of(model), contest)
     blank = replace(blank, model=model, params=point_in(model, point))
     for text in contest.backends or _usual_backends(model, contest):
         backend = find_backend(text)[0]
@@ -193,6 +197,12 @@ def _entries(subject: Any, point: dict[str, Any], contest: Contest, budget: Budg
                 yield replace(blank, backend=text, question=question, refused=refused, stats={}, **variant)
 
 
+def _check_suits(kind: str, contest: Contest) -> None:
+    for key, choices in contest.variants.items():
+        for choice in choices or [None]:
+            replace(contest.question, **{key: choice}).check_suits(kind)
+
+
 def _usual_backends(model: object, contest: Contest) -> list[str]:
     kind = kind_of(model)
     families = ("search", "local") if kind == "constraints" and contest.formulations else (_FAMILIES[kind],)
@@ -201,13 +211,12 @@ def _usual_backends(model: object, contest: Contest) -> list[str]:
 
 def _variants(backend: Backend, kind: str, contest: Contest) -> list[dict[str, Any]]:
     """A backend runs once for each formulation, heuristic or evaluation that could make a difference to it."""
-    if kind == "constraints" and backend.family in ("search", "local"):
-        key, choices = "formulation", contest.formulations
-    elif kind == "search" and backend.name in _INFORMED:
-        key, choices = "heuristic", contest.heuristics
-    else:
-        key, choices = "evaluation", contest.evaluations if kind == "game" else ()
-    return [{key: choice} for choice in choices] or [{}]
+    uses = {
+        "formulation": kind == "constraints" and backend.family in ("search", "local"),
+        "heuristic": backend.name in _INFORMED,
+        "evaluation": backend.family == "game",
+    }
+    return [{key: choice} for key, choices in contest.variants.items() if uses[key] for choice in choices] or [{}]
 
 
 def _fill_in(run: Run, contest: Contest, budget: Budget) -> None:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 
-@dataclass(frozen=True)
-class Colour:
+class Colour(NamedTuple):
     """`name` is the value that the colour stands for, and `rgb` is written `#rrggbb`."""
 
     name: str
@@ -19,8 +17,7 @@ class Colour:
         return 0.299 * red + 0.587 * green + 0.114 * blue < 140
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     """How one cell, piece, bar or node looks."""
 
     text: str
@@ -28,8 +25,7 @@ class Mark:
     bold: bool = False
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     """Squares, of which those that hold something are in `marks`. `boxes` is the size of the blocks ruled apart."""
 
     height: int
@@ -42,23 +38,20 @@ class Grid:
     background: Colour | None = None
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     rows: tuple[str, ...]
     columns: tuple[str, ...]
     cells: list[list[Mark]]
 
 
-@dataclass(frozen=True)
-class Bar:
+class Bar(NamedTuple):
     lane: str
     start: float
     end: float
     mark: Mark
 
 
-@dataclass(frozen=True)
-class Chart:
+class Chart(NamedTuple):
     """Bars along one axis, in lanes: a Gantt chart, or a bar chart when each has its own lane and starts at 0."""
 
     bars: list[Bar]
@@ -84,8 +77,7 @@ class Chart:
         return [("" if at else lane, row) for lane, rows in lanes.items() for at, row in enumerate(rows)]
 
 
-@dataclass(frozen=True)
-class Edge:
+class Edge(NamedTuple):
     """Joins two nodes, given by their positions in the graph's list."""
 
     tail: int
@@ -93,8 +85,7 @@ class Edge:
     text: str = ""
 
 
-@dataclass(frozen=True)
-class Graph:
+class Graph(NamedTuple):
     """`points` has an (x, y) for each node, with y upwards, or is empty. A tour's edges are in travelling order."""
 
     nodes: list[Mark]
@@ -103,16 +94,14 @@ class Graph:
     is_tour: bool = False
 
 
-@dataclass(frozen=True)
-class Lines:
+class Lines(NamedTuple):
     lines: list[str]
 
 
 Drawing: TypeAlias = Grid | Table | Chart | Graph | Lines
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(NamedTuple):
     """A view's title and drawing. There is no drawing when it would be too large to read."""
 
     title: str

@@ -9,6 +9,7 @@ import threading
 def main() -> None:
     gc.disable()  # importing makes many objects and little garbage
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # looking for them takes 30 ms
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # --workers says how many cores to use
     try:
         from solvers.cli.app import run
 

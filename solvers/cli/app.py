@@ -16,7 +16,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from modeling.errors import SpecError
+from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.meter import Stopped
 from solvers.cli import commands
 from solvers.cli.printing import Status, warn
@@ -31,7 +31,7 @@ class Commands(TyperGroup):
     """The modules of `commands`. What does not start with the name of one goes to the default command."""
 
     def list_commands(self, ctx: Any) -> list[str]:
-        return [module.name for module in pkgutil.iter_modules(commands.__path__) if module.name != DEFAULT]
+        return [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         module = importlib.import_module(f"{commands.__name__}.{cmd_name}")
@@ -41,7 +41,14 @@ class Commands(TyperGroup):
         return typer.main.get_command(app)
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        if args and args[0] not in (DEFAULT, *_OWN_OPTIONS, *self.list_commands(ctx)):
+        if args and args[0] not in (*_OWN_OPTIONS, *self.list_commands(ctx)):
+            has_two_words = len(args) > 1 and not any(word.startswith("-") for word in args[:2])
+            if (
+                has_two_words
+                and not ctx.resilient_parsing
+                and (close := did_you_mean(args[0], self.list_commands(ctx)))
+            ):
+                raise SpecError(f"there is no command '{args[0]}'", None, close)
             args = [DEFAULT, *args]
         return super().parse_args(ctx, args)
 
@@ -67,7 +74,7 @@ def _for_typer(command: Callable[..., None]) -> Callable[..., None]:
     members = {name: inspect.signature(group, eval_str=True).parameters for name, group in groups.items()}
 
     def spread(**values: Any) -> None:
-        with _ending_well():
+        with _ending_well():  # here as well as in `run`, or Typer would take a closed pipe for a failed check
             for name, group in groups.items():
                 values[name] = group(**{field: values.pop(field) for field in members[name]})
             try:
@@ -89,19 +96,19 @@ def _ending_well() -> Iterator[None]:
         yield
     except SpecError as error:
         warn(str(error))
-        raise typer.Exit(Status.MISTAKE) from None
+        raise SystemExit(Status.MISTAKE) from None
     except WrongSolution as error:
         warn(str(error))
-        raise typer.Exit(Status.FAILED) from None
+        raise SystemExit(Status.FAILED) from None
     except MemoryError:
         warn("out of memory")
-        raise typer.Exit(Status.UNKNOWN) from None
+        raise SystemExit(Status.UNKNOWN) from None
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit would fail again
         if isinstance(error, BrokenPipeError):
-            raise typer.Exit(Status.CLOSED_PIPE) from None
+            raise SystemExit(Status.CLOSED_PIPE) from None
         warn(f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
-        raise typer.Exit(Status.MISTAKE) from None
+        raise SystemExit(Status.MISTAKE) from None
 
 
 def _show_version(is_wanted: bool) -> None:
@@ -125,13 +132,15 @@ def _root(
 
 def run(arguments: list[str]) -> int:
     """Do what the arguments ask, and give the exit status."""
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # None when closed
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     app = typer.Typer(cls=Commands, rich_markup_mode=None, context_settings=_SETTINGS, no_args_is_help=True)
     app.callback(subcommand_metavar="[COMMAND] SPEC")(_root)
     try:
-        typer.main.get_command(app).main(arguments, prog_name="solve")
+        with _ending_well():
+            typer.main.get_command(app).main(arguments, prog_name="solve")
     except SystemExit as end:
         return int(end.code or 0)
     return Status.ANSWERED

@@ -21,11 +21,14 @@ from solvers.cli.printing import Status, say, warn
 from solvers.cli.progress import ProgressBar
 from solvers.report.scenes import painter
 from solvers.report.streams import as_json
+from solvers.result import RESULT_VERSION
 
 if TYPE_CHECKING:
     from modeling.loading import Model
 
 T = TypeVar("T")
+
+_RANGES = {"memory": range(1, 2**30), "seed": range(2**63), "workers": range(1, 1025)}
 
 
 @dataclass
@@ -42,16 +45,17 @@ class Common:
     time_limit: Annotated[
         float | None, Option("--time-limit", metavar="SECONDS", help="Stop after this long, with the best so far.")
     ] = None
-    memory: Annotated[int, Option("--memory", metavar="MB", min=1, max=2**30, help="How much a search may store.")] = (
-        DEFAULT_MEMORY_MB
-    )
-    seed: Annotated[int, Option("--seed", metavar="N", min=0, max=2**31 - 1, help="Seeds every random choice.")] = 0
-    workers: Annotated[int, Option("--workers", metavar="N", min=1, max=1024, help="How many cores to use.")] = 1
+    memory: Annotated[int, Option("--memory", metavar="MB", help="How much a search may store.")] = DEFAULT_MEMORY_MB
+    seed: Annotated[int, Option("--seed", metavar="N", help="Seeds every random choice.")] = 0
+    workers: Annotated[int, Option("--workers", metavar="N", help="How many cores to use.")] = 1
     as_json: Json = False
 
     def __post_init__(self) -> None:
         if self.time_limit is not None and not self.time_limit > 0:
             raise SpecError(f"--time-limit is a number of seconds above 0, not {self.time_limit:g}")
+        for name, allowed in _RANGES.items():
+            if (value := getattr(self, name)) not in allowed:
+                raise SpecError(f"--{name} is a whole number from {allowed[0]} to {allowed[-1]:,}, not {value}")
         self.budget = Budget(self.time_limit, self.memory)
         self._warned: set[str] = set()
 
@@ -94,10 +98,14 @@ class Common:
         say(*([as_json(fields)] if self.as_json else lines))
         self.exit(status)
 
-    def give_up(self) -> NoReturn:
+    def give_up(self, **fields: object) -> NoReturn:
         """End a job whose budget ran out before it had anything to show."""
         note = "interrupted" if self.budget.interrupted else "the time limit was reached"
-        self.finish({"status": "unknown", "note": note}, [f"unknown: {note}"], Status.UNKNOWN)
+        self.finish(
+            {"version": RESULT_VERSION, "status": "unknown", **fields, "note": note},
+            [f"unknown: {note}"],
+            Status.UNKNOWN,
+        )
 
     def exit(self, status: Status) -> NoReturn:
         raise typer.Exit(Status.INTERRUPTED if self.budget.interrupted else status)

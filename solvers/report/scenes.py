@@ -40,7 +40,9 @@ def pictures(model: Any, state: State) -> list[Picture]:
 
 
 def state_lines(model: Any, state: State, terminal: Terminal) -> list[str]:
-    return picture_lines(pictures(model, state), terminal) or picture_lines(painter(model).listing(state), terminal)
+    if lines := picture_lines(pictures(model, state), terminal):
+        return lines
+    return picture_lines(painter(model).listing(state), terminal)
 
 
 def position_lines(model: RulesModel, position: Position, terminal: Terminal) -> list[str]:

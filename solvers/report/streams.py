@@ -17,6 +17,7 @@ class JsonStream:
 
     def add(self, solution: Solution) -> None:
         self._file.write((", " if self._has_begun else '{"solutions": [') + as_json(solution))
+        self._file.flush()
         self._has_begun = True
 
     def end(self, result: Result) -> None:

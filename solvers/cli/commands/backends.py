@@ -26,7 +26,7 @@ def command(
     ] = None,
     count: Count = False,
 ) -> None:
-    """List the backends, or say which of them can run a spec, and why not."""
+    """List the backends, or say which of them can run a spec."""
     chosen = [find_backend(backend)[0]] if backend else list(BACKENDS.values())
     rows: list[dict[str, Any]] = [
         {key: getattr(each, key) for key in ("name", "family", "summary", "complete", "optimal")} for each in chosen

@@ -7,6 +7,7 @@ from typer import Option
 from modeling.constraints.flat import Global
 from modeling.constraints.grounding import ground
 from modeling.constraints.model import ConstraintModel
+from modeling.constraints.symmetry import generators_of
 from modeling.expressions.meter import METER
 from modeling.loading import Model
 from modeling.rules.checks import check_rules
@@ -38,7 +39,7 @@ def command(
     solution: Annotated[Path | None, Option(metavar="FILE", help="Verify this saved --json result.")] = None,
     moves: Moves = "",
 ) -> None:
-    """Look for mistakes in a spec, or verify a saved solution or plan.
+    """Look for mistakes in a spec, or verify a saved result.
 
     Rules are tried out for two seconds, or for most of --time-limit, and so are a puzzle's heuristics.
     """
@@ -76,6 +77,7 @@ def _verified(model: Model, result: saved.Saved, moves: str) -> Report:
 
 def _grounded(model: ConstraintModel) -> Report:
     ground(model, get_args(Global))
+    generators_of(model)
     model.hints()
     return {"checked": f"{counted(model.size, 'variable')} and {counted(len(model.entries), 'constraint')}"}
 

@@ -48,7 +48,7 @@ def command(
     by: By = "move",
     moves: Moves = "",
 ) -> None:
-    """Put one question to several backends or specs, and check that they agree.
+    """Run several backends or specs, and check that they agree.
 
     --time-limit is for each run. With neither it nor --backends, each run gets 10 seconds.
     """

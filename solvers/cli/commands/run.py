@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from modeling.errors import SpecError
+from modeling.expressions.meter import Stopped
 from solvers.cli.common import Common
 from solvers.cli.options import Backend, By, Count, Depth, Moves, Spec, Unique
 from solvers.cli.printing import Status, say, terminal, warn
@@ -50,7 +51,10 @@ def command(
     draw: Annotated[bool, Option("--draw", help="Draw each solution of a list, or each step of a plan.")] = False,
     trace: Annotated[bool, Option("--trace", help="Put the search tree on the --html page.")] = False,
 ) -> None:
-    """Find a solution, the optimum, a cheapest plan, or a game's value and best move."""
+    """Solve a spec. This is the default: `solve SPEC` will do.
+
+    It gives one solution, the optimum, a cheapest plan, or a game's value and best move.
+    """
     if trace and not saving.html:
         raise SpecError("--trace draws the search tree on a page, so it needs --html FILE")
     question = Question(
@@ -58,7 +62,10 @@ def command(
         depth=depth, evaluation=evaluation, by=by, moves=moves, agent=agent, trace=trace, seed=common.seed,
         workers=common.workers,
     )  # fmt: skip
-    model = common.load(spec)
+    try:
+        model = common.load(spec)
+    except Stopped:
+        common.give_up(**({"count": 0, "complete": False} if question.enumerates else {}))
     pictured: list[Solution] = []
     with ExitStack() as files:
         streams: list[JsonStream | CsvStream] = []
