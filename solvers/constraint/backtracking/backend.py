@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from modeling.constraints.flat import FlatModel
 from solvers.constraint import masks
-from solvers.constraint.backtracking.decisions import UNEQUAL
 from solvers.constraint.backtracking.enumeration import enumerate_all
 from solvers.constraint.backtracking.improvement import Improvement
 from solvers.constraint.backtracking.network import OutOfBudget
@@ -15,7 +14,7 @@ from solvers.constraint.job import Job, Outcome
 from solvers.constraint.presolve import presolve
 from solvers.trace import MOST_NODES
 
-_BATCH_VALUES = 2**14
+_BATCH_VALUES = 2**16
 
 
 def run(job: Job, options: Options) -> Outcome:
@@ -29,7 +28,7 @@ def run(job: Job, options: Options) -> Outcome:
     try:
         return _search(flat, job, strategy)
     except OutOfBudget:
-        return Outcome(complete=False)
+        return Outcome(complete=False, note=None if job.budget.exhausted() else "the propagators do not fit in memory")
 
 
 def _search(flat: FlatModel, job: Job, strategy: Strategy) -> Outcome:
@@ -42,7 +41,7 @@ def _search(flat: FlatModel, job: Job, strategy: Strategy) -> Outcome:
         improvement = Improvement(searches[0], job, strategy)
         complete, restarts = improvement.run(), improvement.restarts
     if job.trace is not None:
-        searches[0].recorder.copy_to(job.trace, job.describe, skipped=None if network.cascades else UNEQUAL)
+        searches[0].recorder.copy_to(job.trace, network, job.describe)
     stats: dict[str, int | float | str] = {
         "path": "propagators",
         "nodes": sum(search.nodes for search in searches),

@@ -65,7 +65,7 @@ class Branching:
             return (AT_MOST, preferred) if preferred < high else (ABOVE, high - 1)
         if self.value_order == SPLIT or not store.narrow[variable]:
             upper_half = self.value_order == MAX or (self.value_order == RANDOM and self.random.below(2) == 0)
-            return ABOVE if upper_half else AT_MOST, low + (high - low) // 2
+            return ABOVE if upper_half else AT_MOST, store.previous_value(variable, low + (high - low) // 2)
         if self.value_order == RANDOM:
             for _ in range(self.random.below(store.size(variable))):
                 low = store.next_value(variable, low + 1)

@@ -23,6 +23,7 @@ class Improvement:
         self._search, self._job, self._strategy = search, job, strategy
         self._target: list[Decision] = []
         """A bound on the objective that this run assumes, to get there in a leap."""
+        self._leap = 0
         self._streak = 0
 
     def run(self) -> bool:
@@ -40,13 +41,14 @@ class Improvement:
                 if not self._target:
                     return True
                 search.nogoods.add_fact(self._target[0].negated())
-                self._streak = 0
+                self._leap //= 4
                 self._start_run()
             elif status == GAVE_UP:
                 self._restart()
             if job.budget.exhausted():
                 return False
-            job.budget.fraction = 1 - search.path.share_left()
+            if not self._strategy.restarts:
+                job.budget.fraction = 1 - search.path.share_left()
 
     def _follow_up(self) -> None:
         """Look near the solution for a better one. If they keep coming, ask for twice the gain each time."""
@@ -54,15 +56,15 @@ class Improvement:
         if self._strategy.value is None and self._strategy.restarts:
             search.branching.prefer_current(search.store)
         self._streak += 1
-        if self._streak >= _CRAWL:
-            target = max(search.ceiling - 2 ** (self._streak - _CRAWL), -BEYOND)
+        if self._streak >= _CRAWL and (self._strategy.restarts or not search.store.narrow[search.objective]):
+            self._leap = 2 * self._leap + 1 if self._target else max(self._leap, 1)
             self._leave_run()
-            self._start_run(Decision(search.objective, AT_MOST, target))
+            self._start_run(Decision(search.objective, AT_MOST, max(search.ceiling - self._leap, -BEYOND)))
 
     def _restart(self) -> None:
         branching = self._search.branching
         self.restarts += 1
-        self._streak = 0
+        self._streak = self._leap = 0
         branching.random_ties = True
         if self._strategy.value is None and self._job.goal == "first":
             branching.value_order = RANDOM if self.restarts % 2 else MIN

@@ -27,11 +27,16 @@ _FIELDS = 7
 
 _ALWAYS_NARROW = 1024
 _MOST_BITS = 2**28
-_BYTES_A_PROPAGATOR = 320
+_BYTES_A_PART = 320  # for a propagator or a variable
 
 
 class OutOfBudget(Exception):
     """Time or memory ran out before the network was whole."""
+
+
+def widest_narrow(variables: int) -> int:
+    """Holes are mostly made by other variables, so a domain far wider than their number is left to its bounds."""
+    return max(64, min(max(_ALWAYS_NARROW, 2 * variables), _MOST_BITS // (variables + 1)))
 
 
 class Network:
@@ -49,9 +54,7 @@ class Network:
         """Helpers that tell which of two tasks comes first."""
         self.clauses: list[Sequence[int]] = []
         """They share their watch lists, so they are gathered and then posted together."""
-        # Holes are mostly made by other variables, so a domain far wider than their number is left to its bounds.
-        count = len(self.low) + 1
-        self.widest_narrow = max(64, min(max(_ALWAYS_NARROW, 2 * count), _MOST_BITS // count))
+        self.widest_narrow = widest_narrow(len(self.low))
         self._budget = budget
         self._records, self._pool, self._watches = array("q"), array("q"), array("q")
 
@@ -68,6 +71,7 @@ class Network:
 
     def new_helper(self, low: int, high: int, inputs: tuple[int, ...] = ()) -> int:
         """A variable that the inputs fix. Without inputs it is a constant, or a counter that backtracking restores."""
+        self._mind_budget(len(self.low))
         self.low.append(low)
         self.high.append(high)
         self.inputs[len(self.low) - 1] = inputs
@@ -97,10 +101,7 @@ class Network:
         `numbers` hold its data and its scratch space. `cost` is the steps that a run takes, if not one a variable.
         """
         propagator = len(self)
-        if propagator % 1024 == 0 and (
-            self._budget.exhausted() or propagator * _BYTES_A_PROPAGATOR > self._budget.memory_bytes
-        ):
-            raise OutOfBudget
+        self._mind_budget(propagator)
         scope, data = self.pooled(variables), self.pooled(numbers)
         cost = scope.stop - scope.start if cost is None else cost
         self._records.extend((kind, scope.start, scope.stop, data.start, data.stop, constant, cost + 1))
@@ -134,3 +135,9 @@ class Network:
         priority = np.searchsorted(_FIRST_OF_PRIORITY, self.records()[:, KIND], side="right")
         agenda = agenda_of(np.array(self._watches, np.int64).reshape(-1, 2), priority, len(low))
         return Store(trail, agenda, narrow, 64 * len(bounds) + first_bit - low)
+
+    def _mind_budget(self, count: int) -> None:
+        if count % 1024 == 1023:
+            size = (len(self) + len(self.low)) * _BYTES_A_PART
+            if self._budget.exhausted() or size > self._budget.memory_bytes:
+                raise OutOfBudget

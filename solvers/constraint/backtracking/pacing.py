@@ -6,7 +6,7 @@ from solvers.constraint.backtracking.search import Search, advance
 from solvers.native.twins import Twin
 
 _PLAIN_SLICE = 4_000
-_NATIVE_SLICE = 2_000_000
+_NATIVE_SLICE = 6_000_000
 _PLAIN_WORK = 40_000
 _PLAIN_NODES = 1_000
 _TOO_COSTLY_FOR_PLAIN = 500_000

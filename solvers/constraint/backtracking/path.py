@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from modeling.constraints.flat import Ints
-from solvers.constraint.backtracking.decisions import EQUAL, Decision, opposite
+from solvers.constraint.backtracking.decisions import EQUAL, UNEQUAL, Decision, opposite
 
 # A step's columns. It is open while its opposite is still to be searched. SIZE is the domain's, before the step.
 VARIABLE, RELATION, VALUE, OPEN, SIZE, MARK = range(6)
@@ -13,7 +13,7 @@ VARIABLE, RELATION, VALUE, OPEN, SIZE, MARK = range(6)
 
 @dataclass
 class Path:
-    steps: Ints = field(default_factory=lambda: np.empty((64, 6), np.int64))
+    steps: Ints = field(default_factory=lambda: np.empty((256, MARK + 1), np.int64))
     depth: int = 0
 
     def push(self, variable: int, relation: int, value: int, size: int, mark: int) -> None:
@@ -32,6 +32,13 @@ class Path:
         step[RELATION], step[OPEN] = opposite(int(step[RELATION])), 0
         return True
 
+    def has_room(self) -> bool:
+        return self.depth < len(self.steps)
+
+    def make_room(self) -> None:
+        if not self.has_room():
+            self.steps = np.concatenate([self.steps, self.steps])
+
     def decisions(self) -> list[Decision]:
         return [Decision(*step) for step in self.steps[: self.depth, :OPEN].tolist()]
 
@@ -48,7 +55,7 @@ class Path:
         """How much of the tree is still to be searched, if all values of a variable lead to equal work."""
         left, share = 0.0, 1.0
         for _, relation, _, is_open, size, _ in self.steps[: self.depth].tolist():
-            part = 1 / size if relation == EQUAL else 1 - 1 / size if relation == opposite(EQUAL) else 0.5
+            part = {EQUAL: 1 / size, UNEQUAL: 1 - 1 / size}.get(relation, 0.5)
             left += is_open * share * (1 - part)
             share *= part
         return left + share

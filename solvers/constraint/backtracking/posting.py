@@ -50,7 +50,8 @@ def _post_definition(network: Network, target: int, definition: flat.Definition)
         case flat.Lookup(_, entries):
             table.post(network, (*inputs, target), [(*key, value) for key, value in entries.items()])
         case flat.Absolute():
-            network.add(ABSOLUTE, (*inputs, target), on=DOMAIN, cost=_width(network, inputs[0]) % network.widest_narrow)
+            values_scanned = _width(network, inputs[0]) if network.is_narrow(inputs[0]) else 1
+            network.add(ABSOLUTE, (*inputs, target), on=DOMAIN, cost=values_scanned)
         case _ if network.strength != "global" and prod(_width(network, v) for v in inputs) <= _MOST_TABULATED:
             _tabulate(network, target, definition)
         case flat.Product():

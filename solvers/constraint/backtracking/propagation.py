@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from modeling.constraints.flat import Ints
+from solvers.budget import Pulse
 from solvers.constraint.backtracking import network as kinds
 from solvers.constraint.backtracking.agenda import NOTHING
 from solvers.constraint.backtracking.inference import Inference
@@ -41,8 +42,7 @@ from solvers.constraint.backtracking.store import Store
 from solvers.constraint.backtracking.weights import Weights
 
 CONSISTENT, FAILED, UNFINISHED = range(3)
-_IDLE_RUNS_A_SKIP = 8
-_MOST_SKIPS = 256
+_MOST_IDLENESS = 4096
 
 
 @dataclass
@@ -53,13 +53,13 @@ class Propagation:
     support: Support
     idleness: Ints
     """For each redundant propagator, a measure of its recent runs that pruned nothing."""
-    skips: Ints
+    rests_until: Ints
     runs: int = 0
     work: int = 0
     """A rough count of steps, which is the same on every machine."""
 
-    def to_fixpoint(self, store: Store, weights: Weights, work_limit: int) -> int:
-        while self.work < work_limit:
+    def to_fixpoint(self, store: Store, weights: Weights, pulse: Pulse, work_limit: int) -> int:
+        while self.work < work_limit and not pulse.stopped():
             propagator = store.agenda.pop()
             if propagator == NOTHING:
                 return CONSISTENT
@@ -75,17 +75,16 @@ class Propagation:
         return UNFINISHED
 
     def _run_if_it_pays(self, store: Store, propagator: int) -> bool:
-        """The longer a propagator goes without pruning, the more of its turns it skips."""
-        if self.skips[propagator] > 0:
-            self.skips[propagator] -= 1
+        """A run that prunes nothing is followed by a rest, which grows with its cost and with the idle runs before."""
+        if self.work < self.rests_until[propagator]:
             return True
         changes, idleness = store.agenda.changes, int(self.idleness[propagator])
         alive = self._run(store, propagator)
         if alive and store.agenda.changes == changes:
-            self.idleness[propagator] = min(idleness + 1, _IDLE_RUNS_A_SKIP * _MOST_SKIPS)
-            self.skips[propagator] = idleness // _IDLE_RUNS_A_SKIP
+            self.idleness[propagator] = min(idleness + 1, _MOST_IDLENESS)
+            self.rests_until[propagator] = self.work + idleness * int(self.records[propagator, COST])
         else:
-            self.idleness[propagator] = idleness // 2
+            self.idleness[propagator] = idleness - (idleness >> (3 if alive else 1))
         return alive
 
     def _run(self, store: Store, propagator: int) -> bool:
@@ -143,5 +142,5 @@ class Propagation:
 
 def propagation_of(network: Network, inference: Inference) -> Propagation:
     support = Support(np.zeros(network.widest_narrow // 64 + 1, np.int64))
-    idleness, skips = np.zeros((2, len(network)), np.int64)
-    return Propagation(network.records(), network.pool(), inference, support, idleness, skips)
+    idleness, rests_until = np.zeros((2, len(network)), np.int64)
+    return Propagation(network.records(), network.pool(), inference, support, idleness, rests_until)

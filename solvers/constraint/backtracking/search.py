@@ -56,40 +56,33 @@ class Search:
         return taken
 
     def make_room(self) -> None:
-        if not self.has_room():
-            trail, path = self.store.trail, self.path
-            if not trail.has_room():
-                trail.log = np.resize(trail.log, (2 * len(trail.log), 3))
-            if path.depth == len(path.steps):
-                path.steps = np.concatenate([path.steps, path.steps])
+        self.store.trail.make_room()
+        self.path.make_room()
 
-    def has_room(self) -> bool:
-        return self.store.trail.has_room() and self.path.depth < len(self.path.steps)
-
-    def explore(self, work_limit: int) -> int:
+    def explore(self, pulse: Pulse, work_limit: int) -> int:
         while True:
             if self.at_dead_end:
                 if not self._backtrack():
                     return EXHAUSTED
                 if self.failures >= self.failure_limit:
                     return GAVE_UP
-            state = self._propagate(work_limit)
+            state = self._propagate(pulse, work_limit)
             if state == FAILED:
                 self.failures += 1
                 self._end_branch(FAILURE)
-            elif state == UNFINISHED or not self.has_room():
+            elif state == UNFINISHED or not (self.store.trail.has_room() and self.path.has_room()):
                 return PAUSED
             elif not self._branch():
                 self._record_solution()
                 if self.found == len(self.solutions):
                     return PAUSED
 
-    def _propagate(self, work_limit: int) -> int:
+    def _propagate(self, pulse: Pulse, work_limit: int) -> int:
         store = self.store
         if self.objective != NO_VARIABLE and not store.at_most(self.objective, self.ceiling):
             return FAILED
         while True:
-            state = self.propagation.to_fixpoint(store, self.weights, work_limit)
+            state = self.propagation.to_fixpoint(store, self.weights, pulse, work_limit)
             changes = store.agenda.changes
             if state != CONSISTENT:
                 return state
@@ -159,7 +152,7 @@ class Search:
 def advance(search: Search, pulse: Pulse, work: int) -> int:
     """The kernel. It pauses after so much work, when the room for solutions is full, and when it needs `make_room`."""
     nodes = search.nodes
-    status = search.explore(search.propagation.work + work)
+    status = search.explore(pulse, search.propagation.work + work)
     pulse.add(search.nodes - nodes)
     return status
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from modeling.constraints.flat import Ints
+from solvers.constraint.backtracking.decisions import AT_MOST, EQUAL, UNEQUAL
+from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.path import RELATION, VALUE, VARIABLE, Path
 from solvers.trace import Trace, TraceNode
 
@@ -28,17 +30,28 @@ class Recorder:
         if 0 < self.taken <= len(self.rows):
             self.rows[self.taken - 1, COLUMNS - 1] = ending
 
-    def copy_to(self, trace: Trace, describe: Callable[[int, int], str], skipped: int | None) -> None:
-        """Branches with the `skipped` relation are left out, and their children move up."""
+    def copy_to(self, trace: Trace, network: Network, describe: Callable[[int, int], str]) -> None:
         ancestors = [trace.add(TraceNode(None, "start"))]
         for depth, variable, relation, value, ending in self.rows[: self.taken].tolist():
             del ancestors[depth:]
-            if relation == skipped and ending == ONWARD:
-                ancestors.append(ancestors[-1])
+            if relation == UNEQUAL and ending == ONWARD and not network.cascades:
+                ancestors.append(ancestors[-1])  # the textbook draws the values of a variable side by side
                 continue
-            label = describe(variable, value).replace(" = ", _SIGNS[relation], 1)
-            node = TraceNode(ancestors[-1], label)
+            if variable < network.flat.decisions:
+                node = TraceNode(ancestors[-1], describe(variable, value).replace(" = ", _SIGNS[relation], 1))
+                node.state = {variable: value} if relation == EQUAL else None
+            else:
+                swapped = (relation in (EQUAL, AT_MOST)) == (value == 1)
+                node = TraceNode(ancestors[-1], _order_of_tasks(network, variable, swapped, describe))
             if ending != ONWARD:
                 node.mark = "failed" if ending == FAILURE else "solution"
             ancestors.append(trace.add(node))
         trace.truncated |= self.taken > len(self.rows)
+
+
+def _order_of_tasks(network: Network, ordering: int, swapped: bool, describe: Callable[[int, int], str]) -> str:
+    names = [
+        describe(start, network.low[start]).partition(" = ")[0] if start < network.flat.decisions else "a task"
+        for start in network.inputs[ordering][::2]
+    ]
+    return " before ".join(reversed(names) if swapped else names)

@@ -49,6 +49,10 @@ class Trail:
         """Whether one more level is sure to fit."""
         return self.height + len(self.cells) <= len(self.log)
 
+    def make_room(self) -> None:
+        if not self.has_room():
+            self.log = np.concatenate([self.log, self.log])
+
     def reset(self, cells: Ints) -> None:
         self.cells[:] = cells
         self.logged_at[:] = 0

@@ -19,12 +19,20 @@ def post(network: Network, variables: Sequence[int], offsets: Sequence[int]) -> 
         for position, variable in enumerate(variables):
             network.add(ELIMINATION, shared_variables, shared_offsets, position, on=FIXED, watched=(variable,))
         if network.strength == "global" and len(terms) > 2:
-            pigeonhole.post(network, variables, offsets)
-            edge_finding.post_for_values(network, variables, offsets)
+            _post_counting(network, variables, offsets)
     else:
         for (x, a), (y, b) in combinations(terms, 2):
             if x != y:
                 linear.post(network, (x, y), (1, -1), "!=", b - a)
+
+
+def _post_counting(network: Network, variables: Sequence[int], offsets: Sequence[int]) -> None:
+    first = min(network.low[variable] + offset for variable, offset in zip(variables, offsets, strict=True))
+    last = max(network.high[variable] + offset for variable, offset in zip(variables, offsets, strict=True))
+    if last - first < network.widest_narrow:
+        pigeonhole.post(network, variables, offsets, range(first, last + 1))
+    if last - first >= len(variables):  # with no value to spare, Hall intervals add little
+        edge_finding.post(network, variables, [network.new_helper(1, 1)] * len(variables), offsets)
 
 
 def propagate(store: Store, variables: Ints, offsets: Ints, position: int) -> bool:

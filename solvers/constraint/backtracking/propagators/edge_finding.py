@@ -23,10 +23,6 @@ def post(network: Network, starts: Sequence[int], durations: Sequence[int], offs
             network.add(EDGE_FINDING, (*starts, *durations), numbers, sign, cost=count * count)
 
 
-def post_for_values(network: Network, variables: Sequence[int], offsets: Sequence[int]) -> None:
-    post(network, variables, [network.new_helper(1, 1)] * len(variables), offsets)
-
-
 def propagate(store: Store, variables: Ints, numbers: Ints, sign: int) -> bool:
     n = len(variables) // 2
     offsets, order, release = numbers[:n], numbers[n : 2 * n], numbers[2 * n : 3 * n]

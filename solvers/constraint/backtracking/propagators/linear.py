@@ -10,7 +10,7 @@ from solvers.constraint.backtracking.propagators.mirror import least, lower_to, 
 from solvers.constraint.backtracking.store import Store
 from solvers.native.primitives import low_bits, shift_down, shift_up
 
-_SHORT = 3  # a longer equation is not woken by holes
+_SHORT = 4  # a longer equation is not woken by holes
 
 
 def post(network: Network, variables: Sequence[int], weights: Sequence[int], relation: Relation, bound: int) -> None:

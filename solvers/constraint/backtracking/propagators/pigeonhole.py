@@ -9,17 +9,13 @@ from solvers.constraint.backtracking.store import Store
 from solvers.native.primitives import lowest_bit, popcount
 
 
-def post(network: Network, variables: Sequence[int], offsets: Sequence[int]) -> None:
-    first = min(network.low[variable] + offset for variable, offset in zip(variables, offsets, strict=True))
-    last = max(network.high[variable] + offset for variable, offset in zip(variables, offsets, strict=True))
-    if last - first < network.widest_narrow:
-        words = (last - first) // 64 + 1
-        numbers = (*offsets, *[0] * words)
-        network.add(PIGEONHOLE, variables, numbers, first, on=DOMAIN, cost=words * len(variables))
+def post(network: Network, variables: Sequence[int], offsets: Sequence[int], values: range) -> None:
+    words = -(-len(values) // 64)
+    network.add(PIGEONHOLE, variables, (*offsets, *[0] * words), values.start, on=DOMAIN, cost=words * len(variables))
 
 
 def propagate(store: Store, variables: Ints, numbers: Ints, first: int) -> bool:
-    offsets, lonely = numbers[: len(variables)], numbers[len(variables) :]
+    offsets, lonely = numbers[: len(variables)], numbers[len(variables) :]  # the values that one variable can take
     values = 0
     for word in range(len(lonely)):
         once = twice = taken = 0
