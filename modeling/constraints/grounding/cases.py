@@ -10,7 +10,7 @@ from modeling import limits
 from modeling.constraints.grounding import linear
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.merging import Case, switch
-from modeling.constraints.grounding.terms import Affine, Choice, Filtered, Formula, Term, is_plain, negation
+from modeling.constraints.grounding.terms import NOTHING, Affine, Choice, Filtered, Formula, Term, is_plain, negation
 from modeling.errors import SpecError
 from modeling.expressions.arithmetic import fitted
 from modeling.expressions.meter import METER
@@ -48,7 +48,7 @@ def tabulated(encoder: Encoder, function: Callable[..., Value], *operands: Value
         if mistake:
             raise mistake
         encoder.undefined_when(True)
-        return Affine({})
+        return NOTHING
     if len(results) < size:
         defined = switch(encoder, inputs, {case: case in results for case in product(*domains)})
         encoder.undefined_when(negation(defined))

@@ -13,6 +13,7 @@ from modeling.constraints.flat import Element, Lookup
 from modeling.constraints.grounding import linear
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.terms import (
+    NOTHING,
     Affine,
     Choice,
     Condition,
@@ -37,12 +38,16 @@ _LISTED_DOMAIN = 4096
 
 def switch(encoder: Encoder, inputs: tuple[int, ...], results: Mapping[Case, Value]) -> Value:
     """The result for the values that the inputs take. In a case that is left out, it may be anything."""
+    if inputs and all(isinstance(result, tuple) and not result for result in results.values()):
+        return Filtered([])  # empty, but by the doing of decisions
     return _Switch(encoder, inputs, list(results)).merged(list(results.values()))
 
 
 def either(encoder: Encoder, condition: Condition, then: Value, otherwise: Value) -> Value:
     if isinstance(condition, bool):
         return then if condition else otherwise
+    if then is NOTHING or otherwise is NOTHING:
+        return otherwise if then is NOTHING else then
     if isinstance(then, bool | Formula) and isinstance(otherwise, bool | Formula):
         yes, no = (part.holds if isinstance(part, Settled) else part for part in (then, otherwise))
         return as_term(any_of([all_of([condition, yes]), all_of([negation(condition), no])]))

@@ -8,7 +8,16 @@ from functools import partial
 from modeling.constraints.grounding import access, global_constraints, numeric, relations, scheduling
 from modeling.constraints.grounding.cases import tabulated
 from modeling.constraints.grounding.encoder import Encoder
-from modeling.constraints.grounding.terms import Filtered, NoEncoding, Term, as_term, is_plain, negation, terms_in
+from modeling.constraints.grounding.terms import (
+    NOTHING,
+    Filtered,
+    NoEncoding,
+    Term,
+    as_term,
+    is_plain,
+    negation,
+    terms_in,
+)
 from modeling.expressions import arithmetic
 from modeling.expressions.functions import FUNCTIONS, Function
 from modeling.expressions.predicates import GLOBALS
@@ -67,6 +76,11 @@ _REARRANGING = frozenset(["len", "cells", "enumerate", "zip", "reversed", "conca
 
 
 def operation(encoder: Encoder, name: str) -> Function:
+    apply = _operation(encoder, name)
+    return lambda *operands: NOTHING if id(NOTHING) in map(id, operands) else apply(*operands)
+
+
+def _operation(encoder: Encoder, name: str) -> Function:
     if name in arithmetic.SCALAR:
         return arithmetic.elementwise(name, numeric.scalar_operator(encoder, name))
     if name in ("index", "replace"):

@@ -14,10 +14,12 @@ from modeling.constraints.grounding.merging import dependent, either
 from modeling.constraints.grounding.operations import operation
 from modeling.constraints.grounding.relations import present_items, quantified, truth
 from modeling.constraints.grounding.terms import (
+    NOTHING,
     Choice,
     Condition,
     Filtered,
     Formula,
+    Settled,
     Term,
     all_of,
     any_of,
@@ -147,6 +149,8 @@ class Symbolic(Evaluator):
                 for guards in loop(names, state, ())
             ]
             check_length(len(pairs))
+            if any(item is NOTHING and not guards for guards, item in pairs):
+                return NOTHING
             if any(guards for guards, _ in pairs):
                 return Filtered([(all_of(guards), item) for guards, item in pairs])
             return tuple(item for _, item in pairs)
@@ -197,6 +201,8 @@ class Symbolic(Evaluator):
         return applied(node, self._pairs, [values])
 
     def _pairs(self, value: Value) -> Value:
+        if value is NOTHING:
+            return [(Settled(False), NOTHING)]
         if isinstance(value, Choice):
             value = self.function("flatten")(value)
         pairs = zip(repeat(True), value) if isinstance(value, range) else present_items(value)
@@ -221,10 +227,10 @@ class Symbolic(Evaluator):
                 bind(names, state, item)
                 for keep in filters:
                     value = encoder.under(guards, keep, names, state) if guards else keep(names, state)
-                    if value is not True:
-                        guards = (*guards, truth(encoder, value)) if isinstance(value, Term) or not value else guards
-                        if guards and guards[-1] is False:
-                            break
+                    if isinstance(value, Term):
+                        guards = (*guards, as_term(truth(encoder, value)))
+                    elif not value:
+                        break
                 else:
                     yield from inner(names, state, guards)
 

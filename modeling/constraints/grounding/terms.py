@@ -38,6 +38,10 @@ class Affine(Term):
     absolute_of: Affine | None = None
 
 
+NOTHING = Affine({})
+"""What an operation gives when no assignment defines it. Operations on it give it again, whatever they expect."""
+
+
 @dataclass(slots=True, eq=False)
 class Choice(Term):
     """A symbol, or any other plain value, that a variable's value stands for."""

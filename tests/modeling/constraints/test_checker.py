@@ -1,0 +1,38 @@
+import pytest
+
+import modeling
+from modeling.constraints.checker import Checker
+
+
+def verdict(spec, solution, **params):
+    model = modeling.load(spec, params)
+    return Checker(model).verdict(model.from_json(solution))
+
+
+def test_it_names_each_constraint_that_is_broken_with_its_bindings():
+    violated = verdict("queens_pairwise", {"q": [1, 2, 4, 3]}, n=4).violated
+    assert list(map(str, violated)) == ["no attack (s = 0, t = 1)", "no attack (s = 2, t = 3)"]
+
+
+def test_a_value_outside_its_domain_is_named():
+    assert verdict("queens8", {"q": [2, 4, 1, 5]}, n=4).complaints == ["q[3] is 5, outside its domain 1..4"]
+
+
+def test_penalties_are_taken_from_what_is_maximised():
+    model = modeling.loads("""
+        kind: constraints
+        variables: {x: {shape: [[a, b]], domain: 0..5}}
+        constraints: [{for: k in 'ab', require: 'x[k] < 3', penalty: 0.1}]
+        maximize: sum(x)
+    """)
+    found = Checker(model).verdict(model.from_json({"x": {"a": 4, "b": 5}}))
+    assert (found.complaints, float(found.objective), len(found.broken)) == ([], 8.8, 2)
+
+
+@pytest.mark.parametrize(
+    ("solution", "message"),
+    [({}, "no value for 'q'"), ({"q": [1]}, "needs 8 values"), ({"Q": []}, "did you mean 'q'"), ([], "maps the name")],
+)
+def test_a_solution_of_the_wrong_shape_is_refused(solution, message):
+    with pytest.raises(modeling.SpecError, match=message):
+        verdict("queens8", solution)

@@ -1,0 +1,103 @@
+from itertools import pairwise, product
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import modeling
+from modeling.constraints.flat import AllDifferent, Linear
+from modeling.constraints.grounding import ground
+from tests.modeling.constraints.random_specs import brute_force, random_spec
+from tests.solvers.constraint import flat_models
+from tests.solvers.constraint.flat_models import GLOBALS
+
+seeds = st.integers(0, 2**32)
+
+
+def model_of(constraints, variables="x: {shape: 3, domain: 0..2}", more=""):
+    return modeling.loads(f"kind: constraints\nvariables:\n  {variables}\nconstraints:\n  - {constraints}\n{more}")
+
+
+@settings(max_examples=100)
+@given(seeds, st.booleans())
+def test_the_flat_model_has_the_solutions_of_the_spec_and_ranks_them_alike(seed, decompose):
+    model = modeling.loads(random_spec(Random(seed)))
+    expected = brute_force(model)
+    flat = ground(model, () if decompose else GLOBALS, by_columns=not decompose)
+    assert set(flat_models.solutions(flat)) == set(expected)
+    if model.optimises:
+        ranked = sorted({(flat_models.cost(flat, codes), model.sign * cost) for codes, cost in expected.items()})
+        assert all(a[0] < b[0] and a[1] < b[1] for a, b in pairwise(ranked))
+
+
+@settings(max_examples=40)
+@given(seeds)
+def test_helpers_stay_within_their_domains_at_every_assignment(seed):
+    flat = ground(modeling.loads(random_spec(Random(seed))), ())
+    for decisions in product(*map(flat.domain, range(flat.decisions))):
+        assert all(value in flat.domain(variable) for variable, value in enumerate(flat.completed(decisions)))
+
+
+def test_a_million_variables_ground_to_three_arrays():
+    flat = ground(modeling.load("queens8", {"n": 1_000_000}), GLOBALS)
+    assert [(type(c), len(c.variables)) for c in flat.constraints] == [(AllDifferent, 1_000_000)] * 3
+    assert not flat.definitions
+
+
+@pytest.mark.parametrize("by_columns", [True, False])
+def test_a_distance_that_must_differ_needs_no_helper(by_columns):
+    flat = ground(modeling.load("queens_pairwise", {"n": 6}), GLOBALS, by_columns=by_columns)
+    assert not flat.definitions
+    assert sum(len(c.bounds) for c in flat.constraints if isinstance(c, Linear)) == 3 * 15
+
+
+def test_an_index_with_a_vast_domain_is_not_enumerated():
+    model = model_of("(4, 5, 6)[i] == 5", "i: {domain: -10 ** 15..10 ** 15}")
+    flat = ground(model, GLOBALS)
+    assert [i for i in (-(10**15), -1, 0, 1, 2, 3) if flat_models.is_solution(flat, [i])] == [1]
+
+
+@pytest.mark.parametrize(
+    ("constraint", "count"),
+    [
+        ("1 // (x[0] > 9) == 1", 0),
+        ("not 1 // (x[0] > 9) == 1", 27),
+        ("not sum(x[x[0] + 5:][0] for k in range(2)) > 0", 27),
+        ("min(v for v in x if v > 5) != 1", 0),
+        ("not ((1, 2), (3, 4))[x[0] + 7] == (1, 2)", 27),
+        ("x[0] == 2 or (1, 'a')[x[0]] != 'a' and (1, 'a')[x[0]] + x[1] == 2", 12),
+        ("all(permutation(row) for row in [x])", 6),
+    ],
+)
+def test_values_that_only_decisions_make_undefined_are_no_error(constraint, count):
+    model = model_of(constraint)
+    assert len(flat_models.solutions(ground(model, GLOBALS))) == len(brute_force(model)) == count
+
+
+@pytest.mark.parametrize(
+    ("constraint", "message"),
+    [
+        ("x[0] * 2 ** 32 * 2 ** 32 >= 1", "64 bits"),
+        ("2 ** (50 * x[0]) > 5", "64 bits"),
+        ("x[0] // 0 == 1", "division by zero"),
+        ("x[0] > 0 or x[3] > 0", "index 3 is out of range"),
+        ("x[i] > 0 for i in range(3)", r"write `all\(...\)`"),
+        ("x < x", "needs numbers"),
+        ("x == 1", "one is a sequence"),
+        ("{for: i in range(3), when: 'x[i] > 0', require: i > 0}", "implies"),
+        ("{for: 'i in range(x[0])', require: i > 0}", "implies"),
+        ("table(x, [[1, 2]])", "needs 3 values"),
+        ("no_overlap(x, [1, 2])", "3 starts, but 2"),
+        ("sum(1 for i in range(10 ** 7) for j in range(10 ** 7)) > x[0]", "steps"),
+    ],
+)
+def test_mistakes_are_reported_at_their_line(constraint, message):
+    with pytest.raises(modeling.SpecError, match=message) as error:
+        ground(model_of(constraint), GLOBALS)
+    assert error.value.place.line == 5
+
+
+def test_an_objective_of_floats_is_refused_with_the_way_out():
+    with pytest.raises(modeling.SpecError, match="round"):
+        ground(model_of("true", more="minimize: sqrt(2) * x[0]"), GLOBALS)

@@ -1,0 +1,147 @@
+"""What every complete backend must answer, through the public API."""
+
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import modeling
+import solvers
+from modeling.expressions.values import to_json
+from solvers.constraint import cpsat
+from solvers.constraint.findings import WrongSolution, as_json
+from tests.modeling.constraints import random_specs
+
+CORNERS = sorted((Path(random_specs.__file__).parent / "corners").glob("*.yaml"))
+QUEENS = [1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712]
+UNIQUE_QUEENS = [1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233]
+LEADERS = "15863724 16837425 24683175 25713864 25741863 26174835 26831475 27368514 27581463 35281746 35841726 36258174"
+
+every_backend = pytest.mark.parametrize("backend", ["cpsat", "python-constraint", "backtracking"])
+
+
+def solve(spec, backend, params=None, **question):
+    return solvers.solve(modeling.load(spec, params), backend, **question)
+
+
+def check_against_brute_force(backend, seed):
+    model = modeling.loads(random_specs.random_spec(Random(seed)))
+    expected = random_specs.brute_force(model)
+    listed = solvers.solve(model, backend, all=True)
+    assert sorted(map(str, listed.solutions)) == sorted(str(as_json(model.assignment(codes))) for codes in expected)
+    assert listed.complete
+    best = solvers.solve(model, backend)
+    assert best.status == ("unsatisfiable" if not expected else "optimal" if model.optimises else "solved")
+    if expected and model.optimises:
+        assert best.objective == to_json((min if model.sign > 0 else max)(expected.values()))
+
+
+@every_backend
+@settings(max_examples=25)
+@given(st.integers(0, 2**32))
+def test_generated_specs_have_the_answers_of_brute_force(backend, seed):
+    check_against_brute_force(backend, seed)
+
+
+@every_backend
+def test_corners_of_the_language(backend):
+    expected = {path.stem: int(path.read_text().partition("\n")[0].removeprefix("# count:")) for path in CORNERS}
+    assert {path.stem: solve(path, backend, count=True).count for path in CORNERS} == expected
+
+
+@every_backend
+@pytest.mark.parametrize("spec", ["queens8", "queens_pairwise"])
+def test_queens_counts(backend, spec):
+    sizes = range(1, 14 if backend == "backtracking" else 8)
+    assert [solve(spec, backend, {"n": n}, count=True).count for n in sizes] == QUEENS[: len(sizes)]
+
+
+@every_backend
+def test_unique_gives_the_least_member_of_each_class(backend):
+    found = solve("queens8", backend, unique=True).solutions
+    assert sorted("".join(map(str, solution["q"])) for solution in found) == LEADERS.split()
+
+
+def test_unique_queens_counts():
+    assert [solve("queens8", None, {"n": n}, count=True, unique=True).count for n in range(1, 14)] == UNIQUE_QUEENS
+
+
+@every_backend
+def test_a_false_symmetry_is_refuted_and_never_changes_a_count(backend):
+    model = modeling.loads("extends: queens8\nconstraints: ['q[0] > 1']", {"n": 5})
+    assert solvers.solve(model, backend, count=True).count == 8
+    with pytest.raises(modeling.SpecError, match="is not a symmetry"):
+        solvers.solve(model, backend, count=True, unique=True)
+
+
+@every_backend
+def test_symmetries_of_symbols(backend):
+    model = modeling.loads("""
+        extends: australia
+        params: {turned: {red: green, green: blue, blue: red}}
+        symmetries: {colour: {'turn(region, c)': '(region, turned[c])'}}
+    """)
+    assert solvers.solve(model, backend, count=True, unique=True).count == 6
+
+
+@every_backend
+def test_optima_and_broken_wishes(backend):
+    roster = solve("roster", backend)
+    assert (roster.status, roster.objective) == ("optimal", 3)
+    assert [(wish["name"], wish["penalty"]) for wish in roster.broken] == [("wish", 1)]
+    assert solve("golomb", backend, {"n": 5}).objective == 11
+
+
+@every_backend
+def test_a_limit_streams_so_many_and_is_not_complete(backend):
+    seen = []
+    result = solve("queens8", backend, limit=5, on_solution=seen.append)
+    assert (len(seen), result.count, result.complete, result.solutions) == (5, 5, False, None)
+
+
+@every_backend
+def test_a_time_limit_proves_nothing(backend):
+    result = solve("queens8", backend, {"n": 24}, count=True, time_limit=0.2)
+    assert result.complete is False
+    assert result.status != "unsatisfiable"
+
+
+def test_a_time_limit_ends_grounding():
+    model = modeling.loads("extends: queens8\nconstraints: ['sum(q[0] > k % 7 for k in range(10 ** 7)) > 0']")
+    assert solvers.solve(model, time_limit=0.1).status == "unknown"
+
+
+def test_a_wrong_solution_from_a_backend_is_caught(monkeypatch):
+    monkeypatch.setattr(cpsat, "run", lambda job, options: job.report(np.arange(1, 9).reshape(1, 8)))
+    with pytest.raises(WrongSolution, match="diagonal"):
+        solve("queens8", "cpsat")
+
+
+@pytest.mark.parametrize(
+    ("spec", "question", "backend"),
+    [("queens8", {}, "backtracking"), ("queens8", {"count": True}, "backtracking"), ("jobshop", {}, "cpsat")],
+)
+def test_the_chosen_backend_is_named_with_the_reason(spec, question, backend):
+    result = solve(spec, None, **question)
+    assert result.backend == backend
+    assert result.note.startswith("chosen")
+
+
+@pytest.mark.parametrize(
+    ("backend", "question", "message"),
+    [
+        ("cp-sat", {}, "did you mean 'cpsat'"),
+        ("minimax", {}, "these can: cpsat"),
+        ("annealing", {"count": True}, "cannot count"),
+        ("backtracking:inferense=arc", {}, "did you mean 'inference'"),
+        ("backtracking:inference=deep", {}, "'forward'"),
+        ("cpsat", {"heuristic": "h"}, "is for `kind: search`"),
+        ("cpsat", {"workers": 0}, "from 1 up"),
+    ],
+)
+def test_a_mismatch_is_refused_before_searching(backend, question, message):
+    with pytest.raises(modeling.SpecError, match=message):
+        solve("queens8", backend, **question)
