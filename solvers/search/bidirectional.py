@@ -51,7 +51,8 @@ def meet(sides: Sides) -> int:
 
 def _look_across(sides: Sides, near: Side, far: Side, node: int) -> None:
     twin = far.graph.find(near.graph.states[node], int(near.graph.tags[node]))
-    if twin != NONE and (cost := float(near.graph.g[node]) + float(far.graph.g[twin])) < sides.cost:
+    cost = math.inf if twin == NONE else float(near.graph.g[node]) + float(far.graph.g[twin])
+    if cost < sides.cost:
         sides.cost, near.meeting, far.meeting = cost, node, twin
 
 

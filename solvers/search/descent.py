@@ -64,7 +64,8 @@ class Descent:
         if self._is_on_path(at + 1):
             return False
         g = float(self.g[at]) + self.space.cost(at, move)
-        if self.bound < math.inf and (f := g + estimate(self.space, at + 1)) > self.bound:
+        f = g + estimate(self.space, at + 1) if self.bound < math.inf else g
+        if f > self.bound:
             self.next_bound = min(self.next_bound, f)
             return False
         self.enter(g)

@@ -18,7 +18,7 @@ from solvers.question import Question
 from solvers.result import Result
 from solvers.search.problem import FullProblem, Problem, Step, total_cost
 from solvers.search.run import Faulted, GaveUp
-from solvers.search.searching import DEPTH_LIMITED, INFORMED, Search
+from solvers.search.searching import INFORMED, Search
 from solvers.search.space import World
 from solvers.search.worlds import LoweredWorld, ObjectWorld
 from solvers.solving import Request
@@ -31,9 +31,9 @@ _TESTED_MOVES = 200
 
 def answer(model: Problem[Any], request: Request) -> Result:
     if request.backend and request.backend.family == "local":
-        from solvers.local.problems import answer as locally
+        from solvers.local.problems import search_problem
 
-        return locally(model, request)
+        return search_problem(model, request.backend, request.options, request.budget, request.question.seed)
     backend = request.backend or _default_backend(model, request.question)
     return _Planner(model, backend, request).answer()
 
@@ -55,7 +55,7 @@ def _chosen_heuristic(model: Problem[Any], name: str | None) -> Node | None:
 
 class _Planner:
     def __init__(self, model: Problem[Any], backend: Backend, request: Request) -> None:
-        self.backend, self.request = backend, request
+        self.backend = backend
         self.problem = FullProblem(model)
         self.spec = model if isinstance(model, SearchModel) else None
         self.uniform_cost = self.spec.uniform_cost() if self.spec else None if hasattr(model, "step_cost") else 1
@@ -63,14 +63,12 @@ class _Planner:
         self.formula = formula if backend.name in INFORMED else None
         if self.spec and formula:
             self.problem.heuristic = partial(self.spec.number_of, formula, role="a heuristic")
-        self.notes: list[str] = []
-        if request.question.depth is not None and backend.name not in DEPTH_LIMITED:
-            self.notes.append(f"--depth limits only {' and '.join(DEPTH_LIMITED)}")
+        self.trace = Trace() if request.question.trace else None
+        self.search = Search(backend, request.budget, request.question.depth, self.trace)
+        self.notes = self.search.notes
 
     def answer(self) -> Result:
-        question = self.request.question
-        result = Result(status="unknown", backend=self.backend.name, trace=Trace() if question.trace else None)
-        search = Search(self.backend, self.request.budget, question.depth, result.trace)
+        result, search = Result(status="unknown", backend=self.backend.name, trace=self.trace), self.search
         small = ObjectWorld(self.problem, float(self.uniform_cost or 0))
         try:
             states = next(search.paths(small, partial(self._lowered, self.spec, small) if self.spec else None), None)

@@ -113,7 +113,7 @@ class Graph:
 
     def grow(self, run: Run, frontier: Sequence[NDArray[Any]], share: float = 1) -> None:
         """Make room for the nodes wanted, here and in the frontier's arrays, within a share of the memory."""
-        arrays = [self.states, self.parent, self.g, self.superseded, self.tags, self.buckets, self.chain, *frontier]
+        arrays = [*frontier, *(field for field in vars(self).values() if isinstance(field, np.ndarray))]
         node_bytes = run.world.state_bytes + sum(array.nbytes // len(array) for array in arrays)
         most = min(int(share * run.budget.memory_bytes) // node_bytes, _MOST_NODES)
         if self.wanted > most:

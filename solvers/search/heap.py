@@ -30,9 +30,12 @@ class Heap:
         """The hole sinks to a leaf, and the last entry rises from there, which is seldom far."""
         self.size -= 1
         entries, last, hole = self.entries, self.size, 0
-        while (child := 2 * hole + 1) < last:
-            if self._precedes(entries[child + 1, _F], entries[child + 1, _H], entries[child + 1, _NODE], child):
-                child += int(child + 1 < last)
+        while 2 * hole + 2 <= last:
+            child = 2 * hole + 2
+            if child == last or not self._precedes(
+                entries[child, _F], entries[child, _H], entries[child, _NODE], child - 1
+            ):
+                child -= 1
             self._put(hole, entries[child, _F], entries[child, _H], entries[child, _NODE])
             hole = child
         self._rise(hole, entries[last, _F], entries[last, _H], entries[last, _NODE])

@@ -25,6 +25,8 @@ class Problem(Protocol[State]):
     - `action_key(action)`: what names an action in a plan; `str(action)` by default.
     - `random_successor(state, random)`: one such pair, drawn with a `random.Random`, or None at a dead end.
     - `goals`, all the goal states, with `predecessors(state)`, which gives pairs of an action and the state before it.
+    - `fitness(state)`, for local search, where more is better; without it the heuristic guides.
+    - `encode(state)` and `decode(genes)`, for `genetic`; without `alleles`, the genes are only rearranged.
     """
 
     @property

@@ -10,14 +10,13 @@ from solvers.budget import NO_LIMIT, Budget
 from solvers.native.twins import forced
 from solvers.result import Stats
 from solvers.search.run import Effort, GaveUp, Run
-from solvers.search.space import TraceableWorld, World
+from solvers.search.space import PlainWorld, World
 from solvers.search.tracing import TracedWorld
 from solvers.trace import Trace
 
 INFORMED = ("greedy", "astar", "idastar")
-DEPTH_LIMITED = ("dls", "iddfs")
+_DEPTH_LIMITED = ("dls", "iddfs")
 
-_PATIENCE = 1000  # nodes generated, which take the interpreter about as long as loading machine code takes
 _TRACED = 20_000  # iterative deepening generates the nodes of a trace many times
 
 
@@ -27,15 +26,18 @@ class Search:
         self._nodes_before = budget.pulse.nodes()
         self._effort = Effort(budget.pulse)
         self.world: World
+        self.notes: list[str] = []
+        if depth is not None and backend.name not in _DEPTH_LIMITED:
+            self.notes.append(f"--depth limits only {' and '.join(_DEPTH_LIMITED)}")
 
-    def paths(self, small: TraceableWorld, large: Callable[[], World] | None) -> Iterator[list[Any]]:
+    def paths(self, small: PlainWorld, large: Callable[[], World] | None) -> Iterator[list[Any]]:
         """The states on the way to each goal. Both worlds list the same moves, so both searches take one course."""
         began, compiled = self._budget.elapsed(), self._budget.compile_seconds
         if self._trace is not None:
             first: World = TracedWorld(small, self._trace, self._backend.name in INFORMED)
             allowance = _TRACED
         else:
-            first, allowance = small, NO_LIMIT if not large else 0 if forced() == "native" else _PATIENCE
+            first, allowance = small, NO_LIMIT if not large else 0 if forced() == "native" else small.patience
         try:
             yield from self._run(first, allowance, native=False)
         except GaveUp:

@@ -78,7 +78,16 @@ class World(ABC):
         return row
 
 
-class TraceableWorld(World):
+class PlainWorld(World):
+    """One that Python can search by itself."""
+
+    patience = 1000
+    """The nodes that it generates in about the time that loading machine code takes."""
+
     @abstractmethod
     def label(self, before: Words, after: Words) -> str:
         """The move that has just made one row from the other."""
+
+    def drawn(self, before: Words | None, after: Words) -> Any:
+        """What a trace draws for the second row. A root has no row before it."""
+        return self.state(after)

@@ -10,7 +10,7 @@ import numpy as np
 
 from solvers.machine import Words
 from solvers.search.run import Path
-from solvers.search.space import Space, TraceableWorld, World, estimate
+from solvers.search.space import PlainWorld, Space, World, estimate
 from solvers.trace import Trace, TraceNode
 
 _UNRECORDED = -1
@@ -19,7 +19,7 @@ _UNRECORDED = -1
 class TracedWorld(World):
     """A node that is generated again, as by iterative deepening, is recorded once."""
 
-    def __init__(self, world: TraceableWorld, trace: Trace, informed: bool) -> None:
+    def __init__(self, world: PlainWorld, trace: Trace, informed: bool) -> None:
         self.inner, self.trace, self.informed = world, trace, informed
         self.least_cost, self.deepest, self.is_tree = world.least_cost, world.deepest, world.is_tree
         self.turns = count(1)
@@ -41,7 +41,7 @@ class TracedWorld(World):
     def child(self, parent: int, move: int, before: Words, after: Words, cost: float) -> int:
         if parent != _UNRECORDED and (parent, move) not in self._numbers:
             g = float(self.trace.nodes[parent].facts["g"]) + cost
-            self._numbers[parent, move] = self._record(parent, self.inner.label(before, after), after, g)
+            self._numbers[parent, move] = self._record(parent, self.inner.label(before, after), before, after, g)
         return self._numbers.get((parent, move), _UNRECORDED)
 
     def mark_solution(self, path: Path) -> None:
@@ -50,10 +50,10 @@ class TracedWorld(World):
                 self.trace.nodes[row[-1]].mark = "solution" if row is path[-1] else "best"
 
     def _root(self, row: Words, label: str) -> Words:
-        return np.append(row, self._record(None, label, row, 0.0))
+        return np.append(row, self._record(None, label, None, row, 0.0))
 
-    def _record(self, parent: int | None, label: str, row: Words, g: float) -> int:
-        node = TraceNode(parent, label, {"g": _plainly(g)}, state=self.inner.state(row))
+    def _record(self, parent: int | None, label: str, before: Words | None, row: Words, g: float) -> int:
+        node = TraceNode(parent, label, {"g": _plainly(g)}, state=self.inner.drawn(before, row))
         if self.informed:
             self._scratch.unpack(row, 0)
             node.facts["h"] = _plainly(estimate(self._scratch, 0))

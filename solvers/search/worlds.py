@@ -13,7 +13,7 @@ from modeling.rules.model import Position
 from modeling.rules.search import SearchModel
 from solvers.machine import Words
 from solvers.search.problem import FullProblem, Step
-from solvers.search.space import Space, TraceableWorld, World
+from solvers.search.space import PlainWorld, Space, World
 
 _SCATTER = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio: it spreads Python's hashes into the top bits
 
@@ -62,7 +62,7 @@ class ObjectSpace:
         return False
 
 
-class ObjectWorld(TraceableWorld):
+class ObjectWorld(PlainWorld):
     def __init__(self, problem: FullProblem[Any], least_cost: float) -> None:
         self._problem = problem
         self.least_cost = least_cost
