@@ -64,7 +64,7 @@ class Chart(NamedTuple):
     def extent(self) -> tuple[float, float]:
         low = min((bar.start for bar in self.bars), default=0)
         high = max((bar.end for bar in self.bars), default=0)
-        return low, high if high > low else low + 1
+        return low, high if high > low else low + max(1, abs(low))
 
     def rows(self) -> list[tuple[str, list[Bar]]]:
         """Each lane's bars in order, on as many rows as it takes to keep them apart. Only its first row is named."""

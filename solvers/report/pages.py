@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -132,11 +131,11 @@ def _sweep_plots(answered: Sequence[Run], runs: Sequence[Run]) -> Iterable[Plot]
     """A run that was cut short has no point, since its time says only what the limit was."""
     param = next(iter(runs[0].params))
     for measure, title in _MEASURES.items():
-        series: dict[str, list[tuple[Any, float]]] = defaultdict(list)
+        series: dict[str, list[tuple[Any, float]]] = {_series_name(run, runs): [] for run in answered}
         for run in answered:
             if amount := float(run.stats.get(measure, 0)):
                 series[_series_name(run, runs)].append((run.params[param], amount))
-        if series:
+        if any(series.values()):
             yield Plot(title, param, series, is_logarithmic=True)
 
 

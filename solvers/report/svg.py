@@ -81,7 +81,8 @@ def _width(texts: Iterable[str]) -> float:
 
 def _grid(grid: Grid) -> str:
     longest = max((len(mark.text) for mark in grid.marks.values()), default=1)
-    side = min(max(52.0, longest * 9.0), _EXTENT / max(grid.height, grid.width, 1))
+    most = max(grid.height, grid.width, 1)
+    side = min(max(52.0, longest * 9.0, min(96, 360 / most)), _EXTENT / most)
     width, height = side * grid.width, side * grid.height
     is_legible = side >= 8
     ground = grid.background or Colour("", LIGHT_SQUARE if grid.checkered else _PAPER)
@@ -168,8 +169,10 @@ def _chart(chart: Chart) -> str:
             fill = bar.mark.colour.rgb if bar.mark.colour else _RULE
             box = {"x": left, "y": row * _ROW + 3, "width": width, "height": _ROW - 6}
             shapes.append(_tag("rect", tooltip, **box, rx=3, fill=fill, stroke=_PAPER))
-            if _width([bar.mark.text]) * 12 / _FONT < width:
+            if (needed := _width([bar.mark.text]) * 12 / _FONT) < width:
                 shapes.append(_label(bar.mark, left + width / 2, (row + 0.5) * _ROW, 12))
+            elif len(bars) == 1 and left + width + needed < _EXTENT:
+                shapes.append(_label(Mark(bar.mark.text), left + width + 4 + needed / 2, (row + 0.5) * _ROW, 12))
     margin = _width(chart.lanes) + 14
     return _canvas(-margin, 0, margin + _EXTENT + _width([figure(high)]) / 2, height + 26, shapes)
 

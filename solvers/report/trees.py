@@ -67,15 +67,16 @@ class _Gallery:
 def tree_data(result: Result) -> dict[str, Any]:
     assert result.trace
     gallery = _Gallery(result.model, result.trace.nodes)
+    parents = {node.parent for node in result.trace.nodes}
     nodes = [
         {
             "parent": node.parent,
             "label": printable(str(node.label)),
             "mark": node.mark,
-            "facts": [[name, _written(value)] for name, value in node.facts.items()],
+            "facts": list(_facts(node, number in parents).items()),
             "picture": gallery.number_of(node),
         }
-        for node in result.trace.nodes
+        for number, node in enumerate(result.trace.nodes)
     ]
     return {
         "nodes": nodes,
@@ -87,5 +88,10 @@ def tree_data(result: Result) -> dict[str, Any]:
     }
 
 
-def _written(value: float | str) -> str:
-    return printable(value) if isinstance(value, str) else figure(round(value, 3))
+def _facts(node: TraceNode, has_children: bool) -> dict[str, str]:
+    """A value that a search finds outside its window is only a bound."""
+    facts = {name: printable(v) if isinstance(v, str) else figure(round(v, 3)) for name, v in node.facts.items()}
+    if has_children and {"value", "alpha", "beta"} <= facts.keys():
+        value, alpha, beta = (float(node.facts[name]) for name in ("value", "alpha", "beta"))
+        facts["value"] = ("≤ " if value <= alpha else "≥ " if value >= beta else "") + facts["value"]
+    return facts

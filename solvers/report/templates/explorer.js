@@ -3,7 +3,7 @@
   const section = document.getElementById("explorer");
   const canvas = document.getElementById("tree");
   const layer = canvas.firstChild;
-  const LEGIBLE = 0.62;
+  const LEGIBLE = 0.55;
   const camera = { x: 0, y: 0, zoom: 1 };
   let step = nodes.length - 1;
   let chosen = roots[0];
@@ -89,7 +89,8 @@
     const path = pathTo(chosen.parent);
     for (const node of path) node.isOpen = true;
     for (const node of layOut(step).filter((node) => node.isOpen && !path.includes(node))) {
-      if (extent(layOut(step)).width * LEGIBLE > canvas.clientWidth) node.isOpen = false;
+      if (extent(layOut(step)).width * LEGIBLE <= canvas.clientWidth) break;
+      node.isOpen = false;
     }
     draw();
     fit();

@@ -3,7 +3,7 @@ const trace = JSON.parse(document.getElementById("trace").textContent);
 const nodes = trace.nodes.map((node, number) => ({ ...node, number, facts: new Map(node.facts), children: [] }));
 const roots = nodes.filter((node) => node.parent === null);
 const SYMBOLS = { alpha: "α", beta: "β" };
-const LETTER = 8.6, LINE = 19, GAP = 12, DROP = 46;
+const LETTER = 8.6, LINE = 19, GAP = 12, DROP = 38;
 const THUMBNAIL = trace.thumbnails ? 76 : 0;
 
 for (const node of nodes) {
