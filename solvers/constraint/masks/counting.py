@@ -20,7 +20,7 @@ from solvers.constraint.masks.vector import VectorLanes
 from solvers.native.twins import forced
 
 _NODES_IN_A_PIECE = 4_000_000
-_MOST_PIECES = 4096
+_SPLITTING_WORK = 20_000_000  # pieces, times the options and the items that making each one looks at
 _SYMMETRIC_PIECES = 100  # more are worth making while the largest still has symmetry
 _NODE_OVERHEAD_BYTES = 48  # what a node costs apart from its vector
 
@@ -62,7 +62,7 @@ def subproblems(table: MaskTable, group: Ints | None, budget: Budget, pieces: in
     if (root := table.narrowed(everything)) is None:
         return []
     dual, nodes = _better_branching(table, root)
-    pieces = pieces or int(min(nodes / _NODES_IN_A_PIECE, _MOST_PIECES))
+    pieces = pieces or int(min(nodes / _NODES_IN_A_PIECE, _SPLITTING_WORK / len(root) / len(table.items)))
     heap: list[tuple[float, int, Flags, Ints, int]] = []
     serial = itertools.count()
 

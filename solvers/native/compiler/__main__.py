@@ -1,5 +1,6 @@
 """Reads a pickled order from standard input, and writes the object file to the cache and to standard output."""
 
+import gc
 import os
 import pickle
 import sys
@@ -9,6 +10,7 @@ from solvers.native.kernels import cache_key
 
 
 def main() -> None:
+    gc.disable()  # the process is short, and makes many small objects
     kernel, kinds, key = pickle.load(sys.stdin.buffer)
     if cache_key(kernel, kinds) != key:
         sys.exit("its source changed after it was imported")

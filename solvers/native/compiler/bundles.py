@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, reduce
 from types import FunctionType
 from typing import Any, get_args, get_origin
 
 from llvmlite import ir
-from numba.core import errors, types, typing
+from numba.core import cgutils, errors, types, typing
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import lower_getattr_generic, lower_setattr_generic, models, register_model, typeof_impl
-from numba.np import arrayobj, numpy_support
+from numba.np import numpy_support
 
 from solvers.native.layout import ArrayKind, BundleKind, Kind, hints, is_frozen, width
 
@@ -162,13 +162,22 @@ def read(context: Any, builder: Any, kind: Kind, block: Any, offset: int, region
         return builder.trunc(load(WORD), ir.IntType(1))
     if not isinstance(kind, ArrayKind):
         return load(context.get_value_type(type_of(kind)))
-    array = context.make_array(type_of(kind))(context, builder)
     shape = [load(WORD, 1 + axis) for axis in range(kind.dimensions)]
     strides = [WORD(kind.dtype.itemsize)]
     for length in reversed(shape[1:]):
         strides.insert(0, builder.mul(strides[0], length))
-    arrayobj.populate_array(array, load(array.data.type), shape, strides, kind.dtype.itemsize, meminfo=None)
-    return array._getvalue()
+    model = context.data_model_manager[type_of(kind)]
+    fields = {
+        "data": load(context.get_data_type(type_of(kind).dtype).as_pointer()),
+        "nitems": reduce(builder.mul, shape),
+        "itemsize": strides[-1],
+        "shape": cgutils.pack_array(builder, shape),
+        "strides": cgutils.pack_array(builder, strides),
+    }
+    array = model.get_value_type()(None)
+    for name, value in fields.items():
+        array = model.set(builder, array, value, name)
+    return array
 
 
 def write(builder: Any, kind: type, value: Any, block: Any, offset: int) -> Any:

@@ -14,16 +14,15 @@ from typing import Any
 
 from llvmlite import binding as llvm
 from llvmlite import ir
-from numba.core import compiler, funcdesc, lowering, postproc, rewrites, targetconfig, typed_passes, types
+from numba.core import compiler, funcdesc, rewrites, targetconfig, typed_passes, types
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.ir import Assign, Const, Global, StaticSetItem
+from numba.core.ir import Assign, Const, Global
 from numba.core.registry import cpu_target
-from numba.cpython import slicing
-from numba.np import arrayobj
 
 from solvers.native import objects
-from solvers.native.compiler.bundles import Callee, offsets, read, set_apart, type_of, write
+from solvers.native.compiler.bundles import Callee, offsets, read, type_of, write
 from solvers.native.compiler.forms import BUILTINS, FORMS
+from solvers.native.compiler.indexing import IndexingLower, refuse_negative_indices
 from solvers.native.kernels import ENTRY
 from solvers.native.layout import SCALARS, Kind, hints, result_kinds
 
@@ -34,7 +33,7 @@ _routines: list[tuple[Any, Any]] = []
 
 
 def compile_kernel(kernel: Any, kinds: Sequence[Kind]) -> bytes:
-    _simplify_indexing()
+    _remember_builtin_signatures()
     flags = compiler.Flags()
     flags.nrt, flags.error_model = False, "numpy"
     _target.refresh()
@@ -89,7 +88,7 @@ class _Program:
         return self._module
 
 
-class _Lower(lowering.Lower):  # type: ignore[misc]
+class _Lower(IndexingLower):
     def _lower_call_normal(self, callee: Any, expression: Any, signature: Any) -> Any:
         if not isinstance(callee, Callee):
             return super()._lower_call_normal(callee, expression, signature)
@@ -111,9 +110,21 @@ def _typed(function: Any, parameters: tuple[Any, ...], result: Any) -> tuple[Any
     _inline_numbers(code)
     rewrites.rewrite_registry.apply("before-inference", SimpleNamespace(func_ir=code, typemap=None, calltypes=None))
     typing = typed_passes.type_inference_stage(_typing, _target, code, parameters, result)
-    _refuse_negative_indices(code, typing.typemap)
-    postproc.PostProcessor(code).run(emit_dels=True)
+    refuse_negative_indices(code, typing.typemap)
     return code, typing
+
+
+def _remember_builtin_signatures() -> None:
+    """Numba tries every overload of an operator each time that it meets one."""
+    resolve = _typing.resolve_function_type
+    remembered = cache(lambda function, arguments: resolve(function, arguments, {}))
+
+    def resolve_once(function: Any, arguments: Sequence[Any], keywords: Any) -> Any:
+        if isinstance(function, types.Function) and not keywords:
+            return remembered(function, tuple(arguments))
+        return resolve(function, arguments, keywords)
+
+    _typing.resolve_function_type = resolve_once
 
 
 def _inline_numbers(code: Any) -> None:
@@ -122,17 +133,6 @@ def _inline_numbers(code: Any) -> None:
         for statement in block.find_insts(Assign):
             if isinstance(statement.value, Global) and isinstance(statement.value.value, int | float):
                 statement.value = Const(statement.value.value, statement.loc)
-
-
-def _refuse_negative_indices(code: Any, typemap: Any) -> None:
-    """Natively they would reach outside the array, rather than count from its end."""
-    for block in code.blocks.values():
-        reads = [(each.value, each) for each in block.find_exprs("static_getitem")]
-        for array, access in (*reads, *((each.target, each) for each in block.find_insts(StaticSetItem))):
-            parts = access.index if isinstance(access.index, tuple) else [access.index]
-            numbers = [n for part in parts for n in ((part.start, part.stop) if isinstance(part, slice) else [part])]
-            if isinstance(typemap[array.name], types.Array) and any(number and number < 0 for number in numbers):
-                raise IndexError(f"a negative index at {access.loc}")
 
 
 def _lower(context: Any, program: _Program, function: Any, signature: Any) -> None:
@@ -173,21 +173,3 @@ def _operand(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if isinstance(kind, types.Array):
         return context.make_array(kind)(context, builder, value)
     return context.cast(builder, value, kind, types.float64 if isinstance(kind, types.Float) else types.int64)
-
-
-def _simplify_indexing() -> None:
-    """Indices are never negative, and an array's items are never a bundle's fields."""
-
-    def apart(access: Any) -> Any:
-        def marked(context: Any, builder: Any, *arguments: Any) -> Any:
-            before = len(builder.block.instructions)
-            result = access(context, builder, *arguments)
-            for instruction in builder.block.instructions[before:]:
-                if instruction.opname in ("load", "store"):
-                    set_apart(instruction, "items")
-            return result
-
-        return marked
-
-    slicing.fix_index = lambda builder, index, size: index
-    arrayobj.load_item, arrayobj.store_item = apart(arrayobj.load_item), apart(arrayobj.store_item)

@@ -161,6 +161,10 @@ def test_a_stopped_count_is_not_complete():
     assert not outcome.complete
 
 
+def test_an_endless_count_is_split_into_few_pieces():
+    assert 50 < len(subproblems(table_of(queens(40)), None, Budget())) < 500
+
+
 def test_other_models_get_no_table():
     ternary = Linear(ints([[0, 1, 2]]), ints([[1, 1, 1]]), "==", ints([3]))
     assert table_of(model_of([range(3)] * 3, [ternary])) is None
