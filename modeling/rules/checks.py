@@ -41,7 +41,7 @@ def check_rules(model: SearchModel | GameModel, seed: int = 0, seconds: float = 
     if isinstance(model, GameModel):
         return _play_random_games(model, Random(seed), time.monotonic() + seconds)
     sample = Sample(model, Random(seed), seconds)
-    warnings = [*model.warnings, *_shared_labels(model, sample.moves.values())]
+    warnings = [*model.warnings, *sample.faults_past_goals[:1], *_shared_labels(model, sample.moves.values())]
     if sample.exhaustive and not sample.ways_home():
         warnings.append(SpecError("no goal can be reached from the start", model.goal.place))
     return Survey(len(sample.moves), warnings, sample.exhaustive, claims=list(tested_claims(sample)))

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 
 from modeling.errors import SpecError
 from modeling.expressions.nodes import Node
-from modeling.rules.lines import spelled_line
+from modeling.rules.lines import reached_by, spelled_line, whereabouts
 from modeling.rules.model import Move, Position
 from modeling.rules.sample import Sample
 from modeling.rules.search import SearchModel
@@ -47,12 +48,8 @@ def _heuristic_claims(sample: Sample, name: str, heuristic: Node) -> Iterator[Cl
     h = cache(partial(model.number_of, heuristic, role="a heuristic"))
 
     def refuted(message: str, position: Position, *notes: str) -> SpecError:
-        line = sample.line_to(position)
-        reached = "" if line is None else f"after the moves: {spelled_line(line)}" if line else "at the start"
-        where = f"in the position {model.describe(position)}"
-        return SpecError(
-            f"the heuristic '{name}' {message}", model.spec.heuristics[Text(name)].start, where, reached, *notes
-        )
+        place, where = model.spec.heuristics[Text(name)].start, whereabouts(model, sample.line_to(position), position)
+        return SpecError(f"the heuristic '{name}' {message}", place, *where, *notes)
 
     def overestimates() -> Iterator[SpecError]:
         for at, (cost, move) in ways.items():
@@ -80,12 +77,15 @@ def false_way_back(model: SearchModel, moves: Iterable[Move]) -> SpecError | Non
     forward, backward = cache(model.actions), cache(model.backward_moves)
     claim = "`reversible` is false" if model.spec.reversible else "`backward` is wrong"
     for move in moves:
-        if not _undone(model, move, backward(move.after)):
+        with reached_by(model, None, move.after):
+            ways_back = backward(move.after)
+        if not _undone(model, move, ways_back):
             undoing = "move" if model.spec.reversible else "backward move"
             return _refuted(model, move, f"{claim}: no {undoing} undoes '{move}' at its cost of {move.amount}")
-        for back in backward(move.after):
-            if not _undone(model, back, forward(back.after)):
-                return _refuted(model, back, f"{claim}: no move undoes '{back}' at its cost of {back.amount}")
+        for back in ways_back:
+            with suppress(SpecError):  # the start may not lead to this position, so its moves need not work
+                if not _undone(model, back, forward(back.after)):
+                    return _refuted(model, back, f"{claim}: no move undoes '{back}' at its cost of {back.amount}")
     return None
 
 

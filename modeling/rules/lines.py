@@ -101,12 +101,17 @@ def reached_by(
     try:
         yield
     except SpecError as error:
-        if not isinstance(error, IllegalMove):
-            position = position or (line[-1].after if line and isinstance(line[-1], Move) else model.initial)
-            error.notes.append(f"in the position {model.describe(position)}")
-        if line is not None:
-            error.notes.append(f"after the moves: {spelled_line(line)}" if line else "at the start")
+        position = position or (line[-1].after if line and isinstance(line[-1], Move) else model.initial)
+        error.notes += whereabouts(model, line, None if isinstance(error, IllegalMove) else position)
         raise
+
+
+def whereabouts(model: RulesModel, line: Sequence[Move | str] | None, position: Position | None) -> list[str]:
+    """An error's notes on a position and on the line that leads there, as far as they are given."""
+    notes = [] if position is None else [f"in the position {model.describe(position)}"]
+    if line is not None:
+        notes.append(f"after the moves: {spelled_line(line)}" if line else "at the start")
+    return notes
 
 
 def spelled_line(line: Sequence[Move | str]) -> str:

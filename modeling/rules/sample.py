@@ -11,7 +11,7 @@ from contextlib import suppress
 from random import Random
 
 from modeling.errors import SpecError
-from modeling.rules.lines import examine, reached_by
+from modeling.rules.lines import examine, positions, reached_by, whereabouts
 from modeling.rules.model import Move, Position
 from modeling.rules.search import SearchModel
 
@@ -27,6 +27,8 @@ class Sample:
         self.moves: dict[Hashable, Sequence[Move]] = {}
         """Of each position that was expanded."""
         self.exhaustive = False
+        self.faults_past_goals: list[SpecError] = []
+        """A search stops at a goal, so it may never meet these."""
         self._arrivals: dict[Hashable, Move] = {}
         self._seconds = seconds / 4
         self._explore(lambda position, depth: depth)
@@ -75,10 +77,21 @@ class Sample:
                         if at not in self.positions:
                             self.positions[at], self._arrivals[at] = position, move
                         heapq.heappush(frontier, (priority(position, depth + 1), next(order), depth + 1, position))
-            except SpecError:
-                with reached_by(model, self.line_to(position) or []):
-                    raise
+            except SpecError as error:
+                self._report(error, position)
         self.exhaustive = self.exhaustive or not frontier
+
+    def _report(self, fault: SpecError, position: Position) -> None:
+        line = self.line_to(position) or []
+        fault.notes += whereabouts(self.model, line, position)
+        with reached_by(self.model, line, position):
+            is_past_a_goal = any(map(self.model.is_goal, positions(self.model, line)))
+            for heuristic in self.model.heuristics.values():  # a search does estimate a goal
+                self.model.number_of(heuristic, position, "a heuristic")
+        if not is_past_a_goal:
+            raise fault
+        self.faults_past_goals.append(fault)
+        self.moves.setdefault(self.model.key(position), ())
 
     def _explore_backward(self) -> None:
         """The start may not lead to these positions, so a rule that fails in one is not at fault."""

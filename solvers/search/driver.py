@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import takewhile
 from typing import Any, NoReturn
 
 from modeling.errors import SpecError, did_you_mean
@@ -11,7 +12,7 @@ from modeling.expressions.meter import METER
 from modeling.expressions.nodes import Node
 from modeling.rules.claims import exceeds, false_way_back
 from modeling.rules.lines import raise_fault
-from modeling.rules.model import Position
+from modeling.rules.model import Move, Position
 from modeling.rules.search import SearchModel
 from solvers.backends import BACKENDS, Backend
 from solvers.question import Question
@@ -101,7 +102,7 @@ class _Planner:
 
     def _conclude(self, result: Result, states: Sequence[Any] | None) -> None:
         if self.spec and self.backend.name == "bidirectional":
-            self._test_the_way_back(self.spec, states or [self.spec.initial])
+            _test_the_way_back(self.spec, states)
         steps = None if states is None else self._replayed(states)
         doubt = self._doubt(steps or [])
         if steps is None:
@@ -114,12 +115,6 @@ class _Planner:
             )
             result.status = "optimal" if result.cost == 0 or (cheapest and not doubt) else "solved"
         self.notes += [doubt] if doubt else []
-
-    def _test_the_way_back(self, spec: SearchModel, states: Sequence[Any]) -> None:
-        """A proof from both ends rests on the spec's word, so test that where it is cheap to."""
-        moves = [move for state in (*states, *spec.goals)[:_TESTED_MOVES] for move in spec.actions(state)]
-        if counterexample := false_way_back(spec, moves[:_TESTED_MOVES]):
-            raise counterexample
 
     def _replayed(self, states: Sequence[Any]) -> list[Step[Any]]:
         """The cheapest legal step to each state in turn."""
@@ -153,3 +148,14 @@ class _Planner:
                 if exceeds(h := self.problem.heuristic(step.state), max(remaining, 0)):
                     return f"the heuristic overestimates: after {done} moves it gives {h}, and {remaining:g} remains"
         return None
+
+
+def _test_the_way_back(spec: SearchModel, plan: Sequence[Position] | None) -> None:
+    """A proof from both ends rests on the spec's word, so test that along the plan, or else near the start."""
+    positions = [spec.initial] if plan is None else list(plan[:-1])
+    moves: list[Move] = []
+    for position in takewhile(lambda _: len(moves) < _TESTED_MOVES, positions):
+        moves += (onward := spec.actions(position))
+        positions += [move.after for move in onward if plan is None]
+    if counterexample := false_way_back(spec, moves):
+        raise counterexample

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from modeling.errors import SpecError
 from modeling.expressions.nodes import Node
 from modeling.rules.model import Position
 from modeling.rules.search import SearchModel
@@ -67,6 +68,10 @@ class ObjectWorld(PlainWorld):
         self._problem = problem
         self.least_cost = least_cost
         self.start = self._row(problem.initial)
+        try:
+            hash(self.start[0])
+        except TypeError as error:
+            raise SpecError(f"states are told apart by hashing: {error}", None, "give the problem a `key`") from None
         self.state_bytes = _footprint(tuple(self.start))
 
     def space(self, slots: int) -> Space:

@@ -62,6 +62,11 @@ def test_a_fault_in_a_puzzle_names_the_moves():
         check_rules(corridor("", "  leap: {when: n == 3, do: n += 3}"))
 
 
+def test_a_fault_that_lies_past_the_goal_is_only_a_warning():
+    survey = check_rules(corridor("heuristics: {h: 5 - n}", "  beyond: {when: n == 5, do: n += 1}"))
+    assert survey.passed and [warning.message[:23] for warning in survey.warnings] == ["after this move, n is 6"]
+
+
 def test_warnings():
     model = modeling.loads("""
 kind: search

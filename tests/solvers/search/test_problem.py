@@ -55,6 +55,22 @@ def test_a_negative_cost_is_refused():
         solvers.solve(Profitable())
 
 
+def test_states_that_cannot_be_hashed_need_a_key():
+    class Keyless(Sorting):
+        def key(self, state):
+            return state
+
+    with pytest.raises(SpecError, match="give the problem a `key`"):
+        solvers.solve(Keyless())
+
+
+def test_a_long_traced_search_starts_again_untraced():
+    problem = Sorting()
+    problem.initial = [4, 3, 2, 1, 0]
+    result = solvers.solve(problem, "iddfs", trace=True)
+    assert (result.cost, result.trace.truncated) == (10, True) and result.stats["generated"] > 20_000
+
+
 def test_an_infinite_space_is_bounded_by_memory():
     class Endless:
         initial = (0,) * 500
