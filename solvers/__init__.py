@@ -7,11 +7,12 @@ from modeling.exports import on_demand
 if TYPE_CHECKING:
     from modeling.rules.protocol import Game
     from solvers.comparison import Comparison, compare
+    from solvers.constraint.conflicts import explain
     from solvers.result import Result
     from solvers.search.problem import Problem, plan_cost, replay
     from solvers.solving import solve
 
-__all__ = ["Comparison", "Game", "Problem", "Result", "compare", "plan_cost", "replay", "solve"]
+__all__ = ["Comparison", "Game", "Problem", "Result", "compare", "explain", "plan_cost", "replay", "solve"]
 
 if not TYPE_CHECKING:
     __getattr__ = on_demand(
@@ -22,6 +23,7 @@ if not TYPE_CHECKING:
             "Game": "modeling.rules.protocol",
             "Problem": "solvers.search.problem",
             "Result": "solvers.result",
+            "explain": "solvers.constraint.conflicts",
             "plan_cost": "solvers.search.problem",
             "replay": "solvers.search.problem",
             "solve": "solvers.solving",

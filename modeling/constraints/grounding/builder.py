@@ -112,6 +112,13 @@ class Builder:
         """It holds final numbers."""
         self._constraints.append(constraint)
 
+    def take_constraints(self) -> list[Constraint]:
+        """Those that were added since the last call."""
+        taken = [*self._blocks(), *self._constraints]
+        for held in (self._rows, self._clauses, self._constraints):
+            held.clear()
+        return taken
+
     def finish(self, objective: int | None = None, hints: Mapping[int, int] | None = None) -> FlatModel:
         objective = None if objective is None else self.number(objective)
         helpers = [self._helpers[helper - self.decisions] for helper in self._numbers]
@@ -126,7 +133,7 @@ class Builder:
             listed=listed,
             decisions=self.decisions,
             definitions=definitions,
-            constraints=[*self._blocks(), *self._constraints],
+            constraints=self.take_constraints(),
             objective=objective,
             hints=hints or {},
         )

@@ -1,0 +1,52 @@
+from collections.abc import Iterator
+from typing import Any
+
+from solvers.cli.common import Common
+from solvers.cli.options import Spec
+from solvers.cli.printing import Status, terminal
+from solvers.constraint.conflicts import Explanation, explanation
+from solvers.report.figures import counted
+from solvers.report.summary import constraint_name
+
+EXAMPLES = """
+solve explain queens_pairwise -p n=3
+solve explain roster.yaml --time-limit 60
+"""
+
+
+def command(spec: Spec, common: Common) -> None:
+    """Show which constraints conflict, and the fewest whose removal leaves a solution.
+
+    Once a minimal conflict is in hand, twenty seconds, or the rest of --time-limit, go to making both sets smallest.
+    """
+    model = common.load(spec)
+    result = common.run(lambda: explanation(model, common.budget, common.seed, common.workers))  # type: ignore[arg-type]
+    if result.status == "unknown":
+        common.give_up()
+    common.finish(result.to_json(), _lines(result), Status.ANSWERED)
+
+
+def _lines(result: Explanation) -> Iterator[str]:
+    if result.status == "solved":
+        yield terminal().styled("no conflict: the spec has a solution", "bold green")
+    elif not result.conflict:
+        yield f"unsatisfiable: {result.note}"
+    else:
+        quality = (
+            "no conflict is smaller"
+            if result.smallest
+            else "each is needed"
+            if result.minimal
+            else "cut short, so some may not be needed"
+        )
+        yield from _listed(f"{counted(len(result.conflict), 'constraint')} cannot hold ({quality}):", result.conflict)
+    if result.removal:
+        quality = "no fewer will do" if result.removal_smallest else "fewer may do"
+        yield from _listed(
+            f"there is a solution without {counted(len(result.removal), 'constraint')} ({quality}):", result.removal
+        )
+
+
+def _listed(heading: str, constraints: list[dict[str, Any]]) -> Iterator[str]:
+    yield terminal().styled(heading, "bold")
+    yield from (f"  {constraint_name(constraint)}" for constraint in constraints)
