@@ -40,7 +40,8 @@ class Common:
         list[str] | None, Option("--data", metavar="[NAME=]FILE", help="Take params from a file. May be repeated.")
     ] = None
     data_format: Annotated[
-        str | None, Option("--data-format", metavar="FORMAT", help="How to read --data, if not by its extension.")
+        str | None,
+        Option("--data-format", metavar="FORMAT", help="For --data: yaml, json, csv, tsv, jsplib, tsplib or dimacs."),
     ] = None
     time_limit: Annotated[
         float | None, Option("--time-limit", metavar="SECONDS", help="Stop after this long, with the best so far.")

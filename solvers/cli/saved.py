@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING, Any
 from modeling.constraints.checker import Checker
 from modeling.constraints.model import ConstraintModel
 from modeling.errors import SpecError
+from modeling.expressions.values import to_json
 from modeling.rules.illegal import IllegalMove
 from modeling.rules.lines import check_plan, read_moves, replay
 from modeling.source import Place
 from modeling.spec.files import read_source
+from solvers.constraint.findings import broken_as_json
 from solvers.result import RESULT_VERSION
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ def read_saved(path: Path, kind: str) -> Saved:
     """What `--json` printed. A solution alone, or a list of moves alone, will also do."""
     source = read_source(path)
     try:
-        saved = json.loads(source.text)
+        saved = json.loads(source.text, parse_float=_number)
     except json.JSONDecodeError as error:
         raise SpecError(f"this is not JSON: {error.msg.lower()}", Place(source, error.pos)) from None
     except (ValueError, RecursionError):
@@ -60,8 +62,8 @@ def solution_faults(model: ConstraintModel, saved: Saved, found: dict[str, Any])
         verdict = checker.verdict(assignment)
         yield from (which + complaint for complaint in verdict.complaints)
         if verdict.objective is not None and not solutions:
-            found["objective"] = _plain(verdict.objective)
-            found["broken"] = [soft.to_json() | {"penalty": _plain(penalty)} for soft, penalty in verdict.broken]
+            found["objective"] = to_json(verdict.objective)
+            found["broken"] = broken_as_json(verdict)
             yield from _misstated("objective", saved, found)
 
 
@@ -81,8 +83,9 @@ def line_faults(model: GameModel, saved: Saved, moves: str) -> Iterator[str]:
         yield str(error)
 
 
-def _plain(number: Any) -> float:
-    return int(number) if number == int(number) else float(number)
+def _number(text: str) -> float:
+    """Other programs write 3 as 3.0."""
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _misstated(name: str, saved: Saved, found: dict[str, Any]) -> Iterator[str]:

@@ -121,7 +121,7 @@ def _chart(chart: Chart, terminal: Terminal) -> Iterator[str]:
             reached = column(bar.end)
         yield joined(*parts)
     axis = ""
-    for tick in ticks(low, high, max(column(high) // 10, 2)):
+    for tick in ticks(low, high, max(column(high) // (len(figure(round(high))) + 4), 2)):
         axis = f"{axis:<{column(tick)}}{figure(tick)} "
     yield terminal.styled(" " * margin + axis.rstrip(), "dim")
 

@@ -13,6 +13,7 @@ from solvers.report.summary import details, headline, statistics
 from solvers.report.terminal import Terminal, joined, padded
 from solvers.result import Result, Solution
 
+_UNBROKEN = "\N{NO-BREAK SPACE}"
 _STATUS_STYLES = {
     "solved": "bold green",
     "optimal": "bold green",
@@ -33,9 +34,9 @@ def result_lines(result: Result, terminal: Terminal, every_step: bool = False) -
     yield from drawn + [""] * bool(drawn)
     yield joined(terminal.styled(result.status, _STATUS_STYLES[result.status]), ": ", headline(result))
     yield from headed(details(result), terminal)
-    facts = ", ".join(f"{name} {value}" for name, value in statistics(result))
+    facts = ", ".join(f"{name} {value}".replace(" ", _UNBROKEN) for name, value in statistics(result))
     for line in textwrap.wrap(f"{result.backend}: {facts}", terminal.width, subsequent_indent="  "):
-        yield terminal.styled(line, "dim")
+        yield terminal.styled(line.replace(_UNBROKEN, " "), "dim")
 
 
 def headed(facts: Iterable[tuple[str, str]], terminal: Terminal) -> Iterator[str]:

@@ -185,7 +185,7 @@ def _graph(graph: Graph) -> str:
     points *= min(_EXTENT, 160 * math.sqrt(len(points))) / (points.max() or 1)
     longest = max(len(node.text) for node in graph.nodes)
     radius = max(2.5, min(18.0, 80 / math.sqrt(len(points))))
-    is_inside = longest <= 3 and radius >= 9
+    is_inside = longest <= 3 and radius >= 8
     line = (
         {"stroke": _ACCENT, "stroke_width": 2.5}
         if graph.is_tour
@@ -204,7 +204,7 @@ def _graph(graph: Graph) -> str:
         shapes.append(_tag("circle", _tooltip(node.text), cx=x, cy=y, r=size, fill=colour.rgb, **outline))
         if is_inside:
             shapes.append(_label(Mark(node.text, colour, node.bold), x, y, min(13, radius)))
-        elif radius >= 9:
+        elif radius >= 8:
             shapes.append(_text(node.text, x, y - 20, font_weight=700 if node.bold else 400, **halo))
     side = radius if is_inside else max(radius, longest * _FONT * _LETTER / 2)
     width, height = points.max(axis=0)

@@ -8,7 +8,7 @@ from typing import Any
 from modeling.constraints.model import value_of
 from modeling.errors import SpecError, printable
 from modeling.expressions.declarations import Unset
-from modeling.views.drawings import Grid, Picture
+from modeling.views.drawings import Drawing, Grid, Picture
 from solvers.backends import kind_of
 from solvers.report.figures import figure
 from solvers.report.scenes import painter, pictures
@@ -16,8 +16,7 @@ from solvers.report.svg import svg
 from solvers.result import Result
 from solvers.trace import TraceNode
 
-_PICTURE_BYTES = 6 * 2**20
-_THUMBNAIL_CELLS = 64
+_PICTURE_BYTES = 3 * 2**20
 _MOST_VARIABLES = 400
 
 
@@ -33,7 +32,7 @@ class _Gallery:
     def number_of(self, node: TraceNode) -> int | None:
         if self._room <= 0 or not (drawings := [p.drawing for p in self._pictures(node) if p.drawing]):
             return None
-        self.fits_in_nodes &= isinstance(first := drawings[0], Grid) and first.height * first.width <= _THUMBNAIL_CELLS
+        self.fits_in_nodes &= _is_simple(drawings[0])
         if (shapes := tuple(map(svg, drawings))) not in self.drawn:
             self._room -= sum(map(len, shapes))
         return self.drawn.setdefault(shapes, len(self.drawn))
@@ -64,33 +63,49 @@ class _Gallery:
         return values
 
 
+def _is_simple(drawing: Drawing) -> bool:
+    """Whether it can still be read at the size of a node."""
+    return isinstance(drawing, Grid) and drawing.height * drawing.width <= 64 and len(drawing.marks) <= 24
+
+
 def tree_data(result: Result) -> dict[str, Any]:
     assert result.trace
-    gallery = _Gallery(result.model, result.trace.nodes)
-    parents = {node.parent for node in result.trace.nodes}
-    nodes = [
-        {
-            "parent": node.parent,
-            "label": printable(str(node.label)),
-            "mark": node.mark,
-            "facts": list(_facts(node, number in parents).items()),
-            "picture": gallery.number_of(node),
-        }
-        for number, node in enumerate(result.trace.nodes)
-    ]
+    model, nodes = result.model, result.trace.nodes
+    depths: list[int] = []
+    for node in nodes:
+        depths.append(0 if node.parent is None else depths[node.parent] + 1)
+    gallery = _Gallery(model, nodes)
+    drawn = {number: gallery.number_of(nodes[number]) for number in sorted(range(len(nodes)), key=depths.__getitem__)}
+    parents = {node.parent for node in nodes}
+    has_chance = hasattr(model, "scope") and model.kind == "game" and bool(model.chance)
+
+    def entry(number: int, node: TraceNode) -> dict[str, Any]:
+        facts = _facts(node, number in parents)
+        if has_chance and node.state and model.weights(node.state):
+            facts["mover"] = "chance"
+        shown = {"label": printable(str(node.label)), "facts": list(facts.items()), "picture": drawn[number]}
+        return {"parent": node.parent, "depth": depths[number], "mark": node.mark, **shown}
+
     return {
-        "nodes": nodes,
+        "nodes": [entry(number, node) for number, node in enumerate(nodes)],
         "pictures": list(gallery.drawn),
         "thumbnails": gallery.fits_in_nodes and bool(gallery.drawn),
         "truncated": result.trace.truncated,
-        "players": list(map(printable, getattr(result.model, "players", ()))),
-        "kind": kind_of(result.model),
+        "players": list(map(printable, getattr(model, "players", ()))),
+        "has_chance": has_chance,
+        "kind": kind_of(model),
     }
+
+
+def _written(value: float | str) -> str:
+    return printable(value) if isinstance(value, str) else figure(round(value, 3 if abs(value) < 10 else 1))
 
 
 def _facts(node: TraceNode, has_children: bool) -> dict[str, str]:
     """A value that a search finds outside its window is only a bound."""
-    facts = {name: printable(v) if isinstance(v, str) else figure(round(v, 3)) for name, v in node.facts.items()}
+    facts = {name: _written(value) for name, value in node.facts.items()}
+    if {"g", "h"} <= facts.keys():
+        facts["f"] = _written(float(node.facts["g"]) + float(node.facts["h"]))
     if has_children and {"value", "alpha", "beta"} <= facts.keys():
         value, alpha, beta = (float(node.facts[name]) for name in ("value", "alpha", "beta"))
         facts["value"] = ("≤ " if value <= alpha else "≥ " if value >= beta else "") + facts["value"]

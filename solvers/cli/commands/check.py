@@ -66,7 +66,7 @@ def _verified(model: Model, result: saved.Saved, moves: str) -> Report:
     found: Report = {}
     if isinstance(model, ConstraintModel):
         _grounded(model)  # a mistake in the spec must not pass for one in the solution
-        checked = counted(len(result["solutions"]), "solution") if "solutions" in result else "the solution"
+        checked = counted(len(result["solutions"]), "solution") if result.get("solutions") else "the solution"
         faults = saved.solution_faults(model, result, found)
     elif isinstance(model, SearchModel):
         checked, faults = "the plan", saved.plan_faults(model, result, found)

@@ -3,7 +3,7 @@
   const section = document.getElementById("explorer");
   const canvas = document.getElementById("tree");
   const layer = canvas.firstChild;
-  const LEGIBLE = 0.55;
+  const LEGIBLE = 0.75;
   const camera = { x: 0, y: 0, zoom: 1 };
   let step = nodes.length - 1;
   let chosen = roots[0];
@@ -122,7 +122,7 @@
   document.getElementById("full-screen").onclick = () => (document.fullscreenElement ? document.exitFullscreen() : section.requestFullscreen());
   for (const key of section.querySelectorAll(".key")) key.hidden = !nodes.some((node) => node.mark && key.classList.contains(node.mark));
 
-  openToFit(canvas.clientWidth / LEGIBLE, canvas.clientHeight / LEGIBLE);
+  openToFit(canvas.clientWidth / LEGIBLE, canvas.clientHeight / 0.6);
   draw();
   fit();
   player(section, (to) => to !== step && replay(to));

@@ -8,7 +8,6 @@ const THUMBNAIL = trace.thumbnails ? 76 : 0;
 
 for (const node of nodes) {
   node.parent = nodes[node.parent] ?? null;
-  node.depth = node.parent ? node.parent.depth + 1 : 0;
   node.parent?.children.push(node);
   Object.assign(node, { size: 0, finished: node.number, isOpen: false });
 }
@@ -38,10 +37,11 @@ function markAt(node, step) {
 function linesOf(node, step) {
   const facts = new Map(factsAt(node, step));
   const line = (...names) => names.filter((name) => facts.has(name)).map((name) => `${SYMBOLS[name] ?? name}=${facts.get(name)}`).join(" ");
-  const side = ["▲ ", "▼ "][trace.players.indexOf(facts.get("mover"))] ?? "";
+  const side = ["▲ ", "▼ ", "● "][[...trace.players, "chance"].indexOf(facts.get("mover"))] ?? "";
   const label = node.label.length > 22 ? `${node.label.slice(0, 21)}…` : node.label || "start";
   const value = `${side}${facts.get("value") ?? ""}`.trim();
-  return [label, value, line("alpha", "beta"), line("g", "h"), line("visits"), facts.has("expanded") && `#${facts.get("expanded")}`].filter(Boolean);
+  const turn = facts.has("expanded") ? `#${facts.get("expanded")}` : "";
+  return [label, value, line("alpha", "beta"), line("g", "h"), line("visits"), `${line("f")} ${turn}`.trim()].filter(Boolean);
 }
 
 function childrenAt(node, step) {
@@ -54,7 +54,7 @@ function layOut(step) {
   for (const node of shown) shown.push(...childrenAt(node, step));
   for (const node of shown) {
     node.lines = linesOf(node, step);
-    node.width = Math.max(THUMBNAIL, 28, ...node.lines.map((line) => line.length * LETTER)) + 14;
+    node.width = Math.max(THUMBNAIL, 28, ...node.lines.map((line, at) => line.length * LETTER * (at ? 1 : 1.15))) + 14;
     node.height = node.lines.length * LINE + 12 + (node.picture === null ? 0 : THUMBNAIL);
   }
   for (const node of reversed(shown)) {
@@ -83,10 +83,13 @@ function openToFit(width, height) {
   const isOnLine = new Set(nodes.filter((node) => ["best", "solution"].includes(node.mark)).flatMap(pathTo));
   const wanted = nodes.filter((node) => node.children.length);
   wanted.sort((a, b) => isOnLine.has(b) - isOnLine.has(a) || a.depth - b.depth);
+  let reached = 0;
   for (const node of wanted.slice(0, 300)) {
     node.isOpen = !node.parent || node.parent.isOpen;
     const box = extent(layOut(nodes.length - 1));
-    if (node.parent && (box.width > width || box.height > height)) node.isOpen = false;
+    const allowance = isOnLine.has(node) ? 1.5 * width : Math.max(width, reached);
+    if (node.parent && (box.width > allowance || box.height > height)) node.isOpen = false;
+    else reached = box.width;
   }
 }
 

@@ -67,6 +67,7 @@ def test_a_saved_result_passes_its_check(solve, asked):
     [
         ("queens_pairwise -p n=4", {"q": [2, 4, 3, 1]}, 1, "breaks no attack (s = 1, t = 2)"),
         ("queens8 -p n=4", {"solutions": [{"q": [2, 4, 1, 3]}, {"q": [2, 4, 1, 9]}]}, 1, "solution 2: q[3] is 9"),
+        ("queens8 -p n=4", {"q": [2.0, 4.0, 1.0, 3.0]}, 0, "valid"),
         ("queens8 -p n=4", {"q": [1, 2]}, 1, "needs 4 values"),
         ("queens8 -p n=1", {"q": [None]}, 1, "outside its domain"),
         ("golomb -p n=3", {"solution": {"mark": [0, 1, 3]}, "objective": 2}, 1, "as 2, but it is 3"),
