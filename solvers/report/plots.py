@@ -58,7 +58,7 @@ def plot_svg(plot: Plot) -> str:
         for x, low, high in plot.bands:
             axes.vlines(placed(x), low, high, color=nth_colour(0), alpha=0.35, linewidth=4)
         if all(isinstance(x, int) for x in xs):
-            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+            axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: f"{y:,.0f}" if 1000 <= y < 1e7 else f"{y:g}"))
         low, high = axes.get_ylim()
         is_narrow = plot.is_logarithmic and high < 10 * low

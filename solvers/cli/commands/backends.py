@@ -1,4 +1,7 @@
+import ast
+import inspect
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Annotated, Any
 
 from typer import Option
@@ -7,6 +10,7 @@ from solvers.backends import BACKENDS, Backend, find_backend, refusal
 from solvers.cli.common import Common
 from solvers.cli.options import Count, OptionalSpec
 from solvers.cli.printing import terminal
+from solvers.options import BackendOptions
 from solvers.question import Question
 from solvers.report.console import headed
 from solvers.report.sheets import Sheet
@@ -43,11 +47,26 @@ def command(
 
 
 def _options(backend: Backend) -> dict[str, dict[str, Any]]:
-    schema = backend.options("").model_json_schema()
-    return {
-        name: {"default": option.get("default"), "choices": _choices(option), "help": option.get("description", "")}
-        for name, option in schema["properties"].items()
+    options = type(backend.options(""))
+    helps = {
+        name: text
+        for base in options.__mro__[::-1]
+        if issubclass(base, BackendOptions)
+        for name, text in _docstrings(base)
     }
+    return {
+        name: {"default": option.get("default"), "choices": _choices(option), "help": helps.get(name, "")}
+        for name, option in options.model_json_schema()["properties"].items()
+    }
+
+
+def _docstrings(options: type) -> Iterator[tuple[str, str]]:
+    """The text beneath each field. pydantic can read it too, but at every start-up."""
+    [definition] = ast.parse(inspect.getsource(options)).body
+    for pair in pairwise(ast.iter_child_nodes(definition)):
+        match pair:
+            case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                yield name, " ".join(text.split())
 
 
 def _choices(option: dict[str, Any]) -> list[str]:
