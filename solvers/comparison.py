@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, fields, replace
 from itertools import product
 from typing import Any
 
@@ -18,7 +19,7 @@ from solvers.backends import BACKENDS, Backend, find_backend, kind_of, refusal
 from solvers.budget import DEFAULT_MEMORY_MB, Budget
 from solvers.constraint.findings import WrongSolution
 from solvers.question import Question
-from solvers.result import RESULT_VERSION, Result
+from solvers.result import NOT_IN_JSON, RESULT_VERSION, Result
 from solvers.solving import answer
 
 UNASKED_SECONDS = 10.0
@@ -43,6 +44,7 @@ class Run(Result):
     evaluation: str | None = None
     refused: str | None = None
     """Why the backend could not be applied. The status is then `unknown`."""
+    error: Exception | None = field(default=None, compare=False, metadata=NOT_IN_JSON)
 
     @property
     def variant(self) -> str:
@@ -144,32 +146,39 @@ def hold(contest: Contest, budget: Budget, model_at: Loader) -> Comparison:
     for text in contest.backends:
         backend, settings = find_backend(text)
         backend.options(settings)
-    runs: list[Run] = []
-    disagreements: list[str] = []
     points = sweep_points(contest.sweep)
-    for done, point in enumerate(points):
-        entries = [
-            entry for subject in contest.subjects for entry in _entries(subject, point, contest, budget, model_at)
-        ]
-        errors: list[SpecError] = []
-        for number, run in enumerate(entries):
-            budget.fraction, budget.note = (done + number / len(entries)) / len(points), run.name
-            try:
-                if not budget.exhausted() and run.model is not None and not run.refused:
-                    _fill_in(run, contest, budget)
-            except SpecError as error:
-                run.refused = _in_short(error)
-                errors.append(error)
-            except WrongSolution as error:
-                run.note = str(error)
-                disagreements.append(f"{run.name}: {error}")
-        if len(points) == 1 and errors and [str(error) for error in errors] == [str(errors[0])] * len(entries):
-            raise errors[0]  # what every run says alike is a mistake in the spec or the options
-        runs += entries
-        disagreements += contradictions([(run.name, run) for run in entries])
-        if budget.exhausted():
-            break
-    return Comparison(runs, disagreements)
+    threads = contest.question.workers if len(points) > 1 else 1
+    if threads > 1:
+        contest = replace(contest, question=replace(contest.question, workers=1))
+
+    def at(point: dict[str, Any]) -> list[Run]:
+        runs = [run for subject in contest.subjects for run in _entries(subject, point, contest, budget, model_at)]
+        for run in runs:
+            budget.note = run.name
+            if run.model is not None and not run.refused and not budget.exhausted():
+                _fill_in(run, contest, budget)
+            budget.fraction = (budget.fraction or 0) + 1 / len(runs) / len(points)
+        return runs
+
+    def supervised(point: dict[str, Any]) -> list[Run]:
+        """A supervised thread has the deep stack that engines need."""
+        try:
+            return [] if budget.exhausted() else Budget().supervise(lambda: at(point))
+        except BaseException:
+            budget.stop()
+            raise
+
+    with ThreadPoolExecutor(threads) as pool:
+        return _judged(list(pool.map(supervised, points)))
+
+
+def _judged(rounds: list[list[Run]]) -> Comparison:
+    runs = [run for rivals in rounds for run in rivals]
+    if runs and isinstance(runs[0].error, SpecError) and all(run.refused == runs[0].refused for run in runs):
+        raise runs[0].error  # what every run says alike is a mistake in the spec or the options
+    wrong = [f"{run.name}: {run.error}" for run in runs if isinstance(run.error, WrongSolution)]
+    clashes = [text for rivals in rounds for text in contradictions((run.name, run) for run in rivals)]
+    return Comparison(runs, wrong + clashes)
 
 
 def _entries(subject: Any, point: dict[str, Any], contest: Contest, budget: Budget, model_at: Loader) -> Iterator[Run]:
@@ -221,10 +230,16 @@ def _variants(backend: Backend, kind: str, contest: Contest) -> list[dict[str, A
 
 def _fill_in(run: Run, contest: Contest, budget: Budget) -> None:
     seconds = contest.time_limit if contest.backends or contest.time_limit else UNASKED_SECONDS
-    with budget.portion(seconds) as portion:
-        result = answer(run.model, run.backend, run.question, portion)
-    for field in fields(Result):
-        setattr(run, field.name, getattr(result, field.name))
+    try:
+        with budget.portion(seconds) as portion:
+            result = answer(run.model, run.backend, run.question, portion)
+    except SpecError as error:
+        run.error, run.refused = error, _in_short(error)
+    except WrongSolution as error:
+        run.error, run.note = error, str(error)
+    else:
+        for shared in fields(Result):
+            setattr(run, shared.name, getattr(result, shared.name))
 
 
 def _in_short(error: SpecError) -> str:

@@ -5,12 +5,14 @@ import solvers
 from modeling import SpecError
 from solvers.agreement import contradictions
 from solvers.comparison import split_backends
+from solvers.constraint.findings import Findings
 from solvers.result import Result
 
 
-def test_every_spec_meets_every_backend_at_every_point():
+@pytest.mark.parametrize("workers", [1, 2])
+def test_every_spec_meets_every_backend_at_every_point(workers):
     specs, backends = ["queens8", modeling.load("queens_pairwise")], ["backtracking", "python-constraint"]
-    comparison = solvers.compare(specs, backends, count=True, sweep={"n": range(4, 6)})
+    comparison = solvers.compare(specs, backends, count=True, sweep={"n": range(4, 6)}, workers=workers)
     assert [(run.params["n"], run.count) for run in comparison.runs] == [(4, 2)] * 4 + [(5, 10)] * 4
     assert comparison.agree
 
@@ -64,6 +66,13 @@ def test_a_run_that_times_out_or_cannot_apply_is_a_row():
 def test_a_mistake_is_raised_and_not_made_a_row(arguments, words):
     with pytest.raises(SpecError, match=words):
         solvers.compare("queens_pairwise", **arguments)
+
+
+def test_a_wrong_solution_is_a_disagreement(monkeypatch):
+    checked = Findings.checked
+    monkeypatch.setattr(Findings, "checked", lambda self, codes: checked(self, sorted(codes)))
+    [complaint] = solvers.compare("queens8", "backtracking").disagreements
+    assert complaint.startswith("backtracking on queens8: the backend's solution fails its check")
 
 
 def test_commas_part_backends_and_also_their_options():
