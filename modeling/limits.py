@@ -19,6 +19,8 @@ EVALUATION_STEPS = 100_000_000  # turns of loops, calls and items handled, in on
 MAGNITUDE = 2**62 - 1  # of a decision variable and of any sum over them, which leaves solvers a bit of headroom
 GROUND_SIZE = 50_000_000  # terms in all the constraints, once their loops are unrolled
 TABULATED_CASES = 250_000  # combinations of values, for an operation on variables that has no encoding of its own
+CANDIDATE_DIGITS = 4_000
+"""In the number of candidates that `solve density` sets the solutions against."""
 SYMMETRY_TABLE = 5_000_000  # members of a symmetry group, times variables, times values
 FORMULATION_SIZE = 100_000  # the variables, and the values of any one, for a search backend
 LISTED_VALUES = 2_000_000

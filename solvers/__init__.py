@@ -8,11 +8,24 @@ if TYPE_CHECKING:
     from modeling.rules.protocol import Game
     from solvers.comparison import Comparison, compare
     from solvers.constraint.conflicts import explain
+    from solvers.constraint.density.measuring import Density, density
     from solvers.result import Result
     from solvers.search.problem import Problem, plan_cost, replay
     from solvers.solving import solve
 
-__all__ = ["Comparison", "Game", "Problem", "Result", "compare", "explain", "plan_cost", "replay", "solve"]
+__all__ = [
+    "Comparison",
+    "Density",
+    "Game",
+    "Problem",
+    "Result",
+    "compare",
+    "density",
+    "explain",
+    "plan_cost",
+    "replay",
+    "solve",
+]
 
 if not TYPE_CHECKING:
     __getattr__ = on_demand(
@@ -20,6 +33,8 @@ if not TYPE_CHECKING:
         {
             "Comparison": "solvers.comparison",
             "compare": "solvers.comparison",
+            "Density": "solvers.constraint.density.measuring",
+            "density": "solvers.constraint.density.measuring",
             "Game": "modeling.rules.protocol",
             "Problem": "solvers.search.problem",
             "Result": "solvers.result",

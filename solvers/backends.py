@@ -109,6 +109,8 @@ def refusal(backend: Backend, model: Any, question: Question) -> str | None:
     if kind == "constraints":
         if question.enumerates and backend.family != "constraint":
             return "it looks for one solution, so it cannot count or list them"
+        if (question.cluster or question.checkpoint) and backend.name != "backtracking":
+            return "it cannot split a count for --cluster or --checkpoint"
         if question.formulation and backend.family == "constraint":
             return "it has its own way of searching, so it takes no formulation"
         if question.formulation == "incremental" and backend.family == "local":

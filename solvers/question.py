@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any, Literal
 
 from modeling.errors import SpecError, did_you_mean
@@ -35,6 +36,8 @@ class Question:
     trace: bool = False
     seed: int = 0
     workers: int = 1
+    cluster: str | None = None
+    checkpoint: Path | None = None
 
     def __post_init__(self) -> None:
         for name, least in {"limit": 1, "depth": 0, "workers": 1, "seed": 0}.items():
@@ -45,6 +48,8 @@ class Question:
             if (value := getattr(self, name)) not in (None, *choices):
                 message = f"--{name} is one of {', '.join(choices)}, not '{value}'"
                 raise SpecError(message, None, did_you_mean(value, choices))
+        if (self.cluster or self.checkpoint) and (not self.count or self.all or self.limit or self.trace):
+            raise SpecError("--cluster and --checkpoint are for --count, without --all, --limit or --trace")
 
     @property
     def enumerates(self) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import Any, Literal
 
 from modeling.errors import SpecError
@@ -47,6 +48,8 @@ def solve(
     trace: bool = False,
     seed: int = 0,
     workers: int = 1,
+    cluster: str | None = None,
+    checkpoint: str | Path | None = None,
     time_limit: float | None = None,
     memory: int = DEFAULT_MEMORY_MB,
     on_solution: Callable[[Solution], object] | None = None,
@@ -59,6 +62,7 @@ def solve(
     question = Question(
         count=count, all=all, limit=limit, unique=unique, formulation=formulation, heuristic=heuristic, depth=depth,
         evaluation=evaluation, by=by, moves=moves, agent=agent, trace=trace, seed=seed, workers=workers,
+        cluster=cluster, checkpoint=Path(checkpoint) if checkpoint else None,
     )  # fmt: skip
     if time_limit is not None and not time_limit >= 0:
         raise SpecError(f"a time limit cannot be {time_limit}")

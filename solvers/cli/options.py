@@ -47,5 +47,11 @@ Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="S
 Html = Annotated[Path | None, Option("--html", metavar="FILE", help="Save a page that needs no network.")]
 Count = Annotated[bool, Option("--count", help="Count the solutions.")]
 Unique = Annotated[bool, Option("--unique", help="Take one solution from each class of the spec's symmetries.")]
+Cluster = Annotated[
+    str | None, Option("--cluster", metavar="ADDRESS", help="Count on the workers of this Dask scheduler.")
+]
+Checkpoint = Annotated[
+    Path | None, Option("--checkpoint", metavar="FILE", help="Save a count's progress here, and resume from it.")
+]
 Depth = Annotated[int | None, Option("--depth", metavar="D", help="Look so many moves ahead, and no further.")]
 By = Annotated[Literal["move", "turn"], Option("--by", help="What a game's depth counts.")]

@@ -87,6 +87,8 @@ def _run(model: ConstraintModel, request: Request, backend: Backend, grounded: G
         budget=request.budget,
         seed=question.seed,
         workers=question.workers,
+        cluster=question.cluster,
+        checkpoint=question.checkpoint,
         formulation=question.formulation,
         depth=question.depth,
         symmetries=cache(partial(group_of, generators, flat)),

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from modeling.constraints.flat import FlatModel, Ints
 from modeling.constraints.symmetry import Symmetries
+from modeling.errors import SpecError
 from solvers.budget import Budget
+from solvers.scaling.pieces import Scale
 from solvers.trace import Trace
 
 
@@ -25,6 +28,8 @@ class Job:
     budget: Budget
     seed: int = 0
     workers: int = 1
+    cluster: str | None = None
+    checkpoint: Path | None = None
     formulation: str | None = None
     depth: int | None = None
     symmetries: Callable[[], Symmetries | None] = lambda: None
@@ -38,6 +43,16 @@ class Job:
     """Given when the search is to be recorded in it."""
     describe: Callable[[int, int], str] = "x{} = {}".format
     """A decision and a value for it, in the spec's own words."""
+
+    @property
+    def scale(self) -> Scale:
+        return Scale(self.workers, self.cluster, self.checkpoint)
+
+    def refuse_pieces(self) -> None:
+        """For a count of leaders that has to pass every solution to `report`."""
+        if self.scale.needs_pieces:
+            reason = "it has to check this model's symmetries on each solution"
+            raise SpecError(f"--unique takes no --cluster or --checkpoint here: {reason}")
 
 
 @dataclass(frozen=True)

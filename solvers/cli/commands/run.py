@@ -9,7 +9,7 @@ from typer import Option
 from modeling.errors import SpecError
 from modeling.expressions.meter import Stopped
 from solvers.cli.common import Common
-from solvers.cli.options import Backend, By, Count, Depth, Moves, Spec, Unique
+from solvers.cli.options import Backend, By, Checkpoint, Cluster, Count, Depth, Moves, Spec, Unique
 from solvers.cli.printing import Status, say, terminal, warn
 from solvers.cli.saving import Saving
 from solvers.question import Question
@@ -39,6 +39,8 @@ def command(
     limit: Annotated[int | None, Option(metavar="K", help="Print at most so many solutions.")] = None,
     count: Count = False,
     unique: Unique = False,
+    cluster: Cluster = None,
+    checkpoint: Checkpoint = None,
     formulation: Annotated[
         str | None, Option(metavar="F", help="Search a constraint spec as: incremental, complete or swap.")
     ] = None,
@@ -60,7 +62,7 @@ def command(
     question = Question(
         count=count, all=list_all, limit=limit, unique=unique, formulation=formulation, heuristic=heuristic,
         depth=depth, evaluation=evaluation, by=by, moves=moves, agent=agent, trace=trace, seed=common.seed,
-        workers=common.workers,
+        workers=common.workers, cluster=cluster, checkpoint=checkpoint,
     )  # fmt: skip
     try:
         model = common.load(spec)

@@ -9,6 +9,7 @@ from solvers.constraint.backtracking.improvement import Improvement
 from solvers.constraint.backtracking.network import OutOfBudget
 from solvers.constraint.backtracking.options import Options, Strategy, strategy_for
 from solvers.constraint.backtracking.posting import network_of
+from solvers.constraint.backtracking.sampling import count_in_pieces
 from solvers.constraint.backtracking.search import search_of
 from solvers.constraint.job import Job, Outcome
 from solvers.constraint.presolve import presolve
@@ -26,9 +27,16 @@ def run(job: Job, options: Options) -> Outcome:
         outcome = masks.run(table, job)
         return replace(outcome, stats={"path": "masks", **outcome.stats})
     try:
-        return _search(flat, job, strategy)
+        return (_count_in_pieces if job.scale.needs_pieces else _search)(flat, job, strategy)
     except OutOfBudget:
         return Outcome(complete=False, note=None if job.budget.exhausted() else "the propagators do not fit in memory")
+
+
+def _count_in_pieces(flat: FlatModel, job: Job, strategy: Strategy) -> Outcome:
+    if job.report_leaders:
+        job.refuse_pieces()
+    tally, complete = count_in_pieces(flat, strategy, job.scale, job.budget)
+    return Outcome(complete, tally.count, {"path": "propagators", "nodes": tally.nodes, "failures": tally.failures})
 
 
 def _search(flat: FlatModel, job: Job, strategy: Strategy) -> Outcome:

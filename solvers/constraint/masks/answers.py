@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from modeling.constraints.flat import Ints
 from solvers.constraint.job import Job, Outcome
 from solvers.constraint.masks.counting import count
 from solvers.constraint.masks.lanes import Lanes
-from solvers.constraint.masks.search import Search, Tally
+from solvers.constraint.masks.search import Search
 from solvers.constraint.masks.symmetry import fixed_by, leaders, proved_group
 from solvers.constraint.masks.table import MaskTable
+from solvers.scaling.pieces import Tally
 
 
 def run(table: MaskTable, job: Job) -> Outcome:
@@ -20,15 +23,16 @@ def run(table: MaskTable, job: Job) -> Outcome:
         return proved_group(table, job.symmetries(), job.flat.low)
 
     if not job.report_leaders:
-        return _outcome(*count(table, job.budget, job.workers, prove)) if job.goal == "count" else _list(table, job)
+        return _outcome(*count(table, job.scale, job.budget, prove)) if job.goal == "count" else _list(table, job)
     group = prove()
     if group is not None and job.goal == "count":
         return _count_classes(table, job, group)
+    job.refuse_pieces()
     return _list(table, job, group)
 
 
 def _list(table: MaskTable, job: Job, group: Ints | None = None) -> Outcome:
-    live = table.narrowed(np.ones(len(table.value), dtype=bool))
+    live = table.narrowed()
     if live is None:
         return Outcome(complete=True, stats=_stats(Tally()))
     search = Search(Lanes(table, live, dual=True), job.budget)
@@ -43,17 +47,17 @@ def _list(table: MaskTable, job: Job, group: Ints | None = None) -> Outcome:
 
 def _count_classes(table: MaskTable, job: Job, group: Ints) -> Outcome:
     """Burnside's lemma: there are as many classes as the solutions that a member leaves fixed, on average."""
-    tally, complete = count(table, job.budget, job.workers, lambda: group)
+    tally, complete = count(table, job.scale, job.budget, lambda: group)
     for member in group[1:]:
         if complete and (fixed := fixed_by(table, member)):
-            part, complete = count(fixed, job.budget, job.workers, lambda: None)
+            part, complete = count(fixed, replace(job.scale, checkpoint=None), job.budget, lambda: None)
             tally.add(part)
-    tally.solutions = -(-tally.solutions // len(group))  # rounded up, an unfinished sum is still a lower bound
+    tally.count = -(-tally.count // len(group))  # rounded up, an unfinished sum is still a lower bound
     return _outcome(tally, complete)
 
 
 def _outcome(tally: Tally, complete: bool) -> Outcome:
-    return Outcome(complete, tally.solutions, _stats(tally))
+    return Outcome(complete, tally.count, _stats(tally))
 
 
 def _stats(tally: Tally) -> dict[str, int | float | str]:

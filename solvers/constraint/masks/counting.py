@@ -5,64 +5,54 @@ from __future__ import annotations
 import heapq
 import itertools
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from fractions import Fraction
 
 import numpy as np
 
 from modeling.constraints.flat import Ints
 from solvers.budget import Budget
 from solvers.constraint.masks.lanes import Lanes
-from solvers.constraint.masks.search import Search, Tally, estimated_nodes
+from solvers.constraint.masks.sampling import probe
+from solvers.constraint.masks.search import Search
 from solvers.constraint.masks.symmetry import orbit_cases
 from solvers.constraint.masks.table import Flags, MaskTable
 from solvers.constraint.masks.vector import VectorLanes
 from solvers.native.twins import forced
+from solvers.scaling.pieces import Piece, Scale, Tally
+from solvers.scaling.summing import summed
 
 _NODES_IN_A_PIECE = 4_000_000
 _SPLITTING_WORK = 20_000_000  # pieces, times the options and the items that making each one looks at
+_LONG_JOB_FACTOR = 10  # how much more a count may spend on it for a cluster or a checkpoint
+_PROBE_STATES = 128
 _SYMMETRIC_PIECES = 100  # more are worth making while the largest still has symmetry
 _NODE_OVERHEAD_BYTES = 48  # what a node costs apart from its vector
 
 
-class Subproblem(NamedTuple):
-    """The solutions that use only some options. It stands for `weight` symmetric subproblems."""
-
-    live: bytes
-    """A bit for each option."""
-    weight: int
-    dual: bool
-
-
-def count(table: MaskTable, budget: Budget, workers: int, group: Callable[[], Ints | None]) -> tuple[Tally, bool]:
+def count(table: MaskTable, scale: Scale, budget: Budget, group: Callable[[], Ints | None]) -> tuple[Tally, bool]:
     """The tally, and whether it is complete. The group is asked for only if the job proves large."""
-    live = table.narrowed(np.ones(len(table.value), dtype=bool))
-    if live is None:
-        return Tally(), True
-    search = Search(Lanes(table, live, dual=True), budget)
-    while not (search.is_finished() or budget.exhausted() or (search.is_large() and search.lanes.depth)):
-        search.step()
-    if search.is_finished() or budget.exhausted():
-        budget.pulse.add(search.tally.nodes)
-        return search.tally, search.is_finished()
-
-    total, pieces = Tally(), subproblems(table, group(), budget)
-    with ThreadPoolExecutor(workers) as pool:
-        tallies = pool.map(lambda piece: count_subproblem(table, piece, budget), pieces)
-        for done, (piece, tally) in enumerate(zip(pieces, tallies, strict=True), start=1):
-            total.add(tally, piece.weight)
-            budget.pulse.add(tally.nodes)
-            budget.fraction, budget.note = done / len(pieces), f"{total.solutions:,} solutions"
-    return total, not budget.pulse.stopped()
+    if not scale.needs_pieces:
+        if (live := table.narrowed()) is None:
+            return Tally(), True
+        search = Search(Lanes(table, live, dual=True), budget)
+        while not (search.is_finished() or budget.exhausted() or (search.is_large() and search.lanes.depth)):
+            search.step()
+        if search.is_finished() or budget.exhausted():
+            budget.pulse.add(search.tally.nodes)
+            return search.tally, search.is_finished()
+    work = _SPLITTING_WORK * (_LONG_JOB_FACTOR if scale.needs_pieces else 1)
+    most = work // (len(table.value) * len(table.items) + 1)
+    return summed(count_subproblem, table, lambda: split(table, group(), most, budget), table, scale, budget)
 
 
-def subproblems(table: MaskTable, group: Ints | None, budget: Budget, pieces: int | None = None) -> list[Subproblem]:
-    """Split a count, always the largest part next. The result depends only on the table, the group and `pieces`."""
-    everything = np.ones(len(table.value), dtype=bool)
-    if (root := table.narrowed(everything)) is None:
+def split(
+    table: MaskTable, group: Ints | None, most: int, budget: Budget, piece_nodes: float = _NODES_IN_A_PIECE
+) -> list[Piece]:
+    """Split a count, always the largest part next. A subproblem is its live options, and whether to use dual lanes."""
+    if (root := table.narrowed()) is None:
         return []
     dual, nodes = _better_branching(table, root)
-    pieces = pieces or int(min(nodes / _NODES_IN_A_PIECE, _SPLITTING_WORK / len(root) / len(table.items)))
+    pieces = min(nodes // Fraction(piece_nodes), most)
     heap: list[tuple[float, int, Flags, Ints, int]] = []
     serial = itertools.count()
 
@@ -79,29 +69,28 @@ def subproblems(table: MaskTable, group: Ints | None, budget: Budget, pieces: in
         heapq.heappop(heap)
         for options, keeping, alike in _cases(table, live, symmetries, dual):
             add(options, keeping, weight * alike)
-    return [Subproblem(np.packbits(live).tobytes(), weight, dual) for _, _, live, _, weight in sorted(heap)]
+    return [Piece(weight, (np.packbits(live).tobytes().hex(), dual)) for _, _, live, _, weight in sorted(heap)]
 
 
-def count_subproblem(table: MaskTable, subproblem: Subproblem, budget: Budget) -> Tally:
-    """Not yet weighted, and only a part if the budget's pulse has stopped."""
-    if budget.exhausted():
-        return Tally()
-    live = np.unpackbits(np.frombuffer(subproblem.live, np.uint8), count=len(table.value)).astype(bool)
-    lanes = Lanes(table, live, subproblem.dual)
-    if lanes.depth and forced() != "plain":
-        return Tally(*VectorLanes(lanes, budget).count())
-    search = Search(lanes, budget)
-    while not (search.is_finished() or budget.exhausted()):
-        search.step()
+def count_subproblem(table: MaskTable, subproblem: tuple[str, bool], budget: Budget) -> Tally:
+    live, dual = subproblem
+    flags = np.unpackbits(np.frombuffer(bytes.fromhex(live), np.uint8), count=len(table.value))
+    search = Search(Lanes(table, flags.astype(bool), dual), budget)
+    if search.lanes.depth and forced() != "plain":
+        search.tally = Tally(*VectorLanes(search.lanes, budget).count())
+    else:
+        while not (search.is_finished() or budget.exhausted()):
+            search.step()
+    budget.pulse.add(search.tally.nodes)
     return search.tally
 
 
-def _better_branching(table: MaskTable, live: Flags) -> tuple[bool, float]:
+def _better_branching(table: MaskTable, live: Flags) -> tuple[bool, Fraction]:
     """Whether the dual lanes save more nodes than they cost, and the size of the tree that is chosen."""
 
-    def cost(dual: bool) -> tuple[float, bool, float]:
+    def cost(dual: bool) -> tuple[Fraction, bool, Fraction]:
         lanes = Lanes(table, live, dual)
-        nodes = estimated_nodes(lanes)
+        nodes = probe(lanes, lanes.expand, _PROBE_STATES, np.random.default_rng(0)).nodes
         return nodes * (lanes.root.nbytes + _NODE_OVERHEAD_BYTES), dual, nodes
 
     return min(map(cost, {False, len(table.items) > table.variables}))[1:]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,22 +13,10 @@ from solvers.budget import Budget
 from solvers.constraint.masks.lanes import Brood, Lanes
 from solvers.constraint.masks.vector import VectorLanes
 from solvers.native.twins import forced
+from solvers.scaling.pieces import Tally
 
 _BATCH_BYTES = 2**16
 _PATIENCE_BYTES = 2**21  # of the children that NumPy makes before the job counts as large
-_PROBE_STATES = 128
-
-
-@dataclass
-class Tally:
-    solutions: int = 0
-    nodes: int = 0
-    failures: int = 0
-
-    def add(self, other: Tally, weight: int = 1) -> None:
-        self.solutions += weight * other.solutions
-        self.nodes += other.nodes
-        self.failures += other.failures
 
 
 @dataclass
@@ -57,14 +46,14 @@ class Search:
         level = self._levels[-1]
         if len(self._levels) > self.lanes.depth and not level.end:
             level.end = len(level.brood.states)
-            self.tally.solutions += level.end
+            self.tally.count += level.end
             if level.end:
                 return level.end
         if level.end >= len(level.brood.states):
             self._levels.pop()
             return 0
         level.start, level.end = level.end, level.end + max(16, _BATCH_BYTES // self.lanes.root.nbytes)
-        expander = VectorLanes(self.lanes, self.budget) if self.is_large() else self.lanes
+        expander = self._vector if self.is_large() else self.lanes
         brood = expander.expand(level.brood.states[level.start : level.end])
         self._levels.append(_Level(brood))
         self.tally.add(Tally(0, brood.tried, brood.tried - len(brood.states)))
@@ -80,6 +69,10 @@ class Search:
             if found:
                 yield self._traced(found)
 
+    @cached_property
+    def _vector(self) -> VectorLanes:
+        return VectorLanes(self.lanes, self.budget)
+
     def _traced(self, found: int) -> Ints:
         columns, states = [np.tile(self.lanes.settled, (found, 1))], np.arange(found)
         for level, above in zip(self._levels[:0:-1], self._levels[-2::-1], strict=True):
@@ -93,17 +86,3 @@ class Search:
             if size := len(level.brood.states):
                 done = (level.start + done * (min(level.end, size) - level.start)) / size
         return done
-
-
-def estimated_nodes(lanes: Lanes) -> float:
-    """Knuth's estimate of the search tree, from a random sample of the states at each depth."""
-    random = np.random.default_rng(0)
-    states, stands_for, nodes = lanes.root, 1.0, 0.0
-    for _ in range(lanes.depth):
-        brood = lanes.expand(states)
-        nodes += stands_for * brood.tried
-        states = brood.states[random.permutation(len(brood.states))[:_PROBE_STATES]]
-        if not len(states):
-            break
-        stands_for *= len(brood.states) / len(states)
-    return nodes

@@ -45,9 +45,9 @@ class MaskTable:
         """Which places of `items` hold a live option."""
         return np.append(live, False)[self.items]
 
-    def narrowed(self, live: Flags) -> Flags | None:
+    def narrowed(self, live: Flags | bool = True) -> Flags | None:
         """The live options that have support in every item (arc consistency), or None if that empties an item."""
-        live = live & self.compatible.diagonal()
+        live = self.compatible.diagonal() & live
         while (domains := packed(self.held(live))).all():
             options = np.flatnonzero(live)
             supported = (self._supports[options] & domains).all(axis=1)

@@ -184,14 +184,17 @@ class VectorLanes:
                 with budget.compiling():
                     _compiled[shape] = _compile(*shape, self._batch)
         self._expand, self._count = _compiled[shape]
+        self._children, self._pairs = lanes.root[:0], np.empty((3, 0, 2), dtype=np.int64)
 
     def expand(self, states: Masks) -> Brood:
         most = len(states) * self._lanes.bits + 1
-        children = np.empty((most, self._lanes.width), states.dtype)
-        queue, origins, tally = np.empty((3, most, 2), dtype=np.int64)
-        arrays = self._lanes.rows, queue, children, origins, tally
+        if len(self._children) < most:  # the room is kept, since fresh pages cost more than the work
+            self._children, self._pairs = aligned(most, self._lanes.root), np.empty((3, most, 2), dtype=np.int64)
+        queue, origins, tally = self._pairs
+        arrays = self._lanes.rows, queue, self._children, origins, tally
         born = self._expand(states.ctypes.data, len(states), *(array.ctypes.data for array in arrays))
-        return Brood(children[:born], origins[:born, 0], origins[:born, 1], int(tally[0, 0]))
+        parents, slots = origins[:born].T.copy()
+        return Brood(self._children[:born].copy(), parents, slots, int(tally[0, 0]))
 
     def count(self) -> tuple[int, int, int]:
         """The solutions, nodes and failures below the root, or as many as were met before the budget stopped."""

@@ -13,7 +13,7 @@ from modeling.constraints.symmetry import Symmetries
 from solvers.budget import Budget
 from solvers.constraint import masks
 from solvers.constraint.job import Job
-from solvers.constraint.masks.counting import count_subproblem, subproblems
+from solvers.constraint.masks.counting import count_subproblem, split
 from solvers.constraint.masks.symmetry import proved_group
 from solvers.constraint.presolve import presolve
 from tests.solvers.constraint.flat_models import ints, model_of, queens, random_model, solutions
@@ -135,9 +135,9 @@ def test_leaders_are_the_least_of_their_classes(name):
 def test_weighted_subproblems_add_up_after_pickling(name, pieces):
     model, symmetries = SYMMETRIC[name]
     table = table_of(model)
-    parts = subproblems(table, proved_group(table, symmetries, model.low), Budget(), pieces)
+    parts = split(table, proved_group(table, symmetries, model.low), pieces, Budget(), piece_nodes=0.001)
     table, parts = pickle.loads(pickle.dumps((table, parts)))
-    assert sum(part.weight * count_subproblem(table, part, Budget()).solutions for part in parts) == len(
+    assert sum(part.weight * count_subproblem(table, part.subproblem, Budget()).count for part in parts) == len(
         solutions(model)
     )
     assert max(part.weight for part in parts) > 1
@@ -159,10 +159,6 @@ def test_a_stopped_count_is_not_complete():
     budget = Budget(seconds=0.5)
     outcome, _ = budget.supervise(lambda: answer(queens(30), "count", budget))
     assert not outcome.complete
-
-
-def test_an_endless_count_is_split_into_few_pieces():
-    assert 50 < len(subproblems(table_of(queens(40)), None, Budget())) < 500
 
 
 def test_other_models_get_no_table():

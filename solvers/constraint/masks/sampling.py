@@ -1,0 +1,47 @@
+"""Knuth's estimates of a search tree, with a whole batch of states in place of one (stochastic enumeration)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.budget import Budget
+from solvers.constraint.masks.lanes import Brood, Lanes
+from solvers.constraint.masks.table import Masks, MaskTable
+from solvers.constraint.masks.vector import VectorLanes
+from solvers.native.twins import forced
+
+_BATCH_BYTES = 2**18
+
+
+class Probe(NamedTuple):
+    nodes: Fraction
+    solutions: Fraction
+    is_exact: bool
+
+
+def probe(lanes: Lanes, expand: Callable[[Masks], Brood], batch: int, random: np.random.Generator) -> Probe:
+    """Go down level by level, keeping a random batch of the states, which stands for all of them."""
+    states, stands_for, nodes = lanes.root, Fraction(1), Fraction(0)
+    for _ in range(lanes.depth):
+        if len(states) > batch:
+            stands_for *= Fraction(len(states), batch)
+            states = states.take(random.choice(len(states), batch, replace=False), axis=0)
+        if len(states):
+            brood = expand(states)
+            states, nodes = brood.states, nodes + stands_for * brood.tried
+    return Probe(nodes, stands_for * len(states), stands_for == 1)
+
+
+def samples(table: MaskTable, seed: int, budget: Budget) -> Iterator[tuple[Fraction, bool]]:
+    """Unbiased estimates of the count, each with whether it is exact."""
+    if (live := table.narrowed()) is None:
+        yield Fraction(0), True
+        return
+    lanes, random = Lanes(table, live, dual=True), np.random.default_rng(seed)
+    expander = VectorLanes(lanes, budget) if lanes.depth and forced() != "plain" else lanes
+    while True:
+        yield probe(lanes, expander.expand, _BATCH_BYTES // max(lanes.root.nbytes, 64), random)[1:]

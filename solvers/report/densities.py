@@ -1,0 +1,65 @@
+"""Densities, as a table and as a page."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from solvers.report.figures import duration, figure
+from solvers.report.plots import Plot
+from solvers.report.sheets import Sheet, column, param_columns
+
+if TYPE_CHECKING:
+    from solvers.constraint.density.measuring import Density
+    from solvers.report.pages import Page
+
+_LONGEST_IN_FULL = 10**21
+
+
+def density_sheet(runs: Sequence[Density]) -> Sheet:
+    columns = {
+        **param_columns([run.params for run in runs]),
+        "solutions": [_marked(run.count, run) for run in runs],
+        "unique": [_marked(run.unique, run) for run in runs],
+        "candidates": column((run.candidates for run in runs), _whole),
+        "density": column((run.density for run in runs), "{:.7g}".format),
+        "unique density": column((run.unique_density for run in runs), "{:.6g}".format),
+        "time": column((run.stats.get("seconds") for run in runs), duration),
+        "note": ["; ".join(filter(None, (_accuracy(run), run.note))) for run in runs],
+    }
+    return Sheet.of(columns, ("note",))
+
+
+def density_page(runs: Sequence[Density]) -> Page:
+    from solvers.report.pages import page_of
+
+    placed = [(next(iter(run.params.values())), run) for run in runs if len(run.params) == 1 and run.density]
+    series = {
+        "solutions": [(x, run.density) for x, run in placed if run.density],
+        "unique solutions": [(x, run.unique_density) for x, run in placed if run.unique_density],
+    }
+    bands = [(x, r.low / r.candidates, r.high / r.candidates) for x, r in placed if r.low and r.high and r.candidates]
+    drawn = {name: points for name, points in series.items() if points}
+    plots = [Plot("Share of the candidates", name, drawn, True, bands) for name in runs[0].params if drawn]
+    return replace(page_of(runs[0].model), headline="density of solutions", plots=plots, sheet=density_sheet(runs))
+
+
+def _whole(number: int) -> str:
+    return figure(number) if number < _LONGEST_IN_FULL else f"{Decimal(number):.4e}"
+
+
+def _marked(number: int | None, run: Density) -> str:
+    """An estimate shows no more digits than mean something."""
+    if number is None or run.status == "unknown":
+        return ""
+    if run.estimated:
+        return f"~ {_whole(round(number, min(0, 4 - len(str(number)))))}"
+    return _whole(number) if run.complete else f"at least {_whole(number)}"
+
+
+def _accuracy(run: Density) -> str:
+    if run.low and run.high and run.count:
+        return f"estimate, ± {(run.high - run.low) / (2 * run.count):.1%} at 95%"
+    return "" if run.complete else "cut short"

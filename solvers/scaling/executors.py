@@ -1,0 +1,96 @@
+"""Threads and Dask behind one interface: a context that gives a function from a subproblem to its future."""
+
+from __future__ import annotations
+
+import pickle
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+from typing import Any, TypeAlias
+
+from modeling.errors import SpecError
+from solvers.budget import Budget
+from solvers.scaling.pieces import Scale, Tally, Task
+
+Attempt: TypeAlias = tuple[Tally, bool]
+"""What a task counted, and whether it came to its end."""
+Submit: TypeAlias = Callable[[Any], Future[Attempt]]
+
+_CONNECT_SECONDS = 5
+_POLL_SECONDS = 1.0
+
+
+def executor(task: Task, shared: object, scale: Scale, budget: Budget) -> AbstractContextManager[Submit]:
+    """Leaving the context drops the tasks that have not begun."""
+    if scale.cluster:
+        return _cluster(task, shared, scale.cluster, budget)
+    return _threads(task, shared, scale.workers, budget)
+
+
+def _attempt(task: Task, shared: object, subproblem: object, budget: Budget) -> Attempt:
+    tally = Tally() if budget.exhausted() else task(shared, subproblem, budget)
+    return tally, not budget.pulse.stopped()
+
+
+@contextmanager
+def _threads(task: Task, shared: object, workers: int, budget: Budget) -> Iterator[Submit]:
+    pool = ThreadPoolExecutor(workers)
+    try:
+        yield lambda subproblem: pool.submit(_attempt, task, shared, subproblem, budget)
+    except BaseException:
+        budget.stop()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _cluster(task: Task, shared: object, address: str, budget: Budget) -> Iterator[Submit]:
+    """Dask runs a lost worker's tasks again elsewhere, and each future has one result, so the sum stays exact."""
+    with budget.compiling("connecting to the cluster"):
+        try:
+            from distributed import Client, Event
+        except ImportError:
+            raise SpecError("--cluster needs Dask", None, "pip install 'queenside[cluster]'") from None
+        try:
+            client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise SpecError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        ended = Event(f"queenside-{uuid.uuid4()}", client)
+        # A task's result can be made again after its worker has died, which scattered data cannot.
+        held = client.submit(pickle.loads, pickle.dumps(shared), pure=False)
+        pool = client.get_executor(pure=False)
+        remote = partial(_on_worker, task, _version(), ended.name)
+        try:
+            yield lambda subproblem: pool.submit(partial(remote, subproblem), held)
+        finally:
+            if client.status == "running":
+                ended.set()
+
+
+def _on_worker(task: Task, version: str, ended: str, subproblem: object, shared: object) -> Attempt:
+    from distributed import Event
+
+    if version != _version():
+        raise RuntimeError(f"a worker has queenside {_version()}, and not {version}")
+    polled = time.monotonic()
+
+    def watch(budget: Budget) -> None:
+        nonlocal polled
+        if time.monotonic() > polled + _POLL_SECONDS:
+            polled = time.monotonic()
+            if Event(ended).is_set():
+                budget.stop()
+
+    budget = Budget()
+    return budget.supervise(lambda: _attempt(task, shared, subproblem, budget), watch)
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("queenside")
