@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import pickle
 import time
 import uuid
@@ -55,6 +56,8 @@ def _cluster(task: Task, shared: object, address: str, budget: Budget) -> Iterat
             from distributed import Client, Event
         except ImportError:
             raise SpecError("--cluster needs Dask", None, "pip install 'queenside[cluster]'") from None
+        # Dask logs tracebacks when it loses its scheduler, which the count reports in its own words.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
             client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
