@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import accumulate, chain
 from typing import Any
 
 from modeling.errors import SpecError
@@ -36,18 +37,15 @@ def read_cnf(source: Source) -> ConstraintSpec:
     clauses = tuple(_clauses(lines, variables))
     if len(clauses) != announced:
         raise header.error(f"this line announces {announced} clauses, but {len(clauses)} follow", 3)
-    place = header.place()
+    # One flat list, with the index at which each clause ends, can be grounded as arrays.
+    params = {"literals": tuple(chain(*clauses)), "ends": tuple(accumulate(map(len, clauses), initial=0))}
     constraint = {
         "name": "clause",
-        "for": "number in range(1, len(clauses) + 1)",
-        "require": "any(x[abs(literal)] == (literal > 0) for literal in clauses[number - 1])",
+        "for": "number in range(1, len(ends))",
+        "require": "any(x[abs(literals[k])] == (literals[k] > 0) for k in range(ends[number - 1], ends[number]))",
     }
-    return generated_spec(
-        place,
-        params={"clauses": clauses},
-        variables={"x": {"shape": f"1..{variables}", "domain": "bool"}},
-        constraints=[constraint],
-    )
+    x = {"shape": f"1..{variables}", "domain": "bool"}
+    return generated_spec(header.place(), params, variables={"x": x}, constraints=[constraint])
 
 
 def _problem(source: Source, form: str, kinds: tuple[str, ...]) -> tuple[Line, int, int, Iterator[Line]]:

@@ -6,6 +6,7 @@ from itertools import combinations, pairwise, product
 
 import pytest
 
+import solvers
 from modeling import SpecError
 from modeling.constraints.checker import Checker
 from modeling.constraints.model import ConstraintModel
@@ -126,10 +127,12 @@ CASES = [
 
 @pytest.mark.parametrize(("variables", "constraint", "holds"), CASES, ids=[case[1][1:].split()[0] for case in CASES])
 def test_a_constraint_means_what_xcsp3_says(load, variables, constraint, holds):
-    found = verdicts(load(instance(variables, constraint)))
+    model = load(instance(variables, constraint))
+    found = verdicts(model)
     expected = {point for point in found if holds(*point)}
     assert 0 < len(expected) < len(found)
     assert {point for point, verdict in found.items() if not verdict.complaints} == expected
+    assert solvers.solve(model, backend="cpsat", count=True).count == len(expected)
 
 
 @pytest.mark.parametrize(
