@@ -22,8 +22,8 @@ class Translation(ProtoWriter):
         self.model = model
         self._equalities: dict[int, dict[int, int]] = defaultdict(dict)
         """The literals `variable == value`. All who need one share it, which ties costs to arcs in the relaxation."""
-        self._enumerated: set[int] = set()
-        """The variables that have such a literal for every value that they can take."""
+        self._enumerated: dict[int, set[int] | None] = {}
+        """The variables with such a literal for every value they can take, and any that a circuit chooses among."""
         self._sums: dict[int, flat.Sum] = {}
         self._left_out: set[int] = set()
         for variable, bounds in enumerate(zip(model.low.tolist(), model.high.tolist(), strict=True)):
@@ -63,7 +63,7 @@ class Translation(ProtoWriter):
             literals, total = self._equalities[variable], self._sums.get(variable)
             is_read = variable in self._mentioned or 0 <= least <= greatest <= 1
             if variable in self._enumerated:
-                self._constraint().exactly_one.literals.extend(list(literals.values()))
+                self._choose_one(set(literals.values()), self._enumerated[variable])
                 if variable < self.model.decisions and not is_read and variable not in costs:
                     self._leave_out(variable)
                     continue
@@ -79,6 +79,12 @@ class Translation(ProtoWriter):
         if costs:
             self.proto.objective.vars.extend(list(costs))
             self.proto.objective.coeffs.extend(list(costs.values()))
+
+    def _choose_one(self, literals: set[int], arcs: set[int] | None) -> None:
+        if arcs is None:
+            self._constraint().exactly_one.literals.extend(sorted(literals))
+        else:  # the circuit takes one arc, and saying so twice costs a round of presolve
+            self._constraint().bool_and.literals.extend([~literal for literal in sorted(literals - arcs)])
 
     def _leave_out(self, variable: int) -> None:
         """Fix it, so that it does not multiply the solutions, and give its literals its domain."""
@@ -180,15 +186,15 @@ class Translation(ProtoWriter):
         self._linear(inputs, coefficients, allowed(relation, bound), target)
         self._linear(inputs, coefficients, allowed(">" if relation == "<=" else "!=", bound), ~target)
 
-    def _enumerate(self, variable: int, values: Sequence[int]) -> dict[int, int]:
+    def _enumerate(self, variable: int, values: Sequence[int], are_arcs: bool = False) -> dict[int, int]:
         """A literal for each of the values, which are all that the variable can take."""
         match self.model.definitions.get(variable):
             case flat.Sum((source,), (1,), shift):
-                literals = self._enumerate(source, [value - shift for value in values])
+                literals = self._enumerate(source, [value - shift for value in values], are_arcs)
                 return {value + shift: literal for value, literal in literals.items()}
-        self._enumerated.add(variable)
         known = self._equalities[variable]
         known.update({value: self._variable([0, 1]) for value in values if value not in known})
+        self._enumerated[variable] = {known[value] for value in values} if are_arcs else None
         return {value: known[value] for value in values}
 
     def _table(self, variables: Sequence[int], values: Sequence[int]) -> None:
@@ -202,7 +208,7 @@ class Translation(ProtoWriter):
             domain = self.model.domain(successor)
             # A loop would let the node be skipped. A node with no way out gets an arc that cannot be taken.
             others = [head for head in range(len(successors)) if head != tail]
-            arcs = self._enumerate(successor, [head for head in others if head in domain] or others[:1])
+            arcs = self._enumerate(successor, [head for head in others if head in domain] or others[:1], are_arcs=True)
             circuit.tails.extend([tail] * len(arcs))
             circuit.heads.extend(list(arcs))
             circuit.literals.extend(list(arcs.values()))
