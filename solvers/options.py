@@ -6,4 +6,4 @@ from pydantic import BaseModel, ConfigDict
 class BackendOptions(BaseModel):
     """Each backend's module has a subclass named `Options`. A field's docstring is its help."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
