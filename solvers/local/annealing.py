@@ -22,11 +22,11 @@ _GROWTH = 1.25
 
 
 class Options(LocalOptions):
-    start: float | None = Field(None, gt=0, allow_inf_nan=False)
+    start: float | None = Field(default=None, gt=0, allow_inf_nan=False)
     """The temperature at the start of a run. By default, the mean change in cost that a move makes."""
-    end: float | None = Field(None, gt=0, allow_inf_nan=False)
+    end: float | None = Field(default=None, gt=0, allow_inf_nan=False)
     """The temperature at its end. By default, a tenth of the least change."""
-    steps: int | None = Field(None, ge=1, le=NO_LIMIT)
+    steps: int | None = Field(default=None, ge=1, le=NO_LIMIT)
     """The moves tried in each run. By default, runs start short and grow."""
 
 

@@ -21,15 +21,15 @@ NATIVE = wiring.NATIVE
 
 
 class Options(LocalOptions):
-    population: int = Field(100, ge=2)
+    population: int = Field(default=100, ge=2)
     """The individuals in a generation."""
-    tournament: int = Field(4, ge=1, le=1000)
+    tournament: int = Field(default=4, ge=1, le=1000)
     """A parent is the fittest of so many individuals, drawn at random."""
-    crossover: float = Field(0.7, ge=0, le=1)
+    crossover: float = Field(default=0.7, ge=0, le=1)
     """The chance that a child has two parents."""
-    mutation: float = Field(0.7, ge=0, le=1)
+    mutation: float = Field(default=0.7, ge=0, le=1)
     """The chance that a child then makes one random move."""
-    stagnation: int = Field(200, ge=1, le=NO_LIMIT)
+    stagnation: int = Field(default=200, ge=1, le=NO_LIMIT)
     """After so many generations without a fitter individual, start a new population."""
 
 

@@ -17,11 +17,11 @@ NATIVE = wiring.NATIVE
 
 
 class Options(LocalOptions):
-    sideways: int = Field(100, ge=0, le=NO_LIMIT)
+    sideways: int = Field(default=100, ge=0, le=NO_LIMIT)
     """How many moves in a row may leave the cost as it is."""
-    restarts: int | None = Field(None, ge=0, le=NO_LIMIT)
+    restarts: int | None = Field(default=None, ge=0, le=NO_LIMIT)
     """How often to start again when stuck. By default there is no limit."""
-    breadth: int = Field(2000, ge=1, le=NO_LIMIT)
+    breadth: int = Field(default=2000, ge=1, le=NO_LIMIT)
     """How many neighbours to compare before the best improvement so far will do."""
 
 

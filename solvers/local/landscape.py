@@ -99,7 +99,7 @@ class Algorithm(Protocol):
 
 
 class LocalOptions(BackendOptions):
-    nodes: int | None = Field(None, ge=1, le=NO_LIMIT)
+    nodes: int | None = Field(default=None, ge=1, le=NO_LIMIT)
     """Stop after weighing so many states. Unlike a time limit, this gives the same result on any machine."""
 
 

@@ -18,7 +18,7 @@ NATIVE: frozenset[type] = frozenset(get_args(flat.Global))
 
 
 class Options(BackendOptions):
-    linearization: int | None = Field(None, ge=0, le=2)
+    linearization: int | None = Field(default=None, ge=0, le=2)
     """How much goes into the linear relaxation: 0 nothing, 1 linear rows, 2 cuts too. By default it suits the model."""
     presolve: bool = True
     """Let CP-SAT simplify the model first."""
