@@ -1,0 +1,22 @@
+"""What a machine and its compiled code have to agree on."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Context(IntEnum):
+    """The words of a machine's context."""
+
+    FAULT = 0
+    FAULTY_SLOT = 1
+    SLOTS = 2
+    RECORDS = 3
+    """A spare row of move records, and then a row for each slot."""
+    ROOM = 4
+    """The records in a row. One always stays unused, so a full row means that moves were left out."""
+
+
+class Sizes(NamedTuple):
+    slot: int
+    record: int
+    most_moves: int

@@ -1,0 +1,262 @@
+"""The functions that engines call: one for each method in `solvers.machine`.
+
+Each takes the address of its machine's *context*, and slot numbers. After a fault each returns at once, so a
+position that a rule left outside its domain is never read.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from modeling.expressions.nodes import Node
+from modeling.expressions.values import Value
+from modeling.rules.game import GameModel
+from modeling.rules.rules import Ending
+from modeling.rules.search import SearchModel
+from solvers.machine import MOVE_IDS
+from solvers.native.rules import code, control
+from solvers.native.rules.code import NotLowered, emit, write
+from solvers.native.rules.context import Context, Sizes
+from solvers.native.rules.control import Register, provided, shifted, when
+from solvers.native.rules.expressions import Frame, Program, placed
+from solvers.native.rules.flow import Deposits, branch, each
+from solvers.native.rules.moves import Group, by_rule, scrambled
+from solvers.native.rules.numbers import Int, Number, double, negation, require, word
+from solvers.native.rules.operators import leaves, same
+from solvers.native.rules.packing import Packing
+from solvers.native.rules.rule import AMOUNT, BINDINGS_AT, LoweredRule, player, record_at
+from solvers.native.rules.state import MOVER, Cramped, Layout, State, declared_type
+from solvers.native.rules.types import Reals
+from solvers.native.rules.values import Choice, Run, number, parts_of
+
+_AT, _TO, _MOVE = (Int(f"%{name}", 0, 2**31) for name in ("at", "to", "move"))
+_VALUE = Reals()
+
+
+def lowered(model: GameModel | SearchModel) -> Entries:
+    layout = Layout(model.state, {name: declared_type(declaration.domain) for name, declaration in model.state.items()})
+    try:
+        while True:
+            try:
+                return Entries(model, layout)
+            except Cramped as cramped:
+                layout = cramped.layout
+    except NotLowered as error:
+        raise error.at(model.spec.place) from None
+
+
+class Entries:
+    """A model's rules, lowered. `machine` and `formula` each add what one library exports."""
+
+    def __init__(self, model: GameModel | SearchModel, layout: Layout) -> None:
+        self._model, self._layout = model, layout
+        is_game = isinstance(model, GameModel)
+        self._program = Program(layout, model.players if isinstance(model, GameModel) else (), model.scope.evaluator)
+        others = model.chance if isinstance(model, GameModel) else model.backward
+        rules = dict.fromkeys([*model.rules, *others])
+        self._rules = {rule: LoweredRule(self._program, rule, at) for at, rule in enumerate(rules)}
+        self._moves = Group(self._program, "moves", [self._rules[rule] for rule in model.rules])
+        self._others = Group(self._program, "others", [self._rules[rule] for rule in others])
+        self._packing = Packing(model, is_game)
+        self._record_size = (
+            (BINDINGS_AT + max([0, *(rule.bindings.size for rule in self._rules.values())]) + 7) // 8 * 8
+        )
+        self._program.module.parts[f"@record_size = private constant i64 {self._record_size}"] = None
+
+    @property
+    def _slot_size(self) -> int:
+        """After the position come the game's value, and whether chance moves."""
+        return self._layout.size + 16
+
+    def machine(self) -> code.Module:
+        most = max(sum(rule.most for rule in group.rules) for group in (self._moves, self._others))
+        self._export_sizes(Sizes(self._slot_size, self._record_size, min(most, 2**31)))
+        self._write_shared()
+        if isinstance(self._model, GameModel):
+            self._write_game(self._model)
+        else:
+            self._write_problem(self._model)
+        return self._program.module
+
+    def formula(self, node: Node) -> code.Module:
+        size = 1
+        with self._entry("i64 @fill", "i64 %at, ptr %numbers"), placed(node):
+            value, count, deposits = (self._frame(self._is_stuck).value(node),), Register(), Deposits()
+            each(leaves(value), lambda item: deposits.make(number(item)))
+            if any(deposit.doubts for deposit in deposits.made):
+                raise NotLowered("how many numbers this gives must not depend on the state")
+            size = deposits.most
+
+            def append(item: Number) -> None:
+                _VALUE.store(shifted("%numbers", count.get(0, size) * _VALUE.size), item)
+                count.add(1)
+
+            deposits.settle(append)
+            control.give(0)
+        with code.function(self._program.module, "i64 @size()"):
+            control.give(size)
+        with self._entry("double @value", "i64 %at", "0.0"):
+            numbers = code.reserve(_VALUE.size * max(size, 1))
+            _VALUE.store(numbers, 0)
+            emit(f"call i64 @fill(ptr %context, i64 %at, ptr {numbers})")
+            code.leave(f"double {double(_VALUE.load(numbers))}")
+        return self._program.module
+
+    def _export_sizes(self, sizes: Sizes) -> None:
+        with code.function(self._program.module, "i64 @sizes(ptr %sizes)"):
+            for at, size in enumerate(sizes):
+                write(f"store i64 {size}, ptr {shifted('%sizes', 8 * at)}")
+            control.give(0)
+
+    @contextmanager
+    def _entry(self, name: str, parameters: str, after_fault: str = "0") -> Iterator[None]:
+        result = f"{name.split()[0]} {after_fault}"
+
+        def record_fault() -> None:
+            write(f"store i64 %code, ptr {shifted('%context', 8 * Context.FAULT)}")
+            write(f"store i64 %at, ptr {shifted('%context', 8 * Context.FAULTY_SLOT)}")
+            code.leave(result)
+
+        with code.function(self._program.module, f"{name}(ptr %context, {parameters})", record_fault):
+            with when(_word(Context.FAULT)):
+                code.leave(result)
+            yield
+
+    def _slot(self, slot: Number) -> str:
+        return shifted(_address(Context.SLOTS), slot * self._slot_size)
+
+    def _state(self, slot: Number = _AT) -> State:
+        return State(self._layout, self._slot(slot))
+
+    def _frame(self, stuck: Callable[[], Number] | None = None) -> Frame:
+        return Frame(self._program, self._state(), stuck)
+
+    def _note(self, offset: int) -> str:
+        return shifted(self._slot(_AT), self._layout.size + offset)
+
+    def _listing(self, is_kept: bool) -> tuple[str, str, Number]:
+        """A position, and where its moves go: to its slot's records, or to the spare ones."""
+        return self._slot(_AT), _records(_AT + 1 if is_kept else 0), _word(Context.ROOM)
+
+    def _is_stuck(self) -> Number:
+        listing = self._listing(is_kept=False)
+        return branch(self._others.any(*listing), bool, lambda: negation(self._moves.any(*listing)))
+
+    def _write_shared(self) -> None:
+        rules, packing = list(self._rules.values()), self._packing
+        with self._entry("i64 @play", "i64 %at, i64 %move, i64 %to"):
+            record = record_at(_records(_AT + 1), _MOVE)
+            control.give(by_rule(rules, record, lambda rule: rule.play(self._slot(_AT), record, self._slot(_TO))))
+        with self._entry("i64 @move_id", "i64 %at, i64 %move"):
+            record = record_at(_records(_AT + 1), _MOVE)
+            control.give(by_rule(rules, record, partial(_move_id, record)))
+        with self._entry("double @amount", "i64 %at, i64 %move", "1.0"):
+            code.leave(f"double {double(AMOUNT.load(record_at(_records(_AT + 1), _MOVE)))}")
+        with self._entry("i64 @copy", "i64 %at, i64 %to"):
+            code.copy(self._slot(_TO), self._slot(_AT), self._layout.size)
+            control.give(0)
+        with self._entry("i64 @pack", "i64 %at, ptr %words"):
+            for at, packed in enumerate(packing.packed(self._state(), packing.state_words)):
+                write(f"store i64 {packed}, ptr {shifted('%words', 8 * at)}")
+            control.give(0)
+        with self._entry("i64 @unpack", "ptr noalias %words, i64 %at"):
+            packing.unpack("%words", self._state())
+            control.give(0)
+        with self._entry("i64 @hash", "i64 %at"):
+            mixed = "0"
+            for packed in packing.packed(self._state(), packing.key_words):
+                mixed = scrambled(emit(f"xor i64 {mixed}, {packed}"))
+            code.leave(f"i64 {emit(f'lshr i64 {scrambled(mixed)}, 1')}")
+        with code.function(
+            self._program.module, "double @zero(ptr %context, i64 %at)", partial(code.leave, "double 0.0")
+        ):
+            code.leave("double 0.0")
+
+    def _write_problem(self, model: SearchModel) -> None:
+        for name, group in (("moves", self._moves), ("backward_moves", self._others)):
+            with self._entry(f"i64 @{name}", "i64 %at"):
+                control.give(group.legal(*self._listing(is_kept=True)))
+        with self._entry("i64 @is_goal", "i64 %at"):
+            control.give(self._frame().test(model.goal))
+
+    def _write_game(self, model: GameModel) -> None:
+        def generate() -> Number:
+            listing = self._listing(is_kept=True)
+            MOVER.store(self._note(8), (count := self._others.legal(*listing)) > 0)
+            return branch(count, lambda: count, lambda: self._moves.legal(*listing))
+
+        def draw() -> Number:
+            drawing = *self._listing(is_kept=False), self._slot(_TO), Int("%bits")
+            return branch(self._others.random(*drawing), lambda: True, lambda: self._moves.random(*drawing))
+
+        with self._entry("i64 @moves", "i64 %at"):
+            self._unless_ended(model, generate)
+        with self._entry("i64 @play_random", "i64 %at, i64 %to, i64 %bits"):
+            self._unless_ended(model, draw)
+        with self._entry("i64 @ended", "i64 %at", "1"):
+            self._end(model, self._is_stuck, 1)
+            control.give(0)
+        with self._entry("double @value", "i64 %at", "0.0"):
+            code.leave(f"double {double(_VALUE.load(self._note(0)))}")
+        with self._entry("i64 @is_chance", "i64 %at"):
+            control.give(MOVER.load(self._note(8)))
+        with self._entry("i64 @mover", "i64 %at"):
+            control.give(self._state().mover())
+
+    def _unless_ended(self, model: GameModel, find_moves: Callable[[], Number]) -> None:
+        """Return what `find_moves` does, or 0 if the game has ended. It runs once at most, and also answers `stuck`."""
+        found = Register(-1)
+
+        def count() -> Number:
+            with when(found.get() < 0):
+                found.set(find_moves())
+            return found.get(0, 2**32)
+
+        self._end(model, lambda: negation(count()), 0)
+        require(moves := count())
+        control.give(moves)
+
+    def _end(self, model: GameModel, stuck: Callable[[], Number], result: int) -> None:
+        frame = self._frame(stuck)
+
+        def conclude(ending: Ending) -> None:
+            if ending.winner:
+                with placed(ending.winner):
+                    winner = frame.value(ending.winner)
+                    value = branch(same(winner, "draw"), int, lambda: 1 - 2 * player(self._program, winner))
+            elif ending.value:
+                value = frame.value(ending.value)
+            _VALUE.store(self._note(0), value)
+            control.give(result)
+
+        for ending in model.endings:
+            provided(frame.test(ending.when), partial(conclude, ending))
+
+
+def _word(cell: Context) -> Number:
+    return Int(emit(f"load i64, ptr {shifted('%context', 8 * cell)}"), -(2**31), 2**31)
+
+
+def _address(cell: Context) -> str:
+    return emit(f"load ptr, ptr {shifted('%context', 8 * cell)}")
+
+
+def _records(row: Number) -> str:
+    first = Int(emit(f"mul i64 {word(row)}, {word(_word(Context.ROOM))}"), 0, 2**38)
+    return record_at(_address(Context.RECORDS), first)
+
+
+def _move_id(record: str, rule: LoweredRule) -> Number:
+    mixed = Register(rule.number)
+
+    def absorb(value: Value) -> None:
+        if isinstance(value, Int | Choice):
+            number_ = value.index if isinstance(value, Choice) else value
+            mixed.set(Int(emit(f"add i64 {emit(f'mul i64 {word(mixed.get())}, 1000003')}, {word(number_)}")))
+        elif isinstance(value, Run | tuple | dict):
+            each(value if isinstance(value, Run) else parts_of(value), absorb)
+
+    absorb(rule.bindings.load(shifted(record, BINDINGS_AT)))
+    return Int(emit(f"and i64 {scrambled(word(mixed.get()))}, {MOVE_IDS - 1}"))

@@ -1,0 +1,2 @@
+def sifted(frame, clause, items):
+    return items

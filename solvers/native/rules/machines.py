@@ -1,0 +1,215 @@
+"""The machines that run a model's compiled rules. They are bundles, so kernels call them at full speed."""
+
+from __future__ import annotations
+
+import hashlib
+import mmap
+from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+import modeling
+from modeling.errors import SpecError
+from modeling.expressions.nodes import Node
+from modeling.rules.game import GameModel
+from modeling.rules.model import Position
+from modeling.rules.search import SearchModel
+from solvers.machine import Floats, Words
+from solvers.native import objects
+from solvers.native.primitives import Random, address_of, call_float, call_int
+from solvers.native.rules.code import SLACK
+from solvers.native.rules.context import Context, Sizes
+from solvers.native.rules.entries import lowered
+from solvers.native.rules.moves import CROWDED
+from solvers.native.rules.packing import Packing
+
+_FAULT = int(Context.FAULT)
+_RECORD_BYTES = 2**28
+"""The address space for all of a machine's moves. Only the part that is used takes memory."""
+_LEAST_ROOM = 1024
+
+
+@dataclass(frozen=True)
+class NativeFormula:
+    size: int
+    context: int
+    value_at: int
+    fill_at: int
+    _machine: object
+
+    def value(self, at: int) -> float:
+        return call_float(self.value_at, self.context, at)
+
+    def fill(self, at: int, numbers: Floats) -> None:
+        call_int(self.fill_at, self.context, at, numbers)
+
+
+@dataclass(frozen=True)
+class NativeMachine:
+    """A field that ends in `_at` holds the address of that compiled function."""
+
+    slots: int
+    key_words: int
+    state_words: int
+    cells: Words
+    context: int
+    estimate_at: int
+    moves_at: int
+    play_at: int
+    amount_at: int
+    move_id_at: int
+    copy_at: int
+    pack_at: int
+    unpack_at: int
+    hash_at: int
+    _model: Any
+    _packing: Any
+    _memory: Any
+
+    def moves(self, at: int) -> int:
+        return call_int(self.moves_at, self.context, at)
+
+    def play(self, at: int, move: int, to: int) -> None:
+        call_int(self.play_at, self.context, at, move, to)
+
+    def move_id(self, at: int, move: int) -> int:
+        return call_int(self.move_id_at, self.context, at, move)
+
+    def copy(self, at: int, to: int) -> None:
+        call_int(self.copy_at, self.context, at, to)
+
+    def pack(self, at: int, words: Words) -> None:
+        call_int(self.pack_at, self.context, at, words)
+
+    def unpack(self, words: Words, to: int) -> None:
+        call_int(self.unpack_at, self.context, words, to)
+
+    def hash(self, at: int) -> int:
+        return call_int(self.hash_at, self.context, at)
+
+    def faulted(self) -> bool:
+        return int(self.cells[_FAULT]) != 0
+
+    def load(self, position: Position, at: int) -> None:
+        self.unpack(np.array(self._packing.words_of(position), dtype=np.int64), at)
+
+    def read(self, at: int) -> Position:
+        words, cells = np.zeros(self.state_words, dtype=np.int64), self.cells.copy()
+        cells[_FAULT] = 0
+        call_int(self.pack_at, cells, at, words)
+        position: Position = self._packing.position_of(words.tolist())
+        return position
+
+    def fault_line(self) -> list[Position]:
+        """The positions in the slots up to the one whose rules failed, for `modeling.rules.lines.raise_fault`."""
+        if self.cells[_FAULT] == CROWDED:
+            message = f"a position has more than {self.cells[Context.ROOM] - 1:,} moves, which is all there is room for"
+            raise SpecError(message, self._model.spec.place, "split a move into several, with `next: mover`")
+        return [self.read(at) for at in range(int(self.cells[Context.FAULTY_SLOT]) + 1)]
+
+    def formula(self, node: Node) -> NativeFormula:
+        library = _formula_library(self._model, node)
+        size = call_int(library.address("size"))
+        return NativeFormula(size, self.context, library.address("value"), library.address("fill"), self)
+
+
+@dataclass(frozen=True)
+class NativeGame(NativeMachine):
+    ended_at: int
+    value_at: int
+    mover_at: int
+    is_chance_at: int
+    play_random_at: int
+
+    def ended(self, at: int) -> bool:
+        return call_int(self.ended_at, self.context, at) != 0
+
+    def value(self, at: int) -> float:
+        return call_float(self.value_at, self.context, at)
+
+    def mover(self, at: int) -> int:
+        return call_int(self.mover_at, self.context, at)
+
+    def is_chance(self, at: int) -> bool:
+        return call_int(self.is_chance_at, self.context, at) != 0
+
+    def weight(self, at: int, move: int) -> float:
+        return call_float(self.amount_at, self.context, at, move)
+
+    def play_random(self, at: int, to: int, random: Random) -> bool:
+        return call_int(self.play_random_at, self.context, at, to, random.bits()) != 0
+
+    def evaluate(self, at: int) -> float:
+        return call_float(self.estimate_at, self.context, at)
+
+
+@dataclass(frozen=True)
+class NativeProblem(NativeMachine):
+    is_goal_at: int
+    backward_moves_at: int
+
+    def cost(self, at: int, move: int) -> float:
+        return call_float(self.amount_at, self.context, at, move)
+
+    def is_goal(self, at: int) -> bool:
+        return call_int(self.is_goal_at, self.context, at) != 0
+
+    def heuristic(self, at: int) -> float:
+        return call_float(self.estimate_at, self.context, at)
+
+    def backward_moves(self, at: int) -> int:
+        return call_int(self.backward_moves_at, self.context, at)
+
+
+Native = TypeVar("Native", bound=NativeMachine)
+
+
+def native_game(model: GameModel, slots: int, evaluation: Node | None = None) -> NativeGame:
+    """A machine of its own for one thread, with the start in slot 0. It raises `NotLowered` if there can be none."""
+    return _machine(NativeGame, model, slots, evaluation)
+
+
+def native_problem(model: SearchModel, slots: int, heuristic: Node | None = None) -> NativeProblem:
+    return _machine(NativeProblem, model, slots, heuristic)
+
+
+def _machine(cls: type[Native], model: GameModel | SearchModel, slots: int, estimate: Node | None) -> Native:
+    library = objects.load(f"rules {_compiler_digest()} {model.digest}", lambda: lowered(model).machine())
+    exported = np.zeros(len(Sizes._fields), dtype=np.int64)
+    call_int(library.address("sizes"), exported)
+    sizes = Sizes(*exported.tolist())
+    room = 1 + min(sizes.most_moves, max(_LEAST_ROOM, _RECORD_BYTES // (sizes.record * (slots + 1))))
+    memory = _untouched(slots * sizes.slot), _untouched((slots + 1) * room * sizes.record)
+    cells = np.zeros(len(Context), dtype=np.int64)
+    cells[Context.SLOTS], cells[Context.RECORDS], cells[Context.ROOM] = *map(address_of, memory), room
+    packing = Packing(model, isinstance(model, GameModel))
+    given = {
+        **{"slots": slots, "key_words": packing.key_words, "state_words": packing.state_words},
+        **{"cells": cells, "context": address_of(cells), "_model": model, "_packing": packing, "_memory": memory},
+        "estimate_at": _formula_library(model, estimate).address("value") if estimate else library.address("zero"),
+    }
+    addresses = {f.name: library.address(f.name.removesuffix("_at")) for f in fields(cls) if f.name not in given}
+    machine = cls(**given, **addresses)  # type: ignore[arg-type]
+    machine.load(model.initial, 0)
+    return machine
+
+
+def _formula_library(model: GameModel | SearchModel, node: Node) -> objects.Library:
+    key = f"formula {_compiler_digest()} {model.digest} {node.index} {type(node).__name__} {node.text}"
+    return objects.load(key, lambda: lowered(model).formula(node))
+
+
+def _untouched(size: int) -> Any:
+    """Zeros that take memory page by page. NumPy would ask for huge pages."""
+    return np.frombuffer(mmap.mmap(-1, size + SLACK, access=mmap.ACCESS_COPY), dtype=np.uint8)
+
+
+@cache
+def _compiler_digest() -> str:
+    """The interpreter is part of the compiler, since it folds constants."""
+    front = Path(modeling.__file__).parent
+    sources = [*Path(__file__).parent.glob("*.py"), *front.glob("expressions/*.py"), *front.glob("rules/*.py")]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted([*sources, front / "limits.py"]))).hexdigest()

@@ -1,0 +1,163 @@
+"""Global constraints used as conditions, as `modeling.expressions.predicates` defines them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from modeling.expressions.values import Value
+from solvers.native.rules.control import Register, Scratch, repeat
+from solvers.native.rules.flow import Stream, branch, every, exists, mapped, positions
+from solvers.native.rules.numbers import Number, absolute, assumed, equals, greatest, negation, require
+from solvers.native.rules.operators import contained, flattened, is_sequence, same
+from solvers.native.rules.sequences import precedes, total
+from solvers.native.rules.types import as_run
+from solvers.native.rules.values import Run, choose, number
+
+
+def _flat(xs: Value) -> Run:
+    return as_run(flattened(xs))
+
+
+def _numbers(xs: Value) -> Run:
+    return as_run(mapped(_flat(xs), number))
+
+
+def _all_pairs(run: Run, holds: Callable[[Number, Number], Number]) -> Number:
+    return every(positions(run.length), lambda later: every(positions(later), lambda earlier: holds(earlier, later)))
+
+
+def all_different(xs: Value) -> Number:
+    run = _flat(xs)
+    return _all_pairs(run, lambda s, t: negation(same(run.item(s), run.item(t))))
+
+
+def all_different_except(xs: Value, value: Value) -> Number:
+    run = _flat(xs)
+    return _all_pairs(run, lambda s, t: negation(same(run.item(s), run.item(t))) | same(run.item(s), value))
+
+
+def permutation(xs: Value, domain: Value) -> Number:
+    run, members = _flat(xs), tuple(domain)
+    is_whole = equals(run.length, len(members)) & all_different(run) & every(run, lambda x: contained(x, members))
+    return negation(run.length) | is_whole
+
+
+def diagonal(xs: Value) -> Number:
+    run = _numbers(xs)
+    return _all_pairs(run, lambda s, t: negation(equals(absolute(run.item(s) - run.item(t)), t - s)))
+
+
+def increasing(xs: Value) -> Number:
+    run = _numbers(xs)
+    return every(positions(greatest(run.length - 1, 0)), lambda at: run.item(at) <= run.item(at + 1))
+
+
+def lex_le(a: Value, b: Value) -> Number:
+    return negation(precedes(_numbers(b), _numbers(a)))
+
+
+def _key(run: Run, position: Number) -> Value:
+    return position if run.keys is None else choose(position, list(run.keys))
+
+
+def _place(run: Run, key: Value) -> Number:
+    """The position that has this key, or the length if none has."""
+    is_missing = Stream(lambda body: repeat(run.length, lambda at: body(same(_key(run, at), key) * (run.length - at))))
+    return assumed(run.length - total(is_missing), 0, run.most)
+
+
+def inverse(a: Value, b: Value) -> Number:
+    forward, backward = as_run(a), as_run(b)
+
+    def comes_back(at: Number) -> Number:
+        there = _place(backward, forward.item(at))
+        back = lambda: same(backward.item(assumed(there, 0, backward.most - 1)), _key(forward, at))  # noqa: E731
+        return branch(there < backward.length, back, bool)
+
+    return equals(forward.length, backward.length) & every(positions(forward.length), comes_back)
+
+
+def circuit(successor: Value) -> Number:
+    """From the first index, the walk first comes back after visiting them all."""
+    run, node = as_run(successor), Register()
+
+    def steps_well(taken: Number) -> Number:
+        node.set(reached := _place(run, run.item(node.get(0, run.most - 1))))
+        return (reached < run.length) & equals(equals(reached, 0), equals(taken + 1, run.length))
+
+    return every(positions(run.length), steps_well)
+
+
+def _rows(rows: Value, width: Number) -> Run:
+    def checked(row: Value) -> Run:
+        require(equals((flat := _flat(row)).length, width))
+        return flat
+
+    return as_run(mapped(as_run(rows), checked))
+
+
+def table(xs: Value, rows: Value) -> Number:
+    run = _flat(xs)
+    return exists(_rows(rows, run.length), lambda row: same(row, run))
+
+
+def regular(xs: Value, transitions: Value, start: Value, accepting: Value) -> Number:
+    """The automaton's states are the ends of the arcs that the last item took, or the start before any."""
+    arcs, run = _rows(transitions, 3), _flat(xs)
+    taken, taking, is_first = Scratch(arcs.most), Scratch(arcs.most), Register(1)
+
+    def part(arc: Number, at: int) -> Value:
+        return as_run(arcs.item(arc)).item(at)
+
+    def is_current(state: Value) -> Number:
+        def is_reached() -> Number:
+            return exists(positions(arcs.length), lambda arc: taken[arc] & same(part(arc, 2), state))
+
+        return branch(is_first.get(), lambda: same(start, state), is_reached)
+
+    def read(x: Value) -> None:
+        repeat(arcs.length, lambda arc: taking.__setitem__(arc, same(part(arc, 1), x) & is_current(part(arc, 0))))
+        repeat(arcs.length, lambda arc: taken.__setitem__(arc, taking[arc]))
+        is_first.set(0)
+
+    repeat(run.length, lambda at: read(run.item(at)))
+    return exists(accepting, is_current)
+
+
+def no_overlap(starts: Value, durations: Value) -> Number:
+    return cumulative(starts, durations, 1, 1)
+
+
+def cumulative(starts: Value, durations: Value, demands: Value, capacity: Value) -> Number:
+    """The load is greatest at the start of some task."""
+    begins, most = _numbers(starts), number(capacity)
+    tasks = positions(begins.length)
+
+    def column(values: Value) -> Callable[[Number], Number]:
+        if not is_sequence(values):
+            return lambda task: number(values)
+        require(equals((run := _numbers(values)).length, begins.length))
+        return lambda task: run.item(assumed(task, 0, run.most - 1))
+
+    duration, demand = column(durations), column(demands)
+
+    def load(time: Number) -> Number:
+        def share(task: Number) -> Number:
+            return ((begins.item(task) <= time) & (time < begins.item(task) + duration(task))) * demand(task)
+
+        return total(Stream(lambda body: repeat(begins.length, lambda task: body(share(task)))))
+
+    def fits(task: Number) -> Number:
+        is_sound = (duration(task) >= 0) & (demand(task) >= 0)
+        return is_sound & (negation(duration(task)) | (load(begins.item(task)) <= most))
+
+    return every(tasks, fits)
+
+
+GLOBALS: dict[str, Callable[..., Number]] = {
+    lowered.__name__: lowered
+    for lowered in (
+        *(all_different, all_different_except, permutation, diagonal, increasing, lex_le),
+        *(inverse, circuit, table, regular, no_overlap, cumulative),
+    )
+}

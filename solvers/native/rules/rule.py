@@ -1,0 +1,122 @@
+"""Lowers one rule to two functions: one lists its bindings as records, and one plays a record."""
+
+from __future__ import annotations
+
+from modeling.expressions.nodes import Constant, Node
+from modeling.expressions.values import Value
+from modeling.rules.rules import Rule
+from solvers.native.rules import code, control, statements
+from solvers.native.rules.analysis import facts, live_before
+from solvers.native.rules.control import Register, provided, shifted, when
+from solvers.native.rules.expressions import Frame, Program, placed
+from solvers.native.rules.flow import Deposits
+from solvers.native.rules.indexing import fixed_items
+from solvers.native.rules.numbers import Flag, Int, Number, assumed, equals, negation, nonzero, require
+from solvers.native.rules.state import ChangingState, State
+from solvers.native.rules.types import NOTHING, Ints, Reals, Type, joined, type_of
+from solvers.native.rules.values import number, tabulate
+
+# A record holds the move's cost or weight, the number of its rule, and those bindings that playing it needs.
+AMOUNT = Reals()
+NUMBER = Ints(0, 2**15 - 1, 2)
+NUMBER_AT = AMOUNT.size
+BINDINGS_AT = NUMBER_AT + NUMBER.size
+
+
+def record_at(records: str, position: Number) -> str:
+    return shifted(records, position * record_size())
+
+
+def record_size() -> Number:
+    """A constant, which is defined once all the rules are lowered."""
+    return Int(code.emit("load i64, ptr @record_size"), 1, 2**24)
+
+
+def player(program: Program, value: Value) -> Number:
+    """The number of a player."""
+    found = tabulate(lambda name: program.players.index(name) if name in program.players else -1, value)
+    require(found >= 0)
+    return found
+
+
+class LoweredRule:
+    def __init__(self, program: Program, rule: Rule, number_: int) -> None:
+        self._program, self.rule, self.number = program, rule, number_
+        self._read_after = facts(rule.ensure, rule.priority, rule.next).locals_read
+        self._needed = [name for name in rule.bound if name in live_before(rule.do, self._read_after)]
+        self.bindings: Type = NOTHING
+        self.most = 0
+        """The most bindings that one position can have."""
+        self.priority = 0 if rule.priority is None else _constant(rule.priority)
+        """None when it has to be worked out for each move."""
+        self._write_list()
+        self._write_play()
+
+    def list(self, state: str, records: str, room: Number) -> Number:
+        """Record the bindings that pass `for` and `when`, and count them. It stops when they fill the room."""
+        return control.call(f"list{self.number}", state, records, room)
+
+    def play(self, state: str, record: str, after: str, priority: str | None = None) -> Number:
+        """Play a record. Given a place for its priority, also say whether it passes `ensure`."""
+        return control.call(f"play{self.number}", state, record, after, priority or "null")
+
+    def _write_list(self) -> None:
+        rule, program = self.rule, self._program
+        with code.function(program.module, f"internal i64 @list{self.number}(ptr noalias %state, ptr %out, i64 %room)"):
+            count, record, deposits = Register(), code.reserve(8), Deposits()
+            code.write(f"store ptr %out, ptr {record}")
+
+            def offer(frame: Frame) -> None:
+                amount = number(frame.value(rule.amount)) if rule.amount else 1
+                require(amount >= 0)
+                bound = tuple(frame.names[name] for name in self._needed)
+                provided(not rule.is_chance or nonzero(amount), lambda: deposits.make((amount, bound)))
+
+            def guarded(frame: Frame) -> None:
+                provided(frame.test(rule.when) if rule.when else True, lambda: offer(frame))
+
+            def store(move: Value) -> None:
+                address = code.emit(f"load ptr, ptr {record}")
+                AMOUNT.store(address, move[0])
+                NUMBER.store(shifted(address, NUMBER_AT), self.number)
+                self.bindings.store(shifted(address, BINDINGS_AT), move[1])
+                code.write(f"store ptr {record_at(address, 1)}, ptr {record}")
+                count.add(1)
+                with when(equals(count.get(), Int("%room"))):
+                    control.give(count.get())
+
+            try:
+                frame = Frame(program, State(program.layout, "%state"))
+                frame.loops(rule.clauses, guarded, facts(rule.when, rule.amount))
+                control.give(count.get())
+            finally:
+                self.most = deposits.most
+                self.bindings = joined(type_of(deposit.value[1]) for deposit in deposits.made)
+                deposits.settle(store)
+
+    def _write_play(self) -> None:
+        rule, program = self.rule, self._program
+        parameters = "ptr noalias %before, ptr noalias %record, ptr noalias %after, ptr noalias %priority"
+        with code.function(program.module, f"internal i64 @play{self.number}({parameters})"):
+            bound = self.bindings.load(shifted("%record", BINDINGS_AT))
+            code.copy("%after", "%before", program.layout.size)
+            state, is_new = ChangingState(program.layout, "%after"), Flag(code.emit("icmp ne ptr %priority, null"))
+            frame = Frame(program, state, names=dict(zip(self._needed, fixed_items(bound), strict=True)))
+            statements.run(frame, rule.do, self._read_after)
+            if rule.ensure:
+                with when(is_new):
+                    provided(negation(frame.test(rule.ensure)), lambda: control.give(False))
+            state.check_domains()
+            if self.priority is None and rule.priority:
+                with when(is_new):
+                    Reals().store("%priority", frame.value(rule.priority))
+            if rule.next:
+                with placed(rule.next):
+                    state.set_mover(assumed(player(program, frame.value(rule.next)), 0, 1))
+            elif program.players and not rule.is_chance:
+                state.set_mover(1 - state.mover())
+            control.give(True)
+
+
+def _constant(node: Node) -> float | None:
+    return node.value if isinstance(node, Constant) and isinstance(node.value, int | float) else None

@@ -1,0 +1,188 @@
+"""How a position lies in memory, and how rules read and assign it.
+
+At rest, each element is inside its domain, and is read with that range. During a move it may stray: the type that a
+variable *holds* then grows with each assignment, and only variables that may have strayed are checked at the end.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+
+from modeling.expressions.declarations import Declaration, Domain
+from modeling.expressions.values import Value
+from solvers.native.rules import code, indexing
+from solvers.native.rules.code import NotLowered
+from solvers.native.rules.control import Register, repeat, shifted, when
+from solvers.native.rules.flow import by_sort, exists, kept
+from solvers.native.rules.numbers import Int, Number, Staged, negation, require
+from solvers.native.rules.operators import FEW, same
+from solvers.native.rules.types import (
+    Choices,
+    Ints,
+    Lists,
+    Reals,
+    Tuples,
+    Type,
+    as_lists,
+    ints,
+    join,
+    type_of,
+    type_of_options,
+    widened,
+)
+from solvers.native.rules.values import Choice, choose, possibilities, tabulate, whole
+
+MOVER = Ints(0, 1, 1)
+_GROWTHS_IN_LOOPS = 2
+
+
+def declared_type(domain: Domain) -> Type:
+    if isinstance(domain.values, range):
+        return ints(domain.values.start, max(domain.values.start, domain.values.stop - 1))
+    return type_of_options(domain.values)
+
+
+def array_type(declaration: Declaration, element: Type) -> Type:
+    for keys in reversed(declaration.dimensions):
+        is_plain = isinstance(keys, range) and keys.start == 0
+        element = Lists(element, ints(len(keys), len(keys)), None if is_plain else keys)
+    return element
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The variables in order, each element by the type that it has at rest, and then a byte for the mover."""
+
+    declarations: Mapping[str, Declaration]
+    elements: Mapping[str, Type]
+
+    @cached_property
+    def offsets(self) -> dict[str, int]:
+        sizes = [declaration.size * self.elements[name].size for name, declaration in self.declarations.items()]
+        return dict(zip([*self.declarations, ""], [0, *accumulate(sizes)], strict=True))
+
+    @property
+    def size(self) -> int:
+        return -(-(self.offsets[""] + MOVER.size) // 16) * 16
+
+
+class Cramped(Exception):
+    """A rule puts a value in a variable that the layout has no room for. Lowering starts again with a roomier one."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+
+
+class State:
+    """The position at an address, as the open function sees it."""
+
+    def __init__(self, layout: Layout, address: str) -> None:
+        self.layout, self.address = layout, address
+        self._growths: dict[str, int] = {}
+
+    def held(self, name: str) -> Type:
+        return code.current().assumptions.get(name, self.layout.elements[name])  # type: ignore[return-value]
+
+    def place(self, name: str) -> str:
+        return shifted(self.address, self.layout.offsets[name])
+
+    def read(self, name: str) -> Value:
+        return array_type(self.layout.declarations[name], self.held(name)).load(self.place(name))
+
+    def mover(self) -> Number:
+        return MOVER.load(self.place(""))
+
+    def set_mover(self, player: Number) -> None:
+        MOVER.store(self.place(""), player)
+
+
+class ChangingState(State):
+    def __init__(self, layout: Layout, address: str) -> None:
+        super().__init__(layout, address)
+        self._may_have_strayed = Register()
+        self._suspects: dict[str, None] = {}
+
+    def assign(self, name: str, keys: Sequence[Value], value: Value) -> None:
+        """Plain indices lead to an address. What they leave (an element, an array or a slice) is written there."""
+        declaration, address, keys = self.layout.declarations[name], self.place(name), list(keys)
+        kind, levels = array_type(declaration, self.held(name)), len(declaration.dimensions)
+        while levels and keys and not isinstance(keys[0], slice):
+            assert isinstance(kind, Lists)
+            address = shifted(address, indexing.position(kind.load(address), keys.pop(0)) * kind.item.size)
+            kind, levels = kind.item, levels - 1
+        new = kept(indexing.replaced(kind.load(address), keys, value))
+        element = _element(type_of(new), levels)
+        self._hold(name, element)
+        rest = replace(declaration, dimensions=declaration.dimensions[len(declaration.dimensions) - levels :])
+        array_type(rest, self.held(name)).store(address, new)
+        if levels:
+            with code.aside():
+                is_sound = _belongs(element.load("undef"), declaration.domain)
+                is_sound = not isinstance(is_sound, Staged) and is_sound
+        else:
+            is_sound = _belongs(new, declaration.domain)
+        if declaration.bounds or isinstance(is_sound, Staged) or not is_sound:
+            self._suspects[name] = None
+            self._may_have_strayed.add(declaration.bounds is not None or negation(is_sound))
+
+    def _hold(self, name: str, element: Type) -> None:
+        old = self.held(name)
+        if (new := join(old, element)) == old:
+            return
+        if code.current().trips > 1:
+            self._growths[name] = self._growths.get(name, 0) + 1
+            new = widened(old, new) if self._growths[name] > _GROWTHS_IN_LOOPS else new
+        if isinstance(new, Reals | Lists) or self._growths.get(name, 0) > FEW:
+            raise NotLowered(f"'{name}' may be given a decimal or an array here, which its domain does not hold")
+        if _form(new) != _form(old):
+            roomier = _sized_like(self.layout.elements[name], new)
+            raise Cramped(replace(self.layout, elements={**self.layout.elements, name: roomier}))
+        code.current().assumptions[name] = new
+
+    def check_domains(self) -> None:
+        if self._suspects:
+            with when(self._may_have_strayed.get()):
+                for name in self._suspects:
+                    self._check(name)
+
+    def _check(self, name: str) -> None:
+        declaration, kind, address = self.layout.declarations[name], self.held(name), self.place(name)
+
+        def check(at: Number) -> None:
+            require(_belongs(element := kind.load(shifted(address, at * kind.size)), declaration.domain))
+            if declaration.bounds:
+                low, high = (choose(at, list(ends)) for ends in declaration.bounds)
+                require((low <= whole(element)) & (whole(element) <= high))
+
+        repeat(declaration.size, check)
+
+
+def _element(kind: Type, levels: int) -> Type:
+    for _ in range(levels):
+        kind = rows.item if (rows := as_lists(kind)) else kind
+    return kind
+
+
+@by_sort
+def _belongs(value: Value, domain: Domain) -> Number:
+    if isinstance(value, Int) and isinstance(domain.values, range):
+        return (value >= domain.values.start) & (value < domain.values.stop)
+    if isinstance(value, Choice) or possibilities(value) <= 16 * FEW:
+        return tabulate(domain.__contains__, value)
+    return not isinstance(domain.values, range) and exists(domain.values, lambda member: same(member, value))
+
+
+def _form(kind: Type) -> object:
+    """Types of one form read the same bytes alike."""
+    return tuple(map(_form, kind.items)) if isinstance(kind, Tuples) else (type(kind), kind.size)
+
+
+def _sized_like(resting: Type, model: Type) -> Type:
+    if isinstance(resting, Tuples) and isinstance(model, Tuples):
+        return replace(resting, items=tuple(map(_sized_like, resting.items, model.items)))
+    if isinstance(resting, Ints | Choices) and type(model) is type(resting):
+        return replace(resting, size=model.size)
+    return model
