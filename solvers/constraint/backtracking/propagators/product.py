@@ -1,5 +1,7 @@
 """`z == x * y`, by bounds."""
 
+import math
+
 from modeling.constraints.flat import Ints
 from solvers.constraint.backtracking.store import Store
 
@@ -10,7 +12,17 @@ def propagate(store: Store, variables: Ints) -> bool:
     c, d = store.high(x) * store.low(y), store.high(x) * store.high(y)
     if not store.within(z, min(a, b, c, d), max(a, b, c, d)):
         return False
+    if x == y and not _take_root(store, x, z):
+        return False
     return _divide(store, x, y, z) and _divide(store, y, x, z)
+
+
+def _take_root(store: Store, x: int, z: int) -> bool:
+    """Division alone would creep towards a square root. These bounds allow for rounding, and division does the rest."""
+    if not store.at_least(z, 0):
+        return False
+    least, most = int(math.sqrt(store.low(z))) - 1, int(math.sqrt(store.high(z))) + 1
+    return store.within(x, least if store.low(x) > -least else -most, -least if store.high(x) < least else most)
 
 
 def _divide(store: Store, x: int, y: int, z: int) -> bool:
