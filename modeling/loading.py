@@ -27,9 +27,11 @@ def load(
     return model_of(read_spec(spec, params, data, data_format))
 
 
-def loads(text: str, params: Mapping[str, Any] | None = None) -> Model:
-    """The model of a spec that is given as YAML text."""
-    return model_of(parse_spec(text, params=params))
+def loads(
+    text: str, params: Mapping[str, Any] | None = None, *, data: DataSources = None, data_format: str | None = None
+) -> Model:
+    """Like `load`, for a spec that is given as YAML text."""
+    return model_of(parse_spec(text, params=params, data=data, data_format=data_format))
 
 
 def model_of(spec: Spec) -> Model:

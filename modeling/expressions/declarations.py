@@ -57,6 +57,11 @@ class Domain:
         except TypeError:
             return False
 
+    def holds_all(self, items: Sequence[Value]) -> bool:
+        if isinstance(self.values, range) and set(map(type, items)) == {int}:
+            return min(items) in self.values and max(items) in self.values
+        return all(map(self.__contains__, items))
+
     def __str__(self) -> str:
         values = self.values
         return f"{values.start}..{values.stop - 1}" if isinstance(values, range) else spelled(values, 8)
@@ -117,7 +122,7 @@ class Declaration:
     def complaint(self, value: Value) -> str | None:
         """What is wrong with a value of the right shape: its first element that lies outside the domain."""
         elements = self.elements(value)
-        if self.bounds or not all(map(self.domain.__contains__, elements)):
+        if self.bounds or not self.domain.holds_all(elements):
             for at, element in enumerate(elements):
                 if element not in (domain := self.element_domain(at)):
                     return f"{self.element_name(at)} is {spelled(element, 8)}, outside its domain {domain}"

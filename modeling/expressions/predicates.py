@@ -30,7 +30,7 @@ def all_different_except(xs: Value, value: Value) -> bool:
 def permutation(xs: Value, domain: Value) -> bool:
     """The parser supplies the domain: that of the variables in `xs`. Over nothing it holds."""
     items = flattened(xs)
-    return not items or (len(items) == len(domain) and _distinct(items) and all(map(domain.__contains__, items)))
+    return not items or (len(items) == len(domain) and _distinct(items) and domain.holds_all(items))
 
 
 def diagonal(xs: Value) -> bool:

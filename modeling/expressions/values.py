@@ -19,6 +19,7 @@ Keys: TypeAlias = range | Mapping[Value, int]
 """A dimension's indices: a range, or a mapping from each symbol to its position."""
 
 _SHOWN_ITEMS = 8
+_COPIES_A_STEP = 16  # copying an item is far quicker than evaluating one
 
 
 class Undefined(SpecError):
@@ -63,7 +64,7 @@ def like(sequence: tuple[Value, ...], items: Iterable[Value]) -> tuple[Value, ..
     """The items, as a sequence of the same sort and with the same indices."""
     if isinstance(sequence, Cell):
         return Cell(items)
-    METER.charge(len(sequence))
+    METER.charge(len(sequence) // _COPIES_A_STEP)
     return indexed(items, keys_of(sequence))
 
 

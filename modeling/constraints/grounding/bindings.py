@@ -91,7 +91,7 @@ class DataColumns:
             ends = [np.array(0), *(self.numbers(bound, bindings) for bound in sequence.arguments)]
             start, stop = map(bindings.spread, ends[-2:])
         else:
-            items = self._array(sequence)
+            items = self.array(sequence)
             start, stop = map(bindings.spread, (np.array(0), np.array(len(items) if items.ndim else -1)))
         lengths = np.maximum(stop - start, 0)
         if lengths.sum() > limits.SEQUENCE_LENGTH or (items is not None and not items.ndim):
@@ -114,7 +114,7 @@ class DataColumns:
     def numbers(self, node: Node, bindings: Bindings) -> Ints:
         METER.charge(1)
         if _is_fixed(node):
-            if (value := self._array(node)).ndim:
+            if (value := self.array(node)).ndim:
                 raise NotColumnar
             return value
         node, bindings = self.inlined(node, bindings)
@@ -122,7 +122,7 @@ class DataColumns:
             case Local(name=name):
                 return bindings.columns[name]
             case Apply(function="index", arguments=(base, *keys)):
-                array = self._array(base)
+                array = self.array(base)
                 return checked(array.reshape(-1)[self.positions(list(map(range, array.shape)), keys, bindings)])
             case Apply(function=name, arguments=arguments) | Compare(operators=(name,), operands=arguments) if (
                 name in _OPERATORS
@@ -152,7 +152,7 @@ class DataColumns:
             position = position * len(dimension) + at
         return position
 
-    def _array(self, node: Node) -> Ints:
+    def array(self, node: Node) -> Ints:
         """The value of an expression that is the same in all bindings, if it is a number or a block of them."""
         array = None
         if _is_fixed(node):

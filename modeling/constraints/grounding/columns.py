@@ -1,6 +1,6 @@
 """The fast way to ground an entry: all its bindings at once, as NumPy columns.
 
-It knows linear comparisons and the all-different family over integer variables. On anything else, mistakes included,
+It knows linear comparisons, clauses and the all-different family. On anything else, mistakes included,
 it gives up before adding to the model, and the entry is grounded binding by binding.
 """
 
@@ -12,11 +12,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from modeling import limits
-from modeling.constraints.flat import AllDifferent, Constraint, Ints, Linear, Relation
+from modeling.constraints.flat import AllDifferent, Clauses, Ints, Linear, Relation
 from modeling.constraints.grounding.bindings import SAFE, Bindings, DataColumns, NotColumnar, checked
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.model import ConstraintModel, Entry
 from modeling.expressions.nodes import Apply, Compare, Comprehension, Logic, Node, Variable, reads
+
+Block = Linear | Clauses | AllDifferent
+
+_WIDEST_ROW = 1024  # defines that call each other twice could double it without end
 
 
 @dataclass(frozen=True)
@@ -50,10 +54,10 @@ class ColumnGrounder:
             return False
         for constraint in constraints:
             self.builder.add(constraint)
-        self.builder.grow(sum(c.variables.size for c in constraints if isinstance(c, Linear | AllDifferent)))
+            self.builder.grow((constraint.literals if isinstance(constraint, Clauses) else constraint.variables).size)
         return True
 
-    def _constraints(self, node: Node, bindings: Bindings) -> Iterator[Constraint]:
+    def _constraints(self, node: Node, bindings: Bindings) -> Iterator[Block]:
         node, bindings = self.data.inlined(node, bindings)
         match node:
             case _ if bindings.size == 0:
@@ -63,6 +67,8 @@ class ColumnGrounder:
                     yield from self._constraints(operand, bindings)
             case Apply(function="all", arguments=(Comprehension() as items,)):
                 yield from self._constraints(items.element, self.data.expanded(bindings, items.clauses))
+            case Apply(function="any", arguments=(Comprehension() as items,)):
+                yield from self._clauses(items, bindings)
             case Compare():
                 for left, symbol, right in zip(node.operands, node.operators, node.operands[1:], strict=False):
                     yield from self._comparison(left, symbol, right, bindings)
@@ -71,7 +77,29 @@ class ColumnGrounder:
             case _:
                 raise NotColumnar
 
-    def _comparison(self, left: Node, symbol: str, right: Node, bindings: Bindings) -> Iterator[Constraint]:
+    def _clauses(self, items: Comprehension, bindings: Bindings) -> Iterator[Clauses]:
+        """A block for each length of clause."""
+        numbered = Bindings(bindings.size, {**bindings.columns, "#clause": np.arange(bindings.size)})
+        inner = self.data.expanded(numbered, items.clauses)
+        literals, owners = inner.spread(self._literals(items.element, inner)), inner.columns["#clause"]
+        widths = np.bincount(owners, minlength=bindings.size)
+        for width, count in zip(*np.unique(widths, return_counts=True), strict=True):
+            yield Clauses(literals[widths[owners] == width].reshape(count, width))
+
+    def _literals(self, node: Node, bindings: Bindings) -> Ints:
+        match node:
+            case Apply(function="not", arguments=(operand,)):
+                return ~self._literals(operand, bindings)
+            case Compare(operators=("==",), operands=(operand, data)) if not reads(data):
+                literals, wanted = self._literals(operand, bindings), self.data.numbers(data, bindings)
+                if np.isin(wanted, (0, 1)).all():
+                    return np.where(wanted, literals, ~literals)
+            case Apply(function="index", arguments=(Variable(name=name), *keys)):
+                if self.model.variables[name].domain.is_boolean:
+                    return self._element(name, keys, bindings).terms[0][1]
+        raise NotColumnar
+
+    def _comparison(self, left: Node, symbol: str, right: Node, bindings: Bindings) -> Iterator[Block]:
         if symbol == "!=" and isinstance(left, Apply) and left.function == "abs":
             inner, distance = self._sums(left.arguments[0], bindings), self.data.numbers(right, bindings)
             if np.any(distance <= 0):
@@ -89,11 +117,11 @@ class ColumnGrounder:
             raise NotColumnar
         weights, variables = (np.stack([bindings.spread(term[part]) for term in sums.terms], axis=1) for part in (0, 1))
         ordered = np.sort(variables, axis=1)
-        if not weights.all() or np.any(ordered[:, 1:] == ordered[:, :-1]):
+        if not weights.all() or np.any(ordered[:, 1:] == ordered[:, :-1]) or np.abs(weights).sum(axis=1).max() >= SAFE:
             raise NotColumnar
         return Linear(variables, weights, relation, bindings.spread(-sums.constant).copy())
 
-    def _all_different(self, node: Apply, bindings: Bindings) -> Iterator[Constraint]:
+    def _all_different(self, node: Apply, bindings: Bindings) -> Iterator[Block]:
         variables, offsets = self._items(node.arguments[0], bindings)
         if AllDifferent not in self.native or len(variables) < 2:
             raise NotColumnar
@@ -112,6 +140,10 @@ class ColumnGrounder:
         if isinstance(node, Variable) and self.model.variables[node.name].dimensions:
             start, size = self._start(node.name), self.model.variables[node.name].size
             return np.arange(start, start + size), np.zeros(size, dtype=np.int64)
+        if isinstance(node, Apply) and node.function in ("+", "-") and isinstance(array := node.arguments[0], Variable):
+            (variables, _), shifts = self._items(array, bindings), self.data.array(node.arguments[1])
+            if shifts.shape == tuple(map(len, self.model.variables[array.name].dimensions)):
+                return variables, shifts.reshape(-1) * (1 if node.function == "+" else -1)
         if isinstance(node, Comprehension):
             inner = self.data.expanded(bindings, node.clauses)
             sums = self._sums(node.element, inner)
@@ -124,7 +156,7 @@ class ColumnGrounder:
         if (
             not (domain.is_integer or domain.is_boolean)
             or not domain
-            or max(-domain.values[0], domain.values[-1]) > SAFE // 2**10
+            or max(-domain.values[0], domain.values[-1]) >= SAFE
         ):
             raise NotColumnar
         return self.model.starts[name]
@@ -140,7 +172,7 @@ class ColumnGrounder:
                 return self._element(name, keys, bindings)
             case Apply(function="+" | "-", arguments=(left, right)):
                 total = self._sums(left, bindings).plus(self._sums(right, bindings), 1 if node.function == "+" else -1)
-                if len(total.terms) < 2**10:
+                if len(total.terms) < _WIDEST_ROW:
                     return total
             case Apply(function="*", arguments=(left, right)):
                 factor, other = (right, left) if reads(left) else (left, right)

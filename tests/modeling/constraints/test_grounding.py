@@ -45,11 +45,25 @@ def test_a_million_variables_ground_to_three_arrays():
     assert not flat.definitions
 
 
+@pytest.mark.parametrize("items", ["x - range(3)", "x + (0, -1, -2)", "x[i] - i for i in range(3)"])
+def test_shifted_variables_need_no_helper(items):
+    (constraint,) = ground(model_of(f"all_different({items})"), GLOBALS).constraints
+    assert (constraint.variables.tolist(), constraint.offsets.tolist()) == ([0, 1, 2], [0, -1, -2])
+
+
 @pytest.mark.parametrize("by_columns", [True, False])
 def test_a_distance_that_must_differ_needs_no_helper(by_columns):
     flat = ground(modeling.load("queens_pairwise", {"n": 6}), GLOBALS, by_columns=by_columns)
     assert not flat.definitions
     assert sum(len(c.bounds) for c in flat.constraints if isinstance(c, Linear)) == 3 * 15
+
+
+def test_clauses_ground_alike_by_columns_and_one_by_one():
+    clauses = "params: {cs: [[1, -2], [2, 2], [-3, 3], [-1, -3]]}"
+    entry = "{for: k in range(4), require: 'any(x[abs(cs[k, j]) - 1] == (cs[k, j] > 0) for j in range(2))'}"
+    model = model_of(entry, "x: {shape: 3, domain: bool}", clauses)
+    at_once, one_by_one = (ground(model, GLOBALS, by_columns=way) for way in (True, False))
+    assert flat_models.solutions(at_once) == flat_models.solutions(one_by_one) == [(1, 1, 0)]
 
 
 def test_an_index_with_a_vast_domain_is_not_enumerated():
