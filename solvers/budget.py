@@ -53,6 +53,8 @@ class Budget:
         self.memory_bytes = memory_mb * 2**20
         self.pulse = Pulse()
         self.interrupted = False
+        self.counts_compiling = True
+        """Whether compiling uses up `seconds`."""
         self.compile_seconds = 0.0
         self.activity = "searching"
         self.note = ""
@@ -70,7 +72,8 @@ class Budget:
         return self.elapsed() - self.compile_seconds
 
     def exhausted(self) -> bool:
-        if self.seconds is not None and self.elapsed() >= self.seconds:
+        spent = self.elapsed() if self.counts_compiling else self.search_seconds() * (self.activity == "searching")
+        if self.seconds is not None and spent >= self.seconds:
             self.pulse.cells[_STOP] = 1
         return self.pulse.stopped()
 
@@ -115,9 +118,10 @@ class Budget:
             self.pulse.cells[_NODE_LIMIT] = before
 
     @contextmanager
-    def portion(self, seconds: float | None = None) -> Iterator[Budget]:
+    def portion(self, seconds: float | None = None, counts_compiling: bool = True) -> Iterator[Budget]:
         """A budget for one part of the job, with its own clock and counts, that also ends when this one does."""
         portion = Budget(seconds, self.memory_bytes // 2**20)
+        portion.counts_compiling = counts_compiling
         self._portions.append(portion)
         if self.exhausted():
             portion.stop()

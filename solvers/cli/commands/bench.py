@@ -1,0 +1,34 @@
+from typing import Annotated
+
+from typer import Option
+
+from solvers.cli.common import Common
+from solvers.cli.games import starting_job, timed
+from solvers.cli.options import Moves, Spec
+from solvers.cli.printing import Status
+from solvers.games.bench import bench
+from solvers.report.figures import counted
+
+EXAMPLES = """
+solve bench connect4 --playouts 1000000
+solve bench chess --playouts 10000 --workers 2
+"""
+
+
+def command(
+    spec: Spec,
+    common: Common,
+    playouts: Annotated[int, Option(metavar="N", min=1, max=2**48, help="How many games to play.")] = 10_000,
+    moves: Moves = "",
+) -> None:
+    """Play uniformly random games, and give their rate, length and results."""
+    job = starting_job(common, spec, moves)
+    result = timed(common, lambda: bench(job, playouts, common.workers))
+    if not result.playouts:
+        common.give_up()
+    lines = [
+        f"{counted(result.playouts, 'playout')}{'' if result.complete else ' before it was stopped'}: "
+        f"{result.playouts_per_second:,.0f} a second, {result.mean_length:,.1f} moves long on average",
+        ", ".join(f"{name} {count / result.playouts:.1%}" for name, count in result.outcomes.items() if count),
+    ]
+    common.finish(result.to_json(), lines, Status.ANSWERED)

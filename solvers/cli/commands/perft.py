@@ -1,0 +1,40 @@
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated
+
+from typer import Option
+
+from solvers.cli.common import Common
+from solvers.cli.games import starting_job, status_of, timed
+from solvers.cli.options import By, Moves, Spec
+from solvers.games.perft import Perft, perft
+from solvers.report.figures import counted, duration
+from solvers.report.terminal import aligned
+
+EXAMPLES = """
+solve perft chess --depth 5 --workers 2
+solve perft chess --depth 3 --moves "e2e4 e7e5" --split
+solve perft checkers --depth 9 --by turn
+"""
+
+
+def command(
+    spec: Spec,
+    common: Common,
+    depth: Annotated[int, Option(metavar="D", min=0, max=2**31, help="The length of the sequences.")],
+    by: By = "move",
+    moves: Moves = "",
+    split: Annotated[bool, Option("--split", help="Also give the count after each first move.")] = False,
+) -> None:
+    """Count a game's sequences of exactly D moves, to test its rules."""
+    job = replace(starting_job(common, spec, moves), depth=depth, by_turn=by == "turn")
+    result = timed(common, lambda: perft(job, common.workers))
+    result.split = result.split if split else None
+    common.finish(result.to_json(), _lines(result, counted(depth, by)), status_of(result))
+
+
+def _lines(result: Perft, length: str) -> Iterator[str]:
+    if result.split:
+        yield from aligned([(label, f"{count:,}") for label, count in result.split.items()], "<>")
+    total = f"{counted(result.count or 0, 'sequence')} of {length}"
+    yield f"{total if result.complete else f'stopped: at least {total}'} ({duration(float(result.stats['seconds']))})"

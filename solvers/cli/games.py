@@ -1,0 +1,67 @@
+"""What the game commands share: the position to start from, the figures of a run, and saved games."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from modeling.errors import SpecError
+from solvers.cli.common import Common
+from solvers.cli.printing import Status
+from solvers.cli.saving import Saving
+from solvers.games.job import Job
+from solvers.games.line import Line
+from solvers.result import Result
+
+R = TypeVar("R", bound=Result)
+
+
+def starting_job(common: Common, spec: str, moves: str) -> Job:
+    model = common.load(spec)
+    if model.kind != "game":
+        raise SpecError(f"this command is for `kind: game`, and {spec} is `kind: {model.kind}`")
+    with common.budget.compiling("loading"):
+        return Job(Line.after(model, moves), common.budget, seed=common.seed)
+
+
+def timed(common: Common, work: Callable[[], R]) -> R:
+    budget, began = common.budget, common.budget.search_seconds()
+    result = common.run(work)
+    seconds = budget.search_seconds() - began
+    result.stats = {"seconds": seconds, "compile_seconds": budget.compile_seconds, "nodes": budget.pulse.nodes()}
+    return result
+
+
+def status_of(result: Result) -> Status:
+    return Status.ANSWERED if result.complete else Status.UNKNOWN
+
+
+def save_games(saving: Saving, summary: Mapping[str, Any], games: Iterable[tuple[Line, Sequence[str]]]) -> None:
+    """Save each game with its agents, in the order of the players. Labels are worked out only if they are wanted."""
+    records: list[dict[str, Any]] = []
+    for line, agents in games if saving.output or saving.html else ():
+        actions = line.actions()
+        if saving.html and not records and line.rules.model:
+            from solvers.report.pages import game_page
+
+            saving.save_page(game_page(line.rules.model, actions, outcome(line)))
+        if not saving.output:
+            return
+        records.append({"agents": list(agents), "value": line.value(), "moves": [str(move) for move in actions]})
+    rows = [
+        {
+            "first": game["agents"][0],
+            "second": game["agents"][1],
+            "value": game["value"],
+            "moves": ", ".join(game["moves"]),
+        }
+        for game in records
+    ]
+    saving.save_table({**summary, "games": records}, rows)
+
+
+def outcome(line: Line) -> str:
+    value = line.value()
+    if not value:
+        return "unfinished" if value is None else "a draw" + " by repetition" * line.is_repeated()
+    return f"{line.rules.players[value < 0]} wins" + f" by {abs(value):g}" * (line.rules.best_result != 1)

@@ -1,0 +1,168 @@
+"""Alpha-beta: minimax that leaves out the moves which cannot change the result."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from solvers.games.job import Answer, Job
+from solvers.games.minimax import refusal as refusal
+from solvers.games.ordering import Ordering
+from solvers.games.table import Table
+from solvers.games.tracing import Visits
+from solvers.games.tree import PATIENCE, WIN, Declared, Tree
+from solvers.native.twins import Twin
+from solvers.options import BackendOptions
+
+
+class Options(BackendOptions):
+    textbook: bool = False
+    """Switch off every refinement that is not named."""
+    deepening: bool = True
+    """Search one move deep, then two, and so on."""
+    table: bool = True
+    """Remember positions in a transposition table."""
+    table_move: bool = True
+    """Try first the move that the table remembers."""
+    killers: bool = True
+    """Then try the moves that cut off at the same ply."""
+    history: bool = True
+    """Then try the moves that have cut off most."""
+    quickest: bool = True
+    """Prefer a quick win and a slow loss."""
+    prover: bool = True
+    """With no depth given, also search without the evaluation, which finds proofs much sooner."""
+
+    def uses(self, refinement: str) -> bool:
+        return bool(getattr(self, refinement)) and (refinement in self.model_fields_set or not self.textbook)
+
+
+@dataclass(frozen=True)
+class Search:
+    tree: Tree
+    table: Table
+    ordering: Ordering
+
+
+def alphabeta(search: Search, at: int, depth: int, alpha: float, beta: float) -> tuple[float, bool]:
+    """The position's score if that lies between alpha and beta, or else a bound on it; and whether it is proved.
+
+    The first player is already sure of `alpha` elsewhere, and the second of `beta`.
+    """
+    tree, table, ordering = search.tree, search.table, search.ordering
+    if not tree.visit(at, depth):
+        return tree.leaf(at, depth)
+    known = table.find(tree, at)
+    if table.settles(tree, known, depth, alpha, beta):
+        return table.score(tree, known, depth), table.is_proved(known)
+    moves = tree.game.moves(at)
+    if moves == 0:
+        return tree.leaf(at, depth)
+
+    maximizing = tree.game.mover(at) == 0
+    best, best_move, is_proved = -math.inf if maximizing else math.inf, 0, True
+    first_alpha, first_beta = alpha, beta
+    ordering.rank(tree, at, moves, table.move(known))
+    for tried in range(moves):
+        move = ordering.pick(tree, at, tried)
+        score, is_sure = alphabeta(search, at + 1, depth - tree.play(at, move), alpha, beta)
+        if tree.halted():
+            return best, False
+        tree.log.record(at + 1 - tree.root, move, score, alpha, beta)
+        is_proved = is_proved and is_sure
+        if score > best if maximizing else score < best:
+            best, best_move = score, move
+            tree.prefer(at, move)
+        if maximizing:
+            alpha = max(alpha, score)
+        else:
+            beta = min(beta, score)
+        if alpha >= beta:
+            is_proved = is_sure  # this one move is the whole reason for the cut-off
+            ordering.reward(tree, at, move, depth)
+            break
+    table.store(tree, at, depth, first_alpha, first_beta, best, best_move, is_proved)
+    return best, is_proved
+
+
+def search(job: Job, options: Options) -> Iterator[Answer]:
+    with job.tree(options.uses("quickest")) as tree:
+        guided = _deepen(job, tree, options)
+        is_open_ended = job.depth is None and options.uses("deepening")
+        if is_open_ended and options.uses("prover") and tree.is_decisive and job.has_evaluation:
+            yield from _share(job, guided, _deepen(job, replace(tree, evaluator=Declared(is_blind=True)), options))
+        else:
+            yield from guided
+
+
+def _share(job: Job, guided: Iterator[Answer], blind: Iterator[Answer]) -> Iterator[Answer]:
+    """Give two searches equal numbers of nodes until one has a proof. Short of that, the blind one is not heard."""
+    spent = {guided: 0, blind: 0}
+    while True:
+        turn, before = min(spent, key=spent.__getitem__), job.budget.pulse.nodes()
+        if (answer := next(turn, None)) is None:
+            return
+        spent[turn] += job.budget.pulse.nodes() - before
+        if answer.is_proved:
+            spent = {turn: 0}
+        if answer.is_proved or turn is guided:
+            yield answer
+
+
+def _deepen(job: Job, tree: Tree, options: Options) -> Iterator[Answer]:
+    table = Table.empty(tree, options.uses("table"), takes_deeper=job.depth is None)
+    ordering = Ordering.empty(tree, *map(options.uses, ("table_move", "killers", "history")))
+    iteration = _Iteration(job, Search(tree, table, ordering))
+    depth = min(1, job.horizon) if options.uses("deepening") else job.horizon
+    while depth <= job.horizon:
+        score, is_proved = iteration.run(depth, 4 * iteration.nodes if options.uses("deepening") else 2**21)
+        if tree.halted():
+            if not options.uses("deepening") and not math.isinf(score):
+                moves, note = tree.principal_variation(), "stopped before every move was searched"
+                yield Answer(tree.value_of(score), False, moves, note=note)
+            return
+        is_proved = is_proved or tree.is_won(score)
+        # What the table knows was found along other paths, where repetition may have had another say.
+        is_doubtful = is_proved and tree.repetition > 0 and table.hits > 0
+        # The table can lend a win from beyond the horizon, and then a quicker one may lie in between.
+        is_final = is_proved and not (tree.is_won(score) and abs(score) < WIN)
+        stats = {"depth": depth} if depth < job.horizon or job.depth is not None else {}
+        visits = Visits.of(tree, score, with_windows=True)
+        yield Answer(
+            tree.value_of(score), is_proved and not is_doubtful, tree.principal_variation(), {**stats}, None, visits
+        )
+        if not is_final:
+            depth += 1
+        elif is_doubtful:
+            table.is_trusted = False
+        else:
+            return
+
+
+class _Iteration:
+    """Runs the kernel once, so that its plain and native twins leave the same table and ordering behind."""
+
+    def __init__(self, job: Job, search: Search) -> None:
+        self.budget = job.budget
+        self.search = search
+        self.twin = Twin(alphabeta, job.budget, PATIENCE)
+        self.nodes = 0
+
+    def run(self, depth: int, entries: int) -> tuple[float, bool]:
+        tree, table, ordering = self.search.tree, self.search.table, self.search.ordering
+        table.grow(entries, self.budget.memory_bytes // 2)
+        learned = [] if self.twin.is_native else [table.rows, ordering.killers, ordering.history]
+        copies = [array.copy() for array in learned]
+
+        def reset() -> None:
+            table.hits = 0
+            tree.log.clear()
+            for array, copy in zip(learned, copies, strict=True):
+                array[:] = copy
+
+        reset()
+        before = self.budget.pulse.nodes()
+        outcome = self.twin.attempt(self.search, tree.root, depth, -math.inf, math.inf, reset=reset)
+        self.nodes += self.budget.pulse.nodes() - before
+        return outcome

@@ -1,0 +1,77 @@
+"""Answers a `kind: game` spec or a user's `Game` with its value and best move."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from modeling.errors import SpecError
+from modeling.expressions.meter import METER
+from solvers.backends import BACKENDS, Backend, refusal
+from solvers.games.agents import agent_named, default_backend, think
+from solvers.games.job import Answer, Job
+from solvers.games.line import AnyGame, Line
+from solvers.question import Question
+from solvers.result import Result
+from solvers.solving import Request
+
+THINKING_SECONDS = 4.0
+
+
+def answer(game: AnyGame, request: Request) -> Result:
+    question, line = request.question, Line.after(game, request.question.moves)
+    job = Job(line, request.budget, question.depth, question.by == "turn", question.evaluation)
+    job = replace(job, seed=question.seed, trace=question.trace)
+    line.rules.formula(question.evaluation)
+    backend = request.backend or default_backend(job)
+    if question.agent and (request.backend or question.depth is not None or question.evaluation):
+        raise SpecError("an agent brings its own backend, depth and evaluation, as in --agent alphabeta:depth=4")
+    agent = agent_named(question.agent, line.rules) if question.agent else None
+    if (value := line.value()) is not None:
+        return _result(backend.name, line, Answer(value, True, [], note="the game is over"))
+    if agent:
+        if line.rules.weights(line.state):
+            raise SpecError("chance moves next, so an agent has nothing to choose", None, "add its move to --moves")
+        return _result(agent.name, line, agent.choose(job))
+    if request.backend:
+        return _result(backend.name, line, think(backend, request.options, job))
+    return _unprompted(backend, job, question)
+
+
+def _unprompted(backend: Backend, job: Job, question: Question) -> Result:
+    """With no backend named. Without a depth or a time limit either, it thinks for a few seconds."""
+    retrograde, seconds = BACKENDS["retrograde"], job.budget.seconds
+    # Only retrograde can prove much about chance, and positions that fit in one word may be few enough for it.
+    if job.rules.has_chance and not refusal(retrograde, job.rules.game, question) and job.machine(1).key_words == 1:
+        result = _think_for(seconds / 2 if seconds else 2 * THINKING_SECONDS, retrograde, job)
+        if result.status != "unknown":
+            return result
+    if job.depth is not None or seconds is not None:
+        return _result(backend.name, job.line, think(backend, backend.options(""), job))
+    result = _think_for(THINKING_SECONDS, backend, job)
+    if result.status != "optimal" and not job.budget.interrupted:
+        result.note = result.note or f"thought for {THINKING_SECONDS:g} s; --time-limit or --depth lets it see further"
+    return result
+
+
+def _think_for(seconds: float, backend: Backend, job: Job) -> Result:
+    with job.budget.portion(seconds, counts_compiling=False) as budget:
+        return _result(backend.name, job.line, think(backend, backend.options(""), replace(job, budget=budget)))
+
+
+def _result(name: str, line: Line, answer: Answer) -> Result:
+    with METER.stopping_when(None):
+        moves = line.extended(answer.moves).actions(since=len(line.moves))
+        moves = [str(move) for move in moves] if line.rules.model else moves
+        trace = answer.visits.trace(line, answer.moves) if answer.visits else None
+    value = int(answer.value) if answer.value is not None and answer.value % 1 == 0 else answer.value
+    return Result(
+        status="optimal" if answer.is_proved else "solved" if moves or value is not None else "unknown",
+        backend=name,
+        value=value if answer.is_proved else None,
+        estimate=None if answer.is_proved else value,
+        move=moves[0] if moves else None,
+        line=moves or None,
+        note="; ".join(filter(None, [answer.note, line.rules.why_interpreted])) or None,
+        stats=dict(answer.stats),
+        trace=trace,
+    )

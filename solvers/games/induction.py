@@ -1,0 +1,132 @@
+"""The values of a graph's positions, worked backwards from the ends. A game that goes on for ever is worth 0."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solvers.budget import Budget, Pulse
+from solvers.games.graph import CHANCE, ENDED, Graph
+from solvers.games.tree import PATIENCE
+from solvers.machine import Words
+from solvers.native.twins import Twin
+
+_STILL = 1e-14  # of the largest result: a sweep that changes no value by more is the last
+_AGREED = 1e-9
+
+
+@dataclass(frozen=True)
+class Backwards:
+    first_parent: Words
+    parents: NDArray[np.int32]
+    waiting: NDArray[np.int32]
+    """How many more children must be settled before the position is."""
+    queue: NDArray[np.int32]
+
+
+def induct(graph: Graph, budget: Budget) -> None:
+    """Without chance: every position's exact value and distance."""
+    count = graph.positions.count
+    ends = np.flatnonzero(graph.values[:count])
+    ends = ends[np.argsort(-graph.values[ends], kind="stable")]
+    back = Backwards(np.zeros(count + 2, np.int64), *(np.zeros(n, np.int32) for n in (graph.edges, count, count)))
+    kernel = Twin(settle_all, budget).native if count > PATIENCE else settle_all
+    kernel(graph, back, budget.pulse, ends[graph.values[ends] > 0], ends[graph.values[ends] < 0][::-1].copy())
+
+
+def settle_all(graph: Graph, back: Backwards, pulse: Pulse, firsts_wins: Words, seconds_wins: Words) -> None:
+    if not pulse.stopped():
+        reverse(graph, back)
+        settle(graph, back, pulse, 0, firsts_wins)
+        settle(graph, back, pulse, 1, seconds_wins)
+
+
+def reverse(graph: Graph, back: Backwards) -> None:
+    """A counting sort of the edges by child."""
+    for edge in range(graph.edges):
+        back.first_parent[int(graph.children[edge]) + 2] += 1
+    for number in range(2, len(back.first_parent)):
+        back.first_parent[number] += back.first_parent[number - 1]
+    for parent in range(graph.expanded):
+        for child in graph.children[graph.first_edge[parent] : graph.first_edge[parent + 1]]:
+            back.parents[back.first_parent[int(child) + 1]] = parent
+            back.first_parent[int(child) + 1] += 1
+
+
+def settle(graph: Graph, back: Backwards, pulse: Pulse, winner: int, ends: Words) -> None:
+    """Find the positions that a player wins, given the ends that they win, best first.
+
+    The winner needs one such child, and the loser must have no other. The queue is in order of value and then of
+    distance, so the winner gets the best and quickest, and the loser the mildest and slowest.
+    """
+    for number in range(graph.expanded):
+        moves = graph.first_edge[number + 1] - graph.first_edge[number]
+        back.waiting[number] = 1 if graph.kinds[number] == winner else moves
+    head = tail = 0
+    for i in range(len(ends)):
+        back.queue[tail] = ends[i]
+        tail += 1
+        if i + 1 < len(ends) and graph.values[ends[i + 1]] == graph.values[ends[i]]:
+            continue
+        while head < tail and not pulse.stopped():
+            child = int(back.queue[head])
+            head += 1
+            for parent in back.parents[back.first_parent[child] : back.first_parent[child + 1]]:
+                back.waiting[parent] -= 1
+                if back.waiting[parent] == 0:
+                    graph.values[parent], graph.distances[parent] = graph.values[child], graph.distances[child] + 1
+                    back.queue[tail] = parent
+                    tail += 1
+
+
+def iterate_values(graph: Graph, budget: Budget) -> bool:
+    """With chance: value iteration, from above and from below. The values are exact if the two meet.
+
+    They stay apart where the players can go round in circles for ever. The estimates then come from a start at 0.
+    """
+    count = graph.positions.count
+    values, is_open = graph.values[:count], graph.kinds[:count] != ENDED
+    scale = float(np.abs(values).max())
+    twin = Twin(sweep, budget, 10 * PATIENCE)
+
+    def converge(start: float) -> None:
+        values[is_open] = start
+        while not budget.exhausted():
+            change = (twin.native if count > PATIENCE else twin.step)(graph, budget.pulse)
+            budget.note = f"{count:,} positions, values still move by {change:.0e}"
+            if change <= _STILL * scale:
+                break
+
+    converge(scale)
+    from_above = values.copy()
+    converge(-scale)
+    is_exact = bool(np.abs(from_above - values).max() <= _AGREED * scale)
+    if is_exact:
+        values[:] = (from_above + values) / 2
+    else:
+        converge(0)
+    return is_exact
+
+
+def sweep(graph: Graph, pulse: Pulse) -> float:
+    """Back up every position once, the latest first, and give the largest change."""
+    change = 0.0
+    for number in range(graph.expanded - 1, -1, -1):
+        kind = int(graph.kinds[number])
+        if pulse.stopped():
+            break
+        if kind != ENDED:
+            value = 0.0 if kind == CHANCE else -math.inf if kind == 0 else math.inf
+            for edge in range(graph.first_edge[number], graph.first_edge[number + 1]):
+                child = float(graph.values[graph.children[edge]])
+                if kind == CHANCE:
+                    value += float(graph.chances[edge]) * child
+                else:
+                    value = max(value, child) if kind == 0 else min(value, child)
+            change = max(change, abs(value - float(graph.values[number])))
+            graph.values[number] = value
+    pulse.add(graph.expanded)
+    return change

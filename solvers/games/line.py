@@ -1,0 +1,145 @@
+"""A line of play: the moves of one game so far, under the rules as the interpreter reads them."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from typing import Any, TypeAlias
+
+from modeling.errors import SpecError, did_you_mean
+from modeling.expressions.nodes import Node
+from modeling.rules.game import GameModel
+from modeling.rules.illegal import IllegalMove, tidy, why_illegal
+from modeling.rules.lines import reached_by, read_moves
+from modeling.rules.protocol import Game
+
+AnyGame: TypeAlias = Game[Any, Any]
+
+
+class Rules:
+    """A game with the defaults filled in for all that it leaves out."""
+
+    def __init__(self, game: AnyGame) -> None:
+        self.game = game
+        self.model = model = game if isinstance(game, GameModel) else None
+        self.players: Sequence[str] = getattr(game, "players", ("first", "second"))
+        self.repetition: int = getattr(game, "repetition", None) or 0
+        self.key: Callable[[Any], Hashable] = getattr(game, "key", lambda state: state)
+        self.weights: Callable[[Any], Sequence[float] | None] = getattr(game, "weights", lambda state: None)
+        self.has_chance = bool(model.chance) if model else hasattr(game, "weights")
+        self.has_evaluation = bool(model.evaluations) if model else hasattr(game, "evaluate")
+        self.best_result = 1.0 if model and all(ending.winner for ending in model.endings) else math.inf
+        """No game is known to end better than this, for either player."""
+        self.is_decisive = self.best_result == 1 and not self.has_chance
+        """A win outranks every estimate."""
+        self.why_interpreted: str | None = None
+        """Set once a spec's rules have proved impossible to compile."""
+
+    def formula(self, evaluation: str | None) -> Node | None:
+        """One of a spec's `evaluations`: by default the first, if it has any."""
+        named = self.model.evaluations if self.model else {}
+        if evaluation is not None and evaluation not in named:
+            known = f"the evaluations are {', '.join(named)}" if named else "this game names no evaluations"
+            raise SpecError(f"there is no evaluation '{evaluation}'", None, did_you_mean(evaluation, named), known)
+        return named[evaluation] if evaluation else next(iter(named.values()), None)
+
+    def actions(self, state: Hashable) -> Sequence[Any]:
+        """There are none once the game has ended."""
+        if self.game.value(state) is not None:
+            return ()
+        actions = self.game.actions(state)
+        if not actions:
+            raise SpecError(f"{type(self.game).__name__} gives neither a value nor an action for {state!r}")
+        return actions
+
+
+class Line:
+    """A move is its number among the legal moves of its position, which is all that an engine knows of it."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.states: list[Any] = [rules.game.initial]
+        self.moves: list[int] = []
+        self.occurrences = Counter([rules.key(self.state)])
+
+    @staticmethod
+    def after(game: AnyGame, moves: str | Sequence[Any] = ()) -> Line:
+        """The line that starts with these actions or labels, or with the labels in this text."""
+        line = Line(Rules(game))
+        if isinstance(moves, str):
+            moves = read_moves(game, moves) if isinstance(game, GameModel) else moves.replace(",", " ").split()
+        for move in moves:
+            line.play(line.find(str(move)))
+        return line
+
+    @property
+    def state(self) -> Any:
+        return self.states[-1]
+
+    def actions(self, since: int = 0) -> list[Any]:
+        """Those that were played, from this move on."""
+        played = zip(self.states[:-1][since:], self.moves[since:], strict=True)
+        return [self.rules.actions(state)[move] for state, move in played]
+
+    def copy(self) -> Line:
+        line = Line(self.rules)
+        line.states, line.moves, line.occurrences = self.states[:], self.moves[:], self.occurrences.copy()
+        return line
+
+    def mover(self) -> int:
+        return self.rules.game.mover(self.state)
+
+    def is_repeated(self) -> bool:
+        return 0 < self.rules.repetition <= self.occurrences[self.rules.key(self.state)]
+
+    def value(self) -> float | None:
+        """The result, repetition included, or None while the game goes on."""
+        with self._blamed():
+            value = self.rules.game.value(self.state)
+        return 0 if value is None and self.is_repeated() else value
+
+    def legal(self) -> Sequence[Any]:
+        """The actions, repetition aside."""
+        with self._blamed():
+            return self.rules.actions(self.state)
+
+    def find(self, label: str) -> int:
+        """The legal move with this label, or an error that says what forbids it."""
+        labels = [tidy(str(action)) for action in self.legal()]
+        if labels and self.is_repeated():
+            raise IllegalMove(f"'{label}' is illegal: the game is already drawn by repetition")
+        if tidy(label) in labels:
+            return labels.index(tidy(label))
+        if self.rules.model:
+            raise why_illegal(self.rules.model, self.state, tidy(label))
+        raise IllegalMove(f"'{label}' is illegal", None, did_you_mean(label, labels))
+
+    def play(self, move: int) -> None:
+        self.record(move, self.rules.game.result(self.state, self.legal()[move]))
+
+    def record(self, move: int, state: Any) -> None:
+        """Add a move that a machine has played."""
+        self.moves.append(move)
+        self.states.append(state)
+        self.occurrences[self.rules.key(state)] += 1
+
+    def undo(self) -> None:
+        self.occurrences[self.rules.key(self.states.pop())] -= 1
+        self.moves.pop()
+
+    def extended(self, moves: Iterable[int]) -> Line:
+        line = self.copy()
+        for move in moves:
+            line.play(move)
+        return line
+
+    @contextmanager
+    def _blamed(self) -> Iterator[None]:
+        """Add the moves that led here to a fault in a spec's rules."""
+        try:
+            yield
+        except SpecError:
+            with reached_by(self.rules.model, self.actions()) if self.rules.model else nullcontext():
+                raise

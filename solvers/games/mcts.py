@@ -1,0 +1,168 @@
+"""Monte Carlo tree search: UCT, which also passes proved results up the tree."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from modeling.limits import SEARCH_DEPTH
+from solvers.games.job import Answer, Job
+from solvers.games.line import AnyGame
+from solvers.games.tree import Tree, draw_outcome
+from solvers.machine import Floats, Words
+from solvers.native.primitives import Random
+from solvers.native.twins import Twin
+from solvers.options import BackendOptions
+from solvers.question import Question
+
+_SIMULATIONS = 10_000
+_NODE_BYTES = 33
+_PATIENCE = 100  # a simulation is a whole game
+
+
+class Options(BackendOptions):
+    simulations: int | None = Field(None, ge=1, le=2**62)
+    """How many games to simulate: by default as many as the time limit allows, or else 10,000."""
+    exploration: float = Field(1.4, ge=0, allow_inf_nan=False)
+    """The weight of trying rare moves against repeating good ones, in units of the largest result."""
+
+
+@dataclass
+class Nodes:
+    """Node 0 is the root, and the children of a node are consecutive, in the order of its moves."""
+
+    first_child: Words
+    children: Words
+    visits: Words
+    mean: Floats
+    """Of the results through the node; its exact value once it is proved."""
+    is_proved: NDArray[np.bool_]
+    exploration: float
+    random: Random
+    count: int = 1
+    largest_result: float = 0.0
+
+    def expand(self, node: int, moves: int) -> bool:
+        """Give the node children, unless it has them. Once the memory is full, the tree stops growing."""
+        if self.children[node] == 0 and self.count + moves <= len(self.visits):
+            self.first_child[node], self.children[node] = self.count, moves
+            self.count += moves
+        return bool(self.children[node] > 0)
+
+
+def simulate(tree: Tree, nodes: Nodes, node: int, at: int) -> float:
+    """Select down the tree, expand it, play out from the new leaf, and back the result up."""
+    if nodes.is_proved[node]:
+        result = float(nodes.mean[node])
+    elif tree.is_repeated(at) or tree.game.ended(at):
+        result = nodes.mean[node] = tree.game.value(at) if tree.game.ended(at) else 0.0
+        nodes.is_proved[node] = True
+    elif nodes.visits[node] > 0 and at - tree.root < SEARCH_DEPTH and nodes.expand(node, tree.game.moves(at)):
+        if tree.game.faulted():
+            return 0.0
+        if tree.game.is_chance(at):
+            move = draw_outcome(tree.game, at, int(nodes.children[node]), nodes.random)
+        else:
+            move = select(tree, nodes, node, at)
+        child = int(nodes.first_child[node]) + move
+        tree.game.play(at, move, at + 1)
+        result = simulate(tree, nodes, child, at + 1)
+        if nodes.is_proved[child]:
+            prove(tree, nodes, node, at)
+    else:
+        result, _ = tree.playout(at, nodes.random)
+    nodes.visits[node] += 1
+    nodes.largest_result = max(nodes.largest_result, abs(result))
+    if not nodes.is_proved[node]:
+        nodes.mean[node] += (result - float(nodes.mean[node])) / int(nodes.visits[node])
+    return result
+
+
+def select(tree: Tree, nodes: Nodes, node: int, at: int) -> int:
+    """An untried move, or else the one with the highest upper confidence bound (UCB1)."""
+    first, moves, sign = int(nodes.first_child[node]), int(nodes.children[node]), 1 - 2 * tree.game.mover(at)
+    reach = nodes.exploration * (nodes.largest_result or 1.0) * math.sqrt(math.log(int(nodes.visits[node])))
+    best = move = nodes.random.below(moves)
+    highest = -math.inf
+    for _ in range(moves):
+        move = move + 1 if move + 1 < moves else 0
+        child = first + move
+        if nodes.visits[child] == 0:
+            return move
+        doubt = 0.0 if nodes.is_proved[child] else reach / math.sqrt(int(nodes.visits[child]))
+        bound = sign * float(nodes.mean[child]) + doubt
+        if bound > highest:
+            best, highest = move, bound
+    return best
+
+
+def prove(tree: Tree, nodes: Nodes, node: int, at: int) -> None:
+    """A node is proved when all its children are, or when its mover has one that cannot be bettered."""
+    is_chance, sign = tree.game.is_chance(at), 1 - 2 * tree.game.mover(at)
+    best, total, weights, is_whole = -math.inf, 0.0, 0.0, True
+    for move in range(int(nodes.children[node])):
+        child = int(nodes.first_child[node]) + move
+        if not nodes.is_proved[child]:
+            is_whole = False
+        elif is_chance:
+            total += tree.game.weight(at, move) * float(nodes.mean[child])
+            weights += tree.game.weight(at, move)
+        else:
+            best = max(best, sign * float(nodes.mean[child]))
+    if is_whole or best >= tree.best_result:
+        nodes.mean[node] = total / weights if is_chance else sign * best
+        nodes.is_proved[node] = True
+
+
+def run(tree: Tree, nodes: Nodes, simulations: int) -> None:
+    for _ in range(simulations):
+        if nodes.is_proved[0] or tree.halted():
+            return
+        simulate(tree, nodes, 0, tree.root)
+        tree.pulse.add(1)
+
+
+def search(job: Job, options: Options) -> Iterator[Answer]:
+    wanted = options.simulations or (_SIMULATIONS if job.budget.seconds is None else 2**62)
+    capacity = min(job.budget.memory_bytes // _NODE_BYTES, 1000 * wanted + 100_000, 2**27)
+    # Zeroed memory costs nothing until it is touched, and nodes are handed out in order.
+    columns = [np.zeros(capacity, kind) for kind in (np.int64, np.int64, np.int64, np.float64, np.bool_)]
+    nodes = Nodes(*columns, options.exploration, Random(job.seed))  # type: ignore[arg-type, call-arg]
+    nodes.visits[0] = 1
+    twin = Twin(run, job.budget, _PATIENCE)
+    with job.tree() as tree:
+        while (done := int(nodes.visits[0]) - 1) < wanted and not nodes.is_proved[0] and not job.budget.exhausted():
+            if tree.game.faulted():
+                return
+            call = twin.step if done < _PATIENCE else twin.native
+            call(tree, nodes, min(wanted - done, max(done, 1)))
+            yield _answer(tree, nodes)
+
+
+def _answer(tree: Tree, nodes: Nodes) -> Answer:
+    first, sign = int(nodes.first_child[0]), 1 - 2 * tree.game.mover(tree.root)
+    worst = -tree.best_result
+
+    def merit(child: int) -> tuple[float, ...]:
+        value = sign * nodes.mean[child]
+        if nodes.is_proved[0]:
+            return nodes.is_proved[child], value
+        return not (nodes.is_proved[child] and value <= worst), nodes.visits[child], value
+
+    best = max(range(first, first + nodes.children[0]), key=merit, default=None)
+    moves = [] if best is None or tree.game.is_chance(tree.root) else [best - first]
+    value = nodes.mean[best if moves and best else 0]
+    note = "the tree filled the memory, and stopped growing" if nodes.count > 0.99 * len(nodes.visits) else None
+    stats = {"simulations": int(nodes.visits[0]) - 1, "tree": nodes.count}
+    return Answer(float(value), bool(nodes.is_proved[0]), moves, {**stats}, note)
+
+
+def refusal(game: AnyGame, question: Question) -> str | None:
+    if question.depth is not None or question.evaluation:
+        return "it plays games to their end, so it takes no --depth or --evaluation"
+    return "it has no search tree to trace" if question.trace else None

@@ -1,0 +1,53 @@
+"""Minimax: the first player takes the child of highest value, and the second the lowest. Every node is visited."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from solvers.games.job import Answer, Job
+from solvers.games.line import AnyGame, Rules
+from solvers.games.tracing import Visits
+from solvers.games.tree import PATIENCE, Tree
+from solvers.native.twins import Twin
+from solvers.question import Question
+
+
+def minimax(tree: Tree, at: int, depth: int) -> tuple[float, bool]:
+    """The position's score, and whether it rests on no estimate."""
+    moves = tree.game.moves(at) if tree.visit(at, depth) else 0
+    if moves == 0:
+        return tree.leaf(at, depth)
+    maximizing = tree.game.mover(at) == 0
+    best, is_exact = -math.inf if maximizing else math.inf, True
+    for move in range(moves):
+        score, is_sure = minimax(tree, at + 1, depth - tree.play(at, move))
+        if tree.halted():
+            return best, False
+        tree.log.record(at + 1 - tree.root, move, score, -math.inf, math.inf)
+        is_exact = is_exact and is_sure
+        if score > best if maximizing else score < best:
+            best = score
+            tree.prefer(at, move)
+    return best, is_exact
+
+
+def search(job: Job, options: object) -> Iterator[Answer]:
+    with job.tree() as tree:
+        twin = Twin(minimax, job.budget, PATIENCE)
+        score, is_exact = twin.attempt(tree, tree.root, job.horizon, reset=tree.log.clear)
+        if math.isinf(score):
+            return
+        is_whole = not tree.halted()
+        yield Answer(
+            tree.value_of(score),
+            is_exact or (is_whole and tree.is_won(score)),
+            tree.principal_variation(),
+            {} if job.depth is None else {"depth": job.depth},
+            None if is_whole else "stopped before every move was searched",
+            Visits.of(tree, score, with_windows=False) if is_whole else None,
+        )
+
+
+def refusal(game: AnyGame, question: Question) -> str | None:
+    return "the game has chance" if Rules(game).has_chance else None
