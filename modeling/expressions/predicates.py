@@ -5,14 +5,24 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from operator import add, sub
+
+import numpy as np
 
 from modeling.errors import SpecError
 from modeling.expressions.sequences import hashable, numbers
 from modeling.expressions.values import Value, describe, flattened, items_of, keys_of, number
+from modeling.limits import MAGNITUDE
 
 
-def _distinct(items: Sequence[Value]) -> bool:
+_MANY = 10_000
+
+
+def _distinct(items: Sequence[Value], slope: int = 0) -> bool:
+    """Whether the items differ, once each is raised by the slope times its position."""
+    if len(items) > _MANY and set(map(type, items)) == {int} and max(-min(items), max(items)) < MAGNITUDE:
+        ordered = np.sort(np.array(items) + slope * np.arange(len(items)))  # a set would take eight times the memory
+        return bool(np.all(ordered[1:] != ordered[:-1]))
+    items = [item + slope * at for at, item in enumerate(items)] if slope else items
     try:
         return len(set(items)) == len(items)
     except TypeError:
@@ -35,7 +45,7 @@ def permutation(xs: Value, domain: Value) -> bool:
 
 def diagonal(xs: Value) -> bool:
     items = numbers(xs, "diagonal")
-    return all(len(set(map(shift, items, range(len(items))))) == len(items) for shift in (add, sub))
+    return _distinct(items, 1) and _distinct(items, -1)
 
 
 def increasing(xs: Value) -> bool:

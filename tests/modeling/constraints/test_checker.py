@@ -14,6 +14,12 @@ def test_it_names_each_constraint_that_is_broken_with_its_bindings():
     assert list(map(str, violated)) == ["no attack (s = 0, t = 1)", "no attack (s = 2, t = 3)"]
 
 
+@pytest.mark.parametrize(("last", "broken"), [(20_000, []), (1, ["permutation(q)"])])
+def test_long_arrays_are_checked_as_short_ones_are(last, broken):
+    violated = verdict("queens8", {"q": [*range(1, 20_000), last]}, n=20_000).violated
+    assert list(map(str, violated)) == [*broken, "diagonal(q)"]
+
+
 def test_a_value_outside_its_domain_is_named():
     assert verdict("queens8", {"q": [2, 4, 1, 5]}, n=4).complaints == ["q[3] is 5, outside its domain 1..4"]
 
