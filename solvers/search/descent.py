@@ -15,6 +15,7 @@ from solvers.search.space import Space, estimate, same_key
 _NONE = -1
 _FIRST_SLOTS = 64
 _BUCKET_BITS = 12
+_SLOT_ROWS = 16  # a slot of machine code, with its moves, is roughly this many times as wide as a packed state
 
 
 @dataclass
@@ -61,7 +62,7 @@ class Descent:
         self.effort.generated += 1
         self.space.play(at, move, at + 1)
         self.hashes[at + 1] = self.space.hash(at + 1)
-        if self._is_on_path(at + 1):
+        if self.space.faulted() or self._is_on_path(at + 1):
             return False
         g = float(self.g[at]) + self.space.cost(at, move)
         f = g + estimate(self.space, at + 1) if self.bound < math.inf else g
@@ -143,7 +144,7 @@ def paths_within(run: Run, path: Descent, limit: int | None, bound: float = math
 def _deepen(run: Run, path: Descent, rows: Path) -> None:
     """Move the path into twice as many slots."""
     slots = 2 * len(path.g)
-    if 2 * _bytes_of(path) + slots * run.world.state_bytes > run.budget.memory_bytes:
+    if 2 * _bytes_of(path) + slots * (run.world.state_bytes + _SLOT_ROWS * rows[0].nbytes) > run.budget.memory_bytes:
         raise run.out_of_memory()
     for array in (path.g, path.moves, path.tried, path.hashes, path.chain):
         array.resize(slots, refcheck=False)

@@ -19,6 +19,7 @@ Nodes: TypeAlias = NDArray[np.int32]
 NONE = -1
 HERE, CHILD = range(2)  # the slots of the node that is being expanded and of its newest child
 _MOST_NODES = 2**31 - 1
+_FIRST_BYTES = 2**18
 
 
 @dataclass
@@ -119,8 +120,9 @@ class Graph:
         if self.wanted > most:
             raise GaveUp(f"{run.out_of_memory()}, or try idastar or iddfs, which need little")
         if self.wanted > len(self.parent):
+            capacity = min(max(2 * self.wanted, _FIRST_BYTES // node_bytes), most)
             for array in arrays:  # in place, so that the old and the new are not both held
-                array.resize((min(2 * self.wanted, most), *array.shape[1:]), refcheck=False)
+                array.resize((capacity, *array.shape[1:]), refcheck=False)
             self.buckets[:], self.indexed = NONE, 0
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVarTuple
+from typing import Any, TypeAlias, TypeVarTuple
 
 from modeling.errors import SpecError
 from modeling.expressions.meter import Stopped
@@ -27,10 +27,10 @@ class GaveUp(Exception):
 
 
 class Faulted(Exception):
-    """A rule failed in the last state of the path, or one move on."""
+    """A rule failed in the last of these states, or one move on."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, states: list[Any]) -> None:
+        self.states = states
 
 
 @dataclass
@@ -66,11 +66,11 @@ class Run:
         try:
             outcome = Twin(kernel, self.budget).native(*arguments) if self.native else kernel(*arguments)
         except SpecError as error:
-            raise Faulted(where()) from error
+            raise Faulted(self.world.line_to_fault(space, where)) from error
         except Stopped:
             outcome = HALTED
         if space.faulted():
-            raise Faulted(where())
+            raise Faulted(self.world.line_to_fault(space, where))
         if outcome == HALTED:
             raise GaveUp("interrupted" if self.budget.interrupted else "the time limit was reached")
         return outcome

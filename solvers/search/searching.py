@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
 
 from solvers.backends import Backend
 from solvers.budget import NO_LIMIT, Budget
 from solvers.native.twins import forced
 from solvers.result import Stats
-from solvers.search.run import Effort, GaveUp, Run
+from solvers.search.run import Effort, GaveUp, Paths, Run
 from solvers.search.space import PlainWorld, World
 from solvers.search.tracing import TracedWorld
 from solvers.trace import Trace
@@ -17,7 +16,7 @@ from solvers.trace import Trace
 INFORMED = ("greedy", "astar", "idastar")
 _DEPTH_LIMITED = ("dls", "iddfs")
 
-_TRACED = 20_000  # iterative deepening generates the nodes of a trace many times
+_TRACED = 5_000  # iterative deepening generates the nodes of a trace many times
 
 
 class Search:
@@ -30,8 +29,8 @@ class Search:
         if depth is not None and backend.name not in _DEPTH_LIMITED:
             self.notes.append(f"--depth limits only {' and '.join(_DEPTH_LIMITED)}")
 
-    def paths(self, small: PlainWorld, large: Callable[[], World] | None) -> Iterator[list[Any]]:
-        """The states on the way to each goal. Both worlds list the same moves, so both searches take one course."""
+    def paths(self, small: PlainWorld, large: Callable[[], World] | None) -> Paths:
+        """The way to each goal, in rows of `self.world`. Both worlds list the same moves, so take the same course."""
         began, compiled = self._budget.elapsed(), self._budget.compile_seconds
         if self._trace is not None:
             first: World = TracedWorld(small, self._trace, self._backend.name in INFORMED)
@@ -53,12 +52,12 @@ class Search:
         self._budget.compile_seconds = compiled + self._budget.elapsed() - began
         yield from self._run(world, NO_LIMIT, native=True)
 
-    def _run(self, world: World, allowance: int, native: bool) -> Iterator[list[Any]]:
+    def _run(self, world: World, allowance: int, native: bool) -> Paths:
         self.world, self._effort = world, Effort(self._budget.pulse, allowance)
         for path in self._backend.load().search(Run(world, self._budget, self._effort, self._depth, native)):
             if isinstance(world, TracedWorld):
                 world.mark_solution(path)
-            yield list(map(world.state, path))
+            yield path
 
     def stats(self, moves: int | None) -> Stats:
         """`moves` is the length of the path that was found."""

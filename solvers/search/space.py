@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -77,11 +77,15 @@ class World(ABC):
         space.pack(at, row := np.empty_like(self.start))
         return row
 
+    def line_to_fault(self, space: Space, path: Callable[[], list[Words]]) -> list[Any]:
+        """The states that led to a fault in this space, given a way to get their rows."""
+        return list(map(self.state, path()))
+
 
 class PlainWorld(World):
     """One that Python can search by itself."""
 
-    patience = 1000
+    patience = 500
     """The nodes that it generates in about the time that loading machine code takes."""
 
     @abstractmethod

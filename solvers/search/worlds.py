@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -105,7 +106,7 @@ class LoweredWorld(World):
         from solvers.native.rules import native_problem
 
         self._model = model
-        self._machine_with = lambda slots: native_problem(model, slots, heuristic)
+        self._machine_with = partial(native_problem, model, heuristic=heuristic)
         self._scratch = self._machine_with(1)
         self.least_cost = least_cost
         self.start = self._row(model.initial)
@@ -119,6 +120,14 @@ class LoweredWorld(World):
 
     def goals(self) -> Sequence[Words]:
         return list(map(self._row, self._model.goals))
+
+    def packed(self, space: Any, at: int) -> Words:
+        """A machine that has faulted can still be read, but no longer packs."""
+        return self._row(space.read(at)) if space.faulted() else super().packed(space, at)
+
+    def line_to_fault(self, space: Any, path: Callable[[], list[Words]]) -> list[Position]:
+        space.fault_line()  # raises the errors that are the machine's own, and not the rules'
+        return super().line_to_fault(space, path)
 
     def _row(self, position: Position) -> Words:
         self._scratch.load(position, 0)

@@ -22,12 +22,12 @@ def run(backend: str, job: Job) -> Outcome:
     search = Search(BACKENDS[backend], job.budget, job.depth, job.trace)
     complete, moves = True, 0
     try:
-        for states in search.paths(world, lambda: world):
-            moves = len(states) - 1
-            if not job.report(states[-1].reshape(1, -1)) or job.flat.objective is None:
+        for path in search.paths(world, lambda: world):
+            moves, solution = len(path) - 1, search.world.state(path[-1])
+            if not job.report(solution.reshape(1, -1)) or job.flat.objective is None:
                 complete = False
                 break
-            world.target.to_beat = job.flat.completed(states[-1].tolist())[job.flat.objective]
+            world.target.to_beat = job.flat.completed(solution.tolist())[job.flat.objective]
             if world.target.to_beat == job.flat.low[job.flat.objective]:
                 break
     except GaveUp as reason:

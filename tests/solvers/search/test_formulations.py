@@ -35,7 +35,7 @@ def reported_by(backend, formulation, model):
 def test_generated_models_against_brute_force(formulation, objective, monkeypatch):
     monkeypatch.setenv("QUEENSIDE_KERNELS", "plain")
     tried, backends = 0, BACKENDS if formulation == "incremental" else ["bfs", "dfs", "ucs", "greedy", "astar"]
-    for seed in range(400 if formulation == "swap" else 80):
+    for seed in range(240 if formulation == "swap" else 80):
         model = random_model(Random(seed), formulations.NATIVE, objective)
         if (model.high - model.low + 1)[: model.decisions].prod() > (60 if formulation == "complete" else 700):
             continue

@@ -64,11 +64,22 @@ def test_states_that_cannot_be_hashed_need_a_key():
         solvers.solve(Keyless())
 
 
+def test_false_predecessors_are_caught_by_the_replay():
+    class Wishful(Sorting):
+        goals = ([0, 1, 2, 3],)
+
+        def predecessors(self, state):
+            return [(0, self.initial)]
+
+    with pytest.raises(SpecError, match="no move leads from"):
+        solvers.solve(Wishful(), "bidirectional")
+
+
 def test_a_long_traced_search_starts_again_untraced():
     problem = Sorting()
     problem.initial = [4, 3, 2, 1, 0]
     result = solvers.solve(problem, "iddfs", trace=True)
-    assert (result.cost, result.trace.truncated) == (10, True) and result.stats["generated"] > 20_000
+    assert (result.cost, result.trace.truncated) == (10, True) and result.stats["generated"] > 5_000
 
 
 def test_an_infinite_space_is_bounded_by_memory():
