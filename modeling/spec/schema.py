@@ -108,6 +108,7 @@ class Ending(Section):
     when: Expression
     winner: Expression | None = None
     value: Expression | None = None
+    in_perft: Flag = True
 
     @model_validator(mode="after")
     def _has_one_result(self) -> Self:

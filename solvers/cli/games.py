@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from modeling.errors import SpecError
+from modeling.rules.game import GameModel
 from solvers.cli.common import Common
 from solvers.cli.printing import Status
 from solvers.cli.saving import Saving
@@ -18,7 +19,7 @@ R = TypeVar("R", bound=Result)
 
 def starting_job(common: Common, spec: str, moves: str) -> Job:
     model = common.load(spec)
-    if model.kind != "game":
+    if not isinstance(model, GameModel):
         raise SpecError(f"this command is for `kind: game`, and {spec} is `kind: {model.kind}`")
     with common.budget.compiling("loading"):
         return Job(Line.after(model, moves), common.budget, seed=common.seed)

@@ -87,7 +87,7 @@ def alphabeta(search: Search, at: int, depth: int, alpha: float, beta: float) ->
 
 
 def search(job: Job, options: Options) -> Iterator[Answer]:
-    with job.tree(options.uses("quickest")) as tree:
+    with job.tree(evaluates=True, prefers_quick_wins=options.uses("quickest")) as tree:
         guided = _deepen(job, tree, options)
         is_open_ended = job.depth is None and options.uses("deepening")
         if is_open_ended and options.uses("prover") and tree.is_decisive and job.has_evaluation:

@@ -42,7 +42,7 @@ def expectiminimax(tree: Tree, steps: Steps, at: int, depth: int) -> tuple[float
 def search(job: Job, options: object) -> Iterator[Answer]:
     """It deepens a move at a time only when no depth is given, or the clock may stop it."""
     twin = Twin(expectiminimax, job.budget, PATIENCE)
-    with job.tree() as tree:
+    with job.tree(evaluates=True) as tree:
         # Merging the orders in which a turn can be played hides its middle, which repetition and a trace need.
         turns = Turns.of(tree.game) if job.by_turn and not tree.repetition and not job.trace else None
         deepens = job.depth is None or job.budget.seconds is not None

@@ -78,9 +78,12 @@ class Job:
     def horizon(self) -> int:
         return SEARCH_DEPTH if self.depth is None else min(self.depth, SEARCH_DEPTH)
 
-    def machine(self, slots: int) -> LoadableGame:
-        """Native code where the rules can be lowered, and otherwise the game's own methods."""
-        model, formula = self.rules.model, self.rules.formula(self.evaluation)
+    def machine(self, slots: int, evaluates: bool = False) -> LoadableGame:
+        """Native code where the rules can be lowered, and otherwise the game's own methods.
+
+        The evaluation is compiled only if it `evaluates`.
+        """
+        model, formula = self.rules.model, self.rules.formula(self.evaluation) if evaluates else None
         if model and not self.rules.why_interpreted:
             with self.budget.compiling(), METER.stopping_when(None):
                 from solvers.native.rules import NotLowered, native_game
@@ -95,11 +98,11 @@ class Job:
         return PlainGame(self.rules, slots, evaluate, self.budget.memory_bytes)
 
     @contextmanager
-    def tree(self, prefers_quick_wins: bool = True) -> Iterator[Tree]:
+    def tree(self, evaluates: bool = False, prefers_quick_wins: bool = True) -> Iterator[Tree]:
         """The tree below the line. A fault that the rules meet in it is raised on the way out."""
         rules, plies = self.rules, SEARCH_DEPTH + 2
         loaded = self.line.states if rules.repetition else [self.line.state]
-        game, root = self.machine(len(loaded) + GAME_LENGTH), len(loaded) - 1
+        game, root = self.machine(len(loaded) + GAME_LENGTH, evaluates and not self.evaluator), len(loaded) - 1
         tree = Tree(
             game=game,
             evaluator=self.evaluator(game) if self.evaluator else Declared(),

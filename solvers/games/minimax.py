@@ -33,7 +33,7 @@ def minimax(tree: Tree, at: int, depth: int) -> tuple[float, bool]:
 
 
 def search(job: Job, options: object) -> Iterator[Answer]:
-    with job.tree() as tree:
+    with job.tree(evaluates=True) as tree:
         twin = Twin(minimax, job.budget, PATIENCE)
         score, is_exact = twin.attempt(tree, tree.root, job.horizon, reset=tree.log.clear)
         if math.isinf(score):

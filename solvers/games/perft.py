@@ -9,8 +9,10 @@ from typing import NamedTuple
 from modeling.errors import SpecError
 from modeling.expressions.meter import METER
 from modeling.limits import SEARCH_DEPTH
+from modeling.rules.game import GameModel
 from solvers.budget import Budget
 from solvers.games.job import Job
+from solvers.games.line import Line, Rules
 from solvers.games.tree import PATIENCE, Tree
 from solvers.games.workers import spread
 from solvers.native.twins import Twin
@@ -50,8 +52,10 @@ def sequences(tree: Tree, at: int, depth: int) -> int:
 
 def perft(job: Job, workers: int = 1) -> Perft:
     """Count the sequences of `job.depth` moves or turns. Chance's moves count, and repetition does not."""
+    job = replace(job, line=_as_counted(job.line))
     parts = _split(job, levels=1 if workers == 1 else 2)
     counts: dict[Subproblem, int] = {}
+    finished: set[Subproblem] = set()
 
     def work(share: Iterator[Subproblem], budget: Budget) -> None:
         twin = Twin(sequences, budget, PATIENCE)
@@ -65,7 +69,6 @@ def perft(job: Job, workers: int = 1) -> Perft:
                 finished.add(part)
                 job.budget.fraction = len(finished) / len(parts)
 
-    finished: set[Subproblem] = set()
     spread(work, parts, job.budget, workers)
     with METER.stopping_when(None):
         labels = [str(action) for action in job.line.legal()] if job.depth else []
@@ -73,8 +76,19 @@ def perft(job: Job, workers: int = 1) -> Perft:
     for part, count in counts.items() if labels else ():
         split[labels[part.moves[0]]] += count
     is_whole = len(finished) == len(parts)
-    status = "solved" if is_whole else "unknown"
-    return Perft(status=status, backend="perft", count=sum(counts.values()), complete=is_whole, split=split)  # type: ignore[arg-type]
+    total = sum(counts.values())
+    return Perft(
+        status="solved" if is_whole else "unknown", backend="perft", count=total, complete=is_whole, split=split
+    )
+
+
+def _as_counted(line: Line) -> Line:
+    """The line, in the game without the `end` rules that are marked `in_perft: false`."""
+    model = line.rules.model
+    if not model or all(ending.in_perft for ending in model.spec.end):
+        return line
+    endings = tuple(ending for ending in model.spec.end if ending.in_perft)
+    return Line(Rules(GameModel(model.spec.model_copy(update={"end": endings})))).extended(line.moves)
 
 
 def _split(job: Job, levels: int) -> list[Subproblem]:

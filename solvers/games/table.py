@@ -16,7 +16,7 @@ from solvers.native.primitives import copy_into
 _SCORE, _FACTS = range(2)
 _AT_LEAST, _AT_MOST, _PROVED = 1, 2, 4
 _DEPTH_SHIFT, _MOVE_SHIFT = 3, 24
-_DEPTH_MASK = 2 ** (_MOVE_SHIFT - _DEPTH_SHIFT) - 1
+_DEPTH_MASK = (1 << _MOVE_SHIFT - _DEPTH_SHIFT) - 1
 _FIRST_ROWS = 2**12
 
 

@@ -1,0 +1,38 @@
+"""Check the chess spec against a file of perft counts, whose lines read `FEN ;D1 20 ;D2 400 ...`."""
+
+import argparse
+import sys
+from functools import partial
+from pathlib import Path
+
+import modeling
+from solvers.budget import Budget
+from solvers.games.job import Job
+from solvers.games.line import Line
+from solvers.games.perft import perft
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("path", type=Path)
+    parser.add_argument("--every", type=int, default=1, help="take one line in so many")
+    parser.add_argument("--below", type=int, default=10_000_000, help="leave out larger counts")
+    arguments = parser.parse_args()
+    checked = wrong = 0
+    for text in arguments.path.read_text().splitlines()[:: arguments.every]:
+        fen, *entries = text.split(";")
+        line = Line.after(modeling.load("chess", {"fen": fen.strip()}))
+        for depth, expected in (map(int, entry.strip("D ").split()) for entry in entries):
+            if expected < arguments.below:
+                budget = Budget()
+                count = budget.supervise(partial(perft, Job(line, budget, depth))).count
+                checked += 1
+                if count != expected:
+                    wrong += 1
+                    print(f"{fen} at depth {depth}: expected {expected:,}, and got {count:,}")
+    print(f"{checked:,} counts, {wrong} wrong")
+    return wrong > 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

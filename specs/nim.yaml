@@ -1,0 +1,30 @@
+kind: game
+name: Nim
+about: Take any number of matches from one heap. Whoever takes the last match wins.
+players: [first, second]
+
+params:
+  heaps: [3, 4, 5]
+
+state:
+  heap: {shape: len(heaps), domain: 0..max(heaps), start: heaps}
+
+define:
+  balanced: all(sum(size // 2 ** place for size in heap) % 2 == 0 for place in range(16))
+
+moves:
+  take:
+    for: h in range(len(heaps)) for matches in range(1, heap[h] + 1)
+    do: heap[h] -= matches
+    label: "{matches} from {h + 1}"
+
+end:
+  - when: stuck
+    winner: opponent
+
+evaluations:
+  nim_sum: 1 if balanced == (mover == second) else -1  # Bouton's rule: whoever moves from a balanced position loses
+
+view:
+  text: "{h + 1}: {heap[h]}"
+  for: h in range(len(heaps))
