@@ -9,8 +9,9 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from modeling.errors import SpecError, did_you_mean
+from modeling.expressions import moments
 from modeling.expressions.functions import BUILTINS
-from modeling.expressions.nodes import Logic, Node
+from modeling.expressions.nodes import Logic, Node, Variable
 
 if TYPE_CHECKING:
     from modeling.expressions.parser import Parser
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _SPELLINGS: dict[str, Callable[..., object]] = {
     "implies": lambda condition, consequence: None,
     "permutation": lambda xs: None,
+    **moments.SPELLINGS,
 }
 """Builtins that are written with other parameters than their function has."""
 
@@ -70,6 +72,10 @@ def _builtin(parser: Parser, node: ast.Call, name: str, arguments: list[Node]) -
         return Logic(
             *parser.at(node), False, (parser.apply(node, "not", condition), parser.apply(node, "truth", consequence))
         )
+    if name in moments.SPELLINGS:
+        if not parser.scope.is_game:
+            raise SpecError(f"`{name}` is for games")
+        return parser.apply(node, f"{name}()", Variable(*parser.at(node), f"{name}()"), *arguments)
     if name == "permutation":
         arguments.append(parser.constant(node, parser.scope.shared_domain(parser.frame.variables_in(arguments[0]))))
     if name in ("count", "find", "line", "all_different_except"):

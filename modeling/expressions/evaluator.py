@@ -8,7 +8,7 @@ from operator import is_
 from typing import TypeAlias
 
 from modeling.errors import SpecError
-from modeling.expressions import arithmetic, execution, sequences
+from modeling.expressions import arithmetic, execution, moments, sequences
 from modeling.expressions.functions import FUNCTIONS, Function
 from modeling.expressions.meter import METER
 from modeling.expressions.nodes import (
@@ -74,6 +74,10 @@ class Evaluator:
                 return _lookup(node)
             case Apply(function="any" | "all", arguments=(Comprehension() as items,)):
                 return self.quantifier(node, items)
+            case Apply(function=moments.MOBILITY):
+                return moments.mobility(node, *map(self.compile, node.arguments))
+            case Apply(function=moments.BEFORE):
+                return moments.before(*map(self.compile, node.arguments))
             case Apply():
                 return self.application(node)
             case Compare():

@@ -40,6 +40,14 @@ class Meter(threading.local):
             raise Stopped
 
     @contextmanager
+    def nested(self) -> Iterator[None]:
+        """Evaluations inside restart the count, which must not wipe out that of the one around them."""
+        outer = self.steps
+        self.restart()
+        yield
+        self.charge(outer + 1)
+
+    @contextmanager
     def stopping_when(self, should_stop: Callable[[], bool] | None) -> Iterator[None]:
         """Inside, and in this thread, evaluation raises `Stopped` soon after the function says so."""
         before, self.should_stop = self.should_stop, should_stop

@@ -47,7 +47,7 @@ class Variable(Tree):
 class Apply(Tree):
     """An operator or a builtin, by its name in `functions.FUNCTIONS`. All arguments are evaluated, in order.
 
-    The one exception is `any` or `all` of a comprehension, which stops as soon as the answer is known.
+    The exceptions are `any` or `all` of a comprehension, which stop once the answer is known, and those of `moments`.
     """
 
     function: str
@@ -179,10 +179,14 @@ def walk(*trees: Tree) -> Iterator[Tree]:
     """The trees and everything in them, short of the bodies of the defines that they call."""
     for tree in trees:
         yield tree
-        if not isinstance(tree, Constant):
-            for field in fields(tree):
-                part = getattr(tree, field.name)
-                yield from walk(*(p for p in (part if isinstance(part, tuple) else [part]) if isinstance(p, Tree)))
+        yield from walk(*parts(tree))
+
+
+def parts(tree: Tree) -> Iterator[Tree]:
+    """The trees directly inside one."""
+    for field in () if isinstance(tree, Constant) else fields(tree):
+        part = getattr(tree, field.name)
+        yield from (p for p in (part if isinstance(part, tuple) else [part]) if isinstance(p, Tree))
 
 
 def reads(*trees: Tree) -> frozenset[str]:

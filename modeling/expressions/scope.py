@@ -28,6 +28,7 @@ class Scope:
     def __init__(self, spec: Spec) -> None:
         declared = spec.variables if isinstance(spec, ConstraintSpec) else spec.state
         self.exact = isinstance(spec, ConstraintSpec)
+        self.is_game = isinstance(spec, GameSpec)
         self.evaluator = Evaluator()
         self.constants: dict[str, Value] = {"true": True, "false": False}
         self.symbols: set[str] = set()
@@ -68,14 +69,14 @@ class Scope:
         for name, value in spec.params.items():
             self.constants[self._claim(name, "a param", name.start)] = value if self.exact else _with_floats(value)
         for name in declared:
-            if not syntax.is_name(name):
-                raise SpecError(
-                    f"'{name}' cannot be a name", name.start, "use letters, digits and `_`, and no reserved word"
-                )
+            _check_name(name)
             self.variables[self._claim(name, "a variable" if self.exact else "state", name.start)] = str(name)
         for head, body in spec.define.items():
             name, parameters = syntax.head(head)
             self.defines[self._claim(name, "a define", name.start)] = name, parameters, body
+        for name, body in spec.features.items() if isinstance(spec, GameSpec) else ():
+            _check_name(name)
+            self.defines[self._claim(name, "a feature", name.start)] = name, (), body
 
     def _add_symbols(self, values: Iterable[Value], place: Place) -> None:
         for value in values:
@@ -144,6 +145,11 @@ class Scope:
             note = "write `all_different(xs)`, and say which values must occur"
             raise SpecError("`permutation` takes variables that have one domain", None, note)
         return domains.pop()
+
+
+def _check_name(name: Text) -> None:
+    if not syntax.is_name(name):
+        raise SpecError(f"'{name}' cannot be a name", name.start, "use letters, digits and `_`, and no reserved word")
 
 
 def _with_floats(value: Value) -> Value:

@@ -56,7 +56,7 @@ def _play_random_games(model: GameModel, random: Random, deadline: float) -> Sur
         while len(line) < _LONGEST_GAME and time.monotonic() < deadline:
             positions += 1
             with reached_by(model, line):
-                moves = examine(model, position, *model.evaluations.values())
+                moves = examine(model, position, *model.evaluations.values(), *model.features.values())
             shared = shared or _shared_labels(model, [moves])
             if not moves or occurrences[model.key(position)] == model.repetition:
                 games += 1

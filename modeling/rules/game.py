@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from typing import Final
 
 from modeling.errors import SpecError
 from modeling.expressions.evaluator import Names
+from modeling.expressions.meter import METER
+from modeling.expressions.moments import BEFORE, MOBILITY, of_one_position
 from modeling.expressions.nodes import Node
 from modeling.expressions.values import Value, describe
+from modeling.rules.agents import parse_agent
 from modeling.rules.model import Move, Position, RulesModel
 from modeling.rules.rules import Ending, Rule, parse_ending, parse_rules
+from modeling.source import Text
 from modeling.spec.schema import GameSpec
 
 _REMEMBERED_POSITIONS = 64  # `stuck`, the value and the moves of one position are asked for together
@@ -30,12 +34,29 @@ class GameModel(RulesModel):
         self.endings = tuple(parse_ending(self.scope, ending) for ending in spec.end)
         self.repetition = spec.repetition
         self.evaluations = {str(name): self.scope.expression(text) for name, text in spec.evaluations.items()}
+        self.features = {str(name): self.scope.expression(name) for name in spec.features}
+        for node in (*self.evaluations.values(), *self.features.values()):
+            of_one_position(node)
+        self.agents = {
+            str(name): parse_agent(self.scope, name, agent, self.evaluations) for name, agent in spec.agents.items()
+        }
+        parse_rules(self.scope, spec.starts)
         if spec.first:
             first = self.scope.expression(spec.first)
             player = self.scope.evaluator.evaluate(first, super().values(self.initial))
             self.initial = Position(self.initial.values, self._player(player, first, "`first`"))
         self._remembered_moves = lru_cache(_REMEMBERED_POSITIONS)(self._chance_or_moves)
         self._remembered_value = lru_cache(_REMEMBERED_POSITIONS)(self._value)
+
+    @cached_property
+    def setup(self) -> GameModel | None:
+        """A game with the same state, whose first moves lead to the `starts` of this one."""
+        rules = {
+            name: rule.model_copy(update={"next": rule.next or Text("mover", name.start)})
+            for name, rule in self.spec.starts.items()
+        }
+        changes = {"moves": rules, "starts": {}, "chance": {}, "end": (), "agents": {}}
+        return GameModel(self.spec.model_copy(update=changes)) if rules else None
 
     def mover(self, position: Position) -> int:
         return position.mover
@@ -67,11 +88,25 @@ class GameModel(RulesModel):
     def ending(self, position: Position) -> Ending | None:
         return next((ending for ending in self.endings if self.value_of(ending.when, position)), None)
 
-    def values(self, position: Position) -> dict[str, Value]:
+    def values(self, position: Position, earlier: Sequence[Position] = ()) -> dict[str, Value]:
         values = _Values(zip(self.state, position.values, strict=True))
         values["mover"], values["opponent"] = self.players[position.mover], self.players[1 - position.mover]
-        values.is_stuck = lambda: not self._remembered_moves(position)
+        values.model, values.position, values.earlier = self, position, earlier
         return values
+
+    def value_after(self, node: Node, history: Sequence[Position]) -> Value:
+        """In the last position of a line, so that `before` sees the others."""
+        return self.scope.evaluator.evaluate(node, self.values(history[-1], history[:-1]))
+
+    def is_stuck(self, position: Position) -> bool:
+        return not self._remembered_moves(position)
+
+    def moves_of(self, player: Value, position: Position) -> Sequence[Move]:
+        """What the player could do if it were their move, whatever `end` and `chance` say."""
+        if player not in self.players:
+            raise SpecError(f"`mobility` takes {' or '.join(self.players)}, not {describe(player)}")
+        with METER.nested():
+            return self.moves_by(self.rules, position._replace(mover=self.players.index(player)))
 
     def describe(self, position: Position) -> str:
         return f"mover = {self.players[position.mover]}, {super().describe(position)}"
@@ -104,12 +139,20 @@ class GameModel(RulesModel):
 
 
 class _Values(dict[str, Value]):
-    """Works out `stuck` only when it is read, since the moves of a finished game need not make sense."""
+    """Works out `stuck` and other positions only when they are read, since the moves of a finished game need not make sense."""
 
-    is_stuck: Callable[[], bool]
+    model: GameModel
+    position: Position
+    earlier: Sequence[Position]
 
-    def __missing__(self, name: str) -> bool:
-        return self.is_stuck()
+    def __missing__(self, name: str) -> Value:
+        model, position, earlier = self.model, self.position, self.earlier
+        if name == MOBILITY:
+            return lambda player: [model.values(m.after, [*earlier, position]) for m in model.moves_of(player, position)]
+        if name == BEFORE:
+            return model.values(earlier[-1], earlier[:-1]) if earlier else self
+        with METER.nested():
+            return model.is_stuck(position)
 
     def get(self, name: str, default: Value = None, /) -> Value:
         """A define is remembered by what `get` gives, so `stuck` must not look the same in two positions."""

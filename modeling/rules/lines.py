@@ -11,9 +11,10 @@ from typing import NoReturn
 
 from modeling.errors import SpecError
 from modeling.expressions.nodes import Node
+from modeling.expressions.values import flattened
 from modeling.rules.game import GameModel
 from modeling.rules.illegal import IllegalMove, conceivable_labels, tidy, why_illegal
-from modeling.rules.model import Move, Position, RulesModel
+from modeling.rules.model import Move, Position, RulesModel, as_number
 from modeling.rules.search import SearchModel
 
 _SHOWN_MOVES = 400
@@ -120,7 +121,7 @@ def spelled_line(line: Sequence[Move | str]) -> str:
     return shown if len(line) <= _SHOWN_MOVES else f"({len(line) - _SHOWN_MOVES:,} moves), {shown}"
 
 
-def examine(model: RulesModel, position: Position, *formulas: Node) -> Sequence[Move]:
+def examine(model: RulesModel, position: Position, *formulas: Node, earlier: Sequence[Position] = ()) -> Sequence[Move]:
     """Evaluate the moves, labels and formulas of a position, so that any fault is raised, and give the moves."""
     if isinstance(model, SearchModel):
         model.is_goal(position)
@@ -128,8 +129,19 @@ def examine(model: RulesModel, position: Position, *formulas: Node) -> Sequence[
     for move in moves:
         str(move)
     for formula in formulas:
-        model.number_of(formula, position, "an estimate")
+        if isinstance(model, GameModel):
+            numbers_of(model, formula, [*earlier, position])
+        else:
+            model.number_of(formula, position, "an estimate")
     return moves
+
+
+def numbers_of(model: GameModel, formula: Node, history: Sequence[Position]) -> list[float]:
+    """What a formula gives at the end of a line. Only a feature may give an array, which is flattened."""
+    value = model.value_after(formula, history)
+    if formula in model.features.values():
+        return [as_number(item, formula, "a feature") for item in flattened((value,))]
+    return [as_number(value, formula, "an estimate")]
 
 
 def raise_fault(model: RulesModel, visited: Sequence[Position], *formulas: Node) -> NoReturn:
@@ -139,10 +151,10 @@ def raise_fault(model: RulesModel, visited: Sequence[Position], *formulas: Node)
     """
     line, last = _linking(model, visited) if visited[0] == model.initial else None, visited[-1]
     with reached_by(model, line, last):
-        moves = examine(model, last, *formulas)
+        moves = examine(model, last, *formulas, earlier=visited[:-1])
     for move in moves:
         with reached_by(model, None if line is None else [*line, move], move.after):
-            examine(model, move.after, *formulas)
+            examine(model, move.after, *formulas, earlier=visited)
     if isinstance(model, SearchModel):
         with reached_by(model, line, last):
             model.backward_moves(last)

@@ -94,7 +94,7 @@ class RulesModel:
         return self.scope.evaluator.evaluate(node, self.values(position), names)
 
     def number_of(self, node: Node, position: Position, role: str) -> float:
-        return _number(self.value_of(node, position), node, role)
+        return as_number(self.value_of(node, position), node, role)
 
     def describe(self, position: Position) -> str:
         """The position on one line, for a message."""
@@ -139,7 +139,7 @@ class RulesModel:
             return "ensure"
         values = tuple(state[name] for name in self.state)
         self._check_domains(rule, position.values, values)
-        priority = _number(compiled(rule.priority)(names, state), rule.priority, "a priority") if rule.priority else 0
+        priority = as_number(compiled(rule.priority)(names, state), rule.priority, "a priority") if rule.priority else 0
         after = Position(values, self._next_mover(rule, position, names, state))
         return Move(self, rule, bindings, position, after, amount, priority)
 
@@ -158,7 +158,7 @@ class RulesModel:
         return self._compiled[rule]
 
 
-def _number(value: Value, node: Node, role: str) -> float:
+def as_number(value: Value, node: Node, role: str) -> float:
     if not isinstance(value, int | float) or not math.isfinite(value):
         raise SpecError(f"{role} must be a number, not {describe(value)}", node.place)
     return +value  # a boolean counts as 0 or 1
@@ -166,6 +166,6 @@ def _number(value: Value, node: Node, role: str) -> float:
 
 def _amount(value: Value, node: Node, rule: Rule) -> float:
     role = "a weight" if rule.is_chance else "a cost"
-    if (amount := _number(value, node, role)) < 0:
+    if (amount := as_number(value, node, role)) < 0:
         raise SpecError(f"{role} cannot be negative, but this is {amount}", node.place)
     return amount

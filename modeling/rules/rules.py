@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from modeling.errors import SpecError
+from modeling.expressions.moments import BEYOND_THE_STATE, of_one_position
 from modeling.expressions.nodes import Block, Call, Clause, Node, Store, Tree, assigns, bound_names, reads, walk
 from modeling.expressions.scope import Scope
 from modeling.source import Place, Text
@@ -78,12 +79,15 @@ def _parse_rule(scope: Scope, name: Text, written: schema.Rule) -> Rule:
     )
     scope.warn_of_unread(frame)
     for tree in rule.trees:
-        if "stuck" in reads(tree) and "stuck" not in scope.declarations:
-            hint = "a move with `priority: -1` is legal only when no other is"
-            raise SpecError("`stuck` depends on the moves, so a move cannot depend on it", tree.place, hint)
+        if scope.is_game and (used := sorted(reads(tree) & BEYOND_THE_STATE)):
+            hint = "a move with `priority: -1` is legal only when no other is" * ("stuck" in used)
+            raise SpecError(f"`{used[-1]}` depends on the moves, so a move cannot depend on it", tree.place, hint)
     return rule
 
 
 def parse_ending(scope: Scope, written: schema.Ending) -> Ending:
     winner, value = (None if text is None else scope.expression(text) for text in (written.winner, written.value))
-    return Ending(scope.expression(written.when), winner, value)
+    ending = Ending(scope.expression(written.when), winner, value)
+    for node in filter(None, (ending.when, winner, value)):
+        of_one_position(node)
+    return ending

@@ -81,7 +81,7 @@ def _statements(node: object) -> Text:
 
 
 def _clauses(node: object) -> tuple[Text, ...]:
-    clauses = tuple(map(_expression, node if isinstance(node, list | tuple) else [node]))
+    clauses = _expressions(node)
     if isinstance(node, Items) and not all(re.search(r"\bin\b", clause) for clause in clauses):
         start = node.start
         if start.source.text[start.offset] == "[":
@@ -89,6 +89,10 @@ def _clauses(node: object) -> tuple[Text, ...]:
             reach = node[min(cut + 1, len(node) - 1)].end
             raise SpecError("inside `[…]`, a comma ends a clause", start, mending.quoted(node[cut].start, reach))
     return clauses
+
+
+def _expressions(node: object) -> tuple[Text, ...]:
+    return tuple(map(_expression, node if isinstance(node, list | tuple) else [node]))
 
 
 def _values(node: object) -> Text | Listed:
@@ -133,6 +137,7 @@ _Written = str | float | bool
 Name = Annotated[Text, _reads(_text, _Written)]
 Label = Annotated[Text, _reads(_label, _Written)]
 Expression = Annotated[Text, _reads(_expression, _Written)]
+Expressions = Annotated[tuple[Text, ...], _reads(_expressions, str | list[str])]
 Statements = Annotated[Text, _reads(_statements, _Written)]
 Clauses = Annotated[tuple[Text, ...], _reads(_clauses, str | list[str])]
 Values = Annotated[Text | Listed, _reads(_values, _Written | list[Any])]

@@ -16,6 +16,7 @@ from modeling.spec.fields import (
     Count,
     Data,
     Expression,
+    Expressions,
     Flag,
     Label,
     Name,
@@ -116,6 +117,36 @@ class Ending(Section):
         return self
 
 
+class TableRow(Section):
+    """Gives the label of a move to play when its condition holds."""
+
+    when: Expression | None = None
+    play: Label
+
+
+class Agent(Section):
+    """A player: a table of moves, a search, preferences among moves, or several of these."""
+
+    table: tuple[TableRow, ...] = ()
+    backend: Name | None = None
+    trained: Name | None = None
+    depth: Annotated[Count, Field(ge=1)] | None = None
+    evaluation: Name | None = None
+    options: dict[Name, Name] = {}
+    extend: Expression | None = None
+    prefer: Expressions = ()
+    plays: Name | None = None
+    illegal_moves: Annotated[Count, Field(ge=1)] | None = None
+
+    @model_validator(mode="after")
+    def _can_choose(self) -> Self:
+        if self.backend or self.trained or self.depth or self.evaluation or self.options or self.extend:
+            self.one_of("backend", "trained")
+        elif not (self.table or self.prefer):
+            raise SpecError("an agent needs a `backend`, a `trained` file, a `table` or `prefer`", self.place)
+        return self
+
+
 class BaseSpec(Section):
     """What every kind of spec has. The key of a param is placed where its value came from."""
 
@@ -174,6 +205,9 @@ class GameSpec(RulesSpec):
     end: Annotated[tuple[Ending, ...], one_or_many(Ending)] = ()
     repetition: Annotated[Count, Field(ge=2)] | None = None
     evaluations: dict[Name, Expression] = {}
+    features: dict[Name, Statements] = {}
+    agents: dict[Name, Annotated[Agent, short_for("backend", Agent)]] = {}
+    starts: dict[Name, GameRule] = {}
 
     @model_validator(mode="after")
     def _has_two_players(self) -> Self:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, fields
 from weakref import WeakKeyDictionary
 
+from modeling.expressions.moments import BEYOND_THE_STATE
 from modeling.expressions.nodes import (
     Apply,
     Assign,
@@ -99,7 +100,7 @@ def _facts(tree: Tree) -> Facts:
 def is_outlined(define: Define) -> bool:
     """Whether a define becomes a function, so that its code is not repeated for each call."""
     body = facts(*define.body)
-    return body.cost > _INLINED_COST and not body.has_effects and "stuck" not in body.variables
+    return body.cost > _INLINED_COST and not body.has_effects and not body.variables & BEYOND_THE_STATE
 
 
 def live_before(block: Block, live_after: frozenset[str]) -> frozenset[str]:

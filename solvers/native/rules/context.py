@@ -3,6 +3,9 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+SPARE_ROWS = 4
+"""Of move records, for moves that are looked at and not kept."""
+
 
 class Context(IntEnum):
     """The words of a machine's context."""
@@ -11,7 +14,7 @@ class Context(IntEnum):
     FAULTY_SLOT = 1
     SLOTS = 2
     RECORDS = 3
-    """A spare row of move records, and then a row for each slot."""
+    """The spare rows of move records, and then a row for each slot."""
     ROOM = 4
     """The records in a row. One always stays unused, so a full row means that moves were left out."""
 

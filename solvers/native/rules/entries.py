@@ -18,13 +18,14 @@ from modeling.rules.search import SearchModel
 from solvers.machine import MOVE_IDS
 from solvers.native.rules import code, control
 from solvers.native.rules.code import NotLowered, emit, write
-from solvers.native.rules.context import Context, Sizes
+from solvers.native.rules.context import SPARE_ROWS, Context, Sizes
 from solvers.native.rules.control import Register, provided, shifted, when
 from solvers.native.rules.expressions import Frame, Program, placed
-from solvers.native.rules.flow import Deposits, branch, each
+from solvers.native.rules.flow import Body, Deposits, Stream, branch, by_sort, each
+from solvers.native.rules.moments import Moment
 from solvers.native.rules.moves import Group, by_rule, scrambled
-from solvers.native.rules.numbers import Int, Number, double, negation, require, word
-from solvers.native.rules.operators import leaves, same
+from solvers.native.rules.numbers import Int, Number, double, greatest, negation, require, word
+from solvers.native.rules.operators import is_sequence, same
 from solvers.native.rules.packing import Packing
 from solvers.native.rules.rule import AMOUNT, BINDINGS_AT, LoweredRule, player, record_at
 from solvers.native.rules.state import MOVER, Cramped, Layout, State, declared_type
@@ -84,7 +85,7 @@ class Entries:
         size = 1
         with self._entry("i64 @fill", "i64 %at, ptr %numbers"), placed(node):
             value, count, deposits = (self._frame(self._is_stuck).value(node),), Register(), Deposits()
-            each(leaves(value), lambda item: deposits.make(number(item)))
+            each(_numbers(value), deposits.make)
             if any(deposit.doubts for deposit in deposits.made):
                 raise NotLowered("how many numbers this gives must not depend on the state")
             size = deposits.most
@@ -131,29 +132,38 @@ class Entries:
         return State(self._layout, self._slot(slot))
 
     def _frame(self, stuck: Callable[[], Number] | None = None) -> Frame:
-        return Frame(self._program, self._state(), stuck)
+        return Frame(self._program, self._state(), stuck, moment=self._moment())
+
+    def _moment(self) -> Moment:
+        """The slots before a position's are taken to hold the line that led to it."""
+        return Moment(
+            self._program,
+            self._moves,
+            self._others,
+            spare=lambda row: (_records(row), _word(Context.ROOM)),
+            state=lambda back: self._state(greatest(_AT - back, 0)),
+        )
 
     def _note(self, offset: int) -> str:
         return shifted(self._slot(_AT), self._layout.size + offset)
 
     def _listing(self, is_kept: bool) -> tuple[str, str, Number]:
         """A position, and where its moves go: to its slot's records, or to the spare ones."""
-        return self._slot(_AT), _records(_AT + 1 if is_kept else 0), _word(Context.ROOM)
+        return self._slot(_AT), _records(_AT + SPARE_ROWS if is_kept else 0), _word(Context.ROOM)
 
     def _is_stuck(self) -> Number:
-        listing = self._listing(is_kept=False)
-        return branch(self._others.any(*listing), bool, lambda: negation(self._moves.any(*listing)))
+        return self._moment().is_stuck()
 
     def _write_shared(self) -> None:
         rules, packing = list(self._rules.values()), self._packing
         with self._entry("i64 @play", "i64 %at, i64 %move, i64 %to"):
-            record = record_at(_records(_AT + 1), _MOVE)
+            record = record_at(_records(_AT + SPARE_ROWS), _MOVE)
             control.give(by_rule(rules, record, lambda rule: rule.play(self._slot(_AT), record, self._slot(_TO))))
         with self._entry("i64 @move_id", "i64 %at, i64 %move"):
-            record = record_at(_records(_AT + 1), _MOVE)
+            record = record_at(_records(_AT + SPARE_ROWS), _MOVE)
             control.give(by_rule(rules, record, partial(_move_id, record)))
         with self._entry("double @amount", "i64 %at, i64 %move", "1.0"):
-            code.leave(f"double {double(AMOUNT.load(record_at(_records(_AT + 1), _MOVE)))}")
+            code.leave(f"double {double(AMOUNT.load(record_at(_records(_AT + SPARE_ROWS), _MOVE)))}")
         with self._entry("i64 @copy", "i64 %at, i64 %to"):
             code.copy(self._slot(_TO), self._slot(_AT), self._layout.size)
             control.give(0)
@@ -233,6 +243,16 @@ class Entries:
 
         for ending in model.endings:
             provided(frame.test(ending.when), partial(conclude, ending))
+
+
+def _numbers(sequence: Value) -> Stream:
+    """All the numbers in it, those of cells too."""
+
+    def visit(body: Body) -> None:
+        opened = by_sort(lambda item: each(_numbers(item), body) if is_sequence(item) else body(number(item)))
+        each(sequence, opened)
+
+    return Stream(visit)
 
 
 def _word(cell: Context) -> Number:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from modeling.errors import SpecError
+from modeling.expressions import moments
 from modeling.expressions.evaluator import Evaluator
 from modeling.expressions.nodes import (
     Apply,
@@ -36,6 +38,9 @@ from solvers.native.rules.state import Layout, State
 from solvers.native.rules.types import NOTHING, Type, join, tuples, type_of
 from solvers.native.rules.values import choose, is_constant, truth
 
+if TYPE_CHECKING:
+    from solvers.native.rules.moments import Moment
+
 
 @dataclass(frozen=True)
 class _Outlined:
@@ -64,6 +69,7 @@ class Frame:
     stuck: Callable[[], Number] | None = None
     names: dict[str, Value] = field(default_factory=dict)
     """A local that may not have been assigned has a second entry, `name?`, which says whether it has."""
+    moment: Moment | None = None
 
     def value(self, node: Node) -> Value:
         with placed(node):
@@ -76,6 +82,10 @@ class Frame:
                     return self._variable(name)
                 case _ if self._is_known(node):
                     return self._folded(node)
+                case Apply(function=moments.MOBILITY, arguments=(_, *arguments)) if self.moment:
+                    return self.moment.mobility(self, *arguments)
+                case Apply(function=moments.BEFORE, arguments=(_, value)) if self.moment:
+                    return self.moment.before(self, value)
                 case Apply():
                     return self._application(node)
                 case Compare():
@@ -167,8 +177,8 @@ class Frame:
             frame._filtered(clause.filters, lambda: frame.loops(clauses[1:], body, known))
 
         with placed(clause):
-            items = self.items(clause.sequence, inner.has_effects)
-            each(items if inner.has_effects else filters.sifted(self, clause, items), turn, inner.cost + 2)
+            items, cost = self.items(clause.sequence, inner.has_effects), inner.cost + 2
+            each(items if inner.has_effects else filters.sifted(self, clause, items, cost), turn, cost)
 
     def _filtered(self, conditions: Sequence[Node], body: Callable[[], None]) -> None:
         provided(self.test(conditions[0]), lambda: self._filtered(conditions[1:], body)) if conditions else body()

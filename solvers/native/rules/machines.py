@@ -21,7 +21,7 @@ from solvers.machine import Floats, Words
 from solvers.native import objects
 from solvers.native.primitives import Random, address_of, call_float, call_int
 from solvers.native.rules.code import SLACK
-from solvers.native.rules.context import Context, Sizes
+from solvers.native.rules.context import SPARE_ROWS, Context, Sizes
 from solvers.native.rules.entries import lowered
 from solvers.native.rules.moves import CROWDED
 from solvers.native.rules.packing import Packing
@@ -181,8 +181,8 @@ def _machine(cls: type[Native], model: GameModel | SearchModel, slots: int, esti
     exported = np.zeros(len(Sizes._fields), dtype=np.int64)
     call_int(library.address("sizes"), exported)
     sizes = Sizes(*exported.tolist())
-    room = 1 + min(sizes.most_moves, max(_LEAST_ROOM, _RECORD_BYTES // (sizes.record * (slots + 1))))
-    memory = _untouched(slots * sizes.slot), _untouched((slots + 1) * room * sizes.record)
+    room = 1 + min(sizes.most_moves, max(_LEAST_ROOM, _RECORD_BYTES // (sizes.record * (slots + SPARE_ROWS))))
+    memory = _untouched(slots * sizes.slot), _untouched((slots + SPARE_ROWS) * room * sizes.record)
     cells = np.zeros(len(Context), dtype=np.int64)
     cells[Context.SLOTS], cells[Context.RECORDS], cells[Context.ROOM] = *map(address_of, memory), room
     packing = Packing(model, isinstance(model, GameModel))
