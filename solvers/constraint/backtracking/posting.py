@@ -8,6 +8,7 @@ from solvers.budget import Budget
 from solvers.constraint.backtracking.agenda import DOMAIN
 from solvers.constraint.backtracking.network import ABSOLUTE, ELEMENT, EXTREMUM, PRODUCT, QUOTIENT, Network
 from solvers.constraint.backtracking.options import Strength
+from solvers.constraint.backtracking.pairs import post_pair_tables
 from solvers.constraint.backtracking.propagators import (
     all_different,
     circuit,
@@ -35,6 +36,7 @@ def network_of(model: flat.FlatModel, strength: Strength, budget: Budget) -> Net
     for constraint in model.constraints:
         _post_constraint(network, constraint)
     clauses.post_watches(network)
+    post_pair_tables(network)
     return network
 
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from modeling.constraints import flat as forms
 from modeling.constraints.flat import FlatModel, Ints
+from solvers.constraint.broadcasting import compared, evaluated, some_true
 from solvers.constraint.masks.table import MOST_LANES, MOST_VALUES, MaskTable
 from solvers.constraint.presolve.ties import ties_of
 
@@ -90,10 +90,10 @@ class _Builder:
         match constraint:
             case forms.Linear(variables, coefficients, relation, bounds):
                 for row, factors, bound in zip(variables.tolist(), coefficients, bounds, strict=True):
-                    self._require(row, _compared, factors, relation, bound)
+                    self._require(row, compared, factors, relation, bound)
             case forms.Clauses(literals):
                 for row, signed in zip(_rows(constraint), literals, strict=True):
-                    self._require(row, _some_true, signed)
+                    self._require(row, some_true, signed)
             case forms.Member(variable, values):
                 self._require([variable], _among, values[:, None])
             case forms.Table(variables, rows):
@@ -104,7 +104,7 @@ class _Builder:
     def table(self) -> MaskTable:
         for target, definition in self._flat.definitions.items():
             if len(scope := self._scopes[target]) <= 2:
-                self._known[target] = _evaluated(definition, self._values(definition.inputs, scope))
+                self._known[target] = evaluated(definition, self._values(definition.inputs, scope))
         for constraint in self._flat.constraints:
             self._add(constraint)
         for decision, source in enumerate(self._source):  # one that follows another has a domain of its own
@@ -160,29 +160,6 @@ class _Builder:
         """The model's variables at every combination of values in the scope, as arrays that broadcast together."""
         along_rows = scope[:1] if len(scope) == 2 else None
         return [self._known[v][:, None] if self._scopes[v] == along_rows else self._known[v] for v in variables]
-
-
-def _evaluated(definition: forms.Definition, inputs: list[Any]) -> Any:
-    def value(*given: Any) -> int:
-        return definition.value(dict(zip(definition.inputs, given, strict=True)))
-
-    match definition:
-        case forms.Sum() | forms.Product() | forms.Quotient() | forms.Absolute():
-            return value(*inputs)
-        case forms.Comparison(_, coefficients, relation, bound):
-            return _compared(inputs, coefficients, relation, bound) * 1
-        case forms.Disjunction(literals):
-            return _some_true(inputs, literals) * 1
-    return np.vectorize(value, otypes=[np.int64])(*inputs)
-
-
-def _compared(values: list[Any], coefficients: Iterable[int], relation: forms.Relation, bound: int) -> Any:
-    return forms.related(sum(c * each for c, each in zip(coefficients, values, strict=True)), relation, bound)
-
-
-def _some_true(values: list[Any], literals: Iterable[int]) -> Any:
-    truths = [each == (literal >= 0) for each, literal in zip(values, literals, strict=True)]
-    return reduce(np.logical_or, truths, np.array([False]))
 
 
 def _among(values: list[Any], rows: Ints) -> Any:

@@ -105,6 +105,14 @@ def test_forward_checking_sees_through_helpers(plain):
     assert (outcome.count, outcome.stats["failures"]) == (4, 0)
 
 
+@pytest.mark.parametrize("inference", ["forward", "arc", "global"])
+def test_a_disjunction_on_two_variables_prunes_like_any_binary_constraint(plain, inference):
+    apart = {2 + k: flat.Comparison((0, 1), (1, -1), "==", gap) for k, gap in enumerate((-2, 1, 3))}
+    model = model_of([range(8)] * 2 + [range(2)] * 3, [flat.Clauses(ints([[2, 3, 4]]))], apart)
+    outcome, _ = search(model, "count", {"inference": inference, "variable": "input"})
+    assert (outcome.count, outcome.stats["failures"]) == (18, 0)
+
+
 def test_going_native_in_mid_run_changes_nothing(monkeypatch):
     monkeypatch.setenv("QUEENSIDE_KERNELS", "plain")
     expected = search(ruler(6), "optimum", {"value": "random"}, seed=3)
