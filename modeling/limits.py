@@ -31,6 +31,8 @@ DRAWN_MARKS = 20_000
 # Games
 GAME_LENGTH = 10_000  # moves, chance included; a game that is played this far is left unfinished
 SEARCH_DEPTH = 1_000  # moves ahead in a depth-first search, chance included
+TRAINING_LENGTH = 900  # moves of a training game or a rollout, which share SEARCH_DEPTH with the searches along them
+NETWORK_WEIGHTS = 5_000_000
 
 # Rules in machine code. Past one of these, the interpreter runs them.
 NATIVE_TABLE = 65_536  # the cases of one operation that is compiled as a table

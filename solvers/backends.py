@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, Literal
 
-from pydantic import ValidationError
-
 from modeling.errors import SpecError, did_you_mean
-from solvers.options import BackendOptions
+from solvers.options import BackendOptions, read_options
 from solvers.question import Question
 
 Family = Literal["constraint", "local", "search", "game"]
@@ -31,22 +29,7 @@ class Backend:
 
     def options(self, settings: str) -> Any:
         """The module's `Options`, from text such as `inference=forward,restarts=false`."""
-        schema: type[BackendOptions] = getattr(self.load(), "Options", BackendOptions)
-        given: dict[str, str] = {}
-        for setting in filter(str.strip, settings.split(",")):
-            name, equals, value = (part.strip() for part in setting.partition("="))
-            if (name := name.replace("-", "_")) not in schema.model_fields:
-                known = f"its options are {', '.join(schema.model_fields)}" if schema.model_fields else "it has none"
-                raise SpecError(
-                    f"{self.name} has no option '{name}'", None, did_you_mean(name, schema.model_fields), known
-                )
-            given[name] = value if equals else "true"
-        try:
-            return schema.model_validate(given)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            where = f"{problem['loc'][0]}={problem['input']}" if problem["loc"] else settings
-            raise SpecError(f"{self.name}:{where}: {problem['msg']}") from None
+        return read_options(getattr(self.load(), "Options", BackendOptions), self.name, settings)
 
 
 BACKENDS = {

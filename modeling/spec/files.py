@@ -14,8 +14,8 @@ def source_of(name: str, text: str) -> Source:
     return Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def read_source(path: Path) -> Source:
-    """The text of a UTF-8 file."""
+def read_source(path: Path, errors: str = "strict") -> Source:
+    """The text of a UTF-8 file. `errors` is as for `bytes.decode`."""
     try:
         with path.open("rb") as file:
             content = file.read(limits.FILE_BYTES + 1)
@@ -26,7 +26,7 @@ def read_source(path: Path) -> Source:
     if len(content) > limits.FILE_BYTES:
         raise SpecError(f"{path}: the file is larger than the limit of {limits.FILE_BYTES // 2**20} MB")
     try:
-        return source_of(str(path), content.decode())
+        return source_of(str(path), content.decode(errors=errors))
     except UnicodeDecodeError as error:
         before = source_of(str(path), content[: error.start].decode())
         note = 'save it as UTF-8 text; a spreadsheet calls that "CSV UTF-8"'
