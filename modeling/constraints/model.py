@@ -119,7 +119,7 @@ class ConstraintModel:
                 raise SpecError(f"there is no variable '{name}'", None, did_you_mean(name, self.variables))
         if missing := [name for name in self.variables if name not in solution]:
             raise SpecError(f"the solution has no value for '{missing[0]}'")
-        return {name: _from_json(solution[name], v.dimensions, name) for name, v in self.variables.items()}
+        return {name: value_from_json(solution[name], v.dimensions, name) for name, v in self.variables.items()}
 
 
 def code_of(domain: Domain, value: Value) -> int:
@@ -131,9 +131,9 @@ def value_of(domain: Domain, code: int) -> Value:
     return code if domain.is_integer else bool(code) if domain.is_boolean else domain.values[code]
 
 
-def _from_json(given: Any, dimensions: Sequence[Keys], name: str) -> Value:
+def value_from_json(given: Any, dimensions: Sequence[Keys], name: str) -> Value:
     if not dimensions:
-        return Cell(_from_json(part, (), name) for part in given) if isinstance(given, list | tuple) else given
+        return Cell(value_from_json(part, (), name) for part in given) if isinstance(given, list | tuple) else given
     keys = dimensions[0]
     if isinstance(given, Mapping):
         by_text = {str(key): value for key, value in given.items()}
@@ -143,4 +143,4 @@ def _from_json(given: Any, dimensions: Sequence[Keys], name: str) -> Value:
     if not isinstance(given, list | tuple) or len(given) != len(keys):
         found = len(given) if isinstance(given, list | tuple) else describe(given)
         raise SpecError(f"'{name}' needs {len(keys)} values, not {found}")
-    return indexed([_from_json(part, dimensions[1:], name) for part in given], keys)
+    return indexed([value_from_json(part, dimensions[1:], name) for part in given], keys)
