@@ -10,7 +10,17 @@ from modeling import limits
 from modeling.constraints.grounding import linear
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.merging import Case, switch
-from modeling.constraints.grounding.terms import NOTHING, Affine, Choice, Filtered, Formula, Term, is_plain, negation
+from modeling.constraints.grounding.terms import (
+    NOTHING,
+    Affine,
+    Choice,
+    Filtered,
+    Formula,
+    Term,
+    is_plain,
+    negation,
+    terms_in,
+)
 from modeling.errors import SpecError
 from modeling.expressions.arithmetic import fitted
 from modeling.expressions.meter import METER
@@ -41,7 +51,7 @@ def tabulated(encoder: Encoder, function: Callable[..., Value], *operands: Value
         except Undefined:
             pass
         except SpecError as error:
-            if isinstance(error, TooLarge) or not encoder.guards:
+            if isinstance(error, TooLarge) or not (encoder.guards or _any_merged(operands)):
                 raise
             mistake = error  # a guard may well rule this case out, as in `d[x] != 'none' and d[x] > 1`
     if not results:
@@ -53,6 +63,10 @@ def tabulated(encoder: Encoder, function: Callable[..., Value], *operands: Value
         defined = switch(encoder, inputs, {case: case in results for case in product(*domains)})
         encoder.undefined_when(negation(defined))
     return switch(encoder, inputs, results)
+
+
+def _any_merged(operands: Value) -> bool:
+    return any(isinstance(term, Choice) and term.is_merged for term in terms_in(operands))
 
 
 def _reader(encoder: Encoder, value: Value, inputs: dict[int, None]) -> Reader:

@@ -207,7 +207,7 @@ class _Switch:
         affines = [affine for option in options if (affine := affine_of(self.encoder, option)) is not None]
         if len(affines) < len(options):
             numbers, meanings = _coded(self.encoder, options)
-            return Choice(self._picked(numbers), meanings)
+            return Choice(self._picked(numbers), meanings, is_merged=True)
         if all(isinstance(option, bool | Formula) for option in options):
             return Literal(self._picked(affines))
         if all(affine.weights == affines[0].weights for affine in affines):

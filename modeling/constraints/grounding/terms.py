@@ -48,6 +48,8 @@ class Choice(Term):
 
     variable: int
     values: Mapping[int, Value]
+    is_merged: bool = False
+    """It joins branches, so it may list values that their conditions rule out."""
 
 
 @dataclass(slots=True, eq=False)

@@ -81,6 +81,7 @@ def test_an_index_with_a_vast_domain_is_not_enumerated():
         ("min(v for v in x if v > 5) != 1", 0),
         ("not ((1, 2), (3, 4))[x[0] + 7] == (1, 2)", 27),
         ("x[0] == 2 or (1, 'a')[x[0]] != 'a' and (1, 'a')[x[0]] + x[1] == 2", 12),
+        ("(('none', 1, 2)[x[0]] if x[0] else 2) + x[1] == 3", 9),
         ("all(permutation(row) for row in [x])", 6),
     ],
 )

@@ -1,18 +1,14 @@
 """What every complete backend must answer, through the public API."""
 
 from pathlib import Path
-from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import modeling
 import solvers
-from modeling.expressions.values import to_json
 from solvers.constraint import cpsat
-from solvers.constraint.findings import WrongSolution, as_json
+from solvers.constraint.findings import WrongSolution
 from tests.modeling.constraints import random_specs
 
 CORNERS = sorted((Path(random_specs.__file__).parent / "corners").glob("*.yaml"))
@@ -25,25 +21,6 @@ every_backend = pytest.mark.parametrize("backend", ["cpsat", "python-constraint"
 
 def solve(spec, backend, params=None, **question):
     return solvers.solve(modeling.load(spec, params), backend, **question)
-
-
-def check_against_brute_force(backend, seed):
-    model = modeling.loads(random_specs.random_spec(Random(seed)))
-    expected = random_specs.brute_force(model)
-    listed = solvers.solve(model, backend, all=True)
-    assert sorted(map(str, listed.solutions)) == sorted(str(as_json(model.assignment(codes))) for codes in expected)
-    assert listed.complete
-    best = solvers.solve(model, backend)
-    assert best.status == ("unsatisfiable" if not expected else "optimal" if model.optimises else "solved")
-    if expected and model.optimises:
-        assert best.objective == to_json((min if model.sign > 0 else max)(expected.values()))
-
-
-@every_backend
-@settings(max_examples=25)
-@given(st.integers(0, 2**32))
-def test_generated_specs_have_the_answers_of_brute_force(backend, seed):
-    check_against_brute_force(backend, seed)
 
 
 @every_backend

@@ -1,0 +1,23 @@
+"""Generated rule sets: the interpreter against machine code, along random lines."""
+
+import os
+from tempfile import TemporaryDirectory
+
+import modeling
+from solvers.native.rules import NotLowered
+from tests.deep.campaign import campaign
+from tests.solvers.native.rules.agreement import walk
+from tests.solvers.native.rules.generated import rule_set
+
+
+def check(text, seed):
+    try:
+        walk(modeling.loads(text), seed, games=3, length=8)
+    except NotLowered:
+        return "left to the interpreter"
+    return "agreed"
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as os.environ["QUEENSIDE_CACHE"]:
+        campaign(rule_set, check, seeds=10_000)
