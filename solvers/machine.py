@@ -108,7 +108,7 @@ class Formula(Protocol):
         """How many numbers it gives, flattened. A condition gives 0 or 1."""
 
     def value(self, at: int) -> float:
-        """The first number."""
+        """For an expression that gives a single number."""
 
     def fill(self, at: int, numbers: Floats) -> None:
-        """Write them all."""
+        """Write all its numbers."""

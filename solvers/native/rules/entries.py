@@ -19,9 +19,9 @@ from solvers.machine import MOVE_IDS
 from solvers.native.rules import code, control
 from solvers.native.rules.code import NotLowered, emit, write
 from solvers.native.rules.context import SPARE_ROWS, Context, Sizes
-from solvers.native.rules.control import Register, provided, shifted, when
+from solvers.native.rules.control import RealRegister, Register, provided, shifted, when
 from solvers.native.rules.expressions import Frame, Program, placed
-from solvers.native.rules.flow import Body, Deposits, Stream, branch, by_sort, each
+from solvers.native.rules.flow import Body, Deposits, branch, each
 from solvers.native.rules.moments import Moment
 from solvers.native.rules.moves import Group, by_rule, scrambled
 from solvers.native.rules.numbers import Int, Number, double, greatest, negation, require, word
@@ -82,10 +82,11 @@ class Entries:
         return self._program.module
 
     def formula(self, node: Node) -> code.Module:
-        size = 1
+        size, is_single = 1, True
         with self._entry("i64 @fill", "i64 %at, ptr %numbers"), placed(node):
-            value, count, deposits = (self._frame(self._is_stuck).value(node),), Register(), Deposits()
-            each(_numbers(value), deposits.make)
+            value, count, deposits = self._frame(self._is_stuck).value(node), Register(), Deposits()
+            is_single = not _is_nested(value)
+            _each_number(value, deposits.make)
             if any(deposit.doubts for deposit in deposits.made):
                 raise NotLowered("how many numbers this gives must not depend on the state")
             size = deposits.most
@@ -99,10 +100,9 @@ class Entries:
         with code.function(self._program.module, "i64 @size()"):
             control.give(size)
         with self._entry("double @value", "i64 %at", "0.0"):
-            numbers = code.reserve(_VALUE.size * max(size, 1))
-            _VALUE.store(numbers, 0)
-            emit(f"call i64 @fill(ptr %context, i64 %at, ptr {numbers})")
-            code.leave(f"double {double(_VALUE.load(numbers))}")
+            require(is_single)
+            emit(f"call i64 @fill(ptr %context, i64 %at, ptr {(single := RealRegister()).address})")
+            code.leave(f"double {double(single.get())}")
         return self._program.module
 
     def _export_sizes(self, sizes: Sizes) -> None:
@@ -245,14 +245,12 @@ class Entries:
             provided(frame.test(ending.when), partial(conclude, ending))
 
 
-def _numbers(sequence: Value) -> Stream:
-    """All the numbers in it, those of cells too."""
+def _is_nested(value: Value) -> bool:
+    return all(map(is_sequence, value.options if isinstance(value, Choice) else [value]))
 
-    def visit(body: Body) -> None:
-        opened = by_sort(lambda item: each(_numbers(item), body) if is_sequence(item) else body(number(item)))
-        each(sequence, opened)
 
-    return Stream(visit)
+def _each_number(value: Value, body: Body) -> None:
+    each(value, lambda item: _each_number(item, body)) if _is_nested(value) else body(number(value))
 
 
 def _word(cell: Context) -> Number:

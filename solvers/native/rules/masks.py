@@ -14,7 +14,7 @@ from solvers.native.rules.operators import flat_memory
 from solvers.native.rules.types import Choices, Ints
 from solvers.native.rules.values import Choice, Run
 
-_MOST_BITS = 512
+MOST_BITS = 512
 _PREDICATES = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge"}
 
 
@@ -42,8 +42,8 @@ class Mask:
     def count(self) -> Number:
         return self._measured("ctpop", self.width)
 
-    def each(self, body: Callable[[Number], object]) -> None:
-        """Visit the positions of the set bits, from the lowest."""
+    def each(self, body: Callable[[Number], object], most: int) -> None:
+        """Visit the positions of the set bits, of which there are at most so many, from the lowest."""
         kind, address = f"i{self.width}", code.reserve(self.width // 8)
         write(f"store {kind} {self.register}, ptr {address}, align 8")
 
@@ -53,7 +53,7 @@ class Mask:
             write(f"store {kind} {(left & left._with('sub', 1)).register}, ptr {address}, align 8")
             body(left._measured("cttz", self.width - 1, "i1 true"))
 
-        loop(self.width, turn)
+        loop(most, turn)
 
     def _measured(self, name: str, most: int, *options: str) -> Number:
         kind = f"i{self.width}"
@@ -80,7 +80,7 @@ def compared(address: str, length: int, symbol: str, byte: Number) -> Mask:
 def matches(array: Value, symbol: str, value: Value) -> Mask | None:
     """The elements that compare so with the value, row by row, if the array and the value allow a mask."""
     flat = flat_memory(array)
-    if not (isinstance(flat, Run) and flat.memory and isinstance(flat.length, int) and 1 < flat.length <= _MOST_BITS):
+    if not (isinstance(flat, Run) and flat.memory and isinstance(flat.length, int) and 1 < flat.length <= MOST_BITS):
         return None
     address, kind = flat.memory
     if kind.size != 1 or symbol not in _PREDICATES:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from functools import reduce
 from operator import and_, eq
@@ -29,7 +30,6 @@ from solvers.native.rules.numbers import (
     Int,
     Number,
     Real,
-    bounds,
     calculate,
     double,
     equals,
@@ -40,7 +40,7 @@ from solvers.native.rules.numbers import (
     require,
 )
 from solvers.native.rules.types import Lists, as_run, example, ints
-from solvers.native.rules.values import Choice, Run, choose, is_constant, number, possibilities, tabulate
+from solvers.native.rules.values import SHORT, Choice, Run, choose, is_constant, number, possibilities, tabulate
 
 FEW = 1024
 """With this many cases at most, a table is better than code that works the answer out."""
@@ -67,8 +67,14 @@ def depth(value: Value) -> int:
     return depth_of(example(value)) if is_sequence(value) else 0
 
 
-@by_sort
 def arithmetic(symbol: str, left: Value, right: Value) -> Value:
+    if (isinstance(left, Choice) or isinstance(right, Choice)) and possibilities((left, right)) <= FEW:
+        return tabulate(FUNCTIONS[symbol], left, right)
+    return _arithmetic(symbol, left, right)
+
+
+@by_sort
+def _arithmetic(symbol: str, left: Value, right: Value) -> Value:
     if is_constant((left, right)):
         return tabulate(FUNCTIONS[symbol], left, right)
     if is_number(left) and is_number(right):
@@ -85,7 +91,7 @@ def arithmetic(symbol: str, left: Value, right: Value) -> Value:
     if isinstance(example(right), Cell) and symbol == "-":
         form = (0,) * b.most
     length = a.length if isinstance(a.length, int) else b.length
-    if isinstance(form, Cell) or (isinstance(length, int) and length <= 4):
+    if isinstance(form, Cell) or (isinstance(length, int) and length <= SHORT):
         items = tuple(arithmetic(symbol, a.item(at), b.item(at)) for at in range(min(length, a.most, b.most)))
         return like(form, items) if isinstance(form, Cell | Indexed) else items
     keys = form.keys if isinstance(form, Indexed) else None
@@ -96,14 +102,19 @@ def _power(base: Value, exponent: Value) -> Number:
     if possibilities((base, exponent)) <= FEW:
         return tabulate(FUNCTIONS["**"], base, exponent)
     base, exponent = number(base), number(exponent)
-    if is_real(base) or is_real(exponent) or bounds(exponent)[0] < 0:
+
+    def as_real() -> Number:
         return finite(code.intrinsic("double", "pow.f64", f"double {double(base)}", f"double {double(exponent)}"))
-    if isinstance(exponent, int) and exponent <= 4:
-        return reduce(lambda product, _: product * base, range(exponent), 1)
-    product = Register(1)
-    # Past 64 factors a power has overflowed, unless the base is -1, 0 or 1, where only the parity counts.
-    repeat(least(exponent, 64 + exponent % 2), lambda _: product.set(product.get() * base))
-    return product.get()
+
+    def by_factors() -> Number:
+        if isinstance(exponent, int) and exponent <= SHORT:
+            return math.prod([base] * exponent)
+        product = Register(1)
+        # Past 64 factors a power has overflowed, unless the base is -1, 0 or 1, where only the parity counts.
+        repeat(least(exponent, 64 + exponent % 2), lambda _: product.set(product.get() * base))
+        return product.get()
+
+    return branch(is_real(base) or is_real(exponent) or exponent < 0, as_real, by_factors)
 
 
 @by_sort
@@ -145,7 +156,7 @@ def flat_memory(value: Value) -> Value:
     if isinstance(value, Run) and value.memory and isinstance(value.length, int):
         (address, item), length = value.memory, value.length
         while isinstance(item, Lists) and item.is_fixed:
-            item, length = item.item, length * item.length.low
+            length, item = length * item.length.low, item.item
         return replace(Lists(item, ints(length, length)).load(address), is_stable=value.is_stable)
     return value
 
