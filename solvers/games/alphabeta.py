@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+import numpy as np
 
 from solvers.games.job import Answer, Job
 from solvers.games.minimax import refusal as refusal
 from solvers.games.ordering import Ordering
+from solvers.games.quiescence import NoExtension, quiesce
 from solvers.games.table import Table
 from solvers.games.tracing import Visits
-from solvers.games.tree import PATIENCE, WIN, Declared, Tree
+from solvers.games.tree import PATIENCE, WIN, Tree
+from solvers.machine import Formula, Words
 from solvers.native.twins import Twin
 from solvers.options import BackendOptions
 
@@ -31,8 +35,6 @@ class Options(BackendOptions):
     """Then try the moves that have cut off most."""
     quickest: bool = True
     """Prefer a quick win and a slow loss."""
-    prover: bool = True
-    """With no depth given, also search without the evaluation, which finds proofs much sooner."""
 
     def uses(self, refinement: str) -> bool:
         return bool(getattr(self, refinement)) and (refinement in self.model_fields_set or not self.textbook)
@@ -43,6 +45,9 @@ class Search:
     tree: Tree
     table: Table
     ordering: Ordering
+    extension: Formula
+    first_moves: Words
+    """The order of the root's moves, if it is given."""
 
 
 def alphabeta(search: Search, at: int, depth: int, alpha: float, beta: float) -> tuple[float, bool]:
@@ -52,7 +57,7 @@ def alphabeta(search: Search, at: int, depth: int, alpha: float, beta: float) ->
     """
     tree, table, ordering = search.tree, search.table, search.ordering
     if not tree.visit(at, depth):
-        return tree.leaf(at, depth)
+        return quiesce(tree, search.extension, at, depth, alpha, beta)
     known = table.find(tree, at)
     if table.settles(tree, known, depth, alpha, beta):
         return table.score(tree, known, depth), table.is_proved(known)
@@ -65,7 +70,8 @@ def alphabeta(search: Search, at: int, depth: int, alpha: float, beta: float) ->
     first_alpha, first_beta = alpha, beta
     ordering.rank(tree, at, moves, table.move(known))
     for tried in range(moves):
-        move = ordering.pick(tree, at, tried)
+        is_given = at == tree.root and len(search.first_moves) > 0
+        move = int(search.first_moves[tried]) if is_given else ordering.pick(tree, at, tried)
         score, is_sure = alphabeta(search, at + 1, depth - tree.play(at, move), alpha, beta)
         if tree.halted():
             return best, False
@@ -88,32 +94,14 @@ def alphabeta(search: Search, at: int, depth: int, alpha: float, beta: float) ->
 
 def search(job: Job, options: Options) -> Iterator[Answer]:
     with job.tree(evaluates=True, prefers_quick_wins=options.uses("quickest")) as tree:
-        guided = _deepen(job, tree, options)
-        is_open_ended = job.depth is None and options.uses("deepening")
-        if is_open_ended and options.uses("prover") and tree.is_decisive and job.has_evaluation:
-            yield from _share(job, guided, _deepen(job, replace(tree, evaluator=Declared(is_blind=True)), options))
-        else:
-            yield from guided
-
-
-def _share(job: Job, guided: Iterator[Answer], blind: Iterator[Answer]) -> Iterator[Answer]:
-    """Give two searches equal numbers of nodes until one has a proof. Short of that, the blind one is not heard."""
-    spent = {guided: 0, blind: 0}
-    while True:
-        turn, before = min(spent, key=spent.__getitem__), job.budget.pulse.nodes()
-        if (answer := next(turn, None)) is None:
-            return
-        spent[turn] += job.budget.pulse.nodes() - before
-        if answer.is_proved:
-            spent = {turn: 0}
-        if answer.is_proved or turn is guided:
-            yield answer
+        yield from _deepen(job, tree, options)
 
 
 def _deepen(job: Job, tree: Tree, options: Options) -> Iterator[Answer]:
     table = Table.empty(tree, options.uses("table"), takes_deeper=job.depth is None)
     ordering = Ordering.empty(tree, *map(options.uses, ("table_move", "killers", "history")))
-    iteration = _Iteration(job, Search(tree, table, ordering))
+    extension = tree.game.formula(job.extension) if job.extension else NoExtension()
+    iteration = _Iteration(job, Search(tree, table, ordering, extension, np.array(job.order, np.int64)))
     depth = min(1, job.horizon) if options.uses("deepening") else job.horizon
     while depth <= job.horizon:
         score, is_proved = iteration.run(depth, 4 * iteration.nodes if options.uses("deepening") else 2**21)

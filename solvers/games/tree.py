@@ -30,12 +30,10 @@ class Evaluator(Protocol):
 
 @dataclass(frozen=True)
 class Declared:
-    """The game's own evaluation. A blind one calls every position level, at no cost."""
-
-    is_blind: bool = False
+    """The game's own evaluation."""
 
     def estimate(self, game: Game, at: int) -> float:
-        return 0.0 if self.is_blind else game.evaluate(at)
+        return game.evaluate(at)
 
 
 @dataclass(frozen=True)
