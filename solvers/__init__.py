@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from solvers.comparison import Comparison, compare
     from solvers.constraint.conflicts import explain
     from solvers.constraint.density.measuring import Density, density
+    from solvers.games.verification import Verification, verify
     from solvers.result import Result
     from solvers.search.problem import Problem, plan_cost, replay
     from solvers.solving import solve
@@ -19,12 +20,14 @@ __all__ = [
     "Game",
     "Problem",
     "Result",
+    "Verification",
     "compare",
     "density",
     "explain",
     "plan_cost",
     "replay",
     "solve",
+    "verify",
 ]
 
 if not TYPE_CHECKING:
@@ -42,5 +45,7 @@ if not TYPE_CHECKING:
             "plan_cost": "solvers.search.problem",
             "replay": "solvers.search.problem",
             "solve": "solvers.solving",
+            "Verification": "solvers.games.verification",
+            "verify": "solvers.games.verification",
         },
     )

@@ -11,6 +11,7 @@ from typing import Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from modeling.expressions.nodes import Node
 from solvers.native.primitives import Random
 
 Words: TypeAlias = NDArray[np.int64]
@@ -85,6 +86,9 @@ class Game(Machine, Protocol):
 
     def evaluate(self, at: int) -> float:
         """The chosen evaluation, for the first player; 0 without one."""
+
+    def formula(self, node: Node) -> Formula:
+        """Only Python calls this. The formula's `before` reads the slots below a position's."""
 
 
 class Problem(Machine, Protocol):

@@ -1,6 +1,6 @@
 """The builtins that look at other positions of a game: `mobility` one move on, and `before` one move back.
 
-Each is an `Apply` whose first argument is a `Variable` of the same name, so whatever uses one is seen to read the state.
+Each is an `Apply` whose first argument is a `Variable` of the same name, so what uses one is seen to read the state.
 """
 
 from __future__ import annotations

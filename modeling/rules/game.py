@@ -16,6 +16,7 @@ from modeling.rules.agents import parse_agent
 from modeling.rules.model import Move, Position, RulesModel
 from modeling.rules.rules import Ending, Rule, parse_ending, parse_rules
 from modeling.source import Text
+from modeling.spec import schema
 from modeling.spec.schema import GameSpec
 
 _REMEMBERED_POSITIONS = 64  # `stuck`, the value and the moves of one position are asked for together
@@ -40,7 +41,8 @@ class GameModel(RulesModel):
         self.agents = {
             str(name): parse_agent(self.scope, name, agent, self.evaluations) for name, agent in spec.agents.items()
         }
-        parse_rules(self.scope, spec.starts)
+        self._starts = {name: start.as_rule() for name, start in spec.starts.items()}
+        parse_rules(self.scope, self._starts)
         if spec.first:
             first = self.scope.expression(spec.first)
             player = self.scope.evaluator.evaluate(first, super().values(self.initial))
@@ -51,12 +53,13 @@ class GameModel(RulesModel):
     @cached_property
     def setup(self) -> GameModel | None:
         """A game with the same state, whose first moves lead to the `starts` of this one."""
-        rules = {
-            name: rule.model_copy(update={"next": rule.next or Text("mover", name.start)})
-            for name, rule in self.spec.starts.items()
-        }
-        changes = {"moves": rules, "starts": {}, "chance": {}, "end": (), "agents": {}}
-        return GameModel(self.spec.model_copy(update=changes)) if rules else None
+        end = schema.Ending.model_construct(when=Text("stuck"), winner=Text("draw"))
+        changes = {"moves": self._starts, "starts": {}, "chance": {}, "end": (end,), "agents": {}}
+        return GameModel(self.spec.model_copy(update=changes)) if self._starts else None
+
+    def begin_at(self, position: Position) -> None:
+        """Make this the one start."""
+        self.initial, self.setup = position, None
 
     def mover(self, position: Position) -> int:
         return position.mover
@@ -139,7 +142,7 @@ class GameModel(RulesModel):
 
 
 class _Values(dict[str, Value]):
-    """Works out `stuck` and other positions only when they are read, since the moves of a finished game need not make sense."""
+    """Works out moves only when they are asked for, since those of a finished game need not make sense."""
 
     model: GameModel
     position: Position
@@ -148,7 +151,9 @@ class _Values(dict[str, Value]):
     def __missing__(self, name: str) -> Value:
         model, position, earlier = self.model, self.position, self.earlier
         if name == MOBILITY:
-            return lambda player: [model.values(m.after, [*earlier, position]) for m in model.moves_of(player, position)]
+            return lambda who: [
+                model.values(move.after, [*earlier, position]) for move in model.moves_of(who, position)
+            ]
         if name == BEFORE:
             return model.values(earlier[-1], earlier[:-1]) if earlier else self
         with METER.nested():

@@ -103,6 +103,19 @@ class ChanceRule(GameRule):
     weight: Expression | None = None
 
 
+class Start(Section):
+    """Gives a position to start from for each binding of its `for`, by changing the usual one."""
+
+    for_: Clauses = Field((), alias="for")
+    when: Expression | None = None
+    do: Statements | None = None
+    ensure: Expression | None = None
+    next: Expression | None = None
+
+    def as_rule(self) -> GameRule:
+        return GameRule.model_construct(**dict(self) | {"next": self.next or Text("mover", self.place)})
+
+
 class Ending(Section):
     """Ends the game when its condition holds, with a `winner` or a `value`."""
 
@@ -207,7 +220,7 @@ class GameSpec(RulesSpec):
     evaluations: dict[Name, Expression] = {}
     features: dict[Name, Statements] = {}
     agents: dict[Name, Annotated[Agent, short_for("backend", Agent)]] = {}
-    starts: dict[Name, GameRule] = {}
+    starts: dict[Name, Start] = {}
 
     @model_validator(mode="after")
     def _has_two_players(self) -> Self:

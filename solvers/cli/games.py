@@ -12,15 +12,18 @@ from solvers.cli.printing import Status
 from solvers.cli.saving import Saving
 from solvers.games.job import Job
 from solvers.games.line import Line
+from solvers.games.starts import numbered_start
 from solvers.result import Result
 
 R = TypeVar("R", bound=Result)
 
 
-def starting_job(common: Common, spec: str, moves: str) -> Job:
+def starting_job(common: Common, spec: str, moves: str, start: int | None = None) -> Job:
     model = common.load(spec)
     if not isinstance(model, GameModel):
         raise SpecError(f"this command is for `kind: game`, and {spec} is `kind: {model.kind}`")
+    if start is not None:
+        model.begin_at(common.run(lambda: numbered_start(Job(Line.after(model), common.budget), start)))
     with common.budget.compiling("loading"):
         return Job(Line.after(model, moves), common.budget, seed=common.seed)
 

@@ -38,6 +38,7 @@ Backend = Annotated[
     ),
 ]
 Moves = Annotated[str, Option("--moves", metavar="LABELS", help="Play these moves first.", show_default=False)]
+Start = Annotated[int | None, Option("--start", metavar="N", help="Begin at this one of the spec's `starts`.")]
 Sweep = Annotated[
     list[str] | None,
     Option("--sweep", metavar="NAME=VALUES", help="Repeat for each value of a param: n=4..12 or n=8,16,32."),

@@ -1,16 +1,24 @@
-"""Agents: whatever chooses moves. One is named as `random`, or as a backend with options: `alphabeta:depth=4`."""
+"""Agents: whatever chooses moves. One is named as `random`, a backend, an agent of the spec or a trained file.
+
+Options follow a colon: `alphabeta:depth=4`.
+"""
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from pydantic import Field
 
 from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.meter import Stopped
+from modeling.expressions.moments import hindsight
+from modeling.rules.agents import DeclaredAgent
 from solvers.backends import BACKENDS, Backend, check_applies, find_backend
 from solvers.budget import NO_LIMIT
+from solvers.games.declared import SpecAgent
 from solvers.games.job import Answer, Job
 from solvers.games.line import Rules
 from solvers.games.plain import OutOfMemory
@@ -71,13 +79,50 @@ class EngineAgent:
 
 
 def agent_named(text: str, rules: Rules) -> Agent:
+    """A spec's agent hides a backend of the same name."""
+    name, _, settings = (part.strip() for part in text.partition(":"))
+    if rules.model and (declared := rules.model.agents.get(name)):
+        try:
+            return SpecAgent(text, rules.model, declared, _searcher(text, declared, rules, settings))
+        except SpecError as error:
+            raise error.at(declared.name.start) from None
+    if file := re.fullmatch(r"(.+\.json)(?::(.*))?", text, re.IGNORECASE):
+        return _trained(text, Path(file[1]), rules, file[2] or "")
+    return _built_in(text, rules)
+
+
+def _searcher(name: str, declared: DeclaredAgent, rules: Rules, overrides: str) -> Agent | None:
+    engine, _, own = (declared.backend or "").partition(":")
+    settings = [own, declared.settings, overrides]
+    if declared.extend and hindsight(declared.extend) > 2:
+        settings.append("table=false")  # a score above the horizon would depend on how its position was reached
+    text, searcher = ",".join(filter(None, settings)), None
+    if declared.trained:
+        searcher = _trained(name, declared.trained, rules, text)
+    elif declared.backend:
+        searcher = _built_in(f"{engine}:{text}".rstrip(":"), rules)
+    elif overrides:
+        raise SpecError(f"{declared.name} does not search, so it takes no options")
+    is_alphabeta = engine.strip().lower() == "alphabeta" if engine else not rules.has_chance
+    if searcher and (declared.extend or declared.prefer) and not is_alphabeta:
+        raise SpecError("only alphabeta can be combined with `extend` or `prefer`")
+    return searcher
+
+
+def _trained(name: str, path: Path, rules: Rules, settings: str) -> Agent:
+    from solvers.learning.agent import trained_agent
+
+    return trained_agent(name, path, rules, settings)
+
+
+def _built_in(text: str, rules: Rules) -> Agent:
     name = text.partition(":")[0].strip().lower()
     if text.strip().lower() == "random":
         return RandomAgent()
     if name == "human":
         raise SpecError("a person plays only in `solve play` and `solve match`")
     if name not in (engines := [backend.name for backend in BACKENDS.values() if backend.family == "game"]):
-        known = ["random", "human", *engines]
+        known = [*(rules.model.agents if rules.model else ()), "random", "human", *engines]
         raise SpecError(f"there is no agent '{text}'", None, did_you_mean(name, known), f"try {', '.join(known)}")
     backend, settings = find_backend(text)
     given = settings.split(",")

@@ -16,6 +16,7 @@ import numpy as np
 
 from modeling.errors import SpecError
 from modeling.expressions.meter import METER
+from modeling.expressions.nodes import Node
 from modeling.limits import GAME_LENGTH, SEARCH_DEPTH
 from modeling.rules.lines import raise_fault
 from solvers.budget import Budget
@@ -61,6 +62,12 @@ class Job:
     evaluation: str | None = None
     evaluator: Callable[[LoadableGame], Evaluator] | None = None
     """Makes what stands in for the game's evaluation."""
+    extension: Node | None = None
+    """Which moves alpha-beta follows past its depth."""
+    order: Sequence[int] = ()
+    """All the moves. Of those that alpha-beta finds equally good, it takes the earliest here."""
+    formulas: Sequence[Node] = ()
+    """What else will be asked of a machine. If one cannot be compiled, the interpreter runs the whole job."""
     seed: int = 0
     trace: bool = False
     memory: dict[str, Any] = field(default_factory=dict)
@@ -89,7 +96,10 @@ class Job:
                 from solvers.native.rules import NotLowered, native_game
 
                 try:
-                    return native_game(model, slots, formula)
+                    game = native_game(model, slots, formula)
+                    for node in filter(None, [self.extension, *self.formulas]):
+                        game.formula(node)
+                    return game
                 except NotLowered as reason:
                     self.rules.why_interpreted = f"the rules ran in the interpreter, since {reason.message}"
         evaluate: Callable[[Any], float] = getattr(self.rules.game, "evaluate", lambda state: 0)
@@ -101,7 +111,7 @@ class Job:
     def tree(self, evaluates: bool = False, prefers_quick_wins: bool = True) -> Iterator[Tree]:
         """The tree below the line. A fault that the rules meet in it is raised on the way out."""
         rules, plies = self.rules, SEARCH_DEPTH + 2
-        loaded = self.line.states if rules.repetition else [self.line.state]
+        loaded = self.line.states if rules.repetition or self.extension else [self.line.state]
         game, root = self.machine(len(loaded) + GAME_LENGTH, evaluates and not self.evaluator), len(loaded) - 1
         tree = Tree(
             game=game,
@@ -140,6 +150,5 @@ class Job:
     def _raise_fault(self, path: Sequence[Any]) -> NoReturn:
         assert self.rules.model
         with METER.stopping_when(None):
-            raise_fault(
-                self.rules.model, [*self.line.states, *path], *filter(None, [self.rules.formula(self.evaluation)])
-            )
+            formulas = [self.rules.formula(self.evaluation), self.extension, *self.formulas]
+            raise_fault(self.rules.model, [*self.line.states, *path], *filter(None, formulas))

@@ -58,9 +58,9 @@ class Rules:
 class Line:
     """A move is its number among the legal moves of its position, which is all that an engine knows of it."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, start: Any = None) -> None:
         self.rules = rules
-        self.states: list[Any] = [rules.game.initial]
+        self.states: list[Any] = [rules.game.initial if start is None else start]
         self.moves: list[int] = []
         self.occurrences = Counter([rules.key(self.state)])
 

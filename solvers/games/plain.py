@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
+from modeling.errors import SpecError
+from modeling.expressions.moments import hindsight
+from modeling.expressions.nodes import Node
+from modeling.rules.lines import numbers_of
 from solvers.games.line import Rules
 from solvers.games.tree import draw_outcome
-from solvers.machine import MOVE_IDS, Words
+from solvers.machine import MOVE_IDS, Floats, Words
 from solvers.native.primitives import Random
 
 _BYTES_PER_STATE = 1024  # a guess, since Python does not say what an object holds on to
@@ -15,6 +19,19 @@ _BYTES_PER_STATE = 1024  # a guess, since Python does not say what an object hol
 
 class OutOfMemory(Exception):
     """An engine needs more than its budget allows."""
+
+
+class PlainFormula:
+    def __init__(self, node: Node, size: int, numbers: Callable[[int], list[float]]) -> None:
+        self._node, self.size, self._numbers = node, size, numbers
+
+    def value(self, at: int) -> float:
+        return float(self._numbers(at)[0])
+
+    def fill(self, at: int, numbers: Floats) -> None:
+        if len(found := self._numbers(at)) != self.size:
+            raise SpecError(f"this gives {len(found)} numbers here, and {self.size} at the start", self._node.place)
+        numbers[: self.size] = found
 
 
 class PlainGame:
@@ -101,6 +118,17 @@ class PlainGame:
 
     def weight(self, at: int, move: int) -> float:
         return float((self._weights[at] or ())[move])
+
+    def formula(self, node: Node) -> PlainFormula:
+        model = self._rules.model
+        assert model
+        reach = hindsight(node)
+
+        def numbers(at: int) -> list[float]:
+            return numbers_of(model, node, [self.read(slot) for slot in range(max(at - reach, 0), at + 1)])
+
+        size = len(numbers_of(model, node, [model.initial])) if node in model.features.values() else 1
+        return PlainFormula(node, size, numbers)
 
     def evaluate(self, at: int) -> float:
         return float(self._evaluation(self.read(at)))

@@ -52,8 +52,13 @@ def tabulate(job: Job, starts: Sequence[Any], draws: Sequence[Any] = (), exactly
     graph = Graph.empty(game, game.state_words if exactly else game.key_words, job.rules.has_chance)
     graph.add_all(game, draws, budget)
     graph.end_all()
-    drawn = graph.expanded
     graph.add_all(game, starts, budget)
+    return solved(job, game, graph)
+
+
+def solved(job: Job, game: LoadableGame, graph: Graph) -> Tablebase | None:
+    """Explore and solve a graph that holds only its first positions. Those that it has expanded are taken as drawn."""
+    budget, drawn = job.budget, graph.expanded
     with job.explaining(game, lambda: graph.path_to(game, graph.expanded)):
         is_whole = graph.explore(game, budget)
     if not is_whole:

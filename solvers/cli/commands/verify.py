@@ -1,0 +1,49 @@
+from collections.abc import Iterator
+from typing import Annotated
+
+from typer import Option
+
+from modeling.rules.lines import spelled_line
+from solvers.cli.common import Common
+from solvers.cli.games import outcome, starting_job, status_of, timed
+from solvers.cli.options import Moves, Spec, Start
+from solvers.cli.printing import terminal
+from solvers.games.verification import Verification, verification
+from solvers.report.figures import counted
+from solvers.report.scenes import position_lines
+
+EXAMPLES = """
+solve verify ajedrecista --agent torres
+solve verify tictactoe --agent alphabeta:depth=2 --as o
+"""
+
+
+def command(
+    spec: Spec,
+    common: Common,
+    agent: Annotated[str, Option(metavar="A", help="One of the spec's agents, or a backend with options.")],
+    side: Annotated[
+        str | None, Option("--as", metavar="PLAYER", help="Its side; by default, its own or the one that moves next.")
+    ] = None,
+    moves: Moves = "",
+    start: Start = None,
+) -> None:
+    """Play an agent against every defence, from each of the spec's starts, and show the best defence."""
+    job = starting_job(common, spec, moves, start)
+    result = timed(common, lambda: verification(job, agent, side))
+    common.finish(result.to_json(), _lines(result), status_of(result))
+
+
+def _lines(result: Verification) -> Iterator[str]:
+    tally = f"won {result.won:,}, drew {result.drawn:,}, lost {result.lost:,}"
+    yield f"{result.agent} as {result.side}, against every defence from {counted(result.starts, 'start')}: {tally}"
+    if result.longest is not None:
+        yield f"its longest win takes {counted(result.longest, 'move')} of its own"
+    if (line := result.defence) and line.rules.model:
+        kind = "beats it" if result.lost else "it cannot beat" if result.drawn else "holds out longest"
+        yield f"a defence that {kind}" + f", from --start {result.start}" * bool(result.start) + ":"
+        yield from ("", *position_lines(line.rules.model, line.states[0], terminal()), "")
+        ending = outcome(line) if line.value() is not None else "it forfeits" if result.lost else "and so on for ever"
+        yield f"{spelled_line(result.line or ())} ({ending})".lstrip()
+    if result.note:
+        yield result.note
