@@ -7,7 +7,7 @@ from typing import Any
 from modeling.rules.search import SearchModel
 from solvers.question import Question
 from solvers.search.best_first import Frontier, expand_best, frontier_of
-from solvers.search.graph import NONE, Graph, graph_from
+from solvers.search.graph import NONE, TAG, Graph, graph_from
 from solvers.search.run import EXHAUSTED, FULL, HALTED, Path, Paths, Run
 
 
@@ -50,7 +50,7 @@ def meet(sides: Sides) -> int:
 
 
 def _look_across(sides: Sides, near: Side, far: Side, node: int) -> None:
-    twin = far.graph.find(near.graph.states[node], int(near.graph.tags[node]))
+    twin = far.graph.find(near.graph.states[node], int(near.graph.links[node, TAG]))
     cost = math.inf if twin == NONE else float(near.graph.g[node]) + float(far.graph.g[twin])
     if cost < sides.cost:
         sides.cost, near.meeting, far.meeting = cost, node, twin

@@ -37,6 +37,8 @@ class Descent:
     limit: int = NO_LIMIT
     bound: float = math.inf
     depth: int = _NONE
+    stale: int = 0
+    """The states above this depth have changed slots, and must generate their moves again."""
     waiting: int = 0
     """The moves along the path that have not been tried: the frontier."""
     cut_off: bool = False
@@ -57,6 +59,9 @@ class Descent:
     def advance(self) -> bool:
         """Try the next move, and go down it unless it closes a cycle or breaks the bound."""
         at, move = self.depth, int(self.tried[self.depth])
+        if at < self.stale:
+            self.space.moves(at)
+            self.stale = at
         self.tried[at] = move + 1
         self.waiting -= 1
         self.effort.generated += 1
@@ -148,11 +153,9 @@ def _deepen(run: Run, path: Descent, rows: Path) -> None:
         raise run.out_of_memory()
     for array in (path.g, path.moves, path.tried, path.hashes, path.chain):
         array.resize(slots, refcheck=False)
-    path.space = run.world.space(slots)
+    path.space, path.stale = run.world.space(slots), path.depth
     for at, row in enumerate(rows):
         path.space.unpack(row, at)
-        if at < path.depth:
-            path.space.moves(at)
 
 
 def _bytes_of(bundle: object) -> int:

@@ -18,6 +18,7 @@ Nodes: TypeAlias = NDArray[np.int32]
 
 NONE = -1
 HERE, CHILD = range(2)  # the slots of the node that is being expanded and of its newest child
+TAG, _OLDER = range(2)
 _MOST_NODES = 2**31 - 1
 _FIRST_BYTES = 2**18
 
@@ -34,11 +35,9 @@ class Graph:
     parent: Nodes
     g: Floats
     superseded: NDArray[np.bool_]
-    tags: Nodes
-    """The top 31 bits of each key's hash."""
     buckets: Nodes
-    chain: Nodes
-    """The next older node in the same bucket."""
+    links: Nodes
+    """The top 31 bits of each key's hash and the next older node in its bucket, side by side to save a cache miss."""
     size: int = 0
     indexed: int = 0
     current: int = 0
@@ -85,20 +84,20 @@ class Graph:
             if not self.reopens or self.g[known] <= g:
                 return NONE
             self.superseded[known] = True
-        self.parent[node], self.g[node], self.tags[node] = parent, g, tag
+        self.parent[node], self.g[node], self.links[node, TAG] = parent, g, tag
         self.size = node + 1
         return node
 
     def find(self, row: Words, tag: int) -> int:
         """The newest node with this key."""
         while self.indexed < self.size:
-            bucket = self._bucket(int(self.tags[self.indexed]))
-            self.chain[self.indexed] = self.buckets[bucket]
+            bucket = self._bucket(int(self.links[self.indexed, TAG]))
+            self.links[self.indexed, _OLDER] = self.buckets[bucket]
             self.buckets[bucket] = self.indexed
             self.indexed += 1
         node = int(self.buckets[self._bucket(tag)])
-        while node != NONE and not (self.tags[node] == tag and same_key(self.space, self.states[node], row)):
-            node = int(self.chain[node])
+        while node != NONE and not (self.links[node, TAG] == tag and same_key(self.space, self.states[node], row)):
+            node = int(self.links[node, _OLDER])
         return node
 
     def _bucket(self, tag: int) -> int:
@@ -130,10 +129,10 @@ def graph_from(
     run: Run, roots: Sequence[Words], reopens: bool = False, backward: bool = False, space: Space | None = None
 ) -> Graph:
     size, space = max(len(roots), 1), space or run.world.space(2)
-    parent, tags, buckets, chain = (np.full(size, NONE, np.int32) for _ in range(4))
+    parent, buckets, links = (np.full(shape, NONE, np.int32) for shape in (size, size, (size, 2)))
     states = np.zeros((size, len(run.world.start)), run.world.start.dtype)
     g, superseded = np.zeros(size), np.zeros(size, np.bool_)
-    graph = Graph(space, run.effort, reopens, backward, states, parent, g, superseded, tags, buckets, chain)
+    graph = Graph(space, run.effort, reopens, backward, states, parent, g, superseded, buckets, links)
     for root in roots:
         space.unpack(root, CHILD)
         graph.add(NONE, 0.0)

@@ -23,9 +23,9 @@ def run(backend: str, job: Job) -> Outcome:
     complete, moves = True, 0
     try:
         for path in search.paths(world, lambda: world):
-            moves, solution = len(path) - 1, search.world.state(path[-1])
+            solution = search.world.state(path[-1])
             if not job.report(solution.reshape(1, -1)) or job.flat.objective is None:
-                complete = False
+                complete, moves = False, len(path) - 1
                 break
             world.target.to_beat = job.flat.completed(solution.tolist())[job.flat.objective]
             if world.target.to_beat == job.flat.low[job.flat.objective]:

@@ -80,8 +80,9 @@ def test_rules_that_cannot_be_lowered_run_in_the_interpreter(monkeypatch):
 
 
 def test_a_path_outgrows_its_slots():
-    model = counter("  up: {when: n < 1500, do: n += 1}\n  stay: {}", "goal: {n: 1500}", 1500)
-    assert solvers.solve(model, "dls", depth=2000).cost == 1500
+    model = counter("  up: {when: n < 900, do: n += 1}\n  leap: {when: n == 10, do: n = 999}", "goal: {n: 999}", 999)
+    result = solvers.solve(model, "dls", depth=2000)
+    assert (result.plan, result.stats["nodes"]) == (["up"] * 10 + ["leap"], 901)
 
 
 @pytest.mark.parametrize("kernels", ["plain", "native"])
