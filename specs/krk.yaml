@@ -9,6 +9,9 @@ state:
   clock: null
 
 define:
+  attacked(cell, by): >
+    max(abs(cell - king_at[by])) == 1
+    or by == white and any(piece[s] == rook for d in directions[rook] for s in ray(piece, cell, d, none))
   put(cell, who, what): |
     piece[cell] = what
     owner[cell] = who

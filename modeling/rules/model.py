@@ -112,11 +112,15 @@ class RulesModel:
         highest = max((move.priority for move in moves), default=0)
         return tuple(move for move in moves if move.priority == highest)
 
-    def _moves(self, rule: Rule, position: Position) -> Iterator[Move]:
+    def bindings(self, rule: Rule, position: Position) -> Iterator[Names]:
+        """Those that a rule's `for` gives."""
         names: Names = {}
         METER.restart()
         for _ in self._compile(rule)[0](names, self.values(position)):
-            bindings = {name: names[name] for name in rule.bound}
+            yield {name: names[name] for name in rule.bound}
+
+    def _moves(self, rule: Rule, position: Position) -> Iterator[Move]:
+        for bindings in self.bindings(rule, position):
             try:
                 outcome = self.attempt(rule, bindings, position)
             except SpecError as error:

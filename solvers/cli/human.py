@@ -41,6 +41,9 @@ class Human:
     common: Common
     adviser: Agent
     name: str = "human"
+    illegal_moves: int = 0
+    most_illegal_moves: int | None = None
+    """At so many, the opponent stops playing."""
 
     def choose(self, job: Job) -> Answer:
         """Taking moves back shortens the job's line, so the answer is for wherever that then ends."""
@@ -68,6 +71,15 @@ class Human:
                         line.find(typed)
                     except IllegalMove as error:
                         say(*str(error).splitlines())
+                        self._count_illegal_move()
+
+    def _count_illegal_move(self) -> None:
+        self.illegal_moves += 1
+        if self.most_illegal_moves:
+            say(f"illegal move {self.illegal_moves} of {self.most_illegal_moves}")
+        if self.illegal_moves == self.most_illegal_moves:
+            say("your opponent refuses to play on")
+            raise Stopped
 
     def _read(self, prompt: str) -> str:
         try:

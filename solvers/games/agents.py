@@ -88,7 +88,7 @@ def agent_named(text: str, rules: Rules) -> Agent:
             raise error.at(declared.name.start) from None
     if file := re.fullmatch(r"(.+\.json)(?::(.*))?", text, re.IGNORECASE):
         return _trained(text, Path(file[1]), rules, file[2] or "")
-    return _built_in(text, rules)
+    return built_in(text, rules)
 
 
 def _searcher(name: str, declared: DeclaredAgent, rules: Rules, overrides: str) -> Agent | None:
@@ -100,7 +100,7 @@ def _searcher(name: str, declared: DeclaredAgent, rules: Rules, overrides: str) 
     if declared.trained:
         searcher = _trained(name, declared.trained, rules, text)
     elif declared.backend:
-        searcher = _built_in(f"{engine}:{text}".rstrip(":"), rules)
+        searcher = built_in(f"{engine}:{text}".rstrip(":"), rules)
     elif overrides:
         raise SpecError(f"{declared.name} does not search, so it takes no options")
     is_alphabeta = engine.strip().lower() == "alphabeta" if engine else not rules.has_chance
@@ -115,14 +115,14 @@ def _trained(name: str, path: Path, rules: Rules, settings: str) -> Agent:
     return trained_agent(name, path, rules, settings)
 
 
-def _built_in(text: str, rules: Rules) -> Agent:
+def built_in(text: str, rules: Rules) -> Agent:
     name = text.partition(":")[0].strip().lower()
     if text.strip().lower() == "random":
         return RandomAgent()
     if name == "human":
         raise SpecError("a person plays only in `solve play` and `solve match`")
     if name not in (engines := [backend.name for backend in BACKENDS.values() if backend.family == "game"]):
-        known = [*(rules.model.agents if rules.model else ()), "random", "human", *engines]
+        known = [*rules.agents, "random", "human", *engines]
         raise SpecError(f"there is no agent '{text}'", None, did_you_mean(name, known), f"try {', '.join(known)}")
     backend, settings = find_backend(text)
     given = settings.split(",")

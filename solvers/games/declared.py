@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from modeling.errors import SpecError
 from modeling.expressions.moments import hindsight
 from modeling.expressions.nodes import Node
 from modeling.rules.agents import DeclaredAgent, Row
 from modeling.rules.game import GameModel
-from modeling.rules.illegal import IllegalMove
-from solvers.games.job import Answer, Job
+from modeling.rules.illegal import IllegalMove, tidy
+from modeling.rules.model import Move, Position
+from solvers.games.job import Answer, Job, LoadableGame
 
 if TYPE_CHECKING:
     from solvers.games.agents import Agent
@@ -24,6 +28,7 @@ class SpecAgent:
     model: GameModel
     declared: DeclaredAgent
     searcher: Agent | None
+    _machine: LoadableGame | None = None
 
     def choose(self, job: Job) -> Answer:
         """Raises `IllegalMove` where the table gives no legal move and there is nothing to fall back on."""
@@ -42,10 +47,42 @@ class SpecAgent:
         return Answer(None, False, [order[0]])
 
     def _move_of(self, row: Row, job: Job) -> int:
+        """The interpreter plays only the move with this label, and the machine says which legal move that is."""
+        label, position = tidy(self.model.value_of(row.play, job.line.state)), job.line.state
+        if after := _result_of(self.model, label, position):
+            self._machine = self._machine or job.machine(2)
+            with job.explaining(self._machine, list):
+                moves = _moves_to(self._machine, position, after)
+            if len(moves) == 1:
+                return moves[0]
         try:
-            return job.line.find(self.model.value_of(row.play, job.line.state))
+            return job.line.find(label)
         except IllegalMove as error:
             raise IllegalMove(f"{self.name}'s move {error.message}", row.play.place, *error.notes) from None
+
+
+def _result_of(model: GameModel, label: str, position: Position) -> Position | None:
+    for rule in model.rules:
+        for bindings in model.bindings(rule, position):
+            with suppress(SpecError):  # the label of a binding that `when` forbids need not make sense
+                is_named = tidy(model.label(rule, bindings, position)) == label
+                if is_named and isinstance(move := model.attempt(rule, bindings, position), Move):
+                    return move.after
+    return None
+
+
+def _moves_to(game: LoadableGame, position: Position, after: Position) -> list[int]:
+    wanted, words = np.zeros((2, game.state_words), np.int64)
+    game.load(position, 0)
+    game.load(after, 1)
+    game.pack(1, wanted)
+
+    def leads_there(move: int) -> bool:
+        game.play(0, move, 1)
+        game.pack(1, words)
+        return words.tobytes() == wanted.tobytes()
+
+    return list(filter(leads_there, range(game.moves(0))))
 
 
 def ranked(job: Job, criteria: Sequence[Node]) -> list[int]:

@@ -30,6 +30,7 @@ class Rules:
         self.weights: Callable[[Any], Sequence[float] | None] = getattr(game, "weights", lambda state: None)
         self.has_chance = bool(model.chance) if model else hasattr(game, "weights")
         self.has_evaluation = bool(model.evaluations) if model else hasattr(game, "evaluate")
+        self.agents = model.agents if model else {}
         self.best_result = 1.0 if model and all(ending.winner for ending in model.endings) else math.inf
         """No game is known to end better than this, for either player."""
         self.is_decisive = self.best_result == 1 and not self.has_chance
@@ -44,6 +45,13 @@ class Rules:
             known = f"the evaluations are {', '.join(named)}" if named else "this game names no evaluations"
             raise SpecError(f"there is no evaluation '{evaluation}'", None, did_you_mean(evaluation, named), known)
         return named[evaluation] if evaluation else next(iter(named.values()), None)
+
+    def player_named(self, name: str) -> int:
+        if name not in self.players:
+            raise SpecError(
+                f"--as is {' or '.join(self.players)}, not '{name}'", None, did_you_mean(name, self.players)
+            )
+        return self.players.index(name)
 
     def actions(self, state: Hashable) -> Sequence[Any]:
         """There are none once the game has ended."""

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from modeling.errors import SpecError, did_you_mean
+from modeling.errors import SpecError
 from modeling.expressions.meter import METER, Stopped
 from modeling.rules.illegal import IllegalMove
 from solvers.budget import DEFAULT_MEMORY_MB, Budget
@@ -186,7 +186,7 @@ def verification(job: Job, name: str, side: str | None) -> Verification:
     agent, declared = agent_named(name, job.rules), Starts.of(job)
     if isinstance(agent, RandomAgent):
         raise SpecError("`random` has no fixed move in a position, so there is nothing to verify")
-    starts, strategy = declared or [job.line.state], Strategy(job, agent, side_of(agent, side, job))
+    starts, strategy = declared or [job.line.state], Strategy(job, agent, _side_of(agent, side, job))
     safe: dict[int, Node] = {}
     beaten: dict[int, list[int]] = {}
     note = None
@@ -228,13 +228,10 @@ def verification(job: Job, name: str, side: str | None) -> Verification:
     return result
 
 
-def side_of(agent: Agent, side: str | None, job: Job) -> int:
+def _side_of(agent: Agent, side: str | None, job: Job) -> int:
     """The side that is asked for, or else the one that the agent is written for, or else the one to move."""
-    players = job.rules.players
-    if side is not None and side not in players:
-        raise SpecError(f"--as is {' or '.join(players)}, not '{side}'", None, did_you_mean(side, players))
     if side is not None:
-        return players.index(side)
+        return job.rules.player_named(side)
     return (
         agent.declared.plays if isinstance(agent, SpecAgent) and agent.declared.plays is not None else job.line.mover()
     )
