@@ -17,6 +17,7 @@ define:
   backward_of(who): >
     sum(is_barred(who, cell) and has_neighbour(who, cell) and not has_support(who, cell)
     for cell in cells(piece) if holds(cell, who, pawn))
+  moves_of(who): mobility(who, could_happen(who)) if in_check or passant >= 0 else mobility(who)
 
 features:  # White's count less Black's
   kings: lead(king)
@@ -28,7 +29,7 @@ features:  # White's count less Black's
   doubled: doubled_of(white) - doubled_of(black)
   backward: backward_of(white) - backward_of(black)
   isolated: isolated_of(white) - isolated_of(black)
-  legal_moves: mobility(white) - mobility(black)
+  legal_moves: moves_of(white) - moves_of(black)
 
 evaluations:
   activity: null

@@ -18,12 +18,13 @@ define:
     is_capture and (
       before(is_capture) and before(arrival) == arrival
       or not attacked(arrival, mover)
-      or worth_before(arrival) > worth_before(departure) and piece[arrival] != king)
+      or worth_before(arrival) > worth_before(departure))
     or in_check and stuck
 
   # About the men of the side that has just moved.
   men(kinds): "[cell for cell in cells(piece) if owner[cell] == own and piece[cell] in kinds]"
-  freedom(cell): sqrt(mobility(own, (1 + is_capture) * (owner[cell] == nobody and not has_castled)))
+  freedom(cell): >
+    sqrt(mobility(own, 1 + is_capture if owner[cell] == nobody and not has_castled and could_happen(own) else 0))
   reaches(what, cell): "[s for d in directions[what] for s in ray(piece, cell, d, none, reach[what])]"
   pieces_defending(cell): >
     sum(holds(s, own, what) for what in (knight, bishop, rook, queen, king) for s in reaches(what, cell))
@@ -33,11 +34,12 @@ define:
   piece_mobility: sum(freedom(cell) for cell in men((queen, rook, bishop, knight)))
   piece_safety: sum((0, 1, 1.5)[min(defenders(cell), 2)] for cell in men((rook, bishop, knight)))
   king_mobility: freedom(king_at[own])
-  king_exposure: sqrt(sum(1 + (owner[s] == mover) for s in reaches(queen, king_at[own]) if owner[s] != own))
+  king_exposure: >
+    sqrt(sum(1 + (owner[s] == mover) for s in reaches(queen, king_at[own]) if owner[s] != own and piece[s] != king))
   castling: 3 if has_castled else any(may_castle[own]) + (mobility(own, has_castled) > 0)
   pawn_credit: >
     sum(0.2 * (abs(cell[0] - home[own]) - 1) + 0.3 * (pieces_defending(cell) > 0) for cell in men((pawn,)))
-  mate_threat: mobility(own, in_check and stuck and count(piece, king) == 2) > 0
+  mate_threat: mobility(own, in_check and stuck and could_happen(own)) > 0
   position_play: >
     piece_mobility + piece_safety + king_mobility - king_exposure + castling + pawn_credit
     + mate_threat + 0.5 * in_check
