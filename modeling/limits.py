@@ -36,5 +36,6 @@ NETWORK_WEIGHTS = 5_000_000
 
 # Rules in machine code. Past one of these, the interpreter runs them.
 NATIVE_TABLE = 65_536  # the cases of one operation that is compiled as a table
+NATIVE_INSTRUCTIONS = 400_000
 NATIVE_STACK_BYTES = 2**20  # the sequences that one rule or define builds
 SWEEP_POINTS = 10_000

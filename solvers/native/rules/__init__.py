@@ -1,4 +1,4 @@
-"""Compiles the rules of games and search problems to machine code. docs/rules-compiler.md explains how."""
+"""Compiles the rules of games and search problems to machine code. docs/kernels.md explains how."""
 
 from solvers.native.rules.code import NotLowered
 from solvers.native.rules.machines import NativeFormula, NativeGame, NativeProblem, native_game, native_problem

@@ -14,6 +14,7 @@ from typing import NoReturn
 
 from modeling import limits
 from modeling.errors import SpecError
+from modeling.expressions.nodes import Tree
 
 FAULT = -1
 """What a function returns when a rule fails. Callers pass any negative result on."""
@@ -23,6 +24,17 @@ SLACK = 64
 
 class NotLowered(SpecError):
     """The spec may be sound, but only the interpreter can run it."""
+
+
+@contextmanager
+def placed(tree: Tree) -> Iterator[None]:
+    """Give the place of the tree to what cannot be lowered inside it."""
+    try:
+        yield
+    except NotLowered as error:
+        raise error.at(tree.place) from None
+    except RecursionError:
+        raise NotLowered("this is nested too deeply to compile") from None
 
 
 class Unreachable(Exception):
@@ -96,9 +108,10 @@ def write(line: str) -> None:
 def emit(instruction: str) -> str:
     """Write an instruction, and give the register of its result."""
     opened = current()
-    register = f"%v{next(opened.module.numbers)}"
-    opened.block.lines.append(f"{register} = {instruction}")
-    return register
+    if (number := next(opened.module.numbers)) > limits.NATIVE_INSTRUCTIONS:
+        raise NotLowered(f"the rules take more than {limits.NATIVE_INSTRUCTIONS:,} instructions")
+    opened.block.lines.append(f"%v{number} = {instruction}")
+    return f"%v{number}"
 
 
 def intrinsic(result: str, name: str, *arguments: str) -> str:
@@ -106,7 +119,10 @@ def intrinsic(result: str, name: str, *arguments: str) -> str:
     kinds = ", ".join(argument.rpartition(" ")[0] for argument in arguments)
     current().module.parts[f"declare {result} @llvm.{name}({kinds})"] = None
     call = f"call {result} @llvm.{name}({', '.join(arguments)})"
-    return emit(call) if result != "void" else write(call) or ""  # type: ignore[func-returns-value]
+    if result != "void":
+        return emit(call)
+    write(call)
+    return ""
 
 
 def table(kind: str, entries: Sequence[object]) -> str:

@@ -21,6 +21,7 @@ from solvers.native.rules.numbers import (
     integer,
     negation,
     require,
+    wholeness,
     word,
 )
 
@@ -49,14 +50,15 @@ class Register:
 
 class RealRegister:
     def __init__(self, initial: Number = 0.0) -> None:
-        self.address = code.reserve(8)
+        self.address, self._is_whole = code.reserve(8), Register()
         self.set(initial)
 
     def get(self) -> Number:
-        return Real(emit(f"load double, ptr {self.address}"))
+        return Real(emit(f"load double, ptr {self.address}"), is_whole=self._is_whole.get(0, 1))
 
     def set(self, number: Number) -> None:
         write(f"store double {double(number)}, ptr {self.address}")
+        self._is_whole.set(wholeness(number))
 
 
 @contextmanager
@@ -141,9 +143,9 @@ class Scratch:
         self._address, self._high = code.reserve(4 * length), high
         code.intrinsic("void", "memset.p0.i64", f"ptr {self._address}", "i8 0", f"i64 {4 * length}", "i1 false")
 
-    def __getitem__(self, at: Number) -> Number:
+    def get(self, at: Number) -> Number:
         loaded = emit(f"load i32, ptr {shifted(self._address, at * 4)}")
         return integer(emit(f"zext i32 {loaded} to i64"), 0, self._high)
 
-    def __setitem__(self, at: Number, number: Number) -> None:
+    def set(self, at: Number, number: Number) -> None:
         write(f"store i32 {emit(f'trunc i64 {word(number)} to i32')}, ptr {shifted(self._address, at * 4)}")

@@ -17,10 +17,10 @@ from modeling.rules.rules import Ending
 from modeling.rules.search import SearchModel
 from solvers.machine import MOVE_IDS
 from solvers.native.rules import code, control
-from solvers.native.rules.code import NotLowered, emit, write
+from solvers.native.rules.code import NotLowered, emit, placed, write
 from solvers.native.rules.context import SPARE_ROWS, Context, Sizes
 from solvers.native.rules.control import RealRegister, Register, provided, shifted, when
-from solvers.native.rules.expressions import Frame, Program, placed
+from solvers.native.rules.expressions import Frame, Program
 from solvers.native.rules.flow import Body, Deposits, branch, each
 from solvers.native.rules.moments import Moment
 from solvers.native.rules.moves import Group, by_rule, scrambled
@@ -179,9 +179,7 @@ class Entries:
             for packed in packing.packed(self._state(), packing.key_words):
                 mixed = scrambled(emit(f"xor i64 {mixed}, {packed}"))
             code.leave(f"i64 {emit(f'lshr i64 {scrambled(mixed)}, 1')}")
-        with code.function(
-            self._program.module, "double @zero(ptr %context, i64 %at)", partial(code.leave, "double 0.0")
-        ):
+        with self._entry("double @zero", "i64 %at", "0.0"):
             code.leave("double 0.0")
 
     def _write_problem(self, model: SearchModel) -> None:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from modeling.errors import SpecError
 from modeling.expressions import moments
 from modeling.expressions.evaluator import Evaluator
 from modeling.expressions.nodes import (
@@ -28,18 +26,26 @@ from modeling.expressions.nodes import (
 from modeling.expressions.values import Value
 from solvers.native.rules import code, control, filters, functions, statements
 from solvers.native.rules.analysis import Facts, facts, facts_of_loops, is_outlined
-from solvers.native.rules.code import Module, NotLowered
+from solvers.native.rules.code import Module, NotLowered, placed
 from solvers.native.rules.control import provided
 from solvers.native.rules.flow import Body, Result, Stream, branch, collected, each, kept
 from solvers.native.rules.grids import ray_stream
+from solvers.native.rules.indexing import fixed_items
+from solvers.native.rules.inference import join, type_of
 from solvers.native.rules.numbers import Number, negation, require
 from solvers.native.rules.operators import compare
+from solvers.native.rules.sequences import span
 from solvers.native.rules.state import Layout, State
-from solvers.native.rules.types import NOTHING, Type, join, tuples, type_of
-from solvers.native.rules.values import choose, is_constant, truth
+from solvers.native.rules.types import NOTHING, Type, tuples
+from solvers.native.rules.values import choose, possibilities, tabulate, truth
 
 if TYPE_CHECKING:
     from solvers.native.rules.moments import Moment
+
+
+_FOLDED_CASES = 256
+_FOLDED_COST = 12
+_LISTED_RANGE = 512
 
 
 @dataclass(frozen=True)
@@ -80,7 +86,7 @@ class Frame:
                     return self.local(name)
                 case Variable(name=name):
                     return self._variable(name)
-                case _ if self._is_known(node):
+                case Apply() | Comprehension() | Call() if self._is_foldable(node):
                     return self._folded(node)
                 case Apply(function=moments.MOBILITY, arguments=(_, *arguments)) if self.moment:
                     return self.moment.mobility(self, *arguments)
@@ -121,20 +127,23 @@ class Frame:
             return self.stuck()
         return choose(self.state.mover(), self.program.players[:: 1 if name == "mover" else -1])
 
-    def _is_known(self, node: Node) -> bool:
-        if not isinstance(node, Comprehension | Call | Apply) or facts(node).variables:
+    def _is_foldable(self, node: Node) -> bool:
+        """Whether the interpreter can work it out for every case: it reads no state, and locals that vary little."""
+        known = facts(node)
+        if known.variables or any(f"{name}?" in self.names for name in known.locals_read):
             return False
-        read = facts(node).locals_read
-        return all(is_constant(self.names.get(name)) and f"{name}?" not in self.names for name in read)
+        cases = possibilities(self._locals_of(node))
+        is_slice = isinstance(node, Apply) and node.function == "slice"
+        return cases == 1 or (cases <= _FOLDED_CASES and known.cost >= _FOLDED_COST and not is_slice)
+
+    def _locals_of(self, node: Node) -> dict[str, Value]:
+        return {name: self.names[name] for name in sorted(facts(node).locals_read) if name in self.names}
 
     def _folded(self, node: Node) -> Value:
-        try:
-            return self.program.evaluator.evaluate(node, {}, dict(self.names))
-        except SpecError:
-            code.fault()
+        return tabulate(lambda names: self.program.evaluator.evaluate(node, {}, dict(names)), self._locals_of(node))
 
     def _application(self, node: Apply) -> Value:
-        first, *others = node.arguments or [None]
+        first, others = next(iter(node.arguments), None), node.arguments[1:]
         is_lazy = node.function in ("any", "all") or not facts(node).has_effects
         if node.function in functions.REDUCERS and isinstance(first, Comprehension) and is_lazy:
             return functions.apply(node.function, [self._stream(first), *self.values(others, node)])
@@ -187,6 +196,9 @@ class Frame:
         """What a loop runs over. A ray is followed as the loop goes, unless the loop changes the state."""
         if isinstance(node, Apply) and node.function == "ray" and not has_effects:
             return ray_stream(*self.values(node.arguments, node))
+        if isinstance(node, Apply) and node.function == "range":
+            run = span(*self.values(node.arguments, node))
+            return fixed_items(run) if isinstance(run.length, int) and run.length <= _LISTED_RANGE else run
         return kept(self.value(node)) if has_effects else self.value(node)
 
     def _call(self, define: Define, arguments: Sequence[Value]) -> Value:
@@ -224,11 +236,3 @@ def _covers(general: Type, special: Type) -> bool:
         return join(general, special) == general
     except NotLowered:
         return False
-
-
-@contextmanager
-def placed(tree: Tree) -> Iterator[None]:
-    try:
-        yield
-    except NotLowered as error:
-        raise error.at(tree.place) from None

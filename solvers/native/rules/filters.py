@@ -9,9 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import reduce
 from itertools import pairwise, takewhile
-from operator import and_
 from typing import TYPE_CHECKING
 
 from modeling.expressions import grids as plain
@@ -21,7 +19,7 @@ from modeling.expressions.values import Value
 from solvers.native.rules import code, masks
 from solvers.native.rules.analysis import facts
 from solvers.native.rules.flow import Stream, is_unrolled
-from solvers.native.rules.types import example
+from solvers.native.rules.inference import example
 from solvers.native.rules.values import GAP, Run, choose, is_constant
 
 if TYPE_CHECKING:
@@ -40,38 +38,38 @@ class _Column:
 
 @dataclass(frozen=True)
 class _Test:
-    mask: masks.Mask | None
-    """None when all the items pass."""
+    mask: masks.Mask
     bits: Sequence[int]
     """The bit of each item."""
-    is_equality: bool = False
+    is_equality: bool
 
 
 def sifted(frame: Frame, clause: Clause, items: Value, cost: int) -> Value:
     """The items, less some that fail the clause's filters."""
-    if not (isinstance(items, tuple) and len(items) >= _FEWEST_ITEMS and is_constant(items)):
+    is_listed = isinstance(items, tuple) and len(items) >= _FEWEST_ITEMS and is_constant(items)
+    if not (is_listed and clause.filters and (columns := _columns(clause, items))):
         return items
-    inner = replace(frame, names=frame.names | _columns(clause, items))
+    inner = replace(frame, names=frame.names | columns)
     conditions = (test for condition in clause.filters for test in _tests(inner, condition, True))
-    tests = [test for test in takewhile(bool, conditions) if test and test.mask]
+    tests = list(filter(None, takewhile(bool, conditions)))
     if not tests or (is_unrolled(items, cost) and not any(test.is_equality for test in tests)):
         return items
-    bits = tests[0].bits
-    mask = reduce(and_, (test.mask for test in tests if test.bits == bits and test.mask.width == tests[0].mask.width))
-    by_bit = dict(zip(bits, items, strict=True))
+    bits, mask = tests[0].bits, tests[0].mask
+    for test in tests[1:]:
+        mask = mask & test.mask if (test.bits, test.mask.width) == (bits, mask.width) else mask
+    wanted, by_bit = mask & sum(1 << bit for bit in bits), dict(zip(bits, items, strict=True))
     table = [by_bit.get(bit, GAP) for bit in range(bits[-1] + 1)]
-    return Stream(
-        lambda body: (mask & sum(1 << bit for bit in bits)).each(lambda bit: body(choose(bit, table)), len(bits))
-    )
+    return Stream(lambda body: wanted.each(lambda bit: body(choose(bit, table)), len(bits)))
 
 
-def _columns(clause: Clause, items: Sequence[Value]) -> dict[str, _Column | None]:
+def _columns(clause: Clause, items: Sequence[Value]) -> dict[str, _Column]:
+    """Empty unless the target is a name, or a tuple of names that every item fits."""
     if isinstance(clause.target, Store):
         return {clause.target.name: _Column(items)}
     parts = clause.target.targets
-    if all(isinstance(item, tuple) and len(item) == len(parts) for item in items):
-        columns = zip(parts, zip(*items, strict=True), strict=True)
-        return {part.name: _Column(column) for part, column in columns if isinstance(part, Store)}
+    names = [part.name for part in parts if isinstance(part, Store)]
+    if all(isinstance(item, tuple) and len(item) == len(parts) == len(names) for item in items):
+        return dict(zip(names, map(_Column, zip(*items, strict=True)), strict=True))
     return {}
 
 
@@ -84,7 +82,8 @@ def _tests(frame: Frame, node: Node, is_wanted: bool) -> Iterator[_Test | None]:
         case Apply(function="not", arguments=[operand]):
             yield from _tests(frame, operand, not is_wanted)
         case Apply(function="inside", arguments=[array, cell]) if is_wanted:
-            yield ((bits := _bits(_value(frame, array), [_value(frame, cell)])) and _Test(None, bits)) or None
+            if not _bits(_value(frame, array), [_value(frame, cell)]):
+                yield None
         case Compare(operands=[Apply(function="index") as element, other], operators=[symbol]) if symbol in _OPPOSITES:
             yield _comparison(frame, element, symbol if is_wanted else _OPPOSITES[symbol], _value(frame, other))
         case Apply(function="index"):
@@ -109,7 +108,7 @@ def _comparison(frame: Frame, element: Apply, symbol: str, other: Value) -> _Tes
     array = _value(frame, replace(element, arguments=fixed)) if fixed else None
     bits = _bits(array, [_value(frame, key) for key in element.arguments[len(fixed) :]])
     mask = masks.matches(array, symbol, other) if bits else None
-    return mask and _Test(mask, bits, symbol == "==")
+    return _Test(mask, bits, symbol == "==") if mask else None
 
 
 def _varies(frame: Frame, node: Node) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import wraps
@@ -12,8 +12,9 @@ from modeling.expressions.values import Cell, Indexed, Value, depth_of
 from solvers.native.rules import code
 from solvers.native.rules.code import Block, Unreachable
 from solvers.native.rules.control import Register, provided, repeat, shifted
+from solvers.native.rules.inference import as_run, joined, stored, type_of
 from solvers.native.rules.numbers import Number, Staged, bit, negation
-from solvers.native.rules.types import Lists, Type, as_run, ints, joined, stored, type_of
+from solvers.native.rules.types import Lists, Type, ints
 from solvers.native.rules.values import GAP, SHORT, Choice, Run, choose, is_constant, parts_of, rebuilt
 
 Body: TypeAlias = Callable[[Value], object]
@@ -90,7 +91,7 @@ def branch(condition: Number, then: Callable[[], Value], otherwise: Callable[[],
         return result.of(otherwise)
 
 
-def _sort(option: Value) -> Hashable:
+def _sort(option: Value) -> object:
     if isinstance(option, tuple):
         return isinstance(option, Cell), depth_of(option), isinstance(option, Indexed) and tuple(option.keys)
     return isinstance(option, int | float) or type(option)
@@ -119,7 +120,7 @@ def by_sort(function: Callable[..., Value]) -> Callable[..., Value]:
 def kept(value: Value) -> Value:
     """The value as it is now, whatever is assigned later."""
     if isinstance(value, Run) and not value.is_stable:
-        return replace(stored(value), is_stable=True)
+        return replace(stored(value, type_of(value)), is_stable=True)
     if isinstance(value, tuple | dict) and not is_constant(value):
         return rebuilt(value, map(kept, parts_of(value)))
     return value

@@ -16,11 +16,12 @@ from solvers.native.rules.code import Block, NotLowered
 from solvers.native.rules.control import Register, Scratch, leave_if, loop, provided, repeat
 from solvers.native.rules.flow import Body, Result, Stream, branch, by_sort, collected, each, every, exists, positions
 from solvers.native.rules.indexing import fixed_items, index, item, offset_of, place_among
+from solvers.native.rules.inference import as_lists, as_run, example, type_of
 from solvers.native.rules.numbers import Number, assumed, bounds, greatest, is_below, negation, nonzero, require
 from solvers.native.rules.operators import depth, is_array, is_sequence, same
 from solvers.native.rules.sequences import length
-from solvers.native.rules.types import Lists, Tuples, Type, as_lists, as_run, example, type_of
-from solvers.native.rules.values import Choice, Run, choose, tabulate, whole
+from solvers.native.rules.types import Lists, Tuples, Type
+from solvers.native.rules.values import Choice, Run, choose, item_at, tabulate, whole
 
 
 def is_rigid(kind: Type) -> bool:
@@ -166,20 +167,23 @@ def region(array: Value, cell: Value, steps: Value) -> Value:
         place = sum((each - keys.start) * stride for each, keys, stride in zip(near, extents, strides, strict=True))
 
         def join() -> None:
-            is_found[place], frontier[waiting.get(0, size - 1)] = 1, place
+            is_found.set(place, 1)
+            frontier.set(waiting.get(0, size - 1), place)
             waiting.add(1)
 
-        provided(negation(is_found[place]) & same(index(array, near), held), join)
+        provided(negation(is_found.get(place)) & same(index(array, near), held), join)
 
     def spread(done: Block) -> None:
         leave_if(negation(waiting.get()), done)
         waiting.add(-1)
-        reached = cell_at(frontier[waiting.get(0, size - 1)])
+        reached = cell_at(frontier.get(waiting.get(0, size - 1)))
         each(steps, lambda step: provided(inside(array, tuple(near := _moved(reached, step))), lambda: reach(near)))
 
     reach(_coordinates(cell))
     loop(size, spread)
-    return collected(Stream(lambda body: repeat(size, lambda at: provided(is_found[at], lambda: body(cell_at(at))))))
+    return collected(
+        Stream(lambda body: repeat(size, lambda at: provided(is_found.get(at), lambda: body(cell_at(at)))))
+    )
 
 
 def line(array: Value, value: Value, size: Value) -> Number:
@@ -192,9 +196,7 @@ def line(array: Value, value: Value, size: Value) -> Number:
             return not place and not is_array(part) and same(part, value)
         run = as_run(part)
         deeper = by_sort(lambda inner: holds(inner, place[1:]))
-        return branch(
-            is_below(place[0], run.length), lambda: deeper(run.item(assumed(place[0], 0, run.most - 1))), bool
-        )
+        return branch(is_below(place[0], run.length), lambda: deeper(item_at(run, place[0])), bool)
 
     def starts_line(pair: tuple[Cell, Value]) -> Number:
         start, run = pair[0], positions(greatest(size, 0))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from modeling.errors import SpecError
 from modeling.expressions import indexing as plain
@@ -12,10 +13,22 @@ from solvers.native.rules import code
 from solvers.native.rules.code import NotLowered
 from solvers.native.rules.control import shifted
 from solvers.native.rules.flow import branch, by_sort, mapped, remade
-from solvers.native.rules.numbers import Number, absolute, assumed, equals, greatest, is_below, least, pick, require
+from solvers.native.rules.inference import as_run, example, item_type, join, stored, type_of
+from solvers.native.rules.numbers import (
+    Number,
+    absolute,
+    assumed,
+    bounds,
+    equals,
+    greatest,
+    is_below,
+    least,
+    pick,
+    require,
+)
 from solvers.native.rules.operators import FEW, depth, is_array, is_sequence, same
-from solvers.native.rules.types import as_run, example
-from solvers.native.rules.values import Choice, Run, is_constant, possibilities, tabulate, whole
+from solvers.native.rules.types import Lists, ints
+from solvers.native.rules.values import SHORT, Choice, Run, is_constant, item_at, possibilities, tabulate, whole
 
 
 def fixed_items(sequence: Value) -> tuple[Value, ...]:
@@ -84,7 +97,7 @@ def _span(run: Run, part: slice) -> tuple[Number, Number, Number]:
 def _sliced(run: Run, part: slice) -> Run:
     start, step, length = _span(run, part)
     memory = (shifted(run.memory[0], start * run.memory[1].size), run.memory[1]) if run.memory and step == 1 else None
-    return Run(length, lambda at: run.item(assumed(start + at * step, 0, run.most - 1)), None, memory, run.is_stable)
+    return Run(length, lambda at: item_at(run, start + at * step), None, memory, run.is_stable)
 
 
 @by_sort
@@ -117,9 +130,13 @@ def index(base: Value, *keys: Value) -> Value:
     for at, key in enumerate(keys):
         if isinstance(key, slice) and at + 1 < len(keys):
             rows = item(base, key) if key != slice(None) or isinstance(base, Cell) else base
-            return mapped(rows, lambda row, rest=keys[at + 1 :]: index(row, *rest))  # type: ignore[misc]
+            return mapped(rows, partial(_within_row, keys[at + 1 :]))
         base = item(base, key)
     return base
+
+
+def _within_row(keys: Sequence[Value], row: Value) -> Value:
+    return index(row, *keys)
 
 
 @by_sort
@@ -147,16 +164,26 @@ def replaced(base: Value, keys: Sequence[Value], value: Value) -> Value:
     run = as_run(base) if is_sequence(base) else code.fault()
     if not isinstance(key, slice):
         new = replaced(run.item(place := position(run, key)), rest, value)
-        return remade(base, lambda at, old: branch(equals(at, place), lambda: new, lambda: old))
+        return _with_item(base, place, new)
     start, step, length = _span(run, key)
     parts = as_run(conformed(index(base, *keys), value))
 
     def part(at: Number, old: Value) -> Value:
         nth = (at - start) // step
         is_chosen = equals((at - start) % step, 0) & is_below(nth, length)
-        return branch(is_chosen, lambda: replaced(old, rest, parts.item(assumed(nth, 0, parts.most - 1))), lambda: old)
+        return branch(is_chosen, lambda: replaced(old, rest, item_at(parts, nth)), lambda: old)
 
     return remade(base, part)
+
+
+def _with_item(base: Value, place: Number, new: Value) -> Value:
+    if isinstance(base, Cell) or (isinstance(base, tuple) and len(base) <= SHORT):
+        return remade(base, lambda at, old: branch(equals(at, place), lambda: new, lambda: old))
+    run = as_run(base)
+    copy = stored(base, Lists(join(item_type(run), type_of(new)), ints(*bounds(run.length)), run.keys))
+    address, kind = copy.memory
+    kind.store(shifted(address, place * kind.size), new)
+    return replace(copy, is_stable=True)
 
 
 @by_sort
@@ -175,4 +202,4 @@ def conformed(old: Value, new: Value) -> Value:
     require(equals(run.length, shape.length))
     if isinstance(new, Run) and depth(old) == depth(new) == 1:
         return replace(new, length=shape.length, keys=shape.keys)
-    return remade(old, lambda at, part: conformed(part, run.item(assumed(at, 0, run.most - 1))))
+    return remade(old, lambda at, part: conformed(part, item_at(run, at)))

@@ -13,7 +13,7 @@ import numpy as np
 
 import modeling
 from modeling.errors import SpecError
-from modeling.expressions.nodes import Node
+from modeling.expressions.nodes import Define, Node, Tree, walk
 from modeling.rules.game import GameModel
 from modeling.rules.model import Position
 from modeling.rules.search import SearchModel
@@ -198,8 +198,19 @@ def _machine(cls: type[Native], model: GameModel | SearchModel, slots: int, esti
 
 
 def _formula_library(model: GameModel | SearchModel, node: Node) -> objects.Library:
-    key = f"formula {_compiler_digest()} {model.digest} {node.index} {type(node).__name__} {node.text}"
+    key = f"formula {_compiler_digest()} {model.digest} {list(map(_own_parts, walk(node)))}"
     return objects.load(key, lambda: lowered(model).formula(node))
+
+
+def _own_parts(tree: Tree) -> object:
+    """What tells a tree from others with the same subtrees. The model's digest covers the bodies of defines."""
+
+    def shown(part: object) -> object:
+        if isinstance(part, Tree | Define):
+            return part.name if isinstance(part, Define) else ...
+        return list(map(shown, part)) if type(part) is tuple else part
+
+    return type(tree).__name__, [shown(getattr(tree, field.name)) for field in fields(tree)[2:]]
 
 
 def _untouched(size: int) -> Any:

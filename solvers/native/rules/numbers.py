@@ -58,12 +58,25 @@ class Flag(Int):
 
 
 class Real(_Arithmetic):
-    def __init__(self, register: str, magnitude: float = math.inf) -> None:
-        self.register, self.magnitude = register, magnitude
+    """Where integers and decimals meet, `is_whole` says which the interpreter has, since only integers can index."""
+
+    def __init__(self, register: str, magnitude: float = math.inf, is_whole: Number = False) -> None:
+        self.register, self.magnitude, self.is_whole = register, magnitude, is_whole
 
 
 def is_real(number: Number) -> bool:
     return isinstance(number, Real | float)
+
+
+def wholeness(number: Number) -> Number:
+    return number.is_whole if isinstance(number, Real) else not isinstance(number, float)
+
+
+def truncated(number: Real, rounding: str = "trunc") -> Number:
+    rounded = Real(intrinsic("double", f"{rounding}.f64", f"double {number.register}"))
+    require((rounded >= float(LEAST)) & (rounded < -float(LEAST)))
+    most = math.ceil(min(number.magnitude + 1, -float(LEAST)))
+    return assumed(Int(emit(f"fptosi double {rounded.register} to i64")), -most, most)
 
 
 def bounds(number: Number) -> tuple[int, int]:
@@ -142,7 +155,7 @@ def pick(condition: Number, a: Number, b: Number) -> Number:
         return a if condition else b
     if is_real(a) or is_real(b):
         chosen = emit(f"select i1 {bit(condition)}, double {double(a)}, double {double(b)}")
-        return Real(chosen, max(magnitude(a), magnitude(b)))
+        return Real(chosen, max(magnitude(a), magnitude(b)), pick(condition, wholeness(a), wholeness(b)))
     ends = *bounds(a), *bounds(b)
     return integer(emit(f"select i1 {bit(condition)}, i64 {word(a)}, i64 {word(b)}"), min(ends), max(ends))
 
@@ -179,7 +192,10 @@ def calculate(symbol: str, a: Number, b: Number) -> Number:
     if symbol in ("/", "//", "%"):
         require(b)
     if symbol == "/" or is_real(a) or is_real(b):
-        return _on_reals(symbol, a, b)
+        result = _on_reals(symbol, a, b)
+        if isinstance(result, Real):
+            result.is_whole = symbol != "/" and wholeness(a) & wholeness(b)
+        return result
     if symbol in ("//", "%"):
         return _remainder(a, b) if symbol == "%" else _quotient(a, b)
     return _compared(symbol, a, b) if symbol in ("<", "<=", "==") else _on_integers(symbol, a, b)
@@ -216,8 +232,8 @@ def _quotient(a: Number, b: Number) -> Number:
         ends = [x // y for x in (low, high) for y in (max(least_divisor, 1), greatest_divisor)]
     if low >= 0 and least_divisor >= 0:
         return integer(emit(f"udiv i64 {word(a)}, {word(b)}"), min(ends), max(ends))
-    truncated, left = (emit(f"{name} i64 {word(a)}, {word(b)}") for name in ("sdiv", "srem"))
-    return integer(emit(f"sub i64 {truncated}, {word(_is_short(Int(left), b))}"), min(ends), max(ends))
+    toward_zero, left = (emit(f"{name} i64 {word(a)}, {word(b)}") for name in ("sdiv", "srem"))
+    return integer(emit(f"sub i64 {toward_zero}, {word(_is_short(Int(left), b))}"), min(ends), max(ends))
 
 
 def _remainder(a: Number, b: Number) -> Number:

@@ -26,6 +26,7 @@ from solvers.native.rules.flow import (
     mapped,
     positions,
 )
+from solvers.native.rules.inference import as_run, example
 from solvers.native.rules.numbers import (
     Int,
     Number,
@@ -38,8 +39,9 @@ from solvers.native.rules.numbers import (
     least,
     negation,
     require,
+    wholeness,
 )
-from solvers.native.rules.types import Lists, as_run, example, ints
+from solvers.native.rules.types import Lists, ints
 from solvers.native.rules.values import SHORT, Choice, Run, choose, is_constant, number, possibilities, tabulate
 
 FEW = 1024
@@ -104,7 +106,8 @@ def _power(base: Value, exponent: Value) -> Number:
     base, exponent = number(base), number(exponent)
 
     def as_real() -> Number:
-        return finite(code.intrinsic("double", "pow.f64", f"double {double(base)}", f"double {double(exponent)}"))
+        result = finite(code.intrinsic("double", "pow.f64", f"double {double(base)}", f"double {double(exponent)}"))
+        return Real(result.register, is_whole=wholeness(base) & wholeness(exponent) & (exponent >= 0))
 
     def by_factors() -> Number:
         if isinstance(exponent, int) and exponent <= SHORT:

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from modeling.expressions.values import Value
 from solvers.native.rules.control import Register, Scratch, repeat
 from solvers.native.rules.flow import Stream, branch, every, exists, mapped, positions
+from solvers.native.rules.inference import as_run
 from solvers.native.rules.numbers import Number, absolute, assumed, equals, greatest, negation, require
 from solvers.native.rules.operators import contained, flattened, is_sequence, same
 from solvers.native.rules.sequences import precedes, total
-from solvers.native.rules.types import as_run
-from solvers.native.rules.values import Run, choose, number
+from solvers.native.rules.values import Run, choose, item_at, number
 
 
 def _flat(xs: Value) -> Run:
@@ -62,8 +62,10 @@ def _key(run: Run, position: Number) -> Value:
 
 def _place(run: Run, key: Value) -> Number:
     """The position that has this key, or the length if none has."""
-    is_missing = Stream(lambda body: repeat(run.length, lambda at: body(same(_key(run, at), key) * (run.length - at))))
-    return assumed(run.length - total(is_missing), 0, run.most)
+    from_the_end = Stream(
+        lambda body: repeat(run.length, lambda at: body(same(_key(run, at), key) * (run.length - at)))
+    )
+    return assumed(run.length - total(from_the_end), 0, run.most)
 
 
 def inverse(a: Value, b: Value) -> Number:
@@ -71,8 +73,7 @@ def inverse(a: Value, b: Value) -> Number:
 
     def comes_back(at: Number) -> Number:
         there = _place(backward, forward.item(at))
-        back = lambda: same(backward.item(assumed(there, 0, backward.most - 1)), _key(forward, at))  # noqa: E731
-        return branch(there < backward.length, back, bool)
+        return branch(there < backward.length, lambda: same(item_at(backward, there), _key(forward, at)), bool)
 
     return equals(forward.length, backward.length) & every(positions(forward.length), comes_back)
 
@@ -111,13 +112,13 @@ def regular(xs: Value, transitions: Value, start: Value, accepting: Value) -> Nu
 
     def is_current(state: Value) -> Number:
         def is_reached() -> Number:
-            return exists(positions(arcs.length), lambda arc: taken[arc] & same(part(arc, 2), state))
+            return exists(positions(arcs.length), lambda arc: taken.get(arc) & same(part(arc, 2), state))
 
         return branch(is_first.get(), lambda: same(start, state), is_reached)
 
     def read(x: Value) -> None:
-        repeat(arcs.length, lambda arc: taking.__setitem__(arc, same(part(arc, 1), x) & is_current(part(arc, 0))))
-        repeat(arcs.length, lambda arc: taken.__setitem__(arc, taking[arc]))
+        repeat(arcs.length, lambda arc: taking.set(arc, same(part(arc, 1), x) & is_current(part(arc, 0))))
+        repeat(arcs.length, lambda arc: taken.set(arc, taking.get(arc)))
         is_first.set(0)
 
     repeat(run.length, lambda at: read(run.item(at)))
@@ -137,7 +138,7 @@ def cumulative(starts: Value, durations: Value, demands: Value, capacity: Value)
         if not is_sequence(values):
             return lambda task: number(values)
         require(equals((run := _numbers(values)).length, begins.length))
-        return lambda task: run.item(assumed(task, 0, run.most - 1))
+        return lambda task: item_at(run, task)
 
     duration, demand = column(durations), column(demands)
 

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from modeling.expressions.nodes import Constant, Node
+from dataclasses import replace
+
+from modeling.expressions.nodes import Clause, Constant, Node, Unpack
 from modeling.expressions.values import Value
 from modeling.rules.rules import Rule
 from solvers.native.rules import code, control, statements
 from solvers.native.rules.analysis import facts, live_before
+from solvers.native.rules.code import placed
 from solvers.native.rules.control import Register, provided, shifted, when
-from solvers.native.rules.expressions import Frame, Program, placed
+from solvers.native.rules.expressions import Frame, Program
 from solvers.native.rules.flow import Deposits
 from solvers.native.rules.indexing import fixed_items
+from solvers.native.rules.inference import joined, type_of
 from solvers.native.rules.numbers import Flag, Int, Number, assumed, equals, negation, nonzero, require
 from solvers.native.rules.state import ChangingState, State
-from solvers.native.rules.types import NOTHING, Ints, Reals, Type, joined, type_of
+from solvers.native.rules.types import NOTHING, Ints, Reals, Type
 from solvers.native.rules.values import number, tabulate
 
 # A record holds the move's cost or weight, the number of its rule, and those bindings that playing it needs.
@@ -72,9 +76,6 @@ class LoweredRule:
                 bound = tuple(frame.names[name] for name in self._needed)
                 provided(not rule.is_chance or nonzero(amount), lambda: deposits.make((amount, bound)))
 
-            def guarded(frame: Frame) -> None:
-                provided(frame.test(rule.when) if rule.when else True, lambda: offer(frame))
-
             def store(move: Value) -> None:
                 address = code.emit(f"load ptr, ptr {record}")
                 AMOUNT.store(address, move[0])
@@ -87,7 +88,7 @@ class LoweredRule:
 
             try:
                 frame = Frame(program, State(program.layout, "%state"))
-                frame.loops(rule.clauses, guarded, facts(rule.when, rule.amount))
+                frame.loops(_guarded_clauses(rule), offer, facts(rule.amount))
                 control.give(count.get())
             finally:
                 self.most = deposits.most
@@ -116,6 +117,15 @@ class LoweredRule:
             elif program.players and not rule.is_chance:
                 state.set_mover(1 - state.mover())
             control.give(True)
+
+
+def _guarded_clauses(rule: Rule) -> tuple[Clause, ...]:
+    """`when` is one more filter on the last clause, so a rule without any gets a clause with one turn."""
+    if not rule.when:
+        return rule.clauses
+    at = rule.when.text, rule.when.index
+    *outer, last = rule.clauses or [Clause(*at, Unpack(*at, ()), Constant(*at, ((),)), ())]
+    return (*outer, replace(last, filters=(*last.filters, rule.when)))
 
 
 def _constant(node: Node) -> float | None:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
+from operator import lt
 
 from modeling import limits
 from modeling.expressions import sequences as plain
@@ -26,6 +27,7 @@ from solvers.native.rules.flow import (
     positions,
 )
 from solvers.native.rules.indexing import count_from, fixed_items
+from solvers.native.rules.inference import as_run, example, item_type
 from solvers.native.rules.numbers import (
     Int,
     Number,
@@ -40,10 +42,12 @@ from solvers.native.rules.numbers import (
     magnitude,
     negation,
     require,
+    truncated,
+    wholeness,
 )
 from solvers.native.rules.operators import candidates, flattened, is_sequence, leaves, same
-from solvers.native.rules.types import Lists, as_run, ints, item_type
-from solvers.native.rules.values import Choice, Run, is_constant, number, tabulate, truth, whole
+from solvers.native.rules.types import Lists, ints
+from solvers.native.rules.values import Choice, Run, is_constant, item_at, number, tabulate, truth, whole
 
 _SAFE_SUBTOTAL = 2**44
 """So many places may each add this much to one register that it cannot overflow."""
@@ -66,7 +70,9 @@ def total(sequence: Value, start: Value = 0) -> Number:
     def add(item: Value) -> None:
         nonlocal low, high, has_large, has_real
         term, times = number(item), code.current().trips // trips
-        real.set(Real(code.emit(f"fadd double {double(real.get())}, {double(term)}")))
+        so_far = real.get()
+        unchecked = code.emit(f"fadd double {double(so_far)}, {double(term)}")
+        real.set(Real(unchecked, is_whole=so_far.is_whole & wholeness(term)))
         if is_real(term):
             has_real = True
         elif magnitude(term) * times > _SAFE_SUBTOTAL:
@@ -77,16 +83,12 @@ def total(sequence: Value, start: Value = 0) -> Number:
             small.add(term)
 
     each(leaves(sequence), add)
-    return real.get() + 0.0 if has_real else small.get(low, high) + (large.get() if has_large else 0) + start
+    return real.get() + 0 if has_real else small.get(low, high) + (large.get() if has_large else 0) + start
 
 
 def extremum(better: Callable[[Number, Number], Number], worst: int) -> Callable[..., Value]:
     def lowered(sequence: Value, default: Value = None) -> Value:
-        if (
-            sequence and all(isinstance(n, Int | Real | int | float) for n in sequence)
-            if type(sequence) is tuple
-            else False
-        ):
+        if isinstance(sequence, tuple) and sequence and all(isinstance(n, Int | Real | int | float) for n in sequence):
             return reduce(better, sequence)
         is_found, best, real = Register(), Register(worst), RealRegister(math.copysign(math.inf, worst))
         met: list[Number] = []
@@ -140,10 +142,6 @@ def _view(runs: Sequence[Run], size: Number, item: Callable[[Number], Value]) ->
     return Run(size, item, is_stable=all(run.is_stable for run in runs))
 
 
-def _at(run: Run, position: Number) -> Value:
-    return run.item(assumed(position, 0, run.most - 1))
-
-
 def enumeration(sequence: Value, start: Value = 0) -> Value:
     run, first = as_run(sequence), whole(start)
     if isinstance(sequence, tuple):
@@ -154,7 +152,7 @@ def enumeration(sequence: Value, start: Value = 0) -> Value:
 def zipped(*columns: Value) -> Value:
     runs = list(map(as_run, columns))
     size = reduce(least, (run.length for run in runs))
-    view = _view(runs, size, lambda at: tuple(_at(run, at) for run in runs))
+    view = _view(runs, size, lambda at: tuple(item_at(run, at) for run in runs))
     return fixed_items(view) if all(isinstance(column, tuple) for column in columns) else view
 
 
@@ -162,13 +160,13 @@ def backwards(sequence: Value) -> Value:
     run = as_run(sequence)
     if isinstance(sequence, tuple):
         return sequence[::-1]
-    return _view([run], run.length, lambda at: _at(run, run.length - 1 - at))
+    return _view([run], run.length, lambda at: item_at(run, run.length - 1 - at))
 
 
 def concat(*sequences: Value) -> Value:
     if all(isinstance(sequence, tuple) for sequence in sequences):
         return plain.concat(*sequences)
-    return collected(Stream(lambda body: [each(sequence, body) for sequence in sequences]))
+    return collected(Stream(lambda body: each(sequences, lambda part: each(part, body))))
 
 
 def reshape(sequence: Value, *shape: Value) -> Value:
@@ -179,7 +177,7 @@ def reshape(sequence: Value, *shape: Value) -> Value:
 
     def part(level: int, row: Number) -> Value:
         if level == len(sizes):
-            return _at(flat, row)
+            return item_at(flat, row)
         size = assumed(sizes[level], 0, limits.SEQUENCE_LENGTH)
         return _view([flat], size, lambda at: part(level + 1, row * size + at))
 
@@ -203,16 +201,14 @@ def unique(sequence: Value) -> Value:
 @by_sort
 def precedes(a: Value, b: Value) -> Number:
     """Python's `<`, which goes by the first items of two sequences that differ."""
+    if isinstance(example(a), str) and isinstance(example(b), str):
+        return tabulate(lt, a, b)
     if not (is_sequence(a) and is_sequence(b)):
-        return (
-            tabulate(_plainly_precedes, a, b)
-            if isinstance(a, Choice | str) and isinstance(b, Choice | str)
-            else number(a) < number(b)
-        )
+        return number(a) < number(b)
     left, right, answer = as_run(a), as_run(b), Result()
 
     def compare(at: Number) -> None:
-        x, y = _at(left, at), _at(right, at)
+        x, y = item_at(left, at), item_at(right, at)
         provided(negation(same(x, y)), lambda: answer.give(precedes(x, y)))
 
     def to_the_end() -> Number:
@@ -222,23 +218,22 @@ def precedes(a: Value, b: Value) -> Number:
     return answer.of(to_the_end)
 
 
-def _plainly_precedes(a: Value, b: Value) -> bool:
-    return a != b and plain.ordered((a, b))[0] == a
-
-
 def ordered(sequence: Value, reverse: Value = False) -> Value:
     """Each item goes to its rank: the number of items that belong before it."""
     run, is_reversed = as_run(sequence), truth(reverse)
     kind = Lists(item_type(run), ints(run.most, run.most))
     address = code.reserve(kind.size)
 
-    def place(at: Number) -> None:
-        def is_before(other: Number) -> Number:
-            a, b = run.item(other), run.item(at)
-            by_order = lambda: branch(is_reversed, lambda: precedes(b, a), lambda: precedes(a, b))  # noqa: E731
-            return branch(same(a, b), lambda: other < at, by_order)
+    def is_before(first: Number, second: Number) -> Number:
+        a, b = run.item(first), run.item(second)
+        return branch(
+            same(a, b),
+            lambda: first < second,
+            lambda: branch(is_reversed, lambda: precedes(b, a), lambda: precedes(a, b)),
+        )
 
-        rank = assumed(total(_over(positions(run.length), is_before)), 0, run.most - 1)
+    def place(at: Number) -> None:
+        rank = assumed(total(_over(positions(run.length), lambda other: is_before(other, at))), 0, run.most - 1)
         kind.item.store(shifted(address, rank * kind.item.size), run.item(at))
 
     repeat(run.length, place)
@@ -253,12 +248,7 @@ def unsigned(value: Value) -> Value:
 def integer(value: Value, rounding: str = "trunc") -> Number:
     if isinstance(value, Choice):
         return tabulate(plain.integer if rounding == "trunc" else plain.rounded, value)
-    if not is_real(value := number(value)):
-        return value
-    rounded = Real(code.intrinsic("double", f"{rounding}.f64", f"double {double(value)}"))
-    require((rounded >= -(2.0**63)) & (rounded < 2.0**63))
-    most = math.ceil(min(magnitude(value) + 1, 2.0**63))
-    return assumed(Int(code.emit(f"fptosi double {rounded.register} to i64")), -most, most)
+    return truncated(value, rounding) if isinstance(value := number(value), Real) else value
 
 
 def rounded(value: Value, digits: Value = None) -> Number:

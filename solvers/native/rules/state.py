@@ -16,26 +16,14 @@ from modeling.expressions.values import Value
 from solvers.native.rules import code, indexing
 from solvers.native.rules.code import NotLowered
 from solvers.native.rules.control import Register, repeat, shifted, when
-from solvers.native.rules.flow import by_sort, exists, kept
-from solvers.native.rules.numbers import Int, Number, Staged, negation, require
-from solvers.native.rules.operators import FEW, same
-from solvers.native.rules.types import (
-    Choices,
-    Ints,
-    Lists,
-    Reals,
-    Tuples,
-    Type,
-    as_lists,
-    ints,
-    join,
-    type_of,
-    type_of_options,
-    widened,
-)
-from solvers.native.rules.values import Choice, choose, possibilities, tabulate, whole
+from solvers.native.rules.flow import by_sort, exists, kept, mapped
+from solvers.native.rules.inference import as_lists, join, type_of, type_of_options, widened
+from solvers.native.rules.numbers import Int, Number, Staged, bounds, negation, require, wholeness
+from solvers.native.rules.operators import FEW, depth, is_number, is_sequence, same
+from solvers.native.rules.types import BIT, Choices, Ints, Lists, Reals, Tuples, Type, ints
+from solvers.native.rules.values import Choice, choose, is_constant, number, possibilities, tabulate, whole
 
-MOVER = Ints(0, 1, 1)
+MOVER = BIT
 _GROWTHS_IN_LOOPS = 2
 
 
@@ -113,20 +101,15 @@ class ChangingState(State):
             assert isinstance(kind, Lists)
             address = shifted(address, indexing.position(kind.load(address), keys.pop(0)) * kind.item.size)
             kind, levels = kind.item, levels - 1
-        new = kept(indexing.replaced(kind.load(address), keys, value))
+        new = kept(indexing.replaced(kind.load(address), keys, _without_decimals(value)))
         element = _element(type_of(new), levels)
         self._hold(name, element)
         rest = replace(declaration, dimensions=declaration.dimensions[len(declaration.dimensions) - levels :])
         array_type(rest, self.held(name)).store(address, new)
-        if levels:
-            with code.aside():
-                is_sound = _belongs(element.load("undef"), declaration.domain)
-                is_sound = not isinstance(is_sound, Staged) and is_sound
-        else:
-            is_sound = _belongs(new, declaration.domain)
-        if declaration.bounds or isinstance(is_sound, Staged) or not is_sound:
+        is_sound = not declaration.bounds and (_all_belong(element, rest) if levels else _belongs(new, rest.domain))
+        if isinstance(is_sound, Staged) or not is_sound:
             self._suspects[name] = None
-            self._may_have_strayed.add(declaration.bounds is not None or negation(is_sound))
+            self._may_have_strayed.add(negation(is_sound))
 
     def _hold(self, name: str, element: Type) -> None:
         old = self.held(name)
@@ -160,6 +143,17 @@ class ChangingState(State):
         repeat(declaration.size, check)
 
 
+@by_sort
+def _without_decimals(value: Value) -> Value:
+    """A number that is a decimal only on some paths, such as `2 ** k`, must be whole to go into the state."""
+    if is_constant(value):
+        return value
+    if is_sequence(value):
+        leaf = _element(type_of(value), depth(value))
+        return mapped(value, _without_decimals) if isinstance(value, tuple) or isinstance(leaf, Reals) else value
+    return whole(value) if is_number(value) and bounds(wholeness(number(value)))[1] else value
+
+
 def _element(kind: Type, levels: int) -> Type:
     for _ in range(levels):
         kind = rows.item if (rows := as_lists(kind)) else kind
@@ -173,6 +167,13 @@ def _belongs(value: Value, domain: Domain) -> Number:
     if isinstance(value, Choice) or possibilities(value) <= 16 * FEW:
         return tabulate(domain.__contains__, value)
     return not isinstance(domain.values, range) and exists(domain.values, lambda member: same(member, value))
+
+
+def _all_belong(kind: Type, declaration: Declaration) -> bool:
+    belongs = True
+    with code.aside():
+        belongs = _belongs(kind.load("undef"), declaration.domain)
+    return not isinstance(belongs, Staged) and bool(belongs)
 
 
 def _form(kind: Type) -> object:

@@ -26,9 +26,10 @@ from solvers.native.rules import code, indexing
 from solvers.native.rules.analysis import facts, live_before
 from solvers.native.rules.code import NotLowered, Unreachable
 from solvers.native.rules.flow import Meeting, Result, Stream, each, is_unrolled, kept
+from solvers.native.rules.inference import as_run, join, type_of, widened
 from solvers.native.rules.numbers import Staged, bit, equals, require
 from solvers.native.rules.state import ChangingState
-from solvers.native.rules.types import NOTHING, Type, as_run, join, type_of, widened
+from solvers.native.rules.types import NOTHING, Type
 
 if TYPE_CHECKING:
     from solvers.native.rules.expressions import Frame
@@ -75,10 +76,8 @@ def assign(frame: Frame, target: Target, value: Value) -> None:
 
 def _block(frame: Frame, block: Block, context: _Context) -> None:
     for at, statement in enumerate(block):
-        try:
+        with code.placed(statement):
             _statement(frame, statement, replace(context, live=live_before(block[at + 1 :], context.live)))
-        except NotLowered as error:
-            raise error.at(statement.place) from None
 
 
 def _statement(frame: Frame, statement: Statement, context: _Context) -> None:

@@ -10,14 +10,14 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import accumulate, product
 from typing import TYPE_CHECKING, Any
 
 from modeling import limits
 from modeling.errors import SpecError
 from modeling.expressions.meter import METER
 from modeling.expressions.sequences import hashable
-from modeling.expressions.values import Cell, Indexed, Keys, Value, keys_of, like
+from modeling.expressions.values import Cell, Indexed, Keys, Value, items_of, keys_of, like
 from solvers.native.rules import code
 from solvers.native.rules.code import NotLowered, emit
 from solvers.native.rules.numbers import (
@@ -34,6 +34,7 @@ from solvers.native.rules.numbers import (
     nonzero,
     pick,
     require,
+    truncated,
     word,
 )
 
@@ -70,6 +71,11 @@ class Run(Staged):
     @property
     def most(self) -> int:
         return bounds(self.length)[1]
+
+
+def item_at(run: Run, position: Number) -> Value:
+    """For a position that is valid, though its range does not show it."""
+    return run.item(assumed(position, 0, run.most - 1))
 
 
 def is_constant(value: Value) -> bool:
@@ -219,7 +225,8 @@ def number(value: Value) -> Number:
         if not any(map(is_real, entries)):
             return choose(value.index, entries)
         reals = [0.0 if entry is GAP else entry for entry in entries]
-        return Real(_entry("double", list(map(double, reals)), value.index), max(map(abs, reals)))
+        is_whole = choose(value.index, [isinstance(entry, int) for entry in entries])
+        return Real(_entry("double", list(map(double, reals)), value.index), max(map(abs, reals)), is_whole)
     if not isinstance(value, Int | Real | int | float):
         code.fault()
     return value
@@ -227,7 +234,8 @@ def number(value: Value) -> Number:
 
 def whole(value: Value) -> Number:
     if isinstance(value, Real):
-        raise NotLowered("this must be a whole number, but may be a decimal", None, "`//` and `int` give whole numbers")
+        require(value.is_whole)
+        return truncated(value)
     if isinstance(value, Choice):
         require(tabulate(lambda option: isinstance(option, int), value))
         return choose(value.index, [option if isinstance(option, int) else GAP for option in value.options])
@@ -242,3 +250,34 @@ def truth(value: Value) -> Number:
     if isinstance(value, Staged):
         return nonzero(value.length if isinstance(value, Run) else value)
     return bool(value)
+
+
+def own_keys(sequence: Value) -> Keys | None:
+    return sequence.keys if isinstance(sequence, Indexed) else None
+
+
+def run_of(value: Value) -> Run:
+    """What a loop sees of a value. Of a tuple with staged items, only known positions may be asked for."""
+    if isinstance(value, Staged):
+        return value if isinstance(value, Run) else _chosen_row(value) if isinstance(value, Choice) else code.fault()
+    items = items_of(value) if isinstance(value, tuple | str | dict) else code.fault()
+    return Run(
+        len(items), lambda at: choose(at, items) if isinstance(at, Int) else items[at], own_keys(value), None, True
+    )
+
+
+def _chosen_row(choice: Choice) -> Run:
+    rows = [items_of(option) if isinstance(option, tuple | str | dict) else GAP for option in choice.options]
+    require(choose(choice.index, [row is not GAP for row in rows]))
+    lengths = [0 if row is GAP else len(row) for row in rows]
+
+    def item(position: Number) -> Value:
+        if not isinstance(position, Int):
+            return choose(
+                choice.index, [row[position] if position < n else GAP for row, n in zip(rows, lengths, strict=True)]
+            )
+        start = choose(choice.index, [0, *accumulate(lengths[:-1])])
+        return choose(start + position, [item for row in rows if row is not GAP for item in row])
+
+    length = choose(choice.index, [row if row is GAP else len(row) for row in rows])
+    return Run(length, item, own_keys(choice.options[0]), is_stable=True)

@@ -17,17 +17,13 @@ def machine_for(model, slots=4):
     return native_problem(model, slots, next(iter(model.heuristics.values()), None))
 
 
-def walk(model, seed=0, games=1, length=60):
-    """Compare them along random lines, and count the positions. A line ends at a fault, which both must meet."""
-    random, compared = Random(seed), 0
-    for _ in range(games):
-        machine, position = machine_for(model), model.initial
-        for _ in range(length):
-            compared += 1
-            if not (moves := compare(model, machine, position)):
-                break
-            position = random.choice(moves).after
-    return compared
+def walk(model, seed=0, moves=100):
+    """Compare them along random lines, until so many moves have been seen. Both must meet the same faults."""
+    random, machine, position = Random(seed), machine_for(model), model.initial
+    while moves > 0:
+        legal = compare(model, machine, position)
+        moves -= max(len(legal), 1)
+        machine, position = (machine, random.choice(legal).after) if legal else (machine_for(model), model.initial)
 
 
 def compare(model, machine, position):

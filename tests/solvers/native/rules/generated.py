@@ -47,7 +47,7 @@ FORMS = {
     "cell": ["(<int> % 3, <int> % 3)", "((<cell> + steps[<int> % 5]) % 3)", "(<cell> if <bool> else <cell>)"],
     "list": [
         *["row[<int> % 6:]", "<list>[:<int> % 4]", "<list>[::-1]", "range(<int> % 5)", "ragged[<int> % 4]"],
-        *["concat(<list>, <list>)", "tuple_of([<int> for <int:> in <list> if <bool>])", "(<list> * <int>)"],
+        *["concat(<list>, <list>)", "listed([<int> for <int:> in <list> if <bool>])", "(<list> * <int>)"],
         *["(<list> if <bool> else <list>)", "(<int>, <int>, <int>)", "sorted(<list>)"],
     ],
     "cells": [
@@ -67,6 +67,8 @@ class Writer:
     def __init__(self, seed):
         self.random = Random(seed)
         self.atoms = {sort: list(atoms) for sort, atoms in ATOMS.items()}
+        self.forms = {sort: list(forms) for sort, forms in FORMS.items()}
+        self.assignments = list(ASSIGNMENTS)
         self.names = 0
 
     def fresh(self):
@@ -83,7 +85,7 @@ class Writer:
     def expression(self, sort, depth=2):
         if depth == 0 or self.random.random() < 0.2:
             return self.random.choice(self.atoms[sort])
-        return self.filled(self.random.choice(FORMS[sort]), depth - 1)
+        return self.filled(self.random.choice(self.forms[sort]), depth - 1)
 
     def filled(self, form, depth=2):
         for sort in ATOMS:
@@ -117,8 +119,24 @@ class Writer:
         elif kind == "jump":
             lines = [f"if {self.expression('bool', 1)}:", "  " + self.random.choice(["break", "continue"])]
         else:
-            lines = self.filled(self.random.choice(ASSIGNMENTS)).splitlines()
+            lines = self.filled(self.random.choice(self.assignments)).splitlines()
         return lines + self.block(length - 1, depth, in_loop)
+
+    def defines(self):
+        """One that only reads and one that assigns. Whatever is written afterwards may call them."""
+
+        def bodies():
+            early = [self.filled("if <bool>:"), self.filled("  return <int>")]
+            return [*early, self.filled("return <int> - <int>")], [
+                *early,
+                *self.block(2, 1),
+                self.filled("return <int>"),
+            ]
+
+        reading, assigning = ("\n".join(body) + "\n" for body in self.within("int", "given", bodies))
+        self.forms["int"] += ["measure(<int>)"] * 2
+        self.assignments += ["change(<int>)", "row[1] = (sum(row[:2] * change(<int>)) + n) % 10"]
+        return {"listed(items)": "items", "measure(given)": reading, "change(given)": assigning}
 
     def rule(self, **extras):
         sort, items = self.random.choice([("int", "list"), ("cell", "cells")])
@@ -139,7 +157,7 @@ def _indented(lines):
 def rule_set(seed):
     """The text of a spec: a game for an even seed, and a search problem for an odd one."""
     writer = Writer(seed)
-    spec = {"params": PARAMS, "state": STATE, "define": {"tuple_of(items)": "items"}}
+    spec = {"params": PARAMS, "state": STATE, "define": writer.defines()}
     if seed % 2:
         spec |= {"kind": "search", "moves": {name: writer.rule(cost="abs(<int>) / 2") for name in ("one", "two")}}
         spec |= {"goal": writer.expression("bool"), "heuristics": {"guess": writer.expression("int", 3)}}

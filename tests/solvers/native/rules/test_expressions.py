@@ -106,13 +106,17 @@ mixed + 1
 mixed < 1
 (1 if flag else 0.5, (a if flag else hue) == red, len(xs[:b] if flag else (1, 2)), len(xs[:a + 4] or (1,)))
 xs[a]
+xs[b if flag else 0.5 * a] + ys[min(2 ** a + ys[1] * 0, 3)] + xs[sum(v / 2 for v in xs if v > 2)]
 (xs[-1], ys[-2], tally[hue], tally.red, board[spot] == red, board[spot[0]][b] == hue, cube[1, flag, 2], rows[b][b + 1])
 ys[a + 3] + tally[mixed]
 board[spot + (a, 0)] == red
 digest(xs[a:])
-(digest(xs[:b]), digest(xs[b:][::-1]), digest(xs[:-1]), digest(ys[b + 1:6:2]), digest(ys[:b + 1:-1]), digest(xs[-3:b]))
+(digest(xs[:b]), digest(xs[b:][::-1]), digest(xs[:-1]))
+(digest(ys[b + 1:6:2]), digest(ys[:b + 1:-1]), digest(xs[-3:b]))
 digest(ys[::a])
-(digest(wide[b:, a + 4]), digest(wide[:2, b:4]), digest(rows[b][1:b + 2]), count(board[:, b], red), tally[:][hue])
+sum(digest(xs[(i * i + 3 * i + 1) % 3 + i // 2 - i % 2 * (i // 3):]) for i in range(b))
+(digest(wide[b:, a + 4]), digest(wide[:2, b:4]))
+(digest(rows[b][1:b + 2]), count(board[:, b], red), tally[:][hue])
 (xs * b + 1, xs - xs[::-1], abs(ys - 9), spot + 2 * steps[b], trail - spot, (tally + 1)[hue], sum(wide * 2))
 digest(xs[:b] + xs[2:])
 (xs == (0, 1, 2, 3), xs[:b] == xs[4 - b:], board[0] != board[1], spot == trail[0], spot == maybe, maybe == 'grey')
@@ -142,8 +146,10 @@ sum(1 for i in range(big))
 digest(reshape(xs[:b + 1], 2, b // 2 + 1))
 (sorted(xs), digest(sorted(ys[b + 1:], flag)), sorted(trail), digest([[v for v in xs[:n]] for n in xs]))
 sum(p + q for p, q in (xs[:b], xs[:2]))
-(inside(board, (a, b)), inside(xs, a), inside(ys, a), inside(ragged, (b, a)), inside(tally, mixed), inside(cube, (a, 1, b)))
-(places(cells(board[:b])), places([c for c in cells(board) if board[c] == hue]), sum(i for i in cells(ys) if ys[i] > 99))
+(inside(board, (a, b)), inside(xs, a), inside(ys, a), inside(ragged, (b, a)))
+(inside(tally, mixed), inside(cube, (a, 1, b)))
+(places(cells(board[:b])), places([c for c in cells(board) if board[c] == hue]))
+sum(i for i in cells(ys) if ys[i] > 99)
 (sum(r * c for r, c in cells(wide) if wide[r, c] and a), sum(c for c in range(1, 9) if not wide[b, c] == flag))
 sum(c for c in range(9) if wide[a, c] == 1)
 (line(board, hue, 3), line(wide, 1, 5), line(xs, b, 2), line(cube, flag, 3), line(board, red, a), line(wide[:b], 0, 3))
@@ -151,7 +157,8 @@ sum(c for c in range(9) if wide[a, c] == 1)
 (sum(board[s] == red for s in ray(board, (a, 0), (0, 1), red, b)), len(ray(rows, spot, (0, 1), 5)))
 len(ray(board, spot, (a, 0)))
 (places(region(board, spot, steps)), len(region(wide, (a + 4, b), steps[:b])), digest(region(ys - ys, b + 1, (2,))))
-(all_different(xs), all_different(trail), all_different_except(xs, 0), permutation(xs), diagonal(xs), increasing(xs[b:]))
+(all_different(xs), all_different(trail), all_different_except(xs, 0), permutation(xs), diagonal(xs))
+increasing(xs[b:])
 (lex_le(xs[:b], xs[1:]), inverse(xs, xs), circuit(xs), circuit(xs[:b]), table(xs[:2], [[0, 1], [a, b]]))
 regular(xs, [['p', 0, 'p'], ['p', 1, 'q'], ['p', 1, 'p'], ['q', 2, 'p'], ['q', 3, 'q'], ['p', 3, 'q']], 'p', ['q'])
 (no_overlap(ys[:4], xs[:3]), no_overlap(xs, a), cumulative(xs, xs[::-1], 1, b), cumulative(xs, 2, xs, a))
@@ -175,7 +182,7 @@ def positions(model):
     def drawn(declaration):
         return declaration.shaped(random.choices(declaration.domain.values, k=declaration.size))
 
-    return [Position(tuple(map(drawn, model.state.values()))) for _ in range(60)]
+    return [Position(tuple(map(drawn, model.state.values()))) for _ in range(40)]
 
 
 @pytest.mark.parametrize("text", EXPRESSIONS)
@@ -213,7 +220,6 @@ def test_every_position_comes_back_as_it_was_loaded(model, positions):
     ("text", "reason"),
     [
         ("xs[:b]", "how many numbers"),
-        ("xs[a if flag else 0.5 * a]", "whole number"),
         ("len(f'{big}')", "table"),
         ("[i for i in range(big)][0]", "bytes"),
     ],

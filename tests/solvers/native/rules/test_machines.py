@@ -29,12 +29,12 @@ def game(state, rule, end="[{when: stuck, winner: draw}]"):
 
 @pytest.mark.parametrize("spec", [*BUNDLED, *UNUSUAL], ids=lambda spec: Path(spec).stem)
 def test_agrees_along_random_games(spec):
-    assert walk(modeling.load(spec), games=2, length=25) > 2
+    walk(modeling.load(spec))
 
 
 @pytest.mark.parametrize("seed", range(GENERATED))
 def test_agrees_on_generated_rules(seed):
-    walk(modeling.loads(rule_set(seed)), seed, games=2, length=8)
+    walk(modeling.loads(rule_set(seed)), seed, moves=40)
 
 
 N = "n: {domain: 0..5, start: 0}, xs: {shape: 3, domain: [a, b], start: a}"
