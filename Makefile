@@ -2,7 +2,12 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: run test check
+PEERS_VENV ?= .venv-peers
+# The newest releases that run on Python 3.11. aima's own requirements are for its chapters on learning.
+PEERS = ortools==9.15.6755 cpmpy==1.1.1 nucs==14.1.0 python-constraint2==2.9.0 open-spiel==2.0.2 chess==2.0.0 \
+	easyAI==2.0.12 "--no-deps --ignore-requires-python aima==2024.9.28"
+
+.PHONY: run test check bench
 
 run: $(VENV)/installed
 	$(BIN)/solve specs/queens8.yaml --backend cpsat
@@ -15,6 +20,16 @@ check: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# make bench [DATA=folder of public instances] [ROWS="playouts perft"]
+bench: $(VENV)/installed $(PEERS_VENV)/installed
+	$(BIN)/python -m benchmarks.speed --peers $(PEERS_VENV) $(if $(DATA),--data "$(DATA)") $(ROWS)
+
+# A peer that cannot be installed becomes a row that says so.
+$(PEERS_VENV)/installed: Makefile
+	$(PYTHON) -m venv $(PEERS_VENV)
+	for peer in $(PEERS); do $(PEERS_VENV)/bin/pip install -q $$peer || true; done
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

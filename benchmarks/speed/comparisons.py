@@ -1,0 +1,135 @@
+"""Every row of the table: the work, who does it, the right answer and the target."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.speed.measuring import Side
+
+
+@dataclass(frozen=True)
+class Comparison:
+    name: str
+    work: str
+    ours: Side
+    peer: Side | None = None
+    answer: object = None
+    unit: str = ""
+    """What the sides count, if their rates are compared and not their times."""
+    ratio: float | None = None
+    """The target: at least so many times as fast as the peer."""
+    rate: float | None = None
+    seconds: float | None = None
+    megabytes: float | None = None
+
+
+def side(call: str, **arguments: object) -> Side:
+    return Side(call, arguments)
+
+
+def both(ours: str, peer: str, **arguments: object) -> tuple[Side, Side]:
+    return Side(ours, arguments), Side(peer, arguments)
+
+
+def two_cores(call: str, **arguments: object) -> tuple[Side, Side]:
+    return side(call, **arguments, workers=2), side(call, **arguments)
+
+
+PEERS = {
+    "aima": "aima's A*",
+    "c_loop": "three bit masks in C",
+    "command": "Queenside on one core",
+    "cpmpy": "CPMpy",
+    "cpsat": "CP-SAT by hand",
+    "easyai": "easyAI",
+    "gecode": "Gecode",
+    "library": "Queenside on one core",
+    "nucs": "NuCS",
+    "openspiel": "OpenSpiel",
+    "python_chess": "python-chess",
+    "python_constraint": "python-constraint",
+}
+
+# How many games each side plays: about a second's worth.
+PLAYOUTS = {
+    "tictactoe": (5_000_000, 500_000),
+    "connect4": (1_000_000, 80_000),
+    "othello": (30_000, 2_500),
+    "checkers": (50_000, 4_000),
+    "chess": (3_000, 500),
+    "backgammon": (5_000, 600),
+}
+MEAN_PLAYOUT_RATIO = 5
+
+QUEENS_13, QUEENS_15 = (side("library.count", spec="queens_pairwise", n=n) for n in (13, 15))
+GOLOMB, MAGIC = side("library.golomb", n=10), side("library.count", spec="magic_square", n=4)
+TOP_95, FT10, ATT48 = Path("sudoku/sudoku-top95.txt"), Path("jobshop/ft10"), Path("tsplib/att48.tsp")
+LAWRENCE = [Path(f"jobshop/la0{number}") for number in range(1, 6)]
+KORF = {"path": Path("korf100/korf100.txt"), "numbers": [12, 42, 55, 79]}
+
+# fmt: off
+COMPARISONS = [
+    Comparison("queens15-c", "count 15 queens, `queens_pairwise`",
+               QUEENS_15, side("c_loop.queens", n=15), 2279184, ratio=2),
+    Comparison("queens15-gecode", "the same",
+               QUEENS_15, side("gecode.count", model="queens", n=15), 2279184, ratio=100),
+    Comparison("queens13-gecode", "count 13 queens, `queens_pairwise`",
+               QUEENS_13, side("gecode.count", model="queens", n=13), 73712, ratio=50),
+    Comparison("langford", "count Langford pairs of 11",
+               side("library.count", spec="langford", n=11), side("gecode.count", model="langford", n=11),
+               35584, ratio=25),
+    Comparison("start-warm", "`solve specs/queens8.yaml`, whole process",
+               *both("command.queens", "cpmpy.queens"), True, ratio=1.25),
+    Comparison("start-cold", "the same with nothing compiled",
+               side("command.queens", first_run=True), side("cpmpy.queens"), True, ratio=1),
+    *(Comparison(f"golomb-{peer}", "prove the shortest ruler of 10 marks",
+                 GOLOMB, side(f"{peer}.golomb", n=10), 55, ratio=1)
+      for peer in ("gecode", "nucs", "python_constraint")),
+    *(Comparison(f"golomb-tuned-{peer}", f"the same; only the peer's model {extras}",
+                 GOLOMB, side(f"{peer}.golomb", n=10, tuned=True), 55)
+      for peer, extras in {"gecode": "breaks the symmetry", "nucs": "does, and knows shorter rulers"}.items()),
+    Comparison("magic-gecode", "count magic squares of order 4",
+               MAGIC, side("gecode.count", model="magic_square", n=4), 7040, ratio=1),
+    *(Comparison(f"magic-{peer}", "the same", MAGIC, side(f"{peer}.magic_squares", n=4), 7040, ratio=1)
+      for peer in ("nucs", "python_constraint")),
+    *(Comparison(f"sudoku-{peer}", "95 hard Sudokus",
+                 *both("library.sudokus", f"{peer}.sudokus", path=TOP_95), 95, ratio=1)
+      for peer in ("gecode", "nucs", "python_constraint")),
+    *(Comparison(f"cpsat-{name}", f"`cpsat` on {instances}, five seeds",
+                 *both("library.optima", "cpsat.optima", spec=spec, paths=paths, seeds=5), optima, ratio=0.8)
+      for name, instances, spec, paths, optima in [
+          ("ft10", "the job shop ft10", "jobshop", [FT10], [930]),
+          ("lawrence", "the job shops la01 to la05", "jobshop", LAWRENCE, [666, 655, 597, 590, 593]),
+          ("att48", "the tour att48", "tsp", [ATT48], [10628]),
+      ]),
+    Comparison("local-million", "a million queens by min-conflicts, whole process; the peer places 500",
+               side("command.min_conflicts", n=10**6), side("python_constraint.min_conflicts", n=500),
+               True, ratio=1, megabytes=600),
+    Comparison("local-ten-million", "ten million queens by min-conflicts, whole process",
+               side("command.min_conflicts", n=10**7), None, True, seconds=30, megabytes=1500),
+    Comparison("tiles-astar", "A* on an 8-puzzle of 31 moves, the most that any needs",
+               *both("library.eight_puzzle", "aima.eight_puzzle", tiles=[8, 0, 6, 5, 4, 7, 2, 3, 1]),
+               [31], unit="nodes", ratio=100),
+    Comparison("tiles-idastar", "IDA* on Korf's 15-puzzles 12, 42, 55 and 79",
+               *both("library.fifteen_puzzles", "aima.fifteen_puzzles", **KORF),
+               [45, 42, 41, 42], unit="nodes", ratio=100),
+    *(Comparison(f"playouts-{spec}", f"random games of `{spec}`",
+                 side("command.playouts", spec=spec, games=ours), side("openspiel.playouts", spec=spec, games=theirs),
+                 unit="games", ratio=2)
+      for spec, (ours, theirs) in PLAYOUTS.items()),
+    Comparison("perft", "chess perft 5",
+               *both("command.perft", "python_chess.perft", depth=5), 4865609, ratio=10),
+    Comparison("perft-edited", "perft 3 of a chess spec just edited, whole process",
+               side("command.edited_perft", depth=3), None, 8902, seconds=2),
+    Comparison("connect4-small", "solve Connect Four, 5 columns by 4 rows",
+               *both("library.connect_four", "easyai.connect_four", rows=4, columns=5), 0, ratio=30),
+    *(Comparison(f"connect4-{name}", f"win, draw or loss of a position in Pons's Test_{name}",
+                 side("library.connect_four_positions", path=Path(f"connect4/Test_{name}"), every=every), None, 0)
+      for name, every in {"L2_R2": 20, "L1_R1": 20}.items()),
+    Comparison("cores-count", "count 16 queens on two cores",
+               *two_cores("library.count", spec="queens_pairwise", n=16), 14772512, ratio=1.7),
+    Comparison("cores-perft", "chess perft 6 on two cores",
+               *two_cores("command.perft", depth=6), 119060324, ratio=1.7),
+    Comparison("cores-queens18", "count 18 queens, `queens8`, on two cores, stopped once and resumed; whole processes",
+               side("command.resumed_count", n=18, workers=2), None, 666090624),
+]
+# fmt: on

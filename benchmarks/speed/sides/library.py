@@ -1,0 +1,71 @@
+"""Queenside through its Python API, on the bundled specs."""
+
+from math import isqrt
+
+import modeling
+import solvers
+from benchmarks.speed import instances
+from benchmarks.speed.worker import Measurement
+
+
+def count(spec: str, n: int, workers: int = 1) -> Measurement:
+    result = solvers.solve(modeling.load(spec, {"n": n}), "backtracking", count=True, workers=workers)
+    return Measurement(_seconds(result), result.count)
+
+
+def golomb(n: int) -> Measurement:
+    result = solvers.solve(modeling.load("golomb", {"n": n}), "backtracking")
+    return Measurement(_seconds(result), result.status == "optimal" and result.objective)
+
+
+def sudokus(path: str) -> Measurement:
+    puzzles = instances.sudokus(path)
+    models = (modeling.load("sudoku", {"puzzle": "".join(map(str, clues))}) for clues in puzzles)
+    results = [solvers.solve(model, "backtracking") for model in models]
+    grids = ([cell for row in result.solution["cell"] for cell in row] for result in results)
+    return Measurement(_seconds(*results), sum(map(instances.solves_sudoku, puzzles, grids)))
+
+
+def optima(spec: str, paths: list[str], seeds: int) -> Measurement:
+    seconds, found = 0.0, []
+    for path in paths:
+        model = modeling.load(spec, data=path, data_format={"jobshop": "jsplib", "tsp": "tsplib"}[spec])
+        results = [solvers.solve(model, "cpsat", seed=seed) for seed in range(seeds)]
+        seconds += _seconds(*results)
+        found += {result.status == "optimal" and result.objective for result in results}
+    return Measurement(seconds, found)
+
+
+def eight_puzzle(tiles: list[int]) -> Measurement:
+    return _slide([tiles], "astar")
+
+
+def fifteen_puzzles(path: str, numbers: list[int]) -> Measurement:
+    return _slide(instances.boards(path, numbers), "idastar")
+
+
+def _slide(boards: list[list[int]], backend: str) -> Measurement:
+    models = (modeling.load("sliding", {"size": isqrt(len(tiles)), "tiles": tiles}) for tiles in boards)
+    results = [solvers.solve(model, backend) for model in models]
+    nodes = sum(result.stats["nodes"] for result in results)
+    return Measurement(_seconds(*results), [result.cost for result in results], units=nodes)
+
+
+def connect_four(rows: int, columns: int) -> Measurement:
+    result = solvers.solve(modeling.load("connect4", {"rows": rows, "columns": columns}), "alphabeta")
+    return Measurement(_seconds(result), result.value)
+
+
+def connect_four_positions(path: str, every: int = 1) -> Measurement:
+    """A line holds the columns played and a score for the player to move. The answer is how many signs are wrong."""
+    model, lines = modeling.load("connect4"), instances.rows(path)[::every]
+    seconds = wrong = 0
+    for columns, score in lines:
+        result = solvers.solve(model, "alphabeta", moves=list(columns))
+        seconds += _seconds(result)
+        wrong += result.value != ((int(score) > 0) - (int(score) < 0)) * (-1) ** len(columns)
+    return Measurement(seconds / len(lines), wrong, note=f"mean of {len(lines):,}")
+
+
+def _seconds(*results: solvers.Result) -> float:
+    return sum(result.stats["seconds"] for result in results)
