@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +18,9 @@ from solvers.games.tree import PATIENCE, WIN, Tree
 from solvers.machine import Formula, Words
 from solvers.native.twins import Twin
 from solvers.options import BackendOptions
+from solvers.result import Stats
+
+_ENTRIES_AT_ONCE = 2**20  # of the table, when there is no deepening to show how many are needed
 
 
 class Options(BackendOptions):
@@ -33,6 +36,8 @@ class Options(BackendOptions):
     """Then try the moves that cut off at the same ply."""
     history: bool = True
     """Then try the moves that have cut off most."""
+    lookahead: bool = True
+    """Play each move before ordering them: try wins first, and know a move by what it changes."""
     quickest: bool = True
     """Prefer a quick win and a slow loss."""
 
@@ -68,7 +73,7 @@ def alphabeta(search: Search, at: int, depth: int, alpha: float, beta: float) ->
     maximizing = tree.game.mover(at) == 0
     best, best_move, is_proved = -math.inf if maximizing else math.inf, 0, True
     first_alpha, first_beta = alpha, beta
-    ordering.rank(tree, at, moves, table.move(known))
+    ordering.rank(tree, at, moves, depth, table.move(known))
     for tried in range(moves):
         is_given = at == tree.root and len(search.first_moves) > 0
         move = int(search.first_moves[tried]) if is_given else ordering.pick(tree, at, tried)
@@ -94,63 +99,58 @@ def alphabeta(search: Search, at: int, depth: int, alpha: float, beta: float) ->
 
 def search(job: Job, options: Options) -> Iterator[Answer]:
     with job.tree(evaluates=True, prefers_quick_wins=options.uses("quickest")) as tree:
-        yield from _deepen(job, tree, options)
+        table = Table.empty(tree, options.uses("table"), takes_deeper=job.depth is None)
+        ordering = Ordering.empty(tree, *map(options.uses, ("table_move", "killers", "history", "lookahead")))
+        extension = tree.game.formula(job.extension) if job.extension else NoExtension()
+        kernel = _Kernel(job, Search(tree, table, ordering, extension, np.array(job.order, np.int64)))
+        yield from _deepen(job, kernel, options.uses("deepening"))
 
 
-def _deepen(job: Job, tree: Tree, options: Options) -> Iterator[Answer]:
-    table = Table.empty(tree, options.uses("table"), takes_deeper=job.depth is None)
-    ordering = Ordering.empty(tree, *map(options.uses, ("table_move", "killers", "history")))
-    extension = tree.game.formula(job.extension) if job.extension else NoExtension()
-    iteration = _Iteration(job, Search(tree, table, ordering, extension, np.array(job.order, np.int64)))
-    depth = min(1, job.horizon) if options.uses("deepening") else job.horizon
+def _deepen(job: Job, kernel: _Kernel, gradually: bool) -> Iterator[Answer]:
+    tree, table = kernel.search.tree, kernel.search.table
+    depth, nodes = min(1, job.horizon) if gradually else job.horizon, 0
     while depth <= job.horizon:
-        score, is_proved = iteration.run(depth, 4 * iteration.nodes if options.uses("deepening") else 2**21)
+        table.grow(4 * nodes if gradually else _ENTRIES_AT_ONCE, job.budget.memory_bytes // 2)
+        before = tree.pulse.nodes()
+        score, is_proved = kernel.run(depth)
+        visited, value, moves = tree.pulse.nodes() - before, tree.value_of(score), tree.principal_variation()
+        nodes += visited
         if tree.halted():
-            if not options.uses("deepening") and not math.isinf(score):
-                moves, note = tree.principal_variation(), "stopped before every move was searched"
-                yield Answer(tree.value_of(score), False, moves, note=note)
+            if moves and not gradually:
+                yield Answer(value, False, moves, note="stopped before every move was searched")
             return
         is_proved = is_proved or tree.is_won(score)
         # What the table knows was found along other paths, where repetition may have had another say.
-        is_doubtful = is_proved and tree.repetition > 0 and table.hits > 0
+        is_doubtful = tree.repetition > 0 and table.hits > 0
+        stats: Stats = {"depth": depth} if gradually or job.depth is not None else {}
+        yield Answer(value, is_proved and not is_doubtful, moves, stats, visits=Visits.of(tree, score))
         # The table can lend a win from beyond the horizon, and then a quicker one may lie in between.
         is_final = is_proved and not (tree.is_won(score) and abs(score) < WIN)
-        stats = {"depth": depth} if depth < job.horizon or job.depth is not None else {}
-        visits = Visits.of(tree, score, with_windows=True)
-        yield Answer(
-            tree.value_of(score), is_proved and not is_doubtful, tree.principal_variation(), {**stats}, None, visits
-        )
-        if not is_final:
-            depth += 1
-        elif is_doubtful:
+        if is_doubtful and (is_final or visited < depth):  # in a cycle, old estimates can keep one another alive
             table.is_trusted = False
-        else:
+        elif is_final:
             return
+        else:
+            depth += 1
 
 
-class _Iteration:
-    """Runs the kernel once, so that its plain and native twins leave the same table and ordering behind."""
+class _Kernel:
+    """Runs the search so that a plain attempt, once given up for the native twin, leaves nothing behind."""
 
     def __init__(self, job: Job, search: Search) -> None:
-        self.budget = job.budget
         self.search = search
         self.twin = Twin(alphabeta, job.budget, PATIENCE)
-        self.nodes = 0
 
-    def run(self, depth: int, entries: int) -> tuple[float, bool]:
+    def run(self, depth: int) -> tuple[float, bool]:
         tree, table, ordering = self.search.tree, self.search.table, self.search.ordering
-        table.grow(entries, self.budget.memory_bytes // 2)
         learned = [] if self.twin.is_native else [table.rows, ordering.killers, ordering.history]
-        copies = [array.copy() for array in learned]
+        saved = [(array, array.copy()) for array in learned]
 
-        def reset() -> None:
+        def reset(saved: Sequence[tuple[Words, Words]] = saved) -> None:
             table.hits = 0
             tree.log.clear()
-            for array, copy in zip(learned, copies, strict=True):
+            for array, copy in saved:
                 array[:] = copy
 
-        reset()
-        before = self.budget.pulse.nodes()
-        outcome = self.twin.attempt(self.search, tree.root, depth, -math.inf, math.inf, reset=reset)
-        self.nodes += self.budget.pulse.nodes() - before
-        return outcome
+        reset(saved=())
+        return self.twin.attempt(self.search, tree.root, depth, -math.inf, math.inf, reset=reset)

@@ -21,7 +21,7 @@ from solvers.native.primitives import Random, mix
 from solvers.result import NOT_IN_JSON, Result
 
 _CONFIDENCE = 0.95
-_OPENING_TRIES = 1000
+_OPENING_TRIES = 100
 
 
 class Played(NamedTuple):

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from solvers.games.positions import hash_words
 from solvers.games.tree import Tree
-from solvers.machine import MOVE_IDS, Words
+from solvers.machine import MOVE_IDS, Game, Words
 
 _STACK = 2**17
 # A move's rank is its priority times _STACK, plus a part that names the move and keeps equals in the rules' order.
-_TABLE_MOVE, _KILLER = 2**44, 2**43
+_WIN, _TABLE_MOVE, _KILLER = 2**45, 2**44, 2**43
 
 
 @dataclass(frozen=True)
@@ -19,34 +20,52 @@ class Ordering:
     uses_table_move: bool
     uses_killers: bool
     uses_history: bool
+    looks_ahead: bool
     killers: Words
     """For each ply, the last two moves that cut off there, as ids plus one."""
     history: Words
     """For each player and move id, how much searching its cut-offs have saved."""
     ranks: Words
     """A stack that holds the moves of every ply on the path."""
+    ids: Words
+    """The same, in the rules' order."""
     first_rank: Words
+    keys: Words
 
     @staticmethod
-    def empty(tree: Tree, table_move: bool, killers: bool, history: bool) -> Ordering:
+    def empty(tree: Tree, table_move: bool, killers: bool, history: bool, lookahead: bool = False) -> Ordering:
         plies = len(tree.variations)
-        shapes = (plies, 2), (2, MOVE_IDS), (_STACK,), (plies + 1,)
-        return Ordering(table_move, killers, history, *(np.zeros(shape, np.int64) for shape in shapes))
+        shapes = (plies, 2), (2, MOVE_IDS), (_STACK,), (_STACK,), (plies + 1,), tree.keys.shape
+        return Ordering(table_move, killers, history, lookahead, *(np.zeros(shape, np.int64) for shape in shapes))
 
-    def rank(self, tree: Tree, at: int, moves: int, table_move: int) -> None:
-        ply, history = at - tree.root, self.history[tree.game.mover(at)]
+    def rank(self, tree: Tree, at: int, moves: int, depth: int, table_move: int) -> None:
+        game, ply, mover = tree.game, at - tree.root, tree.game.mover(at)
         first = int(self.first_rank[ply])
         self.first_rank[ply + 1] = first + moves
+        looks_ahead = self.looks_ahead and depth > 1  # nearer the horizon it costs more than it saves
+        if looks_ahead:
+            game.pack(at, self.keys[0])
         for move in range(moves if first + moves <= _STACK else 0):
-            move_id = tree.game.move_id(at, move)
-            priority = int(history[move_id])
-            if self.uses_table_move and move == table_move:
+            move_id = self.effect(game, at, move) if looks_ahead else game.move_id(at, move)
+            priority = int(self.history[mover, move_id])
+            if looks_ahead and tree.is_decisive and game.ended(at + 1) and game.value(at + 1) == 1 - 2 * mover:
+                priority = _WIN
+            elif self.uses_table_move and move == table_move:
                 priority = _TABLE_MOVE
             elif self.killers[ply, 0] == move_id + 1:
                 priority = _KILLER + 1
             elif self.killers[ply, 1] == move_id + 1:
                 priority = _KILLER
             self.ranks[first + move] = priority * _STACK + _STACK - 1 - move
+            self.ids[first + move] = move_id
+
+    def effect(self, game: Game, at: int, move: int) -> int:
+        """Play a move, and give it an id by the bits that it changes, which say more than its rule and bindings."""
+        game.play(at, move, at + 1)
+        game.pack(at + 1, self.keys[1])
+        for i in range(game.key_words):
+            self.keys[1, i] ^= self.keys[0, i]
+        return hash_words(self.keys[1], game.key_words) % MOVE_IDS
 
     def pick(self, tree: Tree, at: int, tried: int) -> int:
         """The best of the moves that are left. Most nodes cut off early, so they are not sorted beforehand."""
@@ -63,7 +82,10 @@ class Ordering:
 
     def reward(self, tree: Tree, at: int, move: int, depth: int) -> None:
         """Remember a move that cut off."""
-        move_id, killers = tree.game.move_id(at, move), self.killers[at - tree.root]
+        ply = at - tree.root
+        if self.first_rank[ply + 1] > _STACK:
+            return
+        move_id, killers = int(self.ids[int(self.first_rank[ply]) + move]), self.killers[ply]
         if self.uses_killers and killers[0] != move_id + 1:
             killers[1], killers[0] = killers[0], move_id + 1
         if self.uses_history:

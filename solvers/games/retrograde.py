@@ -59,7 +59,7 @@ def tabulate(job: Job, starts: Sequence[Any], draws: Sequence[Any] = (), exactly
 def solved(job: Job, game: LoadableGame, graph: Graph) -> Tablebase | None:
     """Explore and solve a graph that holds only its first positions. Those that it has expanded are taken as drawn."""
     budget, drawn = job.budget, graph.expanded
-    with job.explaining(game, lambda: graph.path_to(game, graph.expanded)):
+    with job.explaining(game, lambda: graph.path_to(job.machine(2) if game.faulted() else game, graph.expanded)):
         is_whole = graph.explore(game, budget)
     if not is_whole:
         return None

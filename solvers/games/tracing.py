@@ -26,7 +26,7 @@ class Visits:
     """How deep they are complete."""
 
     @staticmethod
-    def of(tree: Tree, score: float, with_windows: bool) -> Visits | None:
+    def of(tree: Tree, score: float, with_windows: bool = True) -> Visits | None:
         """What the tree's log holds now; None if it is switched off."""
         if not len(tree.log.rows):
             return None

@@ -1,0 +1,78 @@
+import io
+import json
+
+import pytest
+
+import modeling
+from solvers.budget import Budget
+from solvers.cli.app import run
+from solvers.games.agents import agent_named
+from solvers.games.bench import bench
+from solvers.games.job import Job
+from solvers.games.line import Line
+from solvers.games.match import match, wilson_interval
+
+
+def played(a, b, games, seed=0, **options):
+    job = Job(Line.after(modeling.load("tictactoe")), Budget(), seed=seed)
+    return match(job, lambda: [agent_named(text, job.rules) for text in (a, b)], games, **options)
+
+
+def test_perfect_play_never_loses_from_either_side():
+    result = played("retrograde", "random", 20)
+    assert (result.losses, result.wins + result.draws) == (0, 20)
+    assert {game.value for game in result.games} >= {1, -1}
+
+
+def test_a_match_repeats_under_its_seed_whatever_the_workers():
+    games = played("alphabeta:depth=1", "random", 6).games
+    assert games == played("alphabeta:depth=1", "random", 6, workers=2).games
+    assert games != played("alphabeta:depth=1", "random", 6, seed=1).games
+
+
+def test_each_pair_of_games_shares_its_opening():
+    openings = [tuple(game.moves[:3]) for game in played("random", "random", 6, openings=3).games]
+    assert openings[::2] == openings[1::2]
+    assert len(set(openings)) == 3
+
+
+def test_the_interval_is_wilsons():
+    assert wilson_interval(0.8, 10) == pytest.approx([0.4902, 0.9433], abs=1e-4)
+
+
+def test_random_games_have_the_known_odds():
+    result = bench(Job(Line.after(modeling.load("tictactoe")), Budget()), 2000, workers=2)
+    assert result.outcomes["x wins"] / 2000 == pytest.approx(0.585, abs=0.04)
+    assert result.mean_length == pytest.approx(7.63, abs=0.1)
+
+
+def test_saved_games_can_be_replayed(tmp_path):
+    assert run(["match", "nim", "random", "random", "--games", "2", "--output", str(tmp_path / "games.json")]) == 0
+    saved = json.loads((tmp_path / "games.json").read_text())
+    assert (saved["version"], len(saved["games"])) == (1, 2)
+    for game in saved["games"]:
+        assert Line.after(modeling.load("nim"), game["moves"]).value() == game["value"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("match nim alphabta random", "did you mean 'alphabeta'"),
+        ("match nim alphabeta:depth=0 random", "depth=0"),
+        ("match nim random random -p heaps=[1] --openings 2", "smaller --openings"),
+        ("perft queens8 --depth 1", "is for `kind: game`"),
+        ("play nim --as third", "first or second"),
+    ],
+)
+def test_mistakes_are_named(capsys, arguments, message):
+    assert run(arguments.split()) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_a_person_can_err_undo_and_ask_for_a_hint(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("a1\na1\nb1\nundo\na2\nB1\nb2\nhint\nc1\n"))
+    assert run(["play", "tictactoe", "--agent", "human", "--moves", "c3 a3", "--json"]) == 0
+    printed = capsys.readouterr()
+    assert "'a1' is illegal: the `for` of the rule 'mark' leaves it out" in printed.err
+    assert "hint: " in printed.err
+    assert json.loads(printed.out)["moves"] == ["c3", "a3", "a2", "b1", "b2", "c1"]
