@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from solvers.constraint.conflicts import explain
     from solvers.constraint.density.measuring import Density, density
     from solvers.games.verification import Verification, verify
+    from solvers.learning.training import Training, train
     from solvers.result import Result
     from solvers.search.problem import Problem, plan_cost, replay
     from solvers.solving import solve
@@ -21,12 +22,14 @@ __all__ = [
     "Problem",
     "Result",
     "Verification",
+    "Training",
     "compare",
     "density",
     "explain",
     "plan_cost",
     "replay",
     "solve",
+    "train",
     "verify",
 ]
 
@@ -45,6 +48,8 @@ if not TYPE_CHECKING:
             "plan_cost": "solvers.search.problem",
             "replay": "solvers.search.problem",
             "solve": "solvers.solving",
+            "Training": "solvers.learning.training",
+            "train": "solvers.learning.training",
             "Verification": "solvers.games.verification",
             "verify": "solvers.games.verification",
         },

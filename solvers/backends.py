@@ -55,6 +55,7 @@ BACKENDS = {
         Backend("alphabeta", "game", "games.alphabeta", "prunes, deepens and remembers positions"),
         Backend("expectiminimax", "game", "games.expectiminimax", "minimax that averages over chance"),
         Backend("mcts", "game", "games.mcts", "Monte Carlo tree search: needs no evaluation", False),
+        Backend("rollout", "game", "learning.rollouts", "plays the likeliest moves on, by the evaluation", False, False),
         Backend("retrograde", "game", "games.retrograde", "solves every reachable position"),
     )
 }

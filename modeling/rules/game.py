@@ -10,7 +10,7 @@ from modeling.errors import SpecError
 from modeling.expressions.evaluator import Names
 from modeling.expressions.meter import METER
 from modeling.expressions.moments import BEFORE, MOBILITY, of_one_position
-from modeling.expressions.nodes import Node
+from modeling.expressions.nodes import Apply, Node
 from modeling.expressions.values import Value, describe
 from modeling.rules.agents import parse_agent
 from modeling.rules.model import Move, Position, RulesModel
@@ -36,6 +36,7 @@ class GameModel(RulesModel):
         self.repetition = spec.repetition
         self.evaluations = {str(name): self.scope.expression(text) for name, text in spec.evaluations.items()}
         self.features = {str(name): self.scope.expression(name) for name in spec.features}
+        self.all_features = Apply(Text("all features", spec.place), 0, "sequence", tuple(self.features.values()))
         for node in (*self.evaluations.values(), *self.features.values()):
             of_one_position(node)
         self.agents = {

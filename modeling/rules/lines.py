@@ -138,6 +138,8 @@ def examine(model: RulesModel, position: Position, *formulas: Node, earlier: Seq
 
 def numbers_of(model: GameModel, formula: Node, history: Sequence[Position]) -> list[float]:
     """What a formula gives at the end of a line. Only a feature may give an array, which is flattened."""
+    if formula is model.all_features:
+        return [number for feature in model.features.values() for number in numbers_of(model, feature, history)]
     value = model.value_after(formula, history)
     if formula in model.features.values():
         return [as_number(item, formula, "a feature") for item in flattened((value,))]

@@ -112,7 +112,7 @@ class Job:
         """The tree below the line. A fault that the rules meet in it is raised on the way out."""
         rules, plies = self.rules, SEARCH_DEPTH + 2
         loaded = self.line.states if rules.repetition or self.extension else [self.line.state]
-        game, root = self.machine(len(loaded) + GAME_LENGTH, evaluates and not self.evaluator), len(loaded) - 1
+        game, root = self.machine(len(loaded) + GAME_LENGTH, evaluates), len(loaded) - 1
         tree = Tree(
             game=game,
             evaluator=self.evaluator(game) if self.evaluator else Declared(),

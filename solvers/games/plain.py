@@ -127,8 +127,8 @@ class PlainGame:
         def numbers(at: int) -> list[float]:
             return numbers_of(model, node, [self.read(slot) for slot in range(max(at - reach, 0), at + 1)])
 
-        size = len(numbers_of(model, node, [model.initial])) if node in model.features.values() else 1
-        return PlainFormula(node, size, numbers)
+        is_array = node in (model.all_features, *model.features.values())
+        return PlainFormula(node, len(numbers_of(model, node, [model.initial])) if is_array else 1, numbers)
 
     def evaluate(self, at: int) -> float:
         return float(self._evaluation(self.read(at)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -17,7 +17,7 @@ from solvers.comparison import Comparison, Run
 from solvers.report.figures import duration, figure
 from solvers.report.plots import Plot, plot_svg
 from solvers.report.scenes import Scene, line_scenes, result_scenes
-from solvers.report.sheets import Sheet, comparison_sheet
+from solvers.report.sheets import Sheet, comparison_sheet, curve_sheet
 from solvers.report.summary import details, headline, statistics, verdict
 from solvers.report.svg import svg
 from solvers.report.trees import tree_data
@@ -97,11 +97,10 @@ def game_page(model: RulesModel, line: Sequence[Move], outcome: str) -> Page:
     return replace(page_of(model), headline=outcome, scenes=line_scenes(model, line))
 
 
-def curve_page(model: Any, measure: str, points: Sequence[tuple[int, float]]) -> Page:
-    """How a measure, such as the score against some opponent, grew with the games that a learner had played."""
-    columns = {"games": [figure(games) for games, _ in points], measure: [f"{value:.3f}" for _, value in points]}
-    plots = [Plot(measure, "training games", {measure: points})] * bool(points)
-    return replace(page_of(model), headline="learning curve", plots=plots, sheet=Sheet.of(columns, ()))
+def curve_page(model: Any, curves: Mapping[str, Sequence[tuple[float, float]]]) -> Page:
+    """How measures, such as the score against some opponent, changed with the games that a learner had played."""
+    plots = [Plot(measure, "training games", {measure: points}) for measure, points in curves.items()]
+    return replace(page_of(model), headline="learning curve", plots=plots, sheet=curve_sheet(curves))
 
 
 def comparison_page(comparison: Comparison) -> Page:

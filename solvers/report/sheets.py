@@ -132,3 +132,13 @@ def _inert(value: object) -> object:
     if isinstance(value, str) and (value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))):
         return f"'{value}"
     return value
+
+
+def curve_sheet(curves: Mapping[str, Sequence[tuple[float, float]]]) -> Sheet:
+    """Each measure of a learner, by the number of games that it had played."""
+    games = sorted({played for points in curves.values() for played, _ in points})
+    columns = {"games": [figure(played) for played in games]}
+    for measure, points in curves.items():
+        shown = {played: f"{value:.3f}" for played, value in points}
+        columns[measure] = [shown.get(played, "") for played in games]
+    return Sheet.of(columns, ())

@@ -83,7 +83,7 @@ def test_names_stay_text_and_nothing_is_fetched():
     comparison = solvers.compare(model, "bfs,ucs", sweep={"word": [ODD, "plain"], "goal_at": [1]})
     result = solvers.solve(model, trace=True)
     shown = [pages.result_page(result).html(), pages.comparison_page(comparison).html(), result._repr_html_()]
-    for page in [*shown, pages.curve_page(model, ODD, [(0, 0.1), (10, 0.6)]).html()]:
+    for page in [*shown, pages.curve_page(model, {ODD: [(0, 0.1), (10, 0.6)]}).html()]:
         assert "i id=odd" in page
         assert "<i id=odd" not in page
         assert not re.search(r"""(src|href)=["'](?!#)|url\((?!#)|@import""", page)

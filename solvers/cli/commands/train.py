@@ -1,0 +1,78 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from modeling.errors import SpecError
+from solvers.cli.common import Common
+from solvers.cli.games import starting_job, status_of, timed
+from solvers.cli.options import Spec
+from solvers.cli.printing import terminal, warn
+from solvers.cli.saving import Saving
+from solvers.learning.training import Course, Training, run_course
+from solvers.report.figures import counted
+from solvers.report.sheets import curve_sheet
+from solvers.report.terminal import aligned
+
+EXAMPLES = """
+solve train samuel --learner self-play --games 500 --out mine.json
+solve train samuel --learner book --examples masters.pdn --games 2000 --out book.json
+solve train tesauro --learner td:hidden=80 --games 50000 --out td.json --html curve.html
+solve train tesauro --resume td.json --games 100000 --out td.json
+"""
+_LEARNER = "self-play, rote, book, supervised or td, with options as in td:hidden=80."
+_EXAMPLES = "Games in PDN for book, or scored positions for supervised. May be repeated."
+_OPPONENT = "An evaluation or an agent, for the learning curve. By default, the first evaluation."
+
+
+def command(
+    spec: Spec,
+    common: Common,
+    saving: Saving,
+    out: Annotated[Path, Option("--out", metavar="FILE", help="Where to save the agent, also on Ctrl-C.")],
+    learner: Annotated[str | None, Option("--learner", metavar="L", help=_LEARNER)] = None,
+    games: Annotated[int, Option(metavar="N", min=0, max=2**53, help="How many games to learn from, in all.")] = 1000,
+    examples: Annotated[list[Path] | None, Option("--examples", metavar="FILE", help=_EXAMPLES)] = None,
+    resume: Annotated[Path | None, Option("--resume", metavar="FILE", help="Go on from a saved agent.")] = None,
+    opponent: Annotated[str | None, Option("--opponent", metavar="NAME", help=_OPPONENT)] = None,
+    test_games: Annotated[int, Option(metavar="N", min=0, max=2**31, help="Games for each point of the curve.")] = 100,
+) -> None:
+    """Learn an agent from the game's features. --output saves the learning curve, and --html draws it."""
+    if out.resolve() in [path.resolve() for path in (saving.output, saving.html) if path]:
+        raise SpecError("--out is for the agent, so --output and --html need other files")
+    job = starting_job(common, spec, "")
+    course = Course(learner, games, out, examples or (), resume, opponent, test_games, common.arguments_for(spec))
+    result = timed(common, lambda: run_course(job, course))
+    for skipped in result.skipped:
+        warn(f"warning: {skipped}")
+    saving.save_table(result.to_json(), result.curve)
+    if saving.html:
+        from solvers.report.pages import curve_page
+
+        saving.save_page(curve_page(job.rules.model, _curves(result)))
+    common.finish(result.to_json(), _lines(result, out), status_of(result))
+
+
+def _curves(result: Training) -> dict[str, list[tuple[float, float]]]:
+    curves: dict[str, list[tuple[float, float]]] = {}
+    for point in result.curve:
+        for name in filter("games".__ne__, point):
+            heading = f"score against {result.opponent}" if name == "score" else f"held-out {name}"
+            curves.setdefault(heading, []).append((point["games"], point[name]))
+    return curves
+
+
+def _lines(result: Training, out: Path) -> Iterator[str]:
+    if result.status == "unknown":
+        yield f"unknown: {result.note}"
+        return
+    if curves := _curves(result):
+        yield from [*curve_sheet(curves).lines(terminal()), ""]
+    if result.weights:
+        ranked = sorted(result.weights.items(), key=lambda item: -abs(item[1]))
+        yield from [*aligned([["feature", "weight"], *([name, f"{w:+.4f}"] for name, w in ranked)], "<>"), ""]
+    rate = f", {result.games_per_second:,.0f} a second" if result.games_per_second else ""
+    yield f"learned from {counted(result.games, 'game')}{rate}; {result.note or f'saved in {out}'}"
+    if not result.complete and not result.note:
+        yield f"it was stopped early; --resume {out} goes on from there"

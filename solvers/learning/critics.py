@@ -1,0 +1,111 @@
+"""Critics. Each has a standard that learning cannot change: the rules, an expert's scores or a master's moves."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from modeling.limits import GAME_LENGTH
+from solvers.games.tree import Tree, same_words
+from solvers.games.turns import Turns
+from solvers.learning.generators import Drill
+from solvers.learning.loop import NONE, Feedback
+from solvers.machine import Floats, Formula, Words
+
+
+@dataclass(frozen=True)
+class Hindsight:
+    """Temporal differences: the position after the last move should have had the score that search gives now."""
+
+    tree: Tree
+    extension: Formula
+
+    def judge(self, before: int, at: int, score: float, feedback: Feedback) -> None:
+        if before != NONE and not self.tree.game.ended(before + 1) and self.is_quiet(before + 1, at + 2):
+            feedback.add(before + 1, score)
+
+    def is_quiet(self, at: int, spare: int) -> bool:
+        """Where search would be extended, the evaluation is not expected to be right."""
+        game = self.tree.game
+        game.copy(at, spare)
+        for move in range(game.moves(spare) if self.extension.size > 0 else 0):
+            game.play(spare, move, spare + 1)
+            if self.extension.value(spare + 1) != 0:
+                return False
+        return True
+
+
+@dataclass(frozen=True)
+class Foresight:
+    """A position should have the score that search gives it, less a little, so that a nearer gain is preferred."""
+
+    tree: Tree
+    shrink: float
+
+    def judge(self, before: int, at: int, score: float, feedback: Feedback) -> None:
+        if not (self.tree.game.ended(at) or self.tree.is_repeated(at)):
+            feedback.add(at, score * (1 - self.shrink))
+
+
+@dataclass(frozen=True)
+class Expert:
+    """A position should have the score that an expert gave it."""
+
+    drill: Drill
+    scores: Floats
+
+    def judge(self, before: int, at: int, score: float, feedback: Feedback) -> None:
+        feedback.add(at, float(self.scores[self.drill.row]))
+
+
+@dataclass
+class Choice:
+    """The ways to play a turn. The i-th is put in the slot `at + 1 + i`."""
+
+    tree: Tree
+    turns: Turns
+    merits: Floats
+    """For the mover, by the evaluation."""
+    words: Words
+    chosen: int = NONE
+    """The master's."""
+
+    @staticmethod
+    def of(tree: Tree, turns: Turns) -> Choice:
+        return Choice(tree, turns, np.zeros(GAME_LENGTH), np.zeros(tree.game.state_words, np.int64))
+
+    def weigh(self, at: int, answer: Words) -> int:
+        """Count the ways, if there is room for them and one leads to the packed `answer`."""
+        game, count = self.tree.game, min(self.turns.moves(at), len(self.merits))
+        self.chosen = NONE
+        for i in range(count):
+            self.turns.play(at, i, at + 1 + i)
+            self.merits[i] = self.tree.evaluator.estimate(game, at + 1 + i) * (1 - 2 * game.mover(at))
+            game.pack(at + 1 + i, self.words)
+            if same_words(self.words, answer, len(answer)):
+                self.chosen = i
+        return 0 if self.chosen == NONE else count
+
+
+@dataclass(frozen=True)
+class Master:
+    """The master's move should rank above the others. Each is pushed down by how likely it is to be preferred."""
+
+    drill: Drill
+    answers: Words
+    choice: Choice
+    margin: float
+    """A move that is better by this much is e times as likely."""
+
+    def judge(self, before: int, at: int, score: float, feedback: Feedback) -> None:
+        count, merits = self.choice.weigh(at, self.answers[self.drill.row]), self.choice.merits
+        best, total, sign = -math.inf, 0.0, 1 - 2 * self.choice.tree.game.mover(at)
+        for i in range(count):
+            best = max(best, float(merits[i]))
+        for i in range(count):
+            total += math.exp((float(merits[i]) - best) / self.margin)
+        for i in range(count):
+            surprise = int(i == self.choice.chosen) - math.exp((float(merits[i]) - best) / self.margin) / total
+            feedback.add(at + 1 + i, sign * (float(merits[i]) + surprise))

@@ -1,0 +1,85 @@
+"""How good an evaluation is: in play against a fixed opponent, and on examples that it has not learned from."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from solvers.games.tree import Tree
+from solvers.learning.critics import Choice
+from solvers.learning.generators import Sparring
+from solvers.learning.loop import NONE, PerformanceElement
+from solvers.machine import Floats, Formula, Game, Words
+from solvers.native.primitives import mix
+
+Run: TypeAlias = Callable[..., Any]
+"""Calls a kernel with its arguments."""
+
+
+@dataclass(frozen=True)
+class Stated:
+    """Any of a spec's evaluations."""
+
+    formula: Formula
+
+    def estimate(self, game: Game, at: int) -> float:
+        return self.formula.value(at)
+
+
+@dataclass(frozen=True)
+class Arbitrary:
+    """For a game without one. A search with it plays at random, short of a result that it can see."""
+
+    seed: int
+
+    def estimate(self, game: Game, at: int) -> float:
+        return mix(game.hash(at) ^ self.seed) % 1024 / 2**20
+
+
+def duel(sparring: Sparring, performer: PerformanceElement, games: int) -> float:
+    """The performer's share of the points. A draw counts half, and so does a game that is left unfinished."""
+    points = 0.0
+    for game in range(games):
+        at = sparring.begin(game)
+        while at != NONE:
+            performer.play(at)
+            at = sparring.follow(at)
+        if sparring.games.tree.halted():
+            break
+        points += 1.0 if sparring.gain > 0 else 0.0 if sparring.gain < 0 else 0.5
+    return points / games
+
+
+def error(tree: Tree, positions: Words, scores: Floats) -> float:
+    """The root of the mean squared difference from the scores."""
+    total = 0.0
+    for row in range(len(positions)):
+        if tree.halted():
+            break
+        tree.game.unpack(positions[row], tree.root)
+        miss = tree.evaluator.estimate(tree.game, tree.root) - float(scores[row])
+        total += miss * miss
+    return math.sqrt(total / len(positions))
+
+
+def agreement(choice: Choice, positions: Words, answers: Words) -> tuple[float, float]:
+    """How often the master's move ranks first, where there is a choice, with ties shared; and Samuel's coefficient.
+
+    That is (L - H) / (L + H), where L and H count the other moves that rank lower and higher.
+    """
+    tree, firsts, choices, lower, higher = choice.tree, 0.0, 0, 0, 0
+    for row in range(len(positions)):
+        if tree.halted():
+            break
+        tree.game.unpack(positions[row], tree.root)
+        count = choice.weigh(tree.root, answers[row])
+        if count > 1:
+            below = above = 0
+            for merit in choice.merits[:count]:
+                below += int(merit < choice.merits[choice.chosen])
+                above += int(merit > choice.merits[choice.chosen])
+            firsts += 0.0 if above > 0 else 1 / (count - below)
+            choices, lower, higher = choices + 1, lower + below, higher + above
+    return firsts / max(choices, 1), (lower - higher) / max(lower + higher, 1)

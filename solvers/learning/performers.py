@@ -1,0 +1,83 @@
+"""Performance elements: the game engines, made to play on from any slot."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from modeling.errors import SpecError
+from modeling.expressions.nodes import Node
+from solvers.games.alphabeta import Search, alphabeta
+from solvers.games.expectiminimax import expectiminimax
+from solvers.games.ordering import Ordering
+from solvers.games.quiescence import NoExtension
+from solvers.games.table import Table
+from solvers.games.tree import Tree
+from solvers.games.turns import CAPACITY, Turns
+from solvers.learning.loop import PerformanceElement
+from solvers.machine import Formula, Game
+
+
+@dataclass(frozen=True)
+class Pruning:
+    """Alpha-beta that remembers nothing, so that no game depends on the ones before it."""
+
+    search: Search
+    depth: int
+
+    def play(self, at: int) -> float:
+        tree = self.search.tree
+        score, _ = alphabeta(self.search, at, self.depth, -math.inf, math.inf)
+        line = tree.variations[at - tree.root]
+        if line[0] > 0:
+            tree.game.play(at, int(line[1]), at + 1)
+        return score
+
+
+@dataclass(frozen=True)
+class Averaging:
+    """Expectiminimax, which plays a whole turn at once."""
+
+    tree: Tree
+    turns: Turns
+    depth: int
+
+    def play(self, at: int) -> float:
+        self.turns.first_end[at] = 0
+        score, _ = expectiminimax(self.tree, self.turns, at, self.depth)
+        line = self.tree.variations[at - self.tree.root]
+        if line[0] > 0:
+            self.turns.play(at, int(line[1]), at + 1)
+        else:
+            self.tree.game.copy(at, at + 1)
+        return score
+
+
+@dataclass(frozen=True)
+class Glancing:
+    """Gives the evaluation's own opinion, and makes no move."""
+
+    tree: Tree
+
+    def play(self, at: int) -> float:
+        self.tree.pulse.add(1)
+        return self.tree.evaluator.estimate(self.tree.game, at)
+
+
+def searching(tree: Tree, depth: int, turns: Turns | None, extension: Formula) -> PerformanceElement:
+    """`turns` is for a game with chance."""
+    if turns:
+        return Averaging(tree, turns, depth)
+    table, ordering = Table.empty(tree, False, False), Ordering.empty(tree, False, False, False)
+    return Pruning(Search(tree, table, ordering, extension, np.zeros(0, np.int64)), depth)
+
+
+def condition(game: Game, extension: Node | None) -> Formula:
+    return game.formula(extension) if extension else NoExtension()
+
+
+def check_turns(*used: Turns) -> None:
+    if any(turns.failed for turns in used):
+        raise SpecError(f"whole turns are searched here, but one has no end, or more than {CAPACITY:,} positions")

@@ -1,0 +1,90 @@
+"""Rollouts: the turns that an evaluation likes best are played on many times, and the best on average is chosen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from pydantic import Field
+
+from modeling.limits import SEARCH_DEPTH, TRAINING_LENGTH
+from solvers.games.job import Answer, Job
+from solvers.games.line import AnyGame
+from solvers.games.tree import PATIENCE, Tree
+from solvers.games.turns import Turns
+from solvers.learning.generators import Games
+from solvers.learning.loop import NONE, PerformanceElement
+from solvers.learning.performers import check_turns, condition, searching
+from solvers.native.primitives import Random, mix
+from solvers.native.twins import Twin
+from solvers.options import BackendOptions
+from solvers.question import Question
+
+_EXPLORE = 0.1
+
+
+class Options(BackendOptions):
+    rollouts: int = Field(36, ge=1, le=2**31)
+    """How many times each candidate is played on."""
+    candidates: int = Field(4, ge=1)
+    """How many of the turns that look best are tried."""
+    horizon: int = Field(TRAINING_LENGTH, ge=1, le=TRAINING_LENGTH)
+    """A rollout is cut off after so many decisions, and the evaluation stands in for its result."""
+    explore: float | None = Field(None, ge=0, le=1)
+    """The share of a rollout's moves that are random: by default 0.1, or 0 in a game with chance."""
+
+
+def roll_out(games: Games, performer: PerformanceElement, start: int, rollouts: int, horizon: int) -> float:
+    """The mean result from this slot. Every candidate meets the same dice, so that luck cancels between them."""
+    tree, total = games.tree, 0.0
+    for rollout in range(rollouts):
+        games.random.state = mix(mix(games.seed) ^ rollout)
+        at, score, left = games.past_chance(start), 0.0, horizon
+        while at != NONE and left > 0:
+            score = performer.play(at)
+            at, left = games.follow(at), left - 1
+        if tree.halted():
+            break
+        total += max(-tree.best_result, min(score, tree.best_result))
+    return total / rollouts
+
+
+def search(job: Job, options: Options) -> Iterator[Answer]:
+    explore = _EXPLORE * (not job.rules.has_chance) if options.explore is None else options.explore
+    with replace(job, by_turn=True).tree(evaluates=True) as tree:
+        first, later = Turns.of(tree.game), Turns.of(tree.game)
+        depth = min(job.depth or 1, SEARCH_DEPTH - TRAINING_LENGTH)
+        performer = searching(tree, depth, later if job.rules.has_chance else None, condition(tree.game, job.extension))
+        games, twin = Games(tree, Random(0), job.seed, 0, explore), Twin(roll_out, job.budget, PATIENCE)
+        yield from _answers(
+            tree, first, options, lambda at: twin.attempt(games, performer, at, options.rollouts, options.horizon)
+        )
+    check_turns(first, later)
+
+
+def _answers(tree: Tree, turns: Turns, options: Options, mean_from: Callable[[int], float]) -> Iterator[Answer]:
+    root = tree.root
+    ends, sign = turns.moves(root), 1 - 2 * tree.game.mover(root)
+    if tree.game.is_chance(root):
+        mean = mean_from(root)
+        yield from [] if tree.halted() else [Answer(mean, False, [])]
+        return
+
+    def glance(end: int) -> float:
+        turns.play(root, end, root + 1)
+        return sign * tree.leaf(root + 1, 0)[0]
+
+    means: dict[int, float] = {}
+    for end in sorted(range(ends), key=glance, reverse=True)[: options.candidates]:
+        if not means:
+            yield Answer(tree.value_of(sign * glance(end)), False, turns.route(root, end))
+        turns.play(root, end, root + 1)
+        means[end] = mean_from(root + 1)
+        if tree.halted():
+            return
+        best = max(means, key=lambda tried: sign * means[tried])
+        yield Answer(means[best], False, turns.route(root, best), {"rollouts": len(means) * options.rollouts})
+
+
+def refusal(game: AnyGame, question: Question) -> str | None:
+    return "it has no search tree to trace" if question.trace else None

@@ -1,0 +1,81 @@
+"""The file that training leaves: plain JSON, with all that is needed to play or to train on."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from modeling.errors import SpecError
+from modeling.spec.files import read_source
+from solvers.games.job import LoadableGame
+from solvers.games.line import Rules
+from solvers.learning.features import difference
+from solvers.learning.learners import LEARNERS, Learner, find_learner
+from solvers.report.files import replacing
+
+_FORMAT, _VERSION = "queenside agent", 1
+Count = Annotated[int, Field(ge=0, lt=2**63)]
+
+
+class Trained(BaseModel):
+    model_config = ConfigDict(strict=True, allow_inf_nan=False)
+
+    format: Literal["queenside agent"] = "queenside agent"
+    version: int = _VERSION
+    game: str
+    command: str | None
+    """The one that makes this file from nothing."""
+    learner: str
+    """With every option spelled out."""
+    seed: Count
+    games: Count
+    features: dict[str, str]
+    """A digest of the definition of each."""
+    examples: str | None
+    """A digest of those that it learned from."""
+    opponent: str
+    curve: list[dict[str, int | float]]
+    arrays: dict[str, list[Any]]
+
+    def save(self, path: Path) -> None:
+        fields = (f" {json.dumps(name)}: {json.dumps(value, separators=(',', ':'))}" for name, value in self)
+        with replacing(path) as file:
+            file.write("{\n" + ",\n".join(fields) + "\n}\n")
+
+    @staticmethod
+    def load(path: Path) -> Trained:
+        try:
+            fields = json.loads(read_source(path).text)
+        except (ValueError, RecursionError) as error:
+            raise SpecError(f"{path} is damaged, or is not a trained agent: {error}") from None
+        if not isinstance(fields, dict) or fields.get("format") != _FORMAT:
+            raise SpecError(f"{path} is not a trained agent", None, "`solve train` makes one")
+        if fields.get("version") != _VERSION:
+            raise SpecError(f"{path} has version {fields.get('version')}, and this release reads version {_VERSION}")
+        try:
+            return Trained.model_validate(fields)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise SpecError(f"{path} is damaged: {problem['loc'][0]}: {problem['msg']}") from None
+
+    def restored(self, path: Path, rules: Rules, game: LoadableGame) -> Learner:
+        """The learner as it was when the file was saved."""
+        assert rules.model
+        name, options = find_learner(self.learner, rules)
+        if reason := difference(self.features, LEARNERS[name].fingerprints(rules.model, game)):
+            raise SpecError(f"{path} was trained for other features: {reason}", None, f"its game was {self.game}")
+        learner = LEARNERS[name](rules, rules.model, game, options, self.seed)
+        learner.make_room({name: len(numbers) for name, numbers in self.arrays.items()})
+        for name, array in learner.stored().items():
+            try:
+                array[:] = np.array(self.arrays[name], array.dtype).reshape(array.shape)
+                if not np.isfinite(array).all():
+                    raise ValueError
+            except (KeyError, ValueError, TypeError, OverflowError):
+                shape = " by ".join(map(str, array.shape))
+                raise SpecError(f"{path} does not fit this game: its {name} should be {shape} numbers") from None
+        return learner

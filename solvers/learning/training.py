@@ -1,0 +1,266 @@
+"""Runs a learner's loop: in batches, with pauses to measure and to save."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+
+from modeling.errors import SpecError
+from modeling.expressions.meter import METER, Stopped
+from modeling.limits import GAME_LENGTH
+from modeling.rules.game import GameModel
+from solvers.backends import kind_of
+from solvers.budget import Budget
+from solvers.games.agents import agent_named
+from solvers.games.job import Job, LoadableGame
+from solvers.games.line import Line
+from solvers.games.match import match
+from solvers.games.tree import Evaluator
+from solvers.learning.agent import playing
+from solvers.learning.examples import Examples
+from solvers.learning.generators import Games, Sparring
+from solvers.learning.learners import LEARNERS, Learner, find_learner, for_learning
+from solvers.learning.loop import Feedback, learn
+from solvers.learning.measures import Arbitrary, Stated, duel
+from solvers.learning.performers import check_turns
+from solvers.learning.trained import Trained
+from solvers.native.primitives import Random, mix
+from solvers.native.twins import Twin
+from solvers.report.files import check_writable
+from solvers.result import Result
+
+_POINTS = 10
+_BATCH_SECONDS = 0.2
+_NO_EXAMPLES = Examples(np.zeros((0, 0), np.int64), np.zeros(0))
+
+
+@dataclass(frozen=True)
+class Course:
+    """What `solve train` is asked for."""
+
+    learner: str | None
+    games: int
+    out: Path
+    examples: Sequence[Path] = ()
+    resume: Path | None = None
+    opponent: str | None = None
+    test_games: int = 100
+    spec: str | None = None
+    """The words that name the model on a command line."""
+
+
+@dataclass(kw_only=True, repr=False)
+class Training(Result):
+    games: int
+    """In all, those before a resumption included."""
+    games_per_second: float | None = None
+    """Of learning alone."""
+    opponent: str
+    curve: list[dict[str, float]]
+    """After so many `games`: the `score` against the opponent, and the figures for held-out examples."""
+    weights: dict[str, float] | None = None
+    """Of a weighted sum whose features are single numbers."""
+    skipped: list[str] = field(default_factory=list)
+    """The recorded games that could not be replayed, and why."""
+
+
+def train(
+    model: Any,
+    learner: str | None = None,
+    *,
+    games: int,
+    out: str | Path,
+    examples: Sequence[str | Path] = (),
+    resume: str | Path | None = None,
+    opponent: str | None = None,
+    test_games: int = 100,
+    seed: int = 0,
+    time_limit: float | None = None,
+) -> Training:
+    """Learn an agent for a loaded game spec, and save it in `out`. The arguments are those of `solve train`."""
+    if kind_of(model) != "game" or not isinstance(model, GameModel):
+        raise SpecError("training is for a spec of `kind: game`")
+    if games < 0 or test_games < 0:
+        raise SpecError("a number of games cannot be negative")
+    paths = [Path(path) for path in ([examples] if isinstance(examples, str | Path) else examples)]
+    course = Course(learner, games, Path(out), paths, Path(resume) if resume else None, opponent, test_games)
+    budget = Budget(time_limit)
+    return budget.supervise(lambda: run_course(Job(Line.after(model), budget, seed=seed), course))
+
+
+def run_course(job: Job, course: Course) -> Training:
+    """`train`, for a caller who is already supervising the budget."""
+    check_writable(course.out)
+    if course.out.resolve() in [path.resolve() for path in course.examples]:
+        raise SpecError(f"--out would overwrite the examples in {course.out}")
+    try:
+        with METER.stopping_when(job.budget.exhausted):
+            trainer = _Trainer(for_learning(job), course)
+    except Stopped:
+        note, name = "stopped before training began", course.learner or "train"
+        return Training(status="unknown", backend=name, complete=False, games=0, opponent="", curve=[], note=note)
+    return trainer.run()
+
+
+class _Trainer:
+    """`record` always holds the state after a whole number of games, so that a resumed run repeats an unbroken one."""
+
+    def __init__(self, job: Job, course: Course) -> None:
+        assert job.rules.model
+        self.job, self.course, self.model, self.budget = job, course, job.rules.model, job.budget
+        with replace(job, by_turn=True).tree(evaluates=True) as tree:
+            self.game = game = cast(LoadableGame, tree.game)
+        self.record = self._resumed(course.resume) if course.resume else self._begun(game)
+        self.learner = self.record.restored(course.resume or course.out, job.rules, game)
+        self.tree = replace(tree, evaluator=self.learner.evaluator)
+        self.lessons, self.tests, self.skipped = self._examples(game)
+        if self.record.opponent not in ("", *self.model.evaluations):
+            agent_named(self.record.opponent, job.rules)
+        self.seconds = 0.0
+
+    def _begun(self, game: LoadableGame) -> Trained:
+        if not self.course.learner:
+            raise SpecError("name a --learner, or a file to --resume", None, f"the learners are {', '.join(LEARNERS)}")
+        name, options = find_learner(self.course.learner, self.job.rules)
+        learner = LEARNERS[name](self.job.rules, self.model, game, options, self.job.seed)
+        return Trained(
+            game=str(self.model.spec.name or "unnamed"),
+            command=None,
+            learner=f"{name}:{','.join(f'{option}={value}' for option, value in options)}",
+            seed=self.job.seed,
+            games=0,
+            features=learner.fingerprints(self.model, game),
+            examples=None,
+            opponent=self.course.opponent or next(iter(self.model.evaluations), ""),
+            curve=[],
+            arrays=_listed(learner),
+        )
+
+    def _resumed(self, path: Path) -> Trained:
+        record, course, rules = Trained.load(path), self.course, self.job.rules
+        if course.learner:
+            name, _, settings = course.learner.partition(":")
+            asked = f"{name}:{record.learner.partition(':')[2]},{settings}"
+            if not record.learner.startswith(f"{find_learner(name, rules)[0]}:") or (
+                find_learner(asked, rules) != find_learner(record.learner, rules)
+            ):
+                raise SpecError(f"{path} was trained by {record.learner}", None, "leave out --learner to go on with it")
+        if course.opponent not in (None, record.opponent) or self.job.seed not in (0, record.seed):
+            raise SpecError(f"{path} goes on with its own --seed, {record.seed}, and --opponent, {record.opponent}")
+        if course.games < record.games:
+            raise SpecError(f"{path} has had {record.games:,} games already", None, "--games counts them too")
+        return record
+
+    def _examples(self, game: LoadableGame) -> tuple[Examples, Examples, list[str]]:
+        read, paths, name = type(self.learner).read, self.course.examples, self.record.learner.partition(":")[0]
+        if bool(read) != bool(paths):
+            raise SpecError(
+                f"{name} needs --examples FILE" if read else f"{name} learns by playing, not from --examples"
+            )
+        if not read:
+            return _NO_EXAMPLES, _NO_EXAMPLES, []
+        with self.budget.compiling("reading examples"):
+            corpus = read(paths, self.model, game, self.budget)
+        lessons, tests = corpus.split(self.record.seed)
+        found = sha256(lessons.positions.tobytes() + lessons.answers.tobytes()).hexdigest()[:12]
+        if self.record.examples not in (None, found):
+            raise SpecError(f"{self.course.resume} learned from other examples", None, "give the same files, in order")
+        self.record.examples = found
+        return lessons, tests, corpus.skipped
+
+    def run(self) -> Training:
+        first, wanted = self.record.games, self.course.games
+        stops = sorted({first, *(max(first, wanted * point // _POINTS) for point in range(1, _POINTS + 1))})
+        with METER.stopping_when(None):
+            for stop in stops:
+                self._learn_until(stop)
+                self._measure()
+                # An earlier file of this name is kept until there is something to put in its place.
+                if self.record.games > first or self.record.games == wanted or not self.course.out.exists():
+                    self._save()
+                if self.budget.exhausted():
+                    break
+        return self._result(self.record.games - first)
+
+    def _call(self, kernel: Callable[..., Any], *arguments: Any) -> Any:
+        with self.job.explaining(self.game, lambda: self.game.fault_line()[1:]):
+            result = Twin(kernel, self.budget).native(*arguments)
+        check_turns(self.learner.turns)
+        return result
+
+    def _learn_until(self, stop: int) -> None:
+        loop, feedback, batch = self.learner.loop(self.tree, self.lessons), Feedback.empty(GAME_LENGTH), 1
+        half_pace, reached = getattr(self.learner.options, "half_pace", 1), None
+        while (done := self.record.games) < stop:
+            began, last = self.budget.search_seconds(), min(done + batch, stop)
+            self._call(learn, self.tree, loop, feedback, done, last, half_pace)
+            if self.budget.exhausted():
+                break
+            spent = self.budget.search_seconds() - began
+            reached = {name: array.copy() for name, array in self.learner.stored().items()}
+            if not all(np.isfinite(array).all() for array in reached.values()):
+                raise SpecError("the weights grew without bound", None, "try a smaller rate, or smaller features")
+            self.record.games, self.seconds, batch = last, self.seconds + spent, batch * (1 + (spent < _BATCH_SECONDS))
+            self.budget.fraction, self.budget.activity = last / self.course.games, "training"
+            scores = [f"score {point['score']:.0%}" for point in self.record.curve[-1:] if "score" in point]
+            self.budget.note = ", ".join([f"{last:,} games", *scores])
+        if reached:
+            self.record.arrays = {name: array.tolist() for name, array in reached.items()}
+
+    def _measure(self) -> None:
+        if self.budget.exhausted() or any(point.get("games") == self.record.games for point in self.record.curve):
+            return
+        score = {"score": self._score()} if self.course.test_games else {}
+        point = {"games": self.record.games, **score, **self.learner.held_out(self.tree, self.tests, self._call)}
+        if not self.budget.exhausted():
+            self.record.curve.append({name: round(figure, 4) for name, figure in point.items()})
+
+    def _score(self) -> float:
+        """Every point of the curve has the same openings and dice, and none of them are those of training."""
+        name, learner, seed = self.record.opponent, self.learner, mix(~self.record.seed)
+        games, openings = self.course.test_games, learner.options.openings
+        if name and name not in self.model.evaluations:
+            job = Job(self.job.line, self.budget, seed=seed)
+            pair = playing("the learner", learner, ""), agent_named(name, job.rules)
+            return match(job, lambda: pair, games, openings).score or 0.0
+        game, tree = self.game, self.tree
+        game.load(self.model.initial, tree.root)  # examples are posed in that slot
+        evaluator: Evaluator = Stated(game.formula(self.model.evaluations[name])) if name else Arbitrary(seed)
+        sparring = Sparring(
+            Games(tree, Random(0), seed, openings, 0.0), learner.performer(replace(tree, evaluator=evaluator))
+        )
+        return float(self._call(duel, sparring, learner.performer(tree), games))
+
+    def _save(self) -> None:
+        record, course = self.record, self.course
+        words = ["--learner", record.learner, "--games", str(record.games), "--seed", str(record.seed)]
+        words += [word for path in course.examples for word in ("--examples", path.name)]
+        record.command = course.spec and f"solve train {course.spec} {shlex.join([*words, '--out', course.out.name])}"
+        record.save(course.out)
+
+    def _result(self, games: int) -> Training:
+        record, names = self.record, list(self.model.features)
+        weights = record.arrays.get("weights", []) if "largest" in record.arrays else []
+        return Training(
+            status="solved",
+            backend=record.learner,
+            complete=record.games == self.course.games,
+            games=record.games,
+            games_per_second=games / self.seconds if games else None,
+            opponent=record.opponent or "arbitrary estimates",
+            curve=record.curve,
+            weights=dict(zip(names, weights, strict=True)) if weights and len(weights) == len(names) else None,
+            skipped=self.skipped,
+            model=self.model,
+            interrupted=self.budget.interrupted,
+        )
+
+
+def _listed(learner: Learner) -> dict[str, list[Any]]:
+    return {name: array.tolist() for name, array in learner.stored().items()}
