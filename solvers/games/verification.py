@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -42,6 +43,9 @@ class Verification(Result):
     """The number of the declared start that `line` begins at."""
     positions: int
     defence: Line | None = field(default=None, metadata=NOT_IN_JSON)
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(repr(self))}</pre>"
 
 
 @dataclass(eq=False, slots=True)
@@ -178,7 +182,10 @@ def verify(
 ) -> Verification:
     """Play an agent against every defence: from each of a spec's `starts`, or from the position after `moves`."""
     budget = Budget(time_limit, memory)
-    return budget.supervise(lambda: verification(Job(Line.after(model, moves), budget, seed=seed), agent, side))
+    result = budget.supervise(lambda: verification(Job(Line.after(model, moves), budget, seed=seed), agent, side))
+    result.stats = {"seconds": budget.search_seconds(), "compile_seconds": budget.compile_seconds}
+    result.interrupted = budget.interrupted
+    return result
 
 
 def verification(job: Job, name: str, side: str | None) -> Verification:

@@ -18,6 +18,8 @@ from solvers.cli import saved
 from solvers.cli.common import Common
 from solvers.cli.options import Moves, Spec
 from solvers.cli.printing import Status, terminal
+from solvers.games.agents import agent_named
+from solvers.games.line import Rules
 from solvers.question import Question
 from solvers.report.figures import counted, figure
 from solvers.report.scenes import painter
@@ -83,6 +85,9 @@ def _grounded(model: ConstraintModel) -> Report:
 
 
 def _surveyed(model: SearchModel | GameModel, seed: int, seconds: float) -> Report:
+    if isinstance(model, GameModel):
+        for name in model.agents:
+            agent_named(name, Rules(model))
     survey = check_rules(model, seed, seconds)
     checked = f"{'all ' * survey.exhaustive}{counted(survey.positions, 'position')}"
     refuted = [claim for claim in survey.claims if claim.counterexample]
