@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, Literal
 
+from modeling.constraints.doubts import doubts
 from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.declarations import Declaration, Domain
 from modeling.expressions.nodes import Clause, Node, binding, bound_names
@@ -68,10 +69,17 @@ class ConstraintModel:
         """What is minimised is the objective times this, plus the penalties."""
         for name in [*spec.hints, *spec.symmetries]:
             self._check_variable(name)
+        self._warn_of_doubts()
 
     @property
     def optimises(self) -> bool:
         return self.objective is not None or any(entry.penalty for entry in self.entries)
+
+    def _warn_of_doubts(self) -> None:
+        conditions = [entry.condition for entry in self.entries]
+        bodies = [statement for name in self.scope.defines for statement in self.scope.define(name).body]
+        trees = [*conditions, *bodies, *filter(None, [self.objective])]
+        self.scope.warnings += doubts(conditions, trees, self.variables)
 
     def _check_variable(self, name: Text) -> None:
         if name not in self.variables:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from modeling.errors import SpecError
+from modeling.expressions.meter import METER
 from modeling.expressions.values import (
     NUMBERS,
     Cell,
@@ -20,9 +21,9 @@ from modeling.expressions.values import (
     depth_of,
     describe,
     flattened,
-    items_of,
     like,
     number,
+    walked,
 )
 from modeling.limits import INTEGER
 
@@ -102,6 +103,7 @@ def elementwise(name: str, scalar: Binary) -> Binary:
         if not (isinstance(left, tuple) or isinstance(right, tuple)):
             return scalar(left, right)
         deeper = depth_of(left) - depth_of(right)
+        METER.charge(len(left if deeper >= 0 else right))
         if deeper > 0:
             return like(left, [apply(item, right) for item in left])
         if deeper < 0:
@@ -167,7 +169,7 @@ def candidates(collection: Value, sought: Value) -> Sequence[Value]:
     """The items that `in` and `count` compare with the sought value: a grid is opened down to its depth."""
     if not isinstance(sought, tuple):
         return flattened(collection)
-    items = items_of(collection)
+    items = walked(collection)
     for _ in range(depth_of(collection) - 1 - depth_of(sought)):
         items = [inner for item in items for inner in (item if isinstance(item, tuple) else [item])]
     return items

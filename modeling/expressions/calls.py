@@ -9,7 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from modeling.errors import SpecError, did_you_mean
-from modeling.expressions import moments
+from modeling.expressions import idioms, moments
 from modeling.expressions.functions import BUILTINS
 from modeling.expressions.nodes import Logic, Node, Variable
 
@@ -31,9 +31,7 @@ def _signature(builtin: str) -> inspect.Signature:
 
 def parse_call(parser: Parser, node: ast.Call) -> Node:
     if not isinstance(node.func, ast.Name):
-        raise SpecError(
-            "only a define or a builtin can be called", None, "a dot picks a record's field; there are no methods"
-        )
+        raise _not_callable(node.func)
     name, scope = node.func.id, parser.scope
     is_builtin = name in BUILTINS or name in _SPELLINGS
     parameters = scope.parameters(name)
@@ -42,13 +40,23 @@ def parse_call(parser: Parser, node: ast.Call) -> Node:
         signature = inspect.Signature([inspect.Parameter(parameter, usual) for parameter in parameters])
         return parser.frame.call(name, _matched(parser, node, name, signature, node.args), *parser.at(node))
     if not is_builtin:
-        raise SpecError(
-            f"there is no function '{name}'", None, did_you_mean(name, [*BUILTINS, *_SPELLINGS, *scope.defines])
-        )
+        if name in scope.variables or name in scope.constants or name in parser.frame.visible:
+            raise SpecError(f"'{name}' is not a function", None, f"index it with square brackets: `{name}[...]`")
+        note = idioms.FUNCTIONS.get(name.lower()) or did_you_mean(name, [*BUILTINS, *_SPELLINGS, *scope.defines])
+        raise SpecError(f"there is no function '{name}'", None, note)
     given = node.args
     if name in ("min", "max") and len(given) > 1:
         given = [ast.copy_location(ast.Tuple(given), node)]
     return _builtin(parser, node, name, _matched(parser, node, name, _signature(name), given))
+
+
+def _not_callable(callee: ast.expr) -> SpecError:
+    method = callee.attr if isinstance(callee, ast.Attribute) else ""
+    instead = (
+        f"write `{method}(xs, ...)`" if method in BUILTINS else (idioms.METHODS | idioms.FUNCTIONS).get(method, "")
+    )
+    note = "a dot picks a record's field; there are no methods" if method else "a product needs `*`"
+    return SpecError("only a define or a builtin can be called", None, note, instead)
 
 
 def _matched(
@@ -60,7 +68,12 @@ def _matched(
         bound = signature.bind(*parser.expressions(given), **named)
     except TypeError as error:
         usage = ", ".join(f"*{p.name}" if p.kind is p.VAR_POSITIONAL else p.name for p in signature.parameters.values())
-        raise SpecError(f"{name}({usage}): {error}") from None
+        note = ""
+        if usage == "xs" and len(given) > 1:
+            note = f"put the items in brackets: `{name}([a, b, c])`"
+        elif name == "count" and len(given) == 1:
+            note = "`sum` counts the conditions that hold"
+        raise SpecError(f"{name}({usage}): {error}", None, note) from None
     if not bound.kwargs:
         return list(bound.args)
     return [bound.arguments.get(p.name) or parser.constant(node, p.default) for p in signature.parameters.values()]

@@ -12,11 +12,23 @@ from typing import TYPE_CHECKING, NoReturn
 
 from modeling import limits
 from modeling.errors import SpecError, did_you_mean
-from modeling.expressions import syntax
+from modeling.expressions import idioms, syntax
 from modeling.expressions.evaluator import Names, OnDemand
 from modeling.expressions.indexing import conformed
 from modeling.expressions.nodes import Node
-from modeling.expressions.values import Cell, Keys, Value, describe, flattened, indexed, items_of, spelled, whole
+from modeling.expressions.values import (
+    NUMBERS,
+    Cell,
+    Keys,
+    Value,
+    advice,
+    describe,
+    flattened,
+    indexed,
+    items_of,
+    spelled,
+    whole,
+)
 from modeling.source import Place, Text
 from modeling.spec import schema
 from modeling.spec.fields import Listed
@@ -170,7 +182,11 @@ class Declarations(Mapping[str, Declaration]):
     def complete(self) -> None:
         total = 0
         for declaration in self.values():
-            _check_size(total := total + declaration.size, declaration.name)
+            self._check_size(total := total + declaration.size, declaration.name)
+
+    def _check_size(self, size: int, name: Text) -> None:
+        if size > (most := limits.SEQUENCE_LENGTH if self._scope.exact else limits.STATE_SIZE):
+            raise SpecError(f"'{name}' makes {size:,} elements, past the limit of {most:,}", name.start)
 
     def _unset(self, name: str) -> Value:
         return self[name].shaped([Unset(name)] * self[name].size)
@@ -205,17 +221,23 @@ class Declarations(Mapping[str, Declaration]):
 
     def _declare(self, name: Text, variable: schema.Variable) -> Declaration:
         dimensions = tuple(map(self._dimension, variable.shape))
-        _check_size(math.prod(max(len(keys), 1) for keys in dimensions), name)
+        if len(dimensions) > limits.NESTING:
+            raise SpecError(f"a shape may have {limits.NESTING} dimensions", name.start)
+        self._check_size(math.prod(max(len(keys), 1) for keys in dimensions), name)
         written = variable.domain
         with _placed(written.place if isinstance(written, Listed) else written.start):
             if isinstance(written, Listed):
                 return Declaration(name, dimensions, _domain(written.values))
             if written.strip() == "bool":
                 return Declaration(name, dimensions, Domain((False, True)))
+            if (note := idioms.DOMAINS.get(written.lower())) and not self._scope.declares(written):
+                raise SpecError(f"'{written}' is not a domain", None, note)
             if not (ends := syntax.range_ends(written)):
                 return Declaration(name, dimensions, _domain(self.data(written)))
             low, high = map(self.data, ends)
             if not any(isinstance(end, tuple | dict) for end in (low, high)):
+                if ends[1].startswith("."):
+                    raise SpecError("a range has two dots, as in `1..9`")
                 return Declaration(name, dimensions, Domain(_inclusive(low, high)))
             shape = Declaration(name, dimensions, Domain(()))
             lows, highs = ([whole(v, "a bound") for v in shape.elements(shape.filled(end))] for end in (low, high))
@@ -227,7 +249,13 @@ class Declarations(Mapping[str, Declaration]):
         with _placed(written.place if isinstance(written, Listed) else written.start):
             if isinstance(written, Text) and (ends := syntax.range_ends(written)):
                 return _inclusive(*map(self.data, ends))
+            if isinstance(written, Text) and syntax.is_name(written) and not self._scope.declares(written):
+                close = did_you_mean(written, [*self._scope.constants, *self._scope.defines])
+                note = "a YAML list gives several dimensions, so one that is indexed by symbols is `[[a, b, c]]`"
+                raise SpecError(f"unknown name '{written}'", None, close or note)
             value = written.values if isinstance(written, Listed) else self.data(written)
+            if isinstance(written, Text) and syntax.is_tuple(written) and all(isinstance(size, int) for size in value):
+                raise SpecError("several dimensions are a YAML list", None, f"write `[{written.strip('(, )')}]`")
             if not isinstance(value, tuple | dict):
                 if whole(value, "a size") < 0:
                     raise SpecError(f"a size cannot be negative, but this is {value}")
@@ -241,11 +269,6 @@ def _placed(place: Place) -> Iterator[None]:
         yield
     except SpecError as error:
         raise error.at(place) from None
-
-
-def _check_size(size: int, name: Text) -> None:
-    if size > limits.SEQUENCE_LENGTH:
-        raise SpecError(f"'{name}' makes {size:,} elements, past the limit of {limits.SEQUENCE_LENGTH:,}", name.start)
 
 
 def _inclusive(low: Value, high: Value) -> range:
@@ -272,7 +295,8 @@ def _keys(symbols: tuple[Value, ...]) -> Keys:
 
 def _domain(given: Value) -> Domain:
     if not isinstance(given, tuple | dict):
-        raise SpecError(f"a domain is `low..high`, `bool` or a list, not {describe(given)}")
+        note = advice(given) or "a range is written as in `1..9`, and a single value as in `[1]`"
+        raise SpecError(f"a domain is `low..high`, `bool` or a list, not {describe(given)}", None, note)
     values = tuple(dict.fromkeys(map(_member, items_of(given))))
     if all(type(value) is bool for value in values) and values:
         return Domain(tuple(sorted(values)))
@@ -287,4 +311,6 @@ def _member(value: Value) -> Value:
         return value
     if isinstance(value, tuple):
         return Cell(map(_member, value))
+    if isinstance(value, NUMBERS) and value != int(value):
+        raise SpecError(f"a domain cannot hold {describe(value)}", None, idioms.DOMAINS["real"])
     return whole(value, "a member of a domain that is not a symbol or a cell")

@@ -27,7 +27,7 @@ from modeling.expressions.nodes import (
     Variable,
     located,
 )
-from modeling.expressions.values import Value, check_length, flattened, is_array, items_of
+from modeling.expressions.values import Value, flattened, gathered, is_array, items_of
 
 Names: TypeAlias = dict[str, Value]
 State: TypeAlias = MutableMapping[str, Value]
@@ -129,13 +129,7 @@ class Evaluator:
 
     def comprehension(self, node: Comprehension) -> Run:
         loop, element = self.bindings(node.clauses), self.compile(node.element)
-
-        def run(names: Names, state: State) -> Value:
-            items = tuple([element(names, state) for _ in loop(names, state)])
-            check_length(len(items))
-            return items
-
-        return run
+        return applied(node, gathered, [lambda names, state: (element(names, state) for _ in loop(names, state))])
 
     def quantifier(self, node: Apply, items: Comprehension) -> Run:
         loop, element = self.bindings(items.clauses), self.compile(items.element)
@@ -161,16 +155,19 @@ class Evaluator:
         def run(names: Names, state: State) -> Iterator[object]:
             if foresee:
                 foresee(names, state)
-            for item in items(names, state):
-                bind(names, state, item)
-                for keep in filters:
-                    if not keep(names, state):
-                        break
-                else:
-                    if inner:
-                        yield from inner(names, state)
+            try:
+                for item in METER.paced(items(names, state)):
+                    bind(names, state, item)
+                    for keep in filters:
+                        if not keep(names, state):
+                            break
                     else:
-                        yield None
+                        if inner:
+                            yield from inner(names, state)
+                        else:
+                            yield None
+            except SpecError as error:
+                raise located(error, clause, {}) from None
 
         return run
 
@@ -215,11 +212,12 @@ class Evaluator:
         if define not in self._bodies:
             body = self.block(define.body)
             self._bodies[define] = body if arguments or define.assigns else self.remembering(body, sorted(define.reads))
-        body, parameters = self._bodies[define], define.parameters
+        body, parameters, calls = self._bodies[define], define.parameters, define.calls
 
         def run(names: Names, state: State) -> Value:
-            METER.charge(1)
             try:
+                METER.charge(1)
+                METER.foresee(calls)
                 return body(dict(zip(parameters, [a(names, state) for a in arguments], strict=True)), state)
             except SpecError as error:
                 raise located(error, node, names) from None

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from modeling.errors import SpecError
+from modeling.expressions.meter import METER
 from modeling.expressions.nodes import (
     Assign,
     Block,
@@ -88,10 +89,13 @@ def _loop(evaluator: Evaluator, node: For) -> Run:
     items, bind, turn = evaluator.items(node.sequence), assigner(evaluator, node.target), _block(evaluator, node.body)
 
     def run(names: Names, state: State) -> Value:
-        for item in items(names, state):
-            bind(names, state, item)
-            if (jump := turn(names, state)) and jump is not _CONTINUE:
-                return None if jump is _BREAK else jump
+        try:
+            for item in METER.paced(items(names, state)):
+                bind(names, state, item)
+                if (jump := turn(names, state)) and jump is not _CONTINUE:
+                    return None if jump is _BREAK else jump
+        except SpecError as error:
+            raise located(error, node, {}) from None
         return None
 
     return run

@@ -115,7 +115,9 @@ class Frame:
         if name in scope.defines or name in BUILTINS:
             raise SpecError(f"'{name}' is a function: call it, as in `{name}(...)`")
         close = did_you_mean(name, [*self.visible, *scope.variables, *scope.constants, *scope.defines])
-        raise SpecError(f"unknown name '{name}'", None, close or f"if it is a symbol, put it in quotes: '{name}'")
+        unbound = "if it is a loop variable, it needs a `for`" if len(name) == 1 else ""
+        note = close or f"if it is a symbol, put it in quotes: '{name}'"
+        raise SpecError(f"unknown name '{name}'", None, unbound, note)
 
     def call(self, name: str, arguments: Sequence[Node], text: Text, index: int) -> Call:
         define = self.scope.define(name, self.depth + 1)

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from modeling.expressions import arithmetic, grids, indexing, sequences, text
 from modeling.expressions.predicates import GLOBALS
-from modeling.expressions.values import Value, flattened, items_of, whole
+from modeling.expressions.values import Value, flattened, gathered, walked, whole
 
 Function: TypeAlias = Callable[..., Value]
 
@@ -19,11 +19,11 @@ BUILTINS: dict[str, Function] = {
     "all": lambda sequence: all(flattened(sequence)),
     "any": lambda sequence: any(flattened(sequence)),
     "len": sequences.length,
-    "range": lambda start, stop=None, step=1: tuple(sequences.span(start, stop, step)),
-    "enumerate": lambda sequence, start=0: tuple(enumerate(items_of(sequence), whole(start, "the start"))),
-    "zip": lambda *columns: tuple(zip(*map(items_of, columns), strict=False)),
+    "range": sequences.counted_out,
+    "enumerate": lambda sequence, start=0: gathered(enumerate(walked(sequence), whole(start, "the start"))),
+    "zip": lambda *columns: gathered(zip(*map(walked, columns), strict=False)),
     "int": sequences.integer,
-    "reversed": lambda sequence: tuple(reversed(items_of(sequence))),
+    "reversed": lambda sequence: tuple(reversed(walked(sequence))),
     "sorted": sequences.ordered,
     "round": sequences.rounded,
     "sqrt": sequences.square_root,
@@ -53,7 +53,7 @@ FUNCTIONS: dict[str, Function] = {
     "exact round": sequences.exactly_rounded,
     "not": lambda value: not value,
     "truth": bool,
-    "sequence": lambda *items: items,
+    "sequence": lambda *items: gathered(items),
     "mapping": sequences.mapping,
     "index": indexing.index,
     "replace": lambda base, keys, value: indexing.replaced(base, indexing.spread(keys), value),

@@ -8,6 +8,7 @@ from itertools import product, takewhile
 from modeling.errors import SpecError
 from modeling.expressions.arithmetic import candidates
 from modeling.expressions.indexing import index, position
+from modeling.expressions.meter import METER
 from modeling.expressions.values import (
     Cell,
     Undefined,
@@ -18,6 +19,7 @@ from modeling.expressions.values import (
     is_array,
     items_of,
     keys_of,
+    walked,
     whole,
 )
 
@@ -37,6 +39,7 @@ def cells(array: Value, leaf_depth: int = 0) -> tuple[Value, ...]:
     found = []
     for path in _paths(items_of(array), leaf_depth):
         found.append(Cell(path) if len(path) > 1 else path[0])
+        METER.charge(1)
         check_length(len(found))
     return tuple(found)
 
@@ -78,6 +81,7 @@ def runs(cells: Collection[tuple[int, ...]], length: Value) -> Iterator[list[tup
     if size <= 0:
         yield []
     for start in cells if 0 < size <= len(cells) else ():
+        METER.charge(3 ** len(start))
         for step in product((-1, 0, 1), repeat=len(start)):
             if step > (0,) * len(step):
                 ahead = (tuple(a + k * b for a, b in zip(start, step, strict=True)) for k in range(size))
@@ -108,7 +112,7 @@ def region(array: Value, cell: Value, steps: Value) -> tuple[Value, ...]:
     frontier = [Cell(cell) if isinstance(cell, tuple) else cell]
     found = set(frontier)
     for reached in frontier:
-        for step in items_of(steps):
+        for step in walked(steps):
             near = shifted(reached, step)
             if near not in found and inside(array, near) and index(array, near) == held:
                 found.add(near)

@@ -13,6 +13,7 @@ from modeling.expressions.values import (
     Value,
     depth_of,
     describe,
+    gathered,
     indexed,
     is_array,
     keys_of,
@@ -136,7 +137,7 @@ def replaced(base: Value, keys: Sequence[Value], value: Value) -> Value:
 def conformed(old: Value, new: Value) -> Value:
     """The new value in the shape and with the indices of the old one. One value, or one row, fills an array."""
     if not is_array(old):
-        return Cell(new) if isinstance(new, tuple) else new
+        return Cell(gathered(new)) if isinstance(new, tuple) else new
     if isinstance(new, dict) and isinstance(old, Indexed):
         new = tuple(item(new, key) for key in old.keys)
     if not isinstance(new, tuple) or depth_of(new) < depth_of(old):

@@ -3,13 +3,27 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
+from typing import TypeVar
 
 from modeling import limits
 from modeling.errors import SpecError
 
+T = TypeVar("T")
+
+# A step is about the work of one turn of a loop.
+ITEMS_A_STEP = 8
+"""That a builtin runs over."""
+COPIES_A_STEP = 128
+STEPS_A_TERM = 20
+"""To make something that depends on decision variables, such as a comparison."""
+
 _STEPS_BETWEEN_POLLS = 4096
+_LONG_LOOP = 16
+_STEPS_TO_JUDGE_PACE = 500_000
+_SLACK = 3  # in loops such as `for i in range(n) for j in range(i, n)`, the first turns are the longest
 
 
 class Stopped(Exception):
@@ -33,7 +47,22 @@ class Meter(threading.local):
 
     def foresee(self, steps: int) -> None:
         if self.steps + steps > limits.EVALUATION_STEPS:
-            raise SpecError(f"this takes more than {limits.EVALUATION_STEPS:,} steps to evaluate, the limit")
+            raise SpecError(f"this would take more than {limits.EVALUATION_STEPS:,} steps to evaluate, the limit")
+
+    def paced(self, items: Sequence[T]) -> Iterable[T]:
+        """The turns of a loop. One whose pace would take it far past the limit is refused without going all the way."""
+        return items if len(items) < _LONG_LOOP else self._paced(items)
+
+    def _paced(self, items: Sequence[T]) -> Iterator[T]:
+        """Stretches double in length. The quicker of the last two counts, since a turn may do work once for all."""
+        turns, done, earlier = iter(items), 0, 0
+        while done < len(items):
+            stretch, before = max(done, 1), self.steps
+            yield from islice(turns, stretch)
+            done, pace = done + stretch, (self.steps - before) // stretch
+            if done > 2 and min(pace, earlier) * done >= _STEPS_TO_JUDGE_PACE:
+                self.foresee(min(pace, earlier) * (len(items) - done) // _SLACK)
+            earlier = pace
 
     def poll(self) -> None:
         if self.should_stop and self.should_stop():

@@ -174,6 +174,16 @@ class Define:
     def assigns(self) -> frozenset[str]:
         return assigns(*self.body)
 
+    @cached_property
+    def calls(self) -> int:
+        """How many it is sure to make. Defines that each call the next twice can make any number in a few lines."""
+        return sum(map(_sure_calls, self.body[:1]))
+
+
+def _sure_calls(tree: Tree) -> int:
+    own = 1 + tree.define.calls if isinstance(tree, Call) and tree.arguments else 0
+    return own + sum(map(_sure_calls, parts(tree))) if isinstance(tree, Return | Apply | Call) else 0
+
 
 def walk(*trees: Tree) -> Iterator[Tree]:
     """The trees and everything in them, short of the bodies of the defines that they call."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from modeling import limits
 from modeling.errors import SpecError
-from modeling.expressions import calls, syntax
+from modeling.expressions import calls, idioms, syntax
 from modeling.expressions.arithmetic import fitted
 from modeling.expressions.nodes import (
     Apply,
@@ -93,6 +93,8 @@ class Parser:
                 return self._comparison(node)
             case ast.IfExp(test, then, otherwise):
                 return Conditional(*self.at(node), *self.expressions([test, then, otherwise]))
+            case ast.Attribute(ast.Constant(float())):  # Python reads `1..n` as a field of the number `1.`
+                raise SpecError("this is not valid in an expression", None, idioms.RANGE)
             case ast.Subscript() | ast.Attribute():
                 base, keys = self.path(node)
                 return self._picked(node, self.expression(base), keys)

@@ -13,7 +13,6 @@ from modeling.expressions.sequences import hashable, numbers
 from modeling.expressions.values import Value, describe, flattened, items_of, keys_of, number
 from modeling.limits import MAGNITUDE
 
-
 _MANY = 10_000
 
 

@@ -85,6 +85,9 @@ class Scope:
                 self.symbols.add(name)
                 self.constants[name] = str(value)
 
+    def declares(self, name: str) -> bool:
+        return syntax.normal(name) in self._roles
+
     def frame(self, parameters: Sequence[Text] = ()) -> Frame:
         return Frame(self, parameters)
 
@@ -135,6 +138,8 @@ class Scope:
                     note = did_you_mean(symbol.value, values) or (
                         f"it holds {spelled(tuple(values), 8)}" if values else ""
                     )
+                    if known and known.domain.is_boolean:
+                        note = "it holds `true` and `false`, which are written without quotes"
                     raise SpecError(f"'{subject.name}' can never hold {symbol.value!r}", symbol.place, note)
 
     def shared_domain(self, names: Collection[str]) -> Domain:

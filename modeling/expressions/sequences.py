@@ -5,9 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import chain
 
+from modeling import limits
 from modeling.errors import SpecError
 from modeling.expressions.arithmetic import candidates, fitted
+from modeling.expressions.meter import ITEMS_A_STEP, METER
 from modeling.expressions.values import (
     NUMBERS,
     Number,
@@ -18,6 +21,7 @@ from modeling.expressions.values import (
     flattened,
     items_of,
     number,
+    walked,
     whole,
 )
 
@@ -25,7 +29,7 @@ from modeling.expressions.values import (
 def numbers(sequence: Value, function: str) -> Sequence[Value]:
     items = flattened(sequence)
     if not all(issubclass(sort, NUMBERS) for sort in set(map(type, items))):
-        for item in items:
+        for item in [sequence] if isinstance(sequence, dict) else items:
             number(item, f"each item of `{function}`")
     return items
 
@@ -57,6 +61,11 @@ def span(start: Value, stop: Value = None, step: Value = 1) -> range:
     return range(bounds[0], bounds[1], int(step))
 
 
+def counted_out(start: Value, stop: Value = None, step: Value = 1) -> tuple[int, ...]:
+    METER.charge(len(numbers := span(start, stop, step)) // ITEMS_A_STEP)
+    return tuple(numbers)
+
+
 def integer(value: Value) -> Number:
     try:
         return fitted(int(value if isinstance(value, str) else number(value, "the argument of `int`")))
@@ -84,7 +93,7 @@ def square_root(value: Value) -> float:
 
 def ordered(sequence: Value, reverse: Value = False) -> tuple[Value, ...]:
     try:
-        return tuple(sorted(items_of(sequence), reverse=bool(reverse)))
+        return tuple(sorted(walked(sequence), reverse=bool(reverse)))
     except TypeError:
         raise SpecError(f"the items of {describe(sequence)} have no order among them") from None
 
@@ -101,20 +110,22 @@ def hashable(value: Value) -> Value:
 
 def unique(sequence: Value) -> tuple[Value, ...]:
     firsts: dict[Value, Value] = {}
-    for item in items_of(sequence):
+    for item in walked(sequence):
         firsts.setdefault(hashable(item), item)
     return tuple(firsts.values())
 
 
 def concat(*sequences: Value) -> tuple[Value, ...]:
     check_length(sum(map(length, sequences)))
-    return tuple(item for sequence in sequences for item in items_of(sequence))
+    return tuple(chain.from_iterable(map(walked, sequences)))
 
 
 def reshape(sequence: Value, *shape: Value) -> tuple[Value, ...]:
     items, sizes = tuple(flattened(sequence)), [whole(size, "a size") for size in flattened(shape)]
     if math.prod(sizes) != len(items) or min(sizes, default=-1) < 0:
         raise SpecError(f"{len(items)} items do not fill the shape {' by '.join(map(str, sizes)) or '()'}")
+    if len(sizes) > limits.NESTING:
+        raise SpecError(f"a shape may have {limits.NESTING} dimensions")
     return nested(items, sizes)
 
 
@@ -122,6 +133,7 @@ def nested(items: tuple[Value, ...], sizes: Sequence[int]) -> tuple[Value, ...]:
     if len(sizes) == 1:
         return items
     check_length(sizes[0])
+    METER.charge(sizes[0])
     stride = math.prod(sizes[1:])
     return tuple(nested(items[row * stride : (row + 1) * stride], sizes[1:]) for row in range(sizes[0]))
 

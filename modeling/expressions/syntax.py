@@ -13,19 +13,10 @@ from itertools import accumulate
 
 from modeling import limits
 from modeling.errors import SpecError
+from modeling.expressions import idioms
 from modeling.source import Text
 
 _QUOTED = r"""'[^']*'|"[^"]*\""""
-_HINTS = {
-    r"(?<![=!<>])=(?!=)": "`==` compares; `=` only assigns, in a block of statements",
-    r"!(?!=)": "write `not` for `!`",
-    r"&&|/\\": "write `and`",
-    r"\|\||\\/": "write `or`",
-    r"=>|->": "write `implies(a, b)`",
-    r"<>": "write `!=`",
-    r"\.\.": "`low..high` is for shapes and domains; here write `range(low, high + 1)`",
-    rf"\.(?:{'|'.join(keyword.kwlist)})\b": "this field's name is a reserved word: write it as in `road['from']`",
-}
 
 
 @dataclass(frozen=True)
@@ -80,10 +71,11 @@ class Written:
         place = self.text.place(self._index(error.lineno or 1, (error.offset or 1) - 1))
         if (unmatched := _unmatched_bracket(code)) is not None:
             return SpecError(f"this `{code[unmatched]}` has no partner", self.text.place(unmatched))
-        for pattern, hint in _HINTS.items():
-            if (found := re.search(pattern, code)) and (self.before or "assigns" not in hint):
+        for pattern, hint in idioms.SYNTAX.items():
+            if (found := re.search(pattern, code)) and (self.before or found[0] not in ("=", ";")):
                 return SpecError("this is not valid in an expression", self.text.place(found.start()), hint)
-        return SpecError(re.sub(r" \(?(detected at|on) line \d+\)?", "", error.msg), place)
+        note = "a condition on a constraint is written `implies(condition, ...)`" if "'else'" in error.msg else ""
+        return SpecError(re.sub(r" \(?(detected at|on) line \d+\)?", "", error.msg), place, note)
 
 
 def _unmatched_bracket(code: str) -> int | None:
@@ -124,6 +116,11 @@ def is_block(text: Text) -> bool:
     except SpecError:
         return "\n" in text.strip() or bool(re.search(r"\breturn\b|(?<![=!<>])=(?!=)", text))
     return False
+
+
+def is_tuple(text: Text) -> bool:
+    """Whether the text lists items with commas, and no square brackets round them."""
+    return isinstance(as_expression(text).expression(), ast.Tuple)
 
 
 def normal(name: str) -> str:

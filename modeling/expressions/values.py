@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
@@ -9,7 +10,8 @@ from typing import Any, TypeAlias
 
 from modeling import limits
 from modeling.errors import SpecError
-from modeling.expressions.meter import METER
+from modeling.expressions import idioms
+from modeling.expressions.meter import COPIES_A_STEP, ITEMS_A_STEP, METER
 
 Value: TypeAlias = Any
 """Values are never changed in place, so they can be shared and assignment need not copy."""
@@ -19,7 +21,6 @@ Keys: TypeAlias = range | Mapping[Value, int]
 """A dimension's indices: a range, or a mapping from each symbol to its position."""
 
 _SHOWN_ITEMS = 8
-_COPIES_A_STEP = 16  # copying an item is far quicker than evaluating one
 
 
 class Undefined(SpecError):
@@ -48,6 +49,15 @@ class FromEnd(int):
     __slots__ = ()
 
 
+class Pending:
+    """A value that is not known until a solver has chosen."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return "?"
+
+
 def indexed(items: Iterable[Value], keys: Keys) -> tuple[Value, ...]:
     if isinstance(keys, range) and keys.start == 0:
         return tuple(items)
@@ -64,7 +74,7 @@ def like(sequence: tuple[Value, ...], items: Iterable[Value]) -> tuple[Value, ..
     """The items, as a sequence of the same sort and with the same indices."""
     if isinstance(sequence, Cell):
         return Cell(items)
-    METER.charge(len(sequence) // _COPIES_A_STEP)
+    METER.charge(len(sequence) // COPIES_A_STEP)
     return indexed(items, keys_of(sequence))
 
 
@@ -91,8 +101,7 @@ def items_of(value: Value) -> Sequence[Value]:
 
 def flattened(value: Value) -> Sequence[Value]:
     """The items of a sequence and of the arrays within it."""
-    items = items_of(value)
-    METER.charge(len(items))
+    items = walked(value)
     if not any(issubclass(sort, tuple) and sort is not Cell for sort in set(map(type, items))):
         return items
     leaves: list[Value] = []
@@ -100,6 +109,38 @@ def flattened(value: Value) -> Sequence[Value]:
         leaves += flattened(item) if is_array(item) else [item]
         check_length(len(leaves))
     return leaves
+
+
+def gathered(items: Iterable[Value]) -> tuple[Value, ...]:
+    """The items as a sequence. Its parts may be shared, so a few steps could make it too large to walk."""
+    found, size = [], 0
+    sizes: dict[int, int] = {}
+    for item in items:
+        found.append(item)
+        size += 1 if type(item) is int else _size(item, sizes, 1)
+        if size > limits.SEQUENCE_LENGTH:
+            check_length(size)
+    return tuple(found)
+
+
+def _size(value: Value, known: dict[int, int], depth: int) -> int:
+    if not isinstance(value, tuple | dict):
+        return 1 + len(value) // ITEMS_A_STEP if isinstance(value, str) else 1
+    if depth > limits.NESTING:
+        raise SpecError(f"sequences are nested deeper than the limit of {limits.NESTING}")
+    if id(value) not in known:
+        parts = value.values() if isinstance(value, dict) else value
+        METER.charge(len(parts) // ITEMS_A_STEP)
+        is_flat = not any(issubclass(sort, (tuple, dict)) for sort in set(map(type, parts)))
+        known[id(value)] = (len(parts) if is_flat else sum(_size(part, known, depth + 1) for part in parts)) or 1
+    return known[id(value)]
+
+
+def walked(value: Value) -> Sequence[Value]:
+    """The items, for a builtin that runs over them all."""
+    items = items_of(value)
+    METER.charge(1 + len(items) // ITEMS_A_STEP)
+    return items
 
 
 def check_length(length: int) -> None:
@@ -113,14 +154,21 @@ def whole(value: Value, role: str) -> int:
         return int(value)
     if isinstance(value, Fraction) and value.denominator == 1:
         return value.numerator
-    hint = "`//` divides to a whole number" if isinstance(value, NUMBERS) else ""
+    hint = "`//` divides to a whole number" if isinstance(value, NUMBERS) else advice(value)
     raise SpecError(f"{role} must be a whole number, not {describe(value)}", None, hint)
 
 
 def number(value: Value, role: str) -> Number:
     if not isinstance(value, NUMBERS):
-        raise SpecError(f"{role} must be a number, not {describe(value)}")
+        raise SpecError(f"{role} must be a number, not {describe(value)}", None, advice(value))
     return value
+
+
+def advice(value: Value) -> str:
+    """The likely reason why this value turned up in place of a number."""
+    if isinstance(value, str) and re.search(r"\w *([-+*/]|\.\.) *\w|\w\(", value[:200]):
+        return "params are never evaluated: an expression goes under `define`, and a range is `range(low, high + 1)`"
+    return idioms.MAPPING_VALUES if isinstance(value, dict) else ""
 
 
 def spelled(value: Value, most: int | None = None, nested: int = 0) -> str:
@@ -145,6 +193,8 @@ def describe(value: Value) -> str:
         return "nothing (a define ended without `return`)"
     if isinstance(value, str):
         return f"the symbol {value[:60]!r}"
+    if isinstance(value, Pending):
+        return "a value that depends on decision variables"
     sort = "the sequence " if isinstance(value, tuple) else "the mapping " if isinstance(value, dict) else ""
     return sort + spelled(value, _SHOWN_ITEMS)
 

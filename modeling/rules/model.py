@@ -7,8 +7,10 @@ import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Literal, NamedTuple
 
+from modeling import limits
 from modeling.errors import SpecError
 from modeling.expressions.evaluator import Loop, Names, Run
 from modeling.expressions.meter import METER
@@ -108,7 +110,9 @@ class RulesModel:
         return " ".join([rule.name, *(spelled(bindings[name]) for name in rule.bound)])
 
     def moves_by(self, rules: Sequence[Rule], position: Position) -> Sequence[Move]:
-        moves = [move for rule in rules for move in self._moves(rule, position)]
+        moves = list(islice((move for rule in rules for move in self._moves(rule, position)), limits.MOVES + 1))
+        if len(moves) > limits.MOVES:
+            raise SpecError(f"a position has more moves than the limit of {limits.MOVES:,}", moves[-1].rule.name.start)
         highest = max((move.priority for move in moves), default=0)
         return tuple(move for move in moves if move.priority == highest)
 

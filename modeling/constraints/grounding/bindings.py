@@ -47,6 +47,7 @@ class NotColumnar(Exception):
 
 
 def checked(column: Any) -> Ints:
+    METER.poll()
     numbers = np.asarray(column, dtype=np.int64)
     if numbers.size and max(-int(numbers.min()), int(numbers.max())) >= SAFE:
         raise NotColumnar

@@ -21,7 +21,7 @@ from modeling.constraints.flat import (
     Relation,
 )
 from modeling.errors import SpecError
-from modeling.expressions.meter import METER
+from modeling.expressions.meter import ITEMS_A_STEP, METER, STEPS_A_TERM
 from modeling.expressions.values import TooLarge
 
 
@@ -53,8 +53,11 @@ class Builder:
 
     def grow(self, size: int) -> None:
         self._size += size
-        METER.charge(1)
-        if self._size > limits.GROUND_SIZE:
+        METER.charge(1 + size // ITEMS_A_STEP)
+        self.foresee(0)
+
+    def foresee(self, size: int) -> None:
+        if self._size + size > limits.GROUND_SIZE:
             raise SpecError(f"unrolled, the constraints have more than {limits.GROUND_SIZE:,} terms, the limit")
 
     def constant(self, value: int) -> int:
@@ -74,6 +77,7 @@ class Builder:
     def _helper(self, key: Hashable, definition: Definition | None, low: int, high: int) -> int:
         if key not in self._shared:
             check_magnitude(max(-low, high))
+            METER.charge(STEPS_A_TERM)
             self.grow(
                 len(definition.table if isinstance(definition, Lookup) else definition.inputs) if definition else 1
             )

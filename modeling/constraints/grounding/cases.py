@@ -23,7 +23,7 @@ from modeling.constraints.grounding.terms import (
 )
 from modeling.errors import SpecError
 from modeling.expressions.arithmetic import fitted
-from modeling.expressions.meter import METER
+from modeling.expressions.meter import METER, STEPS_A_TERM
 from modeling.expressions.values import TooLarge, Undefined, Value, like
 
 Reader = Callable[[Mapping[int, int]], Value]
@@ -44,7 +44,7 @@ def tabulated(encoder: Encoder, function: Callable[..., Value], *operands: Value
     results: dict[Case, Value] = {}
     mistake = None
     for case in product(*domains):
-        METER.charge(1)
+        METER.charge(STEPS_A_TERM)
         values = dict(zip(inputs, case, strict=True))
         try:
             results[case] = function(*[read(values) for read in readers])

@@ -21,6 +21,7 @@ from modeling.expressions.nodes import Apply, Compare, Comprehension, Logic, Nod
 Block = Linear | Clauses | AllDifferent
 
 _WIDEST_ROW = 1024  # defines that call each other twice could double it without end
+_MANY_BINDINGS = 100_000
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,10 @@ class Sums:
         return Sums([*self.terms, *signed.terms], checked(self.constant + signed.constant))
 
 
+def _size(block: Block) -> int:
+    return (block.literals if isinstance(block, Clauses) else block.variables).size
+
+
 class ColumnGrounder:
     def __init__(self, model: ConstraintModel, encoder: Encoder) -> None:
         self.model, self.builder, self.native = model, encoder.builder, encoder.native
@@ -49,13 +54,20 @@ class ColumnGrounder:
         try:
             bindings = self.data.expanded(Bindings(1, {}), entry.clauses)
             bindings = self.data.filtered(bindings, entry.when) if entry.when else bindings
+            if bindings.size > _MANY_BINDINGS:
+                self._foresee(entry.condition, bindings)
             constraints = list(self._constraints(entry.condition, bindings))
         except NotColumnar:
             return False
         for constraint in constraints:
             self.builder.add(constraint)
-            self.builder.grow((constraint.literals if isinstance(constraint, Clauses) else constraint.variables).size)
+            self.builder.grow(_size(constraint))
         return True
+
+    def _foresee(self, condition: Node, bindings: Bindings) -> None:
+        """Refuse too large a model before it takes the memory, going by the smallest of a few bindings."""
+        samples = (bindings.taken(np.array([row])) for row in np.linspace(0, bindings.size - 1, 5, dtype=int))
+        self.builder.foresee(bindings.size * min(sum(map(_size, self._constraints(condition, s))) for s in samples))
 
     def _constraints(self, node: Node, bindings: Bindings) -> Iterator[Block]:
         node, bindings = self.data.inlined(node, bindings)

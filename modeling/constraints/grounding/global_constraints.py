@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -27,6 +27,7 @@ from modeling.constraints.grounding.terms import (
     negation,
 )
 from modeling.expressions.declarations import Domain
+from modeling.expressions.meter import METER, STEPS_A_TERM
 from modeling.expressions.predicates import rows_of
 from modeling.expressions.sequences import hashable, unique
 from modeling.expressions.values import Keys, Value, items_of, keys_of
@@ -36,6 +37,11 @@ _FEW_LETTERS = 256
 
 def variables(encoder: Encoder, affines: Sequence[Affine]) -> Ints:
     return encoder.builder.numbers([linear.variable_of(encoder.builder, affine) for affine in affines])
+
+
+def foresee_pairs(items: Sized) -> None:
+    """Of a decomposition that compares every two items."""
+    METER.foresee(STEPS_A_TERM * len(items) ** 2 // 2)
 
 
 def all_different(encoder: Encoder, xs: Value) -> Condition:
@@ -63,8 +69,10 @@ def _differ_where_present(encoder: Encoder, items: Sequence[tuple[Condition, Val
     pairs = [(present, affine) for (present, _), affine in zip(items, sums, strict=True)]
     ends = [int(end) for affine in sums for end in linear.bounds(encoder.builder, affine)] or [0]
     if len(pairs) < 12 or max(ends) - min(ends) > len(pairs):
+        foresee_pairs(pairs)
         return all_of(negation(all_of([p, q, same(encoder, a, b)])) for (p, a), (q, b) in combinations(pairs, 2))
-    takers = ([all_of([p, same(encoder, a, value)]) for p, a in pairs] for value in range(min(ends), max(ends) + 1))
+    values = range(min(ends), max(ends) + 1)
+    takers = ([all_of([p, same(encoder, a, value)]) for p, a in pairs] for value in METER.paced(values))
     counts = (linear.combination(((1, encoder.indicator(takes)) for takes in column), -1) for column in takers)
     return all_of(linear.compared(encoder.builder, excess, "<=") for excess in counts)
 
@@ -137,6 +145,7 @@ def inverse(encoder: Encoder, a: Value, b: Value) -> Condition:
     indices = range(len(forward))
 
     def decomposition() -> Condition:
+        foresee_pairs(forward + backward)
         links = [(same(encoder, forward[i], j), same(encoder, backward[j], i)) for i in indices for j in indices]
         both_ways = [any_of([negation(p), q]) for link in links for p, q in (link, link[::-1])]
         return all_of([*(_within(encoder, affine, indices) for affine in forward + backward), *both_ways])
@@ -155,6 +164,7 @@ def circuit(encoder: Encoder, successor: Value) -> Condition:
 
     def decomposition() -> Condition:
         """With distinct successors, the walk from node 0 comes back; it must not do so early."""
+        foresee_pairs(nexts)
         safe = tuple(clamped(encoder.builder, affine, 0, len(nexts) - 1) for affine in nexts)
         walk = [safe[0]]
         while len(walk) < len(nexts) - 1:
@@ -183,7 +193,7 @@ def table(encoder: Encoder, xs: Value, allowed: Value) -> Condition:
     rows = rows_of(allowed, len(items), "the table")
 
     def decomposition() -> Condition:
-        return any_of(same(encoder, tuple(items), row) for row in rows)
+        return any_of(same(encoder, tuple(items), row) for row in METER.paced(rows))
 
     def native() -> Table:
         columns = [
@@ -217,13 +227,13 @@ def regular(encoder: Encoder, xs: Value, transitions: Value, start: Value, accep
     def by_state() -> Condition:
         """A helper for the state after each letter, or -1."""
         state: Value = 0
-        for letter in letters:
+        for letter in METER.paced(letters):
             state = tabulated(encoder, lambda *key: step.get(key, -1), state, letter)
         return truth(encoder, tabulated(encoder, final.__contains__, state))
 
     def by_reachable_states() -> Condition:
         reached: list[Condition] = [at == 0 for at in range(len(state_code))]
-        for letter in letters:
+        for letter in METER.paced(letters):
             ways: list[list[Condition]] = [[] for _ in reached]
             for source, value, target in moves:
                 ways[target].append(all_of([reached[source], same(encoder, letter, value)]))

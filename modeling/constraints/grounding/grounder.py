@@ -31,7 +31,7 @@ from modeling.constraints.model import ConstraintModel, Entry, code_of
 from modeling.errors import SpecError
 from modeling.expressions.declarations import Declaration
 from modeling.expressions.evaluator import Names, OnDemand
-from modeling.expressions.meter import METER
+from modeling.expressions.meter import METER, STEPS_A_TERM
 from modeling.expressions.nodes import Node, located
 from modeling.expressions.values import Cell, Value, describe
 
@@ -143,6 +143,7 @@ def decision_builder(variables: list[Declaration]) -> Builder:
 def unknown(encoder: Encoder, variable: Declaration, start: int) -> Value:
     """The variable as terms, given the number of its first element."""
     domain, numbers = variable.domain, range(start, start + variable.size)
+    METER.charge(STEPS_A_TERM // 2 * variable.size)
     if domain.is_integer:
         return variable.shaped([linear.unit(number) for number in numbers])
     if domain.is_boolean:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from modeling.constraints.flat import Relation, Sum, related
 from modeling.constraints.grounding.builder import Builder, check_magnitude
 from modeling.constraints.grounding.terms import Affine, Among, Condition, Exact, Literal, Row
-from modeling.expressions.meter import METER
+from modeling.expressions.meter import METER, STEPS_A_TERM
 
 
 def combination(parts: Iterable[tuple[Exact, Affine]], constant: Exact = 0) -> Affine:
@@ -76,6 +76,7 @@ def variable_of(builder: Builder, affine: Affine, within: tuple[int, int] | None
 
 def compared(builder: Builder, affine: Affine, relation: Relation | str) -> Condition:
     """`affine == 0`, `!= 0`, `<= 0` or `< 0`."""
+    METER.charge(STEPS_A_TERM)
     affine = scaled(affine, denominator(affine), int(relation == "<"))
     kept: Relation = "==" if relation == "==" else "!=" if relation == "!=" else "<="
     variables, coefficients, constant = _whole_terms(builder, affine)
@@ -93,6 +94,7 @@ def compared(builder: Builder, affine: Affine, relation: Relation | str) -> Cond
 
 
 def among(builder: Builder, variable: int, values: Iterable[int]) -> Condition:
+    METER.charge(STEPS_A_TERM)
     domain = builder.domain(variable)
     members = domain if isinstance(domain, range) else set(domain)
     kept = frozenset(value for value in values if value in members)

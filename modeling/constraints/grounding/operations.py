@@ -21,11 +21,13 @@ from modeling.constraints.grounding.terms import (
 from modeling.expressions import arithmetic
 from modeling.expressions.functions import FUNCTIONS, Function
 from modeling.expressions.predicates import GLOBALS
-from modeling.expressions.values import Value
+from modeling.expressions.values import Value, check_length
 
 
 def _concat(encoder: Encoder, *sequences: Value) -> Filtered:
-    return Filtered([item for sequence in sequences for item in relations.present_items(sequence)])
+    parts = list(map(relations.present_items, sequences))
+    check_length(sum(map(len, parts)))
+    return Filtered([item for part in parts for item in part])
 
 
 def _absolute(encoder: Encoder, value: Value) -> Value:

@@ -8,7 +8,7 @@ from itertools import combinations
 from modeling.constraints.flat import Cumulative, NoOverlap
 from modeling.constraints.grounding import linear
 from modeling.constraints.grounding.encoder import Encoder
-from modeling.constraints.grounding.global_constraints import variables
+from modeling.constraints.grounding.global_constraints import foresee_pairs, variables
 from modeling.constraints.grounding.merging import codes, either
 from modeling.constraints.grounding.numeric import extremum, numeric
 from modeling.constraints.grounding.relations import fixed_leaves, ordered
@@ -22,6 +22,7 @@ from modeling.constraints.grounding.terms import (
     any_of,
     negation,
 )
+from modeling.expressions.meter import METER
 from modeling.expressions.predicates import task_columns
 from modeling.expressions.values import Value
 
@@ -38,6 +39,7 @@ def no_overlap(encoder: Encoder, starts: Value, durations: Value) -> Condition:
         return NoOverlap(*(variables(encoder, column) for column in zip(*tasks, strict=True)))
 
     def decomposition() -> Condition:
+        foresee_pairs(tasks)
         return all_of(
             any_of([_done_by(encoder, a, b[0]), _done_by(encoder, b, a[0])]) for a, b in combinations(tasks, 2)
         )
@@ -69,7 +71,9 @@ def cumulative(encoder: Encoder, starts: Value, durations: Value, demands: Value
     _check_ends(encoder, begin, length)
     linear.check_size(encoder.builder, linear.combination((1, x) for x in need))
     # The load rises only when a task starts.
-    return not begin or all_of([*sensible, GlobalCall(Cumulative, native, lambda: all_of(map(fits_at, begin)))])
+    return not begin or all_of(
+        [*sensible, GlobalCall(Cumulative, native, lambda: all_of(map(fits_at, METER.paced(begin))))]
+    )
 
 
 def _columns(encoder: Encoder, function: str, *columns: Value) -> list[list[Affine]]:

@@ -12,7 +12,7 @@ from modeling.constraints.grounding import paths
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.merging import dependent, either
 from modeling.constraints.grounding.operations import operation
-from modeling.constraints.grounding.relations import present_items, quantified, truth
+from modeling.constraints.grounding.relations import quantified, truth
 from modeling.constraints.grounding.terms import (
     NOTHING,
     Choice,
@@ -34,7 +34,7 @@ from modeling.expressions.meter import METER
 from modeling.expressions.nodes import Apply, Block, Clause, Compare, Comprehension, Conditional, Logic, Node, located
 from modeling.expressions.parser import has_slice
 from modeling.expressions.predicates import GLOBALS
-from modeling.expressions.values import Value, check_length, is_array
+from modeling.expressions.values import Value, gathered, is_array, items_of
 
 Guards: TypeAlias = tuple[Condition, ...]
 GuardedLoop: TypeAlias = Callable[[Names, State, Guards], Iterator[Guards]]
@@ -144,18 +144,18 @@ class Symbolic(Evaluator):
         loop, element, encoder = self.guarded_bindings(node.clauses), self.compile(node.element), self.encoder
 
         def run(names: Names, state: State) -> Value:
-            pairs = [
-                (guards, encoder.under(guards, element, names, state) if guards else element(names, state))
-                for guards in loop(names, state, ())
-            ]
-            check_length(len(pairs))
-            if any(item is NOTHING and not guards for guards, item in pairs):
-                return NOTHING
-            if any(guards for guards, _ in pairs):
-                return Filtered([(all_of(guards), item) for guards, item in pairs])
-            return tuple(item for _, item in pairs)
+            conditions: list[Guards] = []
 
-        return run
+            def item(guards: Guards) -> Value:
+                conditions.append(guards)
+                return encoder.under(guards, element, names, state) if guards else element(names, state)
+
+            items = gathered(map(item, loop(names, state, ())))
+            if any(value is NOTHING and not guards for guards, value in zip(conditions, items, strict=True)):
+                return NOTHING
+            return Filtered(list(zip(map(all_of, conditions), items, strict=True))) if any(conditions) else items
+
+        return applied(node, lambda value: value, [run])
 
     def quantifier(self, node: Apply, items: Comprehension) -> Run:
         loop, element, encoder = self.guarded_bindings(items.clauses), self.compile(items.element), self.encoder
@@ -205,9 +205,9 @@ class Symbolic(Evaluator):
             return [(Settled(False), NOTHING)]
         if isinstance(value, Choice):
             value = self.function("flatten")(value)
-        pairs = zip(repeat(True), value) if isinstance(value, range) else present_items(value)
-        METER.charge(len(value if isinstance(value, range) else pairs))  # type: ignore[arg-type]
-        return pairs
+        items = value.items if isinstance(value, Filtered) else value if isinstance(value, range) else items_of(value)
+        METER.charge(len(items))
+        return METER.paced(items) if isinstance(value, Filtered) else zip(repeat(True), METER.paced(items))
 
     def guarded_bindings(self, clauses: Sequence[Clause]) -> GuardedLoop:
         """Like `bindings`, but each comes with the conditions on which it is made."""

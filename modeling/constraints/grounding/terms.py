@@ -10,7 +10,7 @@ from typing import NoReturn, TypeAlias
 from modeling.constraints.flat import Global, Relation
 from modeling.errors import SpecError
 from modeling.expressions.meter import METER
-from modeling.expressions.values import Value
+from modeling.expressions.values import Pending, Value
 
 Exact: TypeAlias = int | Fraction
 
@@ -19,14 +19,11 @@ class NoEncoding(Exception):
     """The operation has no encoding for these operands, so it is tabulated."""
 
 
-class Term:
+class Term(Pending):
     __slots__ = ()
 
     def __bool__(self) -> NoReturn:
         raise SpecError("this must be known from the data, so it cannot depend on a decision variable")
-
-    def __str__(self) -> str:
-        return "a value that depends on decision variables"
 
 
 @dataclass(slots=True, eq=False)
