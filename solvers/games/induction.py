@@ -1,21 +1,17 @@
-"""The values of a graph's positions, worked backwards from the ends. A game that goes on for ever is worth 0."""
+"""The values of a graph without chance, worked backwards from the ends. A game that goes on for ever is worth 0."""
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from solvers.budget import Budget, Pulse
-from solvers.games.graph import CHANCE, ENDED, Graph
+from solvers.games.graph import Graph
 from solvers.games.tree import PATIENCE
 from solvers.machine import Words
 from solvers.native.twins import Twin
-
-_STILL = 1e-14  # of the largest result: a sweep that changes no value by more is the last
-_AGREED = 1e-9
 
 
 @dataclass(frozen=True)
@@ -28,7 +24,7 @@ class Backwards:
 
 
 def induct(graph: Graph, budget: Budget) -> None:
-    """Without chance: every position's exact value and distance."""
+    """Give every position its exact value and distance."""
     count = graph.positions.count
     ends = np.flatnonzero(graph.values[:count])
     ends = ends[np.argsort(-graph.values[ends], kind="stable")]
@@ -80,53 +76,3 @@ def settle(graph: Graph, back: Backwards, pulse: Pulse, winner: int, ends: Words
                     graph.values[parent], graph.distances[parent] = graph.values[child], graph.distances[child] + 1
                     back.queue[tail] = parent
                     tail += 1
-
-
-def iterate_values(graph: Graph, budget: Budget) -> bool:
-    """With chance: value iteration, from above and from below. The values are exact if the two meet.
-
-    They stay apart where the players can go round in circles for ever. The estimates then come from a start at 0.
-    """
-    count = graph.positions.count
-    values, is_open = graph.values[:count], graph.kinds[:count] != ENDED
-    scale = float(np.abs(values).max())
-    twin = Twin(sweep, budget, 10 * PATIENCE)
-
-    def converge(start: float) -> None:
-        values[is_open] = start
-        while not budget.exhausted():
-            change = (twin.native if count > PATIENCE else twin.step)(graph, budget.pulse)
-            budget.note = f"{count:,} positions, values still move by {change:.0e}"
-            if change <= _STILL * scale:
-                break
-
-    converge(scale)
-    from_above = values.copy()
-    converge(-scale)
-    is_exact = bool(np.abs(from_above - values).max() <= _AGREED * scale)
-    if is_exact:
-        values[:] = (from_above + values) / 2
-    else:
-        converge(0)
-    return is_exact
-
-
-def sweep(graph: Graph, pulse: Pulse) -> float:
-    """Back up every position once, the latest first, and give the largest change."""
-    change = 0.0
-    for number in range(graph.expanded - 1, -1, -1):
-        kind = int(graph.kinds[number])
-        if pulse.stopped():
-            break
-        if kind != ENDED:
-            value = 0.0 if kind == CHANCE else -math.inf if kind == 0 else math.inf
-            for edge in range(graph.first_edge[number], graph.first_edge[number + 1]):
-                child = float(graph.values[graph.children[edge]])
-                if kind == CHANCE:
-                    value += float(graph.chances[edge]) * child
-                else:
-                    value = max(value, child) if kind == 0 else min(value, child)
-            change = max(change, abs(value - float(graph.values[number])))
-            graph.values[number] = value
-    pulse.add(graph.expanded)
-    return change

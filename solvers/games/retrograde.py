@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from solvers.games.graph import Graph
-from solvers.games.induction import induct, iterate_values
+from solvers.games.induction import induct
+from solvers.games.iteration import iterate_values
 from solvers.games.job import Answer, Job, LoadableGame
 from solvers.games.line import AnyGame
 from solvers.games.positions import ABSENT

@@ -85,6 +85,16 @@ def test_value_iteration_solves_cycles_with_chance():
     assert solve(modeling.load("pig", {"target": 10}), "retrograde").value == pytest.approx(0.418848646)
 
 
+def test_values_in_cycles_with_chance_are_a_fixed_point():
+    for seed in range(15):
+        game = GraphGame(seed, cycles=True, chance=True)
+        game.odds.update({n: [1, 2, 1][: len(game.edges[n])] + [1] for n in range(14)})
+        game.edges = [[*targets, 13] for targets in game.edges]
+        after = [solve(game, "retrograde", moves=[n]).value for n in game.edges[0]]
+        mean = sum(weight * value for weight, value in zip(game.odds[0], after, strict=True)) / sum(game.odds[0])
+        assert solve(game, "retrograde").value == pytest.approx(mean, abs=1e-9), seed
+
+
 def test_value_iteration_proves_nothing_where_play_can_go_on_for_ever():
     game = GraphGame(0, size=3, chance=True)
     game.edges, game.ends, game.movers = [[0, 1], [2], []], {2: -1}, [0, 0, 0]
