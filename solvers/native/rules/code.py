@@ -146,6 +146,10 @@ def copy(target: str, source: str, size: object) -> None:
     intrinsic("void", "memmove.p0.p0.i64", f"ptr {target}", f"ptr {source}", f"i64 {size}", "i1 false")
 
 
+def clear(address: str, size: int) -> None:
+    intrinsic("void", "memset.p0.i64", f"ptr {address}", "i8 0", f"i64 {size}", "i1 false")
+
+
 def enter(block: Block) -> None:
     """Start writing a new block."""
     current().blocks.append(block)

@@ -141,7 +141,7 @@ class Scratch:
 
     def __init__(self, length: int, high: int = 1) -> None:
         self._address, self._high = code.reserve(4 * length), high
-        code.intrinsic("void", "memset.p0.i64", f"ptr {self._address}", "i8 0", f"i64 {4 * length}", "i1 false")
+        code.clear(self._address, 4 * length)
 
     def get(self, at: Number) -> Number:
         loaded = emit(f"load i32, ptr {shifted(self._address, at * 4)}")

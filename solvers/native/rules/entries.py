@@ -24,12 +24,12 @@ from solvers.native.rules.expressions import Frame, Program
 from solvers.native.rules.flow import Body, Deposits, branch, each
 from solvers.native.rules.moments import Moment
 from solvers.native.rules.moves import Group, by_rule, scrambled
-from solvers.native.rules.numbers import Int, Number, double, greatest, negation, require, word
+from solvers.native.rules.numbers import GREATEST, LEAST, Int, Number, double, greatest, negation, require, word
 from solvers.native.rules.operators import is_sequence, same
 from solvers.native.rules.packing import Packing
 from solvers.native.rules.rule import AMOUNT, BINDINGS_AT, LoweredRule, player, record_at
 from solvers.native.rules.state import MOVER, Cramped, Layout, State, declared_type
-from solvers.native.rules.types import Reals
+from solvers.native.rules.types import Lists, Reals, ints
 from solvers.native.rules.values import Choice, Run, number, parts_of
 
 _AT, _TO, _MOVE = (Int(f"%{name}", 0, 2**31) for name in ("at", "to", "move"))
@@ -61,9 +61,8 @@ class Entries:
         self._moves = Group(self._program, "moves", [self._rules[rule] for rule in model.rules])
         self._others = Group(self._program, "others", [self._rules[rule] for rule in others])
         self._packing = Packing(model, is_game)
-        self._record_size = (
-            (BINDINGS_AT + max([0, *(rule.bindings.size for rule in self._rules.values())]) + 7) // 8 * 8
-        )
+        bindings = max((rule.bindings.size for rule in self._rules.values()), default=0)
+        self._record_size = (BINDINGS_AT + bindings + 7) // 8 * 8
         self._program.module.parts[f"@record_size = private constant i64 {self._record_size}"] = None
 
     @property
@@ -168,17 +167,16 @@ class Entries:
             code.copy(self._slot(_TO), self._slot(_AT), self._layout.size)
             control.give(0)
         with self._entry("i64 @pack", "i64 %at, ptr %words"):
-            for at, packed in enumerate(packing.packed(self._state(), packing.state_words)):
-                write(f"store i64 {packed}, ptr {shifted('%words', 8 * at)}")
+            packing.pack(self._state(), "%words", packing.state_words)
             control.give(0)
         with self._entry("i64 @unpack", "ptr noalias %words, i64 %at"):
             packing.unpack("%words", self._state())
             control.give(0)
         with self._entry("i64 @hash", "i64 %at"):
-            mixed = "0"
-            for packed in packing.packed(self._state(), packing.key_words):
-                mixed = scrambled(emit(f"xor i64 {mixed}, {packed}"))
-            code.leave(f"i64 {emit(f'lshr i64 {scrambled(mixed)}, 1')}")
+            key, mixed = Lists(ints(LEAST, GREATEST), ints(packing.key_words, packing.key_words)), Register()
+            packing.pack(self._state(), words := code.reserve(key.size), packing.key_words)
+            each(key.load(words), lambda part: mixed.set(scrambled(mixed.get(), part)))
+            control.give(Int(emit(f"lshr i64 {word(scrambled(mixed.get()))}, 1")))
         with self._entry("double @zero", "i64 %at", "0.0"):
             code.leave("double 0.0")
 
@@ -265,14 +263,13 @@ def _records(row: Number) -> str:
 
 
 def _move_id(record: str, rule: LoweredRule) -> Number:
-    mixed = Register(rule.number)
+    mixed = Register(rule.number << 32)
 
     def absorb(value: Value) -> None:
         if isinstance(value, Int | Choice):
-            number_ = value.index if isinstance(value, Choice) else value
-            mixed.set(Int(emit(f"add i64 {emit(f'mul i64 {word(mixed.get())}, 1000003')}, {word(number_)}")))
+            mixed.set(scrambled(mixed.get(), value.index if isinstance(value, Choice) else value))
         elif isinstance(value, Run | tuple | dict):
             each(value if isinstance(value, Run) else parts_of(value), absorb)
 
     absorb(rule.bindings.load(shifted(record, BINDINGS_AT)))
-    return Int(emit(f"and i64 {scrambled(word(mixed.get()))}, {MOVE_IDS - 1}"))
+    return Int(emit(f"and i64 {word(scrambled(mixed.get()))}, {MOVE_IDS - 1}"))

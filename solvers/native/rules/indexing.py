@@ -11,8 +11,8 @@ from modeling.expressions import indexing as plain
 from modeling.expressions.values import Cell, FromEnd, Value, indexed
 from solvers.native.rules import code
 from solvers.native.rules.code import NotLowered
-from solvers.native.rules.control import shifted
-from solvers.native.rules.flow import branch, by_sort, mapped, remade
+from solvers.native.rules.control import repeat, shifted
+from solvers.native.rules.flow import Result, branch, by_sort, mapped, remade
 from solvers.native.rules.inference import as_run, example, item_type, join, stored, type_of
 from solvers.native.rules.numbers import (
     Number,
@@ -108,10 +108,24 @@ def item(base: Value, key: Value) -> Value:
         values = as_run(tuple(base.values()))
         return values.item(position(values, place_among(base, key)))
     sample = example(base) if not isinstance(base, Run | tuple) else ()
+    if isinstance(sample, dict) and possibilities((base, key)) > 16 * FEW:
+        return _searched(base, key)
     if isinstance(sample, dict) or (isinstance(sample, str) and isinstance(key, slice)):
         return tabulate(plain.item, base, key)
     run = as_run(base)
     return _sliced(run, key) if isinstance(key, slice) else run.item(position(run, key))
+
+
+def _searched(mappings: Choice, key: Value) -> Value:
+    """Many mappings with few keys each, as in a sparse graph, are searched and not tabulated."""
+    keys, found = as_run(mappings), Result()
+    values = as_run(tabulate(lambda mapping: tuple(mapping.values()), mappings))
+
+    def search() -> None:
+        repeat(keys.length, lambda at: found.give_if(same(keys.item(at), key), item_at(values, at)))
+        code.fault()
+
+    return found.of(search)
 
 
 def _plainly(base: Value, key: Value) -> Value:

@@ -94,13 +94,13 @@ class NativeMachine:
         return int(self.cells[_FAULT]) != 0
 
     def load(self, position: Position, at: int) -> None:
-        self.unpack(np.array(self._packing.words_of(position), dtype=np.int64), at)
+        self.unpack(self._packing.words_of(position), at)
 
     def read(self, at: int) -> Position:
         words, cells = np.zeros(self.state_words, dtype=np.int64), self.cells.copy()
         cells[_FAULT] = 0
         call_int(self.pack_at, cells, at, words)
-        position: Position = self._packing.position_of(words.tolist())
+        position: Position = self._packing.position_of(words)
         return position
 
     def fault_line(self) -> list[Position]:

@@ -130,7 +130,7 @@ class Group:
                 control.give(True)
             code.copy(record, record_at("%out", left - 1), word(record_size()))
             count.add(-1)
-            bits.set(Int(emit(f"lshr i64 {scrambled(word(bits.get()))}, 1")))
+            bits.set(Int(emit(f"lshr i64 {word(scrambled(bits.get()))}, 1")))
 
         loop(1, turn)
 
@@ -147,12 +147,13 @@ def _over(count: Number, body: Callable[[Number], object]) -> None:
     loop(1, turn)
 
 
-def scrambled(operand: str) -> str:
-    """The two halves of a product, folded together, which scatters every bit."""
-    salted = emit(f"xor i64 {operand}, {_SCRAMBLER >> 3}")
+def scrambled(number: Number, other: Number = 0) -> Number:
+    """A hash of one or two words: the halves of a wide product, folded together."""
+    both = emit(f"xor i64 {word(number)}, {word(other)}")
+    salted = emit(f"xor i64 {both}, {_SCRAMBLER >> 3}")
     wide = emit(f"mul i128 {emit(f'zext i64 {salted} to i128')}, {_SCRAMBLER}")
     high = emit(f"trunc i128 {emit(f'lshr i128 {wide}, 64')} to i64")
-    return emit(f"xor i64 {high}, {emit(f'trunc i128 {wide} to i64')}")
+    return Int(emit(f"xor i64 {high}, {emit(f'trunc i128 {wide} to i64')}"))
 
 
 def _scaled(bits: Number, count: Number) -> Number:

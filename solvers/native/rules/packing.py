@@ -1,16 +1,20 @@
 """Packs a position into as few words as its domains allow, with the key first.
 
 An element is one or more small codes (a cell has one for each coordinate). An array of bytes is packed by planes: one
-vector operation gathers the same bit of up to 64 codes.
+vector operation gathers the same bit of up to 64 codes. A variable that would take too much code is copied as it lies.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import struct
+from collections.abc import Iterator
 from dataclasses import dataclass
+
+import numpy as np
 
 from modeling.expressions.values import Cell, Value
 from modeling.rules.model import Position, RulesModel
+from solvers.machine import Words
 from solvers.native.rules import code
 from solvers.native.rules.code import emit, write
 from solvers.native.rules.control import repeat, shifted
@@ -19,6 +23,7 @@ from solvers.native.rules.state import MOVER, State, declared_type
 from solvers.native.rules.types import Choices, Ints, Tuples, Type
 
 _SHORTEST_PLANE = 6
+_MOST_FIELDS = 96
 _WORD = 64
 
 
@@ -58,6 +63,8 @@ class Packing:
         self._model = model
         self._elements = {name: declared_type(declaration.domain) for name, declaration in model.state.items()}
         self._fields: list[_Field] = []
+        self._copied: dict[str, int] = {}
+        """The first word of each variable that is copied."""
         self._used: list[int] = [0]
         self._first_open = 0
         for name in [*(name for name in model.state if name not in model.hidden), *[""] * has_mover]:
@@ -73,15 +80,22 @@ class Packing:
 
     def _add(self, name: str) -> None:
         kinds, offset = self._kinds(name), 0
-        if len(kinds) >= _SHORTEST_PLANE and len(set(kinds)) == 1 and kinds[0].size == 1 and _bits(kinds[0]):
+        is_planar = len(kinds) >= _SHORTEST_PLANE and len(set(kinds)) == 1 and kinds[0].size == 1 and _bits(kinds[0])
+        if (len(kinds) * _bits(kinds[0]) // _WORD if is_planar else len(kinds)) > _MOST_FIELDS:
+            self._copied[name] = len(self._used)
+            self._used += [_WORD] * -(-self._bytes(name).size // 8)
+        elif is_planar:
             for first in range(0, len(kinds), _WORD):
                 width = min(_WORD, len(kinds) - first)
                 for plane in range(_bits(kinds[0])):
                     self._fields.append(_Field(name, first, first, kinds[0], plane, width, *self._room(width)))
-            return
-        for first, kind in enumerate(kinds):
-            self._fields.append(_Field(name, first, offset, kind, None, _bits(kind), *self._room(_bits(kind))))
-            offset += kind.size
+        else:
+            for first, kind in enumerate(kinds):
+                self._fields.append(_Field(name, first, offset, kind, None, _bits(kind), *self._room(_bits(kind))))
+                offset += kind.size
+
+    def _bytes(self, name: str) -> struct.Struct:
+        return struct.Struct("=" + "".join({1: "b", 2: "h", 4: "i", 8: "q"}[kind.size] for kind in self._kinds(name)))
 
     def _room(self, width: int) -> tuple[int, int]:
         """The first gap that is wide enough, among the last few words."""
@@ -91,7 +105,7 @@ class Packing:
         self._used[word] += width
         return word, self._used[word] - width
 
-    def words_of(self, position: Position) -> list[int]:
+    def words_of(self, position: Position) -> Words:
         codes = {"": [position.mover]}
         for (name, declaration), value in zip(self._model.state.items(), position.values, strict=True):
             codes[name] = [
@@ -105,17 +119,22 @@ class Packing:
                 some = codes[field.name][field.first : field.first + field.width]
                 bits = sum((each - field.kind.low >> field.plane & 1) << at for at, each in enumerate(some))
             words[field.word] |= bits << field.shift
-        return [word - 2**_WORD * (word >> _WORD - 1) for word in words]
+        packed = np.array(words, dtype=np.uint64).view(np.int64)
+        for name, first in self._copied.items():
+            self._bytes(name).pack_into(packed.data, 8 * first, *codes[name])
+        return packed
 
-    def position_of(self, words: Sequence[int]) -> Position:
+    def position_of(self, words: Words) -> Position:
         codes = {name: [kind.low for kind in self._kinds(name)] for name in ["", *self._model.state]}
         for field in self._fields:
-            bits = words[field.word] >> field.shift & (1 << field.width) - 1
+            bits = int(words[field.word]) >> field.shift & (1 << field.width) - 1
             if field.plane is None:
                 codes[field.name][field.first] += bits
             else:
                 for at in range(field.width):
                     codes[field.name][field.first + at] += (bits >> at & 1) << field.plane
+        for name, first in self._copied.items():
+            codes[name] = list(self._bytes(name).unpack_from(words.data, 8 * first))
         values = []
         for name, declaration in self._model.state.items():
             stream, members = iter(codes[name]), declaration.domain
@@ -125,18 +144,25 @@ class Packing:
             values.append(declaration.shaped(elements))
         return Position(tuple(values), codes[""][0])
 
-    def packed(self, state: State, count: int) -> list[str]:
-        """Write the code that gives the first so many words."""
-        words, places = ["0"] * count, self._places(state, is_read=True)
+    def pack(self, state: State, words: str, count: int) -> None:
+        """Write the code that stores the first so many words."""
+        places, made = self._places(state, is_read=True), dict[int, str]()
         for field in self._fields:
-            if field.word < count and field.width:
+            if field.word < count:
                 bits = emit(f"shl i64 {_gathered(field, shifted(places[field.name], field.offset))}, {field.shift}")
-                words[field.word] = emit(f"or i64 {words[field.word]}, {bits}")
-        return words
+                made[field.word] = emit(f"or i64 {made.get(field.word, 0)}, {bits}")
+        code.clear(words, 8 * count)
+        for at, word in made.items():
+            write(f"store i64 {word}, ptr {shifted(words, 8 * at)}")
+        for name, first in self._copied.items():
+            if first < count:
+                code.copy(shifted(words, 8 * first), places[name], self._bytes(name).size)
 
     def unpack(self, words: str, state: State) -> None:
         places = self._places(state, is_read=False)
         MOVER.store(places[""], 0)
+        for name, first in self._copied.items():
+            code.copy(places[name], shifted(words, 8 * first), self._bytes(name).size)
         for field in self._fields:
             word = emit(f"lshr i64 {emit(f'load i64, ptr {shifted(words, 8 * field.word)}')}, {field.shift}")
             _scatter(field, shifted(places[field.name], field.offset), word)

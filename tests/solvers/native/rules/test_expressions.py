@@ -34,6 +34,7 @@ state:
   board: {shape: [3, 4], domain: [red, green], start: red}
   wide: {shape: [9, 9], domain: 0..1, start: 0}
   cube: {shape: [2, 2, 3], domain: bool, start: false}
+  long: {shape: 101, domain: -1..999, start: 0}
   spot: {domain: cells(board), start: "(0, 0)"}
   trail: {shape: 2, domain: cells(board), start: "(0, 0)"}
   maybe: {domain: "concat(cells(board), ['grey'])", start: grey}
@@ -121,7 +122,8 @@ sum(digest(xs[(i * i + 3 * i + 1) % 3 + i // 2 - i % 2 * (i // 3):]) for i in ra
 digest(xs[:b] + xs[2:])
 (xs == (0, 1, 2, 3), xs[:b] == xs[4 - b:], board[0] != board[1], spot == trail[0], spot == maybe, maybe == 'grey')
 xs == a
-(a in xs, a not in ys, hue in board, spot in trail, (b, a) in steps, xs[:2] in wide[:, :2], big in (2, 3), b in range(a))
+(a in xs, a not in ys, hue in board, spot in trail, (b, a) in steps, xs[:2] in wide[:, :2], big in (2, 3))
+b in range(a)
 board[maybe] == red
 (len(ragged[b]), red in ragged[b], count(ragged[b], blue), any(v == hue for v in ragged[b]))
 sum((ragged[b][a] + 1,))
@@ -129,6 +131,7 @@ sum(ragged[b])
 (items[b % 3].price, items.price[b % 3], items[b % 3].name == hue, len(items[b % 3].tags), 'b' in items[b % 3].tags)
 (sum(links[hue][to] for to in links[hue]), len(links[hue]), big in sparse, {'p': a, 'q': b}['pq'[b % 2]])
 links[hue][blue] + sparse[big]
+({0: 1, 3: 2}, {2: 7}, {-3: 4, 0: 5}, {})[b][big]
 (len(hue), hue[b % 3] == hue[1], f'{hue}{a}' == 'red1', lower(hue + 'X') == 'redx', square(board, spot) == 'b2')
 (sum(xs), sum(wide), sum(cube), sum(xs, 0.5), sum(v / 2 for v in xs if v), sum(trail[0]), len([v for v in xs if v]))
 sum(big for v in xs if v)
