@@ -26,7 +26,7 @@ def position(model: GameModel, row: list[str]) -> Position:
     state["king_at"] = model.state["king_at"].shaped(cells[::2])
     for name, men, empty in (("piece", "king rook king", "none"), ("owner", "white white black", "nobody")):
         placed = dict(zip(cells, men.split(), strict=True))
-        state[name] = model.state[name].shaped([placed.get(cell, empty) for cell in model.state[name].indices()])
+        state[name] = model.state[name].shaped([placed.get(Cell(cell), empty) for cell in model.state[name].indices()])
     return Position(tuple(state.values()), mover=1)
 
 

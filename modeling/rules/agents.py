@@ -42,14 +42,14 @@ def parse_agent(scope: Scope, name: Text, written: schema.Agent, evaluations: Co
         raise SpecError(f"an agent cannot be called '{name}'", name.start, "avoid `random`, `human` and `:`")
     _check_among(written.evaluation, evaluations, "evaluation")
     _check_among(written.plays, players, "player")
-    settings = {"depth": written.depth, "evaluation": written.evaluation, **written.options}
+    settings = [("depth", written.depth), ("evaluation", written.evaluation), *written.options.items()]
     extend = scope.expression(written.extend) if written.extend else None
     return DeclaredAgent(
         name,
         tuple(_parse_row(scope, row) for row in written.table),
         written.backend,
         Path(written.trained.start.source.name).parent / written.trained if written.trained else None,
-        ",".join(f"{key}={value}" for key, value in settings.items() if value is not None),
+        ",".join(f"{key}={value}" for key, value in settings if value is not None),
         Apply(extend.text, extend.index, "truth", (extend,)) if extend else None,
         tuple(map(scope.expression, written.prefer)),
         players.index(written.plays) if written.plays else None,

@@ -9,6 +9,7 @@ import modeling
 import solvers
 from modeling.errors import SpecError
 from solvers.budget import Budget
+from solvers.games.agents import agent_named
 from solvers.games.census import census
 from solvers.games.job import Job
 from solvers.games.line import Line
@@ -106,6 +107,13 @@ def test_extension_and_preferences_equal_plain_minimax(model, size, depth):
         assert result.estimate == sign * scores[best]
     else:
         assert result.value == math.copysign(1, sign * scores[best])
+
+
+def test_the_interpreter_extends_and_prefers_alike(model):
+    jobs = [job_of(model, is_native) for is_native in (True, False)]
+    native, plain = (agent_named("deep", job.rules).choose(job) for job in jobs)
+    assert native == plain
+    assert len(native.moves) > 2
 
 
 def test_verify_counts_the_starts_and_gives_a_line_that_beats_the_agent(model):
