@@ -12,6 +12,7 @@ from modeling.rules.search import SearchModel
 from modeling.spec.params import DataSources
 from modeling.spec.reading import parse_spec, read_spec
 from modeling.spec.schema import ConstraintSpec, SearchSpec, Spec
+from modeling.views.painter import Painter
 
 Model: TypeAlias = ConstraintModel | SearchModel | GameModel
 
@@ -35,6 +36,10 @@ def loads(
 
 
 def model_of(spec: Spec) -> Model:
+    model: Model
     if isinstance(spec, ConstraintSpec):
-        return ConstraintModel(spec)
-    return SearchModel(spec) if isinstance(spec, SearchSpec) else GameModel(spec)
+        model = ConstraintModel(spec)
+    else:
+        model = SearchModel(spec) if isinstance(spec, SearchSpec) else GameModel(spec)
+    Painter(model.scope, spec.view)  # a mistake in the view is reported now, and not after a long search
+    return model

@@ -17,6 +17,7 @@ from modeling.expressions.values import (
     TooLarge,
     Undefined,
     Value,
+    advice,
     check_length,
     depth_of,
     describe,
@@ -73,8 +74,7 @@ def _on_numbers(symbol: str, compute: Binary) -> Binary:
         if symbol == "*" and isinstance(left, str) and isinstance(right, int):
             check_length(len(left) * right)
             return left * right
-        mapping = isinstance(left, dict) or isinstance(right, dict)
-        hint = "a mapping's values are `[m[key] for key in m]`" if mapping else ""
+        hint = advice(left) or advice(right)
         raise SpecError(f"`{symbol}` needs numbers, not {describe(left)} and {describe(right)}", None, hint)
 
     return apply
@@ -159,7 +159,8 @@ def ordering(symbol: str) -> Binary:
 
 
 def unordered(symbol: str, left: Value, right: Value) -> SpecError:
-    hint = "symbols have no order" if isinstance(left, str) or isinstance(right, str) else ""
+    is_symbol = isinstance(left, str) or isinstance(right, str)
+    hint = advice(left) or advice(right) or "symbols have no order; `find(xs, symbol)` gives a position" * is_symbol
     if isinstance(left, tuple) or isinstance(right, tuple):
         hint = "compare each item, as in `all(a < b for a, b in zip(xs, ys))`, or use `lex_le(xs, ys)`"
     return SpecError(f"`{symbol}` needs numbers, not {describe(left)} and {describe(right)}", None, hint)

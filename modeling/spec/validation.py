@@ -58,8 +58,17 @@ def _located(error: ErrorDetails, document: Entries) -> SpecError:
         return SpecError(f"{subject} {problem}", place)
     place = place_of(node) or place
     if expected := _EXPECTED.get(error["type"]):
-        return SpecError(f"{subject} should be {expected}, not {describe(node)}", place)
+        return SpecError(f"{subject} should be {expected}, not {describe(node)}", place, _form_of(error["loc"]))
     return SpecError(error["msg"].replace("Input", subject, 1), place)
+
+
+def _form_of(path: tuple[int | str, ...]) -> str:
+    match path:
+        case ("variables",) | ("variables", _):
+            return "a variable is written `x: {domain: 1..9}`, and an array `xs: {shape: 4, domain: 1..9}`"
+        case ("constraints",):
+            return "start each with `- `; a named one is `- {name: big, require: x > 1}`"
+    return ""
 
 
 def json_schema() -> dict[str, Any]:

@@ -48,7 +48,7 @@ def _as_table(value: Value) -> Table | None:
     if len(value) * len(first) > limits.DRAWN_MARKS:
         return None
     rows, columns = (tuple(map(spelled, keys_of(array))) for array in (value, first))
-    return Table(rows, columns, [[Mark(spelled(item)) for item in row] for row in value])
+    return Table(rows, columns, [[Mark(_written(item)) for item in row] for row in value])
 
 
 def _written(value: Value, most: int = _LISTED_ITEMS) -> str:

@@ -19,7 +19,6 @@ from solvers.budget import DEFAULT_MEMORY_MB, Budget
 from solvers.cli.options import Json
 from solvers.cli.printing import Status, say, warn
 from solvers.cli.progress import ProgressBar
-from solvers.report.scenes import painter
 from solvers.report.streams import as_json
 from solvers.result import RESULT_VERSION
 
@@ -64,7 +63,6 @@ class Common:
         """The spec's model, with these params over those of the options."""
         params = {**parse_params(self.params or ()), **(params or {})}
         model = modeling.load(spec, params, data=self.data, data_format=self.data_format)
-        painter(model)  # a mistake in the view is reported now, and not after a long search
         for warning in map(str, model.scope.warnings):
             if warning not in self._warned:
                 self._warned.add(warning)

@@ -13,6 +13,7 @@ from modeling.constraints.grounding.numeric import clamped
 from modeling.constraints.grounding.relations import same, truth
 from modeling.constraints.grounding.terms import (
     Affine,
+    Choice,
     Condition,
     Filtered,
     NoEncoding,
@@ -105,8 +106,8 @@ def inside(encoder: Encoder, array: Value, cell: Value) -> Condition:
 
 
 def find(encoder: Encoder, array: Value, sought: Value) -> Value:
-    if not isinstance(array, tuple):
-        raise NoEncoding
+    if not isinstance(array, tuple) or (is_plain(array) and _has_few_values(encoder, sought, 2 * len(array))):
+        raise NoEncoding  # a table is smaller than a chain of comparisons, and propagates better
     places = grids.cells(array, depth_of(sought))
     matches = [same(encoder, item, sought) for item in arithmetic.candidates(array, sought)]
     encoder.undefined_when(negation(any_of(matches)))
@@ -114,6 +115,13 @@ def find(encoder: Encoder, array: Value, sought: Value) -> Value:
     for place, match in zip(reversed(places), reversed(matches), strict=False):
         found = either(encoder, match, place, found)
     return dependent(encoder, found)
+
+
+def _has_few_values(encoder: Encoder, value: Value, most: int) -> bool:
+    if isinstance(value, Affine):
+        low, high = linear.bounds(encoder.builder, value)
+        return (high - low) * linear.denominator(value) < most
+    return isinstance(value, Choice)
 
 
 def line(encoder: Encoder, array: Value, sought: Value, length: Value) -> Condition:

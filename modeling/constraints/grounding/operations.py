@@ -61,6 +61,7 @@ _ENCODINGS: dict[str, Callable[..., Value]] = {
     "sum": relations.total,
     "count": relations.count,
     "len": relations.length,
+    "unique": relations.unique,
     "abs": _absolute,
     "int": numeric.truncated,
     "concat": _concat,

@@ -141,6 +141,17 @@ def length(encoder: Encoder, value: Value) -> Value:
     return linear.combination((1, encoder.indicator(present)) for present, _ in value.items)
 
 
+def unique(encoder: Encoder, value: Value) -> Filtered:
+    """An item stays if no earlier one equals it."""
+    if isinstance(value, Choice):
+        raise NoEncoding
+    items, kept = present_items(value), []
+    for at, (present, item) in enumerate(items):
+        repeats = any_of(all_of([there, same(encoder, earlier, item)]) for there, earlier in items[:at])
+        kept.append((encoder.named(all_of([present, negation(repeats)])), item))
+    return Filtered(kept)
+
+
 def quantified(encoder: Encoder, conjunction: bool, value: Value) -> Condition:
     pairs = [(present, truth(encoder, item)) for present, item in leaves(value)]
     if conjunction:

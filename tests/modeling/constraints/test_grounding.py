@@ -113,6 +113,27 @@ def test_mistakes_are_reported_at_their_line(constraint, message):
     assert error.value.place.line == 5
 
 
+@pytest.mark.parametrize(
+    ("constraint", "count"),
+    [
+        ("len(unique(x)) == 2", 18),
+        ("sum({v for v in x if v > 0}) == 3", 12),
+        ("unique(x) == [2, 0]", 3),
+        ("find([2, 1, 2], x[0]) != 1", 9),
+        ("not find([2, 1, 2], x[0] + x[1]) == 0", 18),
+    ],
+)
+def test_unique_and_find_on_variables(constraint, count):
+    model = model_of(constraint)
+    assert len(flat_models.solutions(ground(model, GLOBALS))) == len(brute_force(model)) == count
+
+
+def test_counting_the_values_in_use_needs_no_table_of_cases():
+    flat = ground(model_of("len(unique(x)) == 3", "x: {shape: 20, domain: 1..8}"), GLOBALS)
+    assert flat_models.is_solution(flat, [1, 5] + [8] * 18)
+    assert not flat_models.is_solution(flat, [5, 5] + [8] * 18)
+
+
 def test_an_objective_of_floats_is_refused_with_the_way_out():
     with pytest.raises(modeling.SpecError, match="round"):
         ground(model_of("true", more="minimize: sqrt(2) * x[0]"), GLOBALS)
