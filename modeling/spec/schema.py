@@ -113,7 +113,9 @@ class Start(Section):
     next: Expression | None = None
 
     def as_rule(self) -> GameRule:
-        return GameRule().model_copy(update=dict(self) | {"next": self.next or Text("mover", self.place)})
+        return GameRule.model_construct().model_copy(
+            update=dict(self) | {"next": self.next or Text("mover", self.place)}
+        )
 
 
 class Ending(Section):
