@@ -109,7 +109,7 @@ def search(job: Job, options: Options) -> Iterator[Answer]:
 def _deepen(job: Job, kernel: _Kernel, gradually: bool) -> Iterator[Answer]:
     tree, table = kernel.search.tree, kernel.search.table
     depth, nodes = min(1, job.horizon) if gradually else job.horizon, 0
-    while depth <= job.horizon:
+    while True:
         table.grow(4 * nodes if gradually else _ENTRIES_AT_ONCE, job.budget.memory_bytes // 2)
         before = tree.pulse.nodes()
         score, is_proved = kernel.run(depth)
@@ -128,10 +128,10 @@ def _deepen(job: Job, kernel: _Kernel, gradually: bool) -> Iterator[Answer]:
         is_final = is_proved and not (tree.is_won(score) and abs(score) < WIN)
         if is_doubtful and (is_final or visited < depth):  # in a cycle, old estimates can keep one another alive
             table.is_trusted = False
-        elif is_final:
+        elif is_final or depth == job.horizon:
             return
-        else:
-            depth += 1
+        else:  # where the searches grow slowly, most of them can be skipped
+            depth = min(depth + nodes // visited, job.horizon)
 
 
 class _Kernel:
