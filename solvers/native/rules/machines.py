@@ -108,7 +108,11 @@ class NativeMachine:
         if self.cells[_FAULT] == CROWDED:
             message = f"a position has more than {self.cells[Context.ROOM] - 1:,} moves, which is all there is room for"
             raise SpecError(message, self._model.spec.place, "split a move into several, with `next: mover`")
-        return [self.read(at) for at in range(int(self.cells[Context.FAULTY_SLOT]) + 1)]
+        last = int(self.cells[Context.FAULTY_SLOT])
+        try:
+            return [self.read(at) for at in range(last + 1)]
+        except LookupError:  # an earlier slot holds no position
+            return [self.read(last)]
 
     def formula(self, node: Node) -> NativeFormula:
         library = _formula_library(self._model, node)

@@ -64,6 +64,13 @@ def test_a_fault_leads_to_the_interpreters_error(rule, end, message, line):
     assert f"after the moves: {line}" in caught.value.notes
 
 
+def test_a_fault_beyond_unused_slots_still_gives_its_position():
+    model = game("n: {domain: [1, 5, 10], start: 1}", "when: 1 // (n - 1)")
+    machine = native_game(model, 4)
+    machine.copy(0, 3)
+    assert machine.moves(3) == 0 and machine.fault_line() == [model.initial]
+
+
 def test_a_value_may_stray_far_if_the_move_is_illegal_or_brings_it_back():
     rule = 'for: k in range(4), do: "n += k * 10 ** 12\\nif k == 2:\\n  n = n // 10 ** 12", ensure: n < 6'
     machine = native_game(game(N, rule), 2)
