@@ -30,4 +30,4 @@ def read_options(schema: type[Options], owner: str, settings: str) -> Options:
     except ValidationError as error:
         problem = error.errors()[0]
         where = f"{problem['loc'][0]}={problem['input']}" if problem["loc"] else settings
-        raise SpecError(f"{owner}:{where}: {problem['msg']}") from None
+        raise SpecError(f"{owner}:{where}: {problem['msg'].replace('Input', 'the value', 1)}") from None

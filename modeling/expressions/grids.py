@@ -47,7 +47,9 @@ def cells(array: Value, leaf_depth: int = 0) -> tuple[Value, ...]:
 def find(array: Value, value: Value) -> Value:
     if isinstance(array, str) and isinstance(value, str) and value in array:
         return array.index(value)
-    for cell, item in zip(cells(array, depth_of(value)), candidates(array, value), strict=False):
+    items = candidates(array, value)
+    places = keys_of(array) if items is array else cells(array, depth_of(value))
+    for cell, item in zip(places, items, strict=False):
         if item == value:
             return cell
     raise Undefined(f"`find` met {describe(value)} nowhere")

@@ -102,14 +102,29 @@ def _records(sheet: Sheet, header: Row, rows: list[Row], examples: list[Any], fi
             )
     columns = {field: columns[field] for field in known.values() if field in columns} | columns  # the default's order
     likes = {field: _like(example[field] for example in examples if field in example) for field in columns}
+    lists = {
+        field: _like(item for example in examples for item in example.get(field, ()))
+        for field in columns
+        if _all([example[field] for example in examples if field in example], tuple)
+    }
     for row in rows:
         if len(row.cells) > len(header.cells):
             note = f"a cell that holds '{sheet.separator}' needs quotes"
             raise row.error(len(header.cells), "this row has more cells than the header", note)
     return [
-        {field: sheet.value(row, at, likes[field]) for field, at in columns.items() if row[at] or field in required}
+        {
+            field: _listed(sheet, row[at], row, lists[field]) if field in lists else sheet.value(row, at, likes[field])
+            for field, at in columns.items()
+            if row[at] or field in required or field in lists
+        }
         for row in rows
     ]
+
+
+def _listed(sheet: Sheet, cell: str, row: Row, like: Any) -> tuple[Any, ...]:
+    """A cell that holds a list, such as a task's predecessors."""
+    items = Row(row.start, [item.strip() for item in re.split("[,;|\n]", cell) if item.strip()])
+    return tuple(sheet.value(items, at, like) for at in range(len(items.cells)))
 
 
 def _mapping(sheet: Sheet, rows: list[Row], default: dict[Any, Any]) -> dict[Any, Any]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
 from typing import TYPE_CHECKING, Any, TextIO
 
 from solvers.report.figures import duration, figure
@@ -75,12 +75,11 @@ def result_record(result: Result) -> Record:
     return {f"param {name}" if name in record else name: value for name, value in params.items()} | record
 
 
-def solution_record(solution: Solution) -> Record:
+def solution_record(solution: Solution, model: object) -> Record:
     """A column for each element."""
     return {
         f"{name}[{', '.join(map(str, index))}]" if index else name: value
-        for name, whole in solution.items()
-        for index, value in _elements(whole)
+        for name, index, value in _elements(solution, model)
     }
 
 
@@ -89,20 +88,28 @@ def result_records(result: Result) -> list[Record]:
     if result.solution:
         return [
             {"variable": name, **{f"index {at}": key for at, key in enumerate(index, 1)}, "value": value}
-            for name, whole in result.solution.items()
-            for index, value in _elements(whole)
+            for name, index, value in _elements(result.solution, result.model)
         ]
     if result.plan:
         return [{"step": step, "move": str(move)} for step, move in enumerate(result.plan, 1)]
     return [result_record(result)]
 
 
-def _elements(value: object, index: tuple[object, ...] = ()) -> Iterator[tuple[tuple[object, ...], object]]:
-    if isinstance(value, dict | list):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _elements(item, (*index, key))
-    else:
-        yield index, value
+def _elements(solution: Solution, model: object) -> Iterator[tuple[str, tuple[object, ...], object]]:
+    """The indices are the spec's own, which a list does not show: they may start at 1."""
+
+    def within(value: object, dimensions: Sequence[Iterable[object]], *index: object) -> Iterator[Any]:
+        if isinstance(value, dict | list):
+            keys = value if isinstance(value, dict) else dimensions[0] if dimensions else count()
+            for key, item in zip(keys, value.values() if isinstance(value, dict) else value, strict=False):
+                yield from within(item, dimensions[1:], *index, key)
+        else:
+            yield index, value
+
+    variables = getattr(model, "variables", {})
+    for name, whole in solution.items():
+        for index, value in within(whole, variables[name].dimensions if name in variables else ()):
+            yield name, index, value
 
 
 class CsvWriter:

@@ -32,12 +32,12 @@ class JsonStream:
 
 
 class CsvStream:
-    def __init__(self, file: TextIO) -> None:
-        self._file = file
+    def __init__(self, file: TextIO, model: object) -> None:
+        self._file, self._model = file, model
         self._writer: CsvWriter | None = None
 
     def add(self, solution: Solution) -> None:
-        record = solution_record(solution)
+        record = solution_record(solution, self._model)
         self._writer = self._writer or CsvWriter(self._file, record)
         self._writer.add(record)
 

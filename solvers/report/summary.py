@@ -76,7 +76,9 @@ def constraint_name(constraint: dict[str, Any]) -> str:
 
 def _plain(value: object) -> str:
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {_plain(item)}" for key, item in value.items()) + "}"
+        fields = [f"{key}: {_plain(item)}" for key, item in value.items()]
+        is_named = len(fields) > 1 and next(iter(value)) in ("name", "id")
+        return "{" + ", ".join([fields[0], "..."] if is_named else fields) + "}"
     return f"[{', '.join(map(_plain, value))}]" if isinstance(value, list) else str(value)
 
 

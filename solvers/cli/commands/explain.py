@@ -49,4 +49,4 @@ def _lines(result: Explanation) -> Iterator[str]:
 
 def _listed(heading: str, constraints: list[dict[str, Any]]) -> Iterator[str]:
     yield terminal().styled(heading, "bold")
-    yield from (f"  {constraint_name(constraint)}" for constraint in constraints)
+    yield from (f"  line {constraint['line']}: {constraint_name(constraint)}" for constraint in constraints)

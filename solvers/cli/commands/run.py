@@ -72,7 +72,8 @@ def command(
     with ExitStack() as files:
         streams: list[JsonStream | CsvStream] = []
         if saving.output:
-            streams.append((CsvStream if saving.is_csv else JsonStream)(files.enter_context(replacing(saving.output))))
+            file = files.enter_context(replacing(saving.output))
+            streams.append(CsvStream(file, model) if saving.is_csv else JsonStream(file))
         if common.as_json:
             streams.append(JsonStream(sys.stdout))
         show = _printer(model, draw)

@@ -59,6 +59,12 @@ def test_a_matrix_loses_its_headings_and_labels(text):
         ((("A", "B"),), "X,Y\nY,Z", (("X", "Y"), ("Y", "Z"))),
         (((1,), (1, 2)), "1,2,3\n4,,", ((1, 2, 3), (4,))),
         ((), "who,free\nAnn,TRUE", ({"who": "Ann", "free": True},)),
+        (
+            {"a": {"days": 1, "after": ()}, "b": {"days": 1, "after": ("a",)}},
+            'task,days,after\ndig,3,\nroof,2,"dig, 7"',
+            {"dig": {"days": 3, "after": ()}, "roof": {"days": 2, "after": ("dig", "7")}},
+        ),
+        (({"id": 1, "after": (2,)},), "id,after\n3,1; 2", ({"id": 3, "after": (1, 2)},)),
         ((), "1,2\n3,4", ((1, 2), (3, 4))),
         (RECORDS, "name,unit_price", ()),
     ],

@@ -115,6 +115,22 @@ def test_output_holds_what_json_prints(solve):
     assert read_csv("plan.CSV")[0] == {"step": "1", "move": "to Sibiu"}
 
 
+def test_csv_has_the_indices_that_the_spec_gives(solve):
+    Path("a.yaml").write_text("kind: constraints\nvariables:\n  x: {shape: [[Ann], 5..6], domain: 1..1}")
+    solve("a.yaml -o one.csv")
+    assert [row["index 2"] for row in read_csv("one.csv")] == ["5", "6"]
+    solve("a.yaml --all -o all.csv")
+    assert read_csv("all.csv") == [{"x[Ann, 5]": "1", "x[Ann, 6]": "1"}]
+
+
+def test_explain_gives_lines_and_shortens_a_record_to_its_name(solve):
+    Path("a.yaml").write_text(
+        "kind: constraints\nparams: {crates: [{name: tea, size: 9}]}\nvariables: {x: {domain: 1..3}}\n"
+        "constraints:\n  - {name: fits, for: c in crates, require: x > c.size}"
+    )
+    assert "  line 5: fits (c = {name: tea, ...})\n" in solve("explain a.yaml")[1]
+
+
 def test_an_error_leaves_an_earlier_output_as_it_was(solve):
     Path("kept.json").write_text("old")
     assert solve("queens8 --all -b bfs -o kept.json").status == 2

@@ -53,4 +53,4 @@ def test_one_solution_has_a_row_for_each_element_and_a_list_has_a_column():
         ["shift", "Ann", "0", "day"],
         ["shift", "Ann", "1", "off"],
     ]
-    assert solution_record(solution) == {"n": 4, "shift[Ann, 0]": "day", "shift[Ann, 1]": "off"}
+    assert solution_record(solution, None) == {"n": 4, "shift[Ann, 0]": "day", "shift[Ann, 1]": "off"}
