@@ -7,7 +7,7 @@ from modeling.exports import on_demand
 if TYPE_CHECKING:
     from modeling.rules.protocol import Game
     from solvers.comparison import Comparison, compare
-    from solvers.constraint.conflicts import explain
+    from solvers.constraint.conflicts import Explanation, explain
     from solvers.constraint.density.measuring import Density, density
     from solvers.games.verification import Verification, verify
     from solvers.learning.training import Training, train
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Comparison",
     "Density",
+    "Explanation",
     "Game",
     "Problem",
     "Result",
@@ -44,6 +45,7 @@ if not TYPE_CHECKING:
             "Game": "modeling.rules.protocol",
             "Problem": "solvers.search.problem",
             "Result": "solvers.result",
+            "Explanation": "solvers.constraint.conflicts",
             "explain": "solvers.constraint.conflicts",
             "plan_cost": "solvers.search.problem",
             "replay": "solvers.search.problem",
