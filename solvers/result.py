@@ -54,6 +54,10 @@ class Result:
         shown = ", ".join(f"{name}={value!r}" for name, value in self.to_json().items() if name != "version")
         return f"{type(self).__name__}({shown})"
 
+    def __getstate__(self) -> dict[str, Any]:
+        """For pickling, as process pools need. The model and the trace hold functions, so they stay behind."""
+        return vars(self) | {"model": None, "trace": None}
+
     def _repr_html_(self) -> str:
         from solvers.report.pages import fragment
 

@@ -17,6 +17,8 @@ def bundled_paths() -> dict[str, Path]:
 
 def find_spec(spec: str | os.PathLike[str], beside: Path | None = None) -> Path:
     """The file at this path, or else the bundled spec of this name. `beside` is the file that names it."""
+    if "\n" in os.fspath(spec):
+        raise SpecError("expected a spec's path or name, not its text", None, "in Python, `modeling.loads` takes text")
     path = (beside.parent if beside else Path()) / spec
     if os.path.exists(path) and not path.is_dir() and not (beside and path.samefile(beside)):  # noqa: PTH110
         return path

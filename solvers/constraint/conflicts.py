@@ -15,6 +15,7 @@ from modeling.constraints.grounding.parts import Parts
 from modeling.constraints.model import ConstraintModel
 from modeling.errors import SpecError
 from modeling.expressions.meter import METER, Stopped
+from solvers.backends import kind_of
 from solvers.budget import Budget
 from solvers.constraint import cpsat
 from solvers.constraint.cpsat.queries import best_of
@@ -47,7 +48,7 @@ def explain(model: ConstraintModel, *, time_limit: float | None = None, seed: in
 
 def explanation(model: ConstraintModel, budget: Budget, seed: int, workers: int) -> Explanation:
     """`explain`, for a caller who is already supervising the budget."""
-    if not isinstance(model, ConstraintModel):
+    if kind_of(model) != "constraints":
         raise SpecError("only `kind: constraints` has conflicts to explain")
     result = Explanation(status="unknown", backend="cpsat", model=model)
     with suppress(Stopped), METER.stopping_when(budget.exhausted):
