@@ -96,7 +96,8 @@ def items_of(value: Value) -> Sequence[Value]:
         return value
     if isinstance(value, dict):
         return tuple(value)
-    raise SpecError(f"expected a sequence, not {describe(value)}")
+    hint = "`range(n)` gives the numbers below n" if type(value) is int else ""
+    raise SpecError(f"expected a sequence, not {describe(value)}", None, hint)
 
 
 def flattened(value: Value) -> Sequence[Value]:

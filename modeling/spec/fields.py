@@ -96,6 +96,8 @@ def _expressions(node: object) -> tuple[Text, ...]:
 
 
 def _values(node: object) -> Text | Listed:
+    if isinstance(node, Entries) and {"min", "max", "low", "high", "from", "to"} & node.keys():
+        raise SpecError("a range is written `low..high`, as in `1..9`", node.start)
     if not isinstance(node, list | tuple):
         return _expression(node)
     start = place_of(node) or _NOWHERE
@@ -162,6 +164,10 @@ def short_for(key: str, section: Any) -> BeforeValidator:
     def expand(node: object) -> object:
         if isinstance(node, dict) and not (len(node) == 1 and re.search(r"[ (\[{'\"]", *node)):
             return node
+        title = next(iter(node)) if isinstance(node, dict) else ""
+        if "name" in section.model_fields and re.fullmatch(r"(?!.*\bif )[\w -]+", title):
+            note = f"write `name: {title}`, and the expression under `{key}:`"
+            raise SpecError("a name is not written as a key", place_of(title), note)
         return Entries(place_of(node) or _NOWHERE, {key: node})
 
     return BeforeValidator(expand, json_schema_input_type=str | bool | section)

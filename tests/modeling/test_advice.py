@@ -29,6 +29,7 @@ constraints:
         ("sum(cost.values()) == y", "m[key] for key in m"),
         ("sum(cost) == y", "m[key] for key in m"),
         ("count(v > 1 for v in x) == 2", "`sum` counts"),
+        ("all(x[i] > 1 for i in n)", "`range(n)`"),
         ("x(0) == 1", "`x[...]`"),
         ("x[i] > 1", "needs a `for`"),
         ("all(x[i] > 1 for i in 0..n-1)", "range(low, high + 1)"),
@@ -55,6 +56,8 @@ def test_an_idiom_from_elsewhere_is_translated(constraint, advice):
     [
         ("1..3", "x: {domain: 1..9}"),
         ("{domain: int}", "least and greatest"),
+        ("{domain: {min: 1, max: 9}}", "as in `1..9`"),
+        ("{domain: bool}\nconstraints:\n  - must hold: x", "`name: must hold`"),
         ("{domain: 1-9}", "as in `1..9`"),
         ("{domain: 1...9}", "two dots"),
         ("{domain: [0.5, 1]}", "smaller unit"),
