@@ -11,6 +11,8 @@ import platformdirs
 _HEADER = b"queenside object 1\n"
 _CHECKSUM_BYTES = 32
 _LOCK_SECONDS = 120
+_NAME_DIGITS = 32
+MOST_FILES = 2000
 
 
 def read(key: str) -> bytes | None:
@@ -18,6 +20,8 @@ def read(key: str) -> bytes | None:
         stored = _path(key).read_bytes()
     except OSError:
         return None
+    with suppress(OSError):
+        os.utime(_path(key))  # pruning goes by the time of last use
     code = stored[len(_HEADER) + _CHECKSUM_BYTES :]
     return code if stored == _sealed(key, code) else None
 
@@ -40,12 +44,21 @@ def read_or_build(key: str, build: Callable[[], bytes]) -> bytes:
             draft = path.with_suffix(f".{os.getpid()}.draft")
             draft.write_bytes(_sealed(key, code))
             draft.replace(path)
+            _prune(path.parent)
         return code
+
+
+def _prune(folder: Path) -> None:
+    """Every edit to a spec's rules adds code, so the least recently used goes. Other people's files are left alone."""
+    patterns = ("[0-9a-f]" * _NAME_DIGITS + suffix for suffix in (".object", ".lock", ".*.draft"))
+    files = [file for pattern in patterns for file in folder.glob(pattern)]
+    for file in sorted(files, key=os.path.getmtime)[:-MOST_FILES]:
+        file.unlink(missing_ok=True)
 
 
 def _path(key: str) -> Path:
     folder = os.environ.get("QUEENSIDE_CACHE") or platformdirs.user_cache_dir("queenside")
-    return Path(folder, hashlib.sha256(key.encode()).hexdigest()[:32] + ".object")
+    return Path(folder, hashlib.sha256(key.encode()).hexdigest()[:_NAME_DIGITS] + ".object")
 
 
 def _sealed(key: str, code: bytes) -> bytes:

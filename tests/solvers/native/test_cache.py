@@ -1,9 +1,10 @@
+import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from solvers.native import objects
+from solvers.native import cache, objects
 from solvers.native.cache import read, read_or_build
 from solvers.native.primitives import call_int
 
@@ -39,6 +40,19 @@ def test_a_cache_that_cannot_be_written_only_costs_time(folder):
     folder.write_text("a file where the folder should be")
     assert read_or_build("key", lambda: b"code") == b"code"
     assert read("key") is None
+
+
+def test_the_least_recently_used_code_is_pruned(folder, monkeypatch):
+    for key in ("used", "forgotten"):
+        read_or_build(key, lambda: b"code")
+    (folder / "thesis.object").touch()
+    for file in folder.iterdir():
+        os.utime(file, (0, 0))
+    read("used")
+    monkeypatch.setattr(cache, "MOST_FILES", 3)  # the new code has a lock beside it
+    read_or_build("new", lambda: b"code")
+    assert [read(key) for key in ("used", "forgotten", "new")] == [b"code", None, b"code"]
+    assert (folder / "thesis.object").exists()
 
 
 def test_libraries_with_the_same_names_stay_apart():
