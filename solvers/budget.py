@@ -13,15 +13,19 @@ from typing import TypeVar
 import numpy as np
 
 from modeling.constraints.flat import Ints
+from modeling.expressions.meter import METER, Stopped
 from solvers.native.primitives import read_afresh
 
 T = TypeVar("T")
 
 DEFAULT_MEMORY_MB = 2048
 NO_LIMIT = 2**62
+RULES_SECONDS = 3.0
+"""Enough to compile most rules. Without it, runs under a short time limit would never get them into the cache."""
 _STOP, _NODES, _NODE_LIMIT = range(3)
 _HEARTBEAT_SECONDS = 0.05
 _STACK_BYTES = 256 * 2**20  # engines recurse once for each move of a long game
+_starting = threading.Lock()  # the size of new stacks is one setting for the whole process
 
 
 @dataclass
@@ -80,9 +84,17 @@ class Budget:
     def stop(self) -> None:
         self.pulse.cells[_STOP] = 1
         for portion in list(self._portions):
+            portion.interrupted = self.interrupted
             portion.stop()
         for listener in list(self._listeners):
             listener()
+
+    def interrupt(self) -> None:
+        self.interrupted = True
+        self.stop()
+
+    def why_stopped(self) -> str:
+        return "interrupted" if self.interrupted else "the time limit was reached"
 
     def innermost(self) -> Budget:
         """The portion that is being spent now."""
@@ -124,7 +136,7 @@ class Budget:
         portion.counts_compiling = counts_compiling
         self._portions.append(portion)
         if self.exhausted():
-            portion.stop()
+            self.stop()
         try:
             yield portion
         finally:
@@ -144,8 +156,27 @@ class Budget:
             except KeyboardInterrupt:
                 if self.interrupted:
                     raise
-                self.interrupted = True
-                self.stop()
+                self.interrupt()
+        return outcome.result()
+
+    def abandoning(self, work: Callable[[], T], at_least: float = 0) -> T:
+        """Do work that has no best so far. If the budget runs out first, leave it behind and raise `Stopped`.
+
+        A time limit, unlike Ctrl-C, lets it have `at_least` so many seconds.
+        """
+        due = self.elapsed() + at_least
+
+        def is_late() -> bool:
+            return self.exhausted() and (self.interrupted or self.elapsed() >= due)
+
+        def stoppable() -> T:
+            with METER.stopping_when(is_late):
+                return work()
+
+        outcome = _in_thread(stoppable)
+        while not wait([outcome], _HEARTBEAT_SECONDS).done:
+            if is_late():
+                raise Stopped
         return outcome.result()
 
     def _enforce(self) -> None:
@@ -165,7 +196,8 @@ def _in_thread(work: Callable[[], T]) -> Future[T]:
         except BaseException as error:
             outcome.set_exception(error)
 
-    usual = threading.stack_size(_STACK_BYTES)
-    threading.Thread(target=run, daemon=True).start()
-    threading.stack_size(usual)
+    with _starting:
+        usual = threading.stack_size(_STACK_BYTES)
+        threading.Thread(target=run, daemon=True).start()
+        threading.stack_size(usual)
     return outcome

@@ -10,7 +10,7 @@ from itertools import product
 from typing import Any
 
 from modeling.errors import SpecError
-from modeling.expressions.meter import METER, Stopped
+from modeling.expressions.meter import Stopped
 from modeling.expressions.values import to_json
 from modeling.loading import load, model_of
 from modeling.spec.params import overridden
@@ -185,8 +185,8 @@ def _entries(subject: Any, point: dict[str, Any], contest: Contest, budget: Budg
     """The runs of one subject at one point of the sweep, still without their answers."""
     blank = Run(status="unknown", backend="none", spec=_name_of(subject), params=point)
     try:
-        with budget.portion(contest.time_limit) as portion, METER.stopping_when(portion.exhausted):
-            model = model_at(subject, point)
+        with budget.portion(contest.time_limit) as portion:
+            model = portion.abandoning(lambda: model_at(subject, point))
     except Stopped:
         yield replace(blank, note="stopped while loading")
         return

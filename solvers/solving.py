@@ -12,6 +12,7 @@ from modeling.errors import SpecError
 from modeling.expressions.meter import METER, Stopped
 from solvers.backends import Backend, check_applies, find_backend, kind_of
 from solvers.budget import DEFAULT_MEMORY_MB, Budget
+from solvers.native.twins import compiler_note
 from solvers.question import Question
 from solvers.result import Result, Solution
 
@@ -96,6 +97,9 @@ def answer(
     except Stopped:
         result = Result(status="unknown", backend=backend or "none", note="stopped before the search began")
         result.count, result.complete = (0, False) if question.enumerates else (None, None)
+    if budget.exhausted() and result.status in ("solved", "unknown") and not result.complete:
+        notes = [*(result.note or "").split("; "), budget.why_stopped(), compiler_note(budget)]
+        result.note = "; ".join(dict.fromkeys(filter(None, notes)))
     compile_seconds = budget.compile_seconds - compiled
     searched = {"nodes": budget.pulse.nodes() - nodes} if budget.pulse.nodes() > nodes else {}
     seconds = budget.elapsed() - began - compile_seconds

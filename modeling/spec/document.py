@@ -15,12 +15,14 @@ import yaml
 
 from modeling import limits
 from modeling.errors import SpecError
+from modeling.expressions.meter import METER
 from modeling.source import Place, Source
 from modeling.spec import mending
 from modeling.spec.nodes import Entries, Items, Scalar
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _BEFORE_TEXT = re.compile(r"""(?:&\S+\s+)?(?P<opening>["']|[|>].*\s*|)""")
+_VALUES_BETWEEN_POLLS = 4096
 _LISTS_OF_EXPRESSIONS = ("shape", "for", "constraints")
 _LAYOUT_BY_NO_BREAK_SPACE = re.compile(r"^[ -]*(\w+:)?\xa0", re.MULTILINE)
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -62,6 +64,8 @@ class _Builder:
     def build(self) -> Any:
         documents = self.open[0].node
         for event in iter(_LOADER(self.source.text).get_event, None):
+            if not self.values % _VALUES_BETWEEN_POLLS:
+                METER.poll()
             top, kind = self.open[-1], type(event)
             if kind is yaml.ScalarEvent and top.is_data and type(top.node) is Items and _is_small_integer(event):
                 top.node.append(int(event.value))  # the bulk of large files, and never the subject of an error

@@ -6,7 +6,6 @@ import dataclasses
 import importlib
 import inspect
 import io
-import os
 import pkgutil
 import sys
 from collections.abc import Callable, Iterator
@@ -19,7 +18,7 @@ from typer.core import TyperGroup
 from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.meter import Stopped
 from solvers.cli import commands
-from solvers.cli.printing import Status, warn
+from solvers.cli.printing import Status, discard, say, warn
 from solvers.constraint.findings import WrongSolution
 
 DEFAULT = "run"
@@ -100,11 +99,11 @@ def _ending_well() -> Iterator[None]:
     except WrongSolution as error:
         warn(str(error))
         raise SystemExit(Status.FAILED) from None
-    except MemoryError:
-        warn("out of memory")
+    except (MemoryError, ChildProcessError) as error:
+        warn("out of memory" if isinstance(error, MemoryError) else str(error))
         raise SystemExit(Status.UNKNOWN) from None
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit would fail again
+        discard(sys.stdout)
         if isinstance(error, BrokenPipeError):
             raise SystemExit(Status.CLOSED_PIPE) from None
         warn(f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
@@ -115,7 +114,7 @@ def _show_version(is_wanted: bool) -> None:
     if is_wanted:
         from importlib.metadata import version
 
-        print(f"queenside {version('queenside')}")
+        say(f"queenside {version('queenside')}")
         raise typer.Exit
 
 

@@ -13,9 +13,9 @@ from typer import Option
 
 import modeling
 from modeling.errors import SpecError
-from modeling.expressions.meter import Stopped
 from modeling.spec.params import parse_params
 from solvers.budget import DEFAULT_MEMORY_MB, Budget
+from solvers.cli.interrupts import CTRL_C
 from solvers.cli.options import Json
 from solvers.cli.printing import Status, say, warn
 from solvers.cli.progress import ProgressBar
@@ -57,6 +57,7 @@ class Common:
             if (value := getattr(self, name)) not in allowed:
                 raise SpecError(f"--{name} is a whole number from {allowed[0]} to {allowed[-1]:,}, not {value}")
         self.budget = Budget(self.time_limit, self.memory)
+        CTRL_C.tell(self.budget.interrupt)
         self._warned: set[str] = set()
 
     def read(self, spec: str, params: Mapping[str, Any] | None = None) -> Model:
@@ -78,14 +79,8 @@ class Common:
 
     def load(self, spec: str) -> Model:
         """`read`, under the budget. When that runs out there is nothing to save, so the work is left behind."""
-        with closing(ProgressBar()) as bar, self.budget.compiling("loading"):
-
-            def watch(budget: Budget) -> None:
-                if budget.exhausted():
-                    raise Stopped
-                bar.show(budget)
-
-            return self.budget.supervise(lambda: self.read(spec), watch)
+        with self.budget.compiling("loading"):
+            return self.run(lambda: self.budget.abandoning(lambda: self.read(spec)))
 
     def run(self, work: Callable[[], T], progress: bool = True) -> T:
         """Do work that heeds `budget`, while watching the clock and Ctrl-C and showing how it goes."""
@@ -99,7 +94,7 @@ class Common:
 
     def give_up(self, **fields: object) -> NoReturn:
         """End a job whose budget ran out before it had anything to show."""
-        note = "interrupted" if self.budget.interrupted else "the time limit was reached"
+        note = self.budget.why_stopped()
         self.finish(
             {"version": RESULT_VERSION, "status": "unknown", **fields, "note": note},
             [f"unknown: {note}"],

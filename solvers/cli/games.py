@@ -8,11 +8,12 @@ from typing import Any, TypeVar
 from modeling.errors import SpecError
 from modeling.rules.game import GameModel
 from solvers.cli.common import Common
-from solvers.cli.printing import Status
+from solvers.cli.printing import Status, warn
 from solvers.cli.saving import Saving
 from solvers.games.job import Job
 from solvers.games.line import Line
 from solvers.games.starts import numbered_start
+from solvers.native.twins import compiler_note
 from solvers.result import Result
 
 R = TypeVar("R", bound=Result)
@@ -33,6 +34,8 @@ def timed(common: Common, work: Callable[[], R]) -> R:
     result = common.run(work)
     seconds = budget.search_seconds() - began
     result.stats = {"seconds": seconds, "compile_seconds": budget.compile_seconds, "nodes": budget.pulse.nodes()}
+    if note := compiler_note(budget):
+        warn(f"note: {note}")
     return result
 
 

@@ -10,6 +10,7 @@ from modeling.errors import printable
 from modeling.expressions.meter import Stopped
 from modeling.rules.illegal import IllegalMove, tidy
 from solvers.cli.common import Common
+from solvers.cli.interrupts import CTRL_C
 from solvers.cli.printing import say, terminal
 from solvers.games.agents import Agent, agent_named, default_backend
 from solvers.games.job import Answer, Job
@@ -83,9 +84,9 @@ class Human:
 
     def _read(self, prompt: str) -> str:
         try:
-            typed = input(printable(prompt))
-        except (EOFError, KeyboardInterrupt) as end:
-            self.common.budget.interrupted = isinstance(end, KeyboardInterrupt)
+            with CTRL_C.raised():
+                typed = input(printable(prompt))
+        except (EOFError, KeyboardInterrupt):
             say("")
             raise Stopped from None
         if not sys.stdin.isatty():

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from enum import IntEnum
+from typing import TextIO
 
 from modeling.errors import printable
 from solvers.report.terminal import Styled, Terminal
@@ -29,4 +31,12 @@ def say(*lines: str) -> None:
 
 
 def warn(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    try:
+        print(printable(message), file=sys.stderr, flush=True)
+    except OSError:  # the answer and the exit status can still be given
+        discard(sys.stderr)
+
+
+def discard(stream: TextIO) -> None:
+    """Drop what is written to a stream that has failed, or the flush at exit would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NoReturn, Protocol
@@ -15,11 +15,12 @@ from typing import Any, NoReturn, Protocol
 import numpy as np
 
 from modeling.errors import SpecError
-from modeling.expressions.meter import METER
+from modeling.expressions.meter import METER, Stopped
 from modeling.expressions.nodes import Node
 from modeling.limits import GAME_LENGTH, SEARCH_DEPTH
+from modeling.rules.game import GameModel
 from modeling.rules.lines import raise_fault
-from solvers.budget import Budget
+from solvers.budget import RULES_SECONDS, Budget
 from solvers.games.line import Line, Rules
 from solvers.games.log import Log
 from solvers.games.plain import PlainGame
@@ -88,24 +89,31 @@ class Job:
     def machine(self, slots: int, evaluates: bool = False) -> LoadableGame:
         """Native code where the rules can be lowered, and otherwise the game's own methods.
 
-        The evaluation is compiled only if it `evaluates`.
+        The evaluation is compiled only if it `evaluates`. Once the budget has run out, the compiler is not waited for.
         """
         model, formula = self.rules.model, self.rules.formula(self.evaluation) if evaluates else None
         if model and not self.rules.why_interpreted:
-            with self.budget.compiling(), METER.stopping_when(None):
-                from solvers.native.rules import NotLowered, native_game
-
-                try:
-                    game = native_game(model, slots, formula)
-                    for node in filter(None, [self.extension, *self.formulas]):
-                        game.formula(node)
+            build, formulas = partial(self._compiled, model, slots, formula), (formula, self.extension, *self.formulas)
+            with self.budget.compiling(), METER.stopping_when(None), suppress(Stopped):
+                if game := build() if formulas in self.rules.compiled else self.budget.abandoning(build, RULES_SECONDS):
+                    self.rules.compiled.add(formulas)
                     return game
-                except NotLowered as reason:
-                    self.rules.why_interpreted = f"the rules ran in the interpreter, since {reason.message}"
         evaluate: Callable[[Any], float] = getattr(self.rules.game, "evaluate", lambda state: 0)
         if model and formula:
             evaluate = partial(model.number_of, formula, role="an evaluation")
         return PlainGame(self.rules, slots, evaluate, self.budget.memory_bytes)
+
+    def _compiled(self, model: GameModel, slots: int, formula: Node | None) -> LoadableGame | None:
+        from solvers.native.rules import NotLowered, native_game
+
+        try:
+            game = native_game(model, slots, formula)
+            for node in filter(None, [self.extension, *self.formulas]):
+                game.formula(node)
+        except NotLowered as reason:
+            self.rules.why_interpreted = f"the rules ran in the interpreter, since {reason.message}"
+            return None
+        return game
 
     @contextmanager
     def tree(self, evaluates: bool = False, prefers_quick_wins: bool = True) -> Iterator[Tree]:

@@ -37,6 +37,8 @@ class Rules:
         """A win outranks every estimate."""
         self.why_interpreted: str | None = None
         """Set once a spec's rules have proved impossible to compile."""
+        self.compiled: set[tuple[Node | None, ...]] = set()
+        """The formulas of each machine so far. Another like it is made in no time."""
 
     def formula(self, evaluation: str | None) -> Node | None:
         """One of a spec's `evaluations`: by default the first, if it has any."""

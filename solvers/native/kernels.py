@@ -73,6 +73,8 @@ def _compile(function: Callable[..., object], kinds: Sequence[Kind], key: str) -
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         start_new_session=True,  # Ctrl-C is for the search; the compiler finishes its file for the next run
     )
+    if child.returncode < 0:
+        raise ChildProcessError(f"the compiler was killed by signal {-child.returncode}, perhaps for want of memory")
     if child.returncode:
         raise KernelError(f"{function.__qualname__} did not compile:\n{child.stderr.decode(errors='replace')}")
     return child.stdout

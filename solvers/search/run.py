@@ -72,7 +72,7 @@ class Run:
         if space.faulted():
             raise Faulted(self.world.line_to_fault(space, where))
         if outcome == HALTED:
-            raise GaveUp("interrupted" if self.budget.interrupted else "the time limit was reached")
+            raise GaveUp(self.budget.why_stopped())
         return outcome
 
     def out_of_memory(self) -> GaveUp:

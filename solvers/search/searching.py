@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from solvers.backends import Backend
-from solvers.budget import NO_LIMIT, Budget
+from solvers.budget import NO_LIMIT, RULES_SECONDS, Budget
 from solvers.native.twins import forced
 from solvers.result import Stats
 from solvers.search.run import Effort, GaveUp, Paths, Run
@@ -48,7 +48,7 @@ class Search:
             self._trace.truncated = True
         self._budget.pulse.add(self._nodes_before - self._budget.pulse.nodes())
         with self._budget.compiling():
-            world = large() if large else small
+            world = self._budget.abandoning(large, RULES_SECONDS) if large else small
         self._budget.compile_seconds = compiled + self._budget.elapsed() - began
         yield from self._run(world, NO_LIMIT, native=True)
 

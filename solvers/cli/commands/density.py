@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from modeling.errors import SpecError
-from modeling.expressions.meter import METER, Stopped
+from modeling.expressions.meter import Stopped
 from solvers.cli.common import Common
 from solvers.cli.options import Spec, Sweep
 from solvers.cli.printing import Status, terminal
@@ -46,10 +46,11 @@ def command(
     def measure_at(point: dict[str, Any]) -> Density:
         with common.budget.portion(common.time_limit) as budget:
             try:
-                with budget.compiling("loading"), METER.stopping_when(budget.exhausted):
-                    model = common.read(spec, point)
+                with budget.compiling("loading"):
+                    model = budget.abandoning(lambda: common.read(spec, point))
             except Stopped:
-                return Density(status="unknown", backend="none", count=0, complete=False, params=point)
+                note = "stopped while loading"
+                return Density(status="unknown", backend="none", count=0, complete=False, note=note, params=point)
             point = point_in(model, point)
             return replace(measure(model, _is_above(point, estimate_above) or estimate, question, budget), params=point)
 

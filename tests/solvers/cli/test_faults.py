@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,40 @@ def test_ctrl_c_ends_with_whole_json_and_a_whole_file(tmp_path):
     assert [json.loads(file.read_text()) for file in tmp_path.iterdir()] == [result]
 
 
+@pytest.mark.parametrize(("module", "status"), [("pydantic", "unknown"), ("jinja2", "solved")])
+def test_ctrl_c_before_or_after_the_search_still_gives_a_result(module, status, tmp_path):
+    script = f"""
+import signal, sys
+from solvers.cli import main
+sys.addaudithook(lambda event, about: event == "import" and about[0] == {module!r} and signal.raise_signal(2))
+main()
+"""
+    with started([sys.executable, "-c", script, "queens8", "--json", "--html", tmp_path / "page.html"]) as process:
+        out, err = process.communicate()
+    assert (process.returncode, json.loads(out)["status"], err) == (130, status, b"")
+    assert (tmp_path / "page.html").exists() == (status == "solved")
+
+
+def test_ctrl_c_ends_a_wait_for_a_move():
+    with started([*SOLVE, "play", "nim", "--agent", "human"], stdin=subprocess.PIPE) as process:
+        assert any(b"type a move" in line for line in process.stdout)
+        time.sleep(0.5)  # Python misses a signal that comes between a prompt and the read
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(30), process.stdout.read().split()[-1]) == (130, b"unfinished")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_quitting_at_once_leaves_no_draft_even_if_nobody_reads_the_output(number, tmp_path):
+    spec, name = tmp_path / "long.yaml", "x" * 200_000  # more than a pipe holds
+    spec.write_text(f"kind: constraints\nvariables:\n  ? {name}\n  : {{domain: 1..2}}")
+    with started([*SOLVE, spec, "--all", "--json", "--output", tmp_path / "found.json"]) as process:
+        process.stdout.read(1)
+        while process.poll() is None:
+            process.send_signal(number)
+            time.sleep(0.3)
+        assert (process.returncode, process.stderr.read(), list(tmp_path.iterdir())) == (128 + number, b"", [spec])
+
+
 def test_a_closed_pipe_ends_quietly():
     with started(ENDLESS) as process:
         assert process.stdout.readline().startswith(b"q = [")
@@ -45,6 +80,12 @@ def test_a_closed_pipe_ends_quietly():
 def test_a_full_disk_is_a_message():
     with Path("/dev/full").open("w") as full, started([*SOLVE, "examples"], stdout=full) as process:
         assert (process.stderr.read(), process.wait()) == (b"cannot write the output: No space left on device\n", 2)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_message_that_cannot_be_written_keeps_its_status():
+    with Path("/dev/full").open("w") as full, started([*SOLVE, "missing.yaml"], stderr=full) as process:
+        assert process.wait() == 2
 
 
 def test_long_work_shows_progress_on_a_terminal_but_not_in_the_json():
