@@ -1,4 +1,5 @@
 PYTHON ?= python3
+PYTHONS ?= python3.11 python3.12 python3.13
 VENV ?= .venv
 BIN = $(VENV)/bin
 
@@ -7,13 +8,17 @@ PEERS_VENV ?= .venv-peers
 PEERS = ortools==9.15.6755 cpmpy==1.1.1 nucs==14.1.0 python-constraint2==2.9.0 open-spiel==2.0.2 chess==2.0.0 \
 	easyAI==2.0.12 "--no-deps --ignore-requires-python aima==2024.9.28"
 
-.PHONY: run test check bench
+.PHONY: run test test-install check bench
 
 run: $(VENV)/installed
 	$(BIN)/solve specs/queens8.yaml --backend cpsat
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest -q -n auto
+
+# Installs what is committed, in several ways and on each Python. It takes minutes and the network, so CI leaves it out.
+test-install: $(VENV)/installed-dev
+	PATH="$(abspath $(BIN)):$$PATH" tests/installed/run.sh $(PYTHONS)
 
 check: $(VENV)/installed-dev
 	$(BIN)/ruff check .
