@@ -1,0 +1,45 @@
+"""A digest of the problem that a spec poses, for stored files to name it by.
+
+Later releases must give the same digest, so it reads only what the user wrote, under the language's own keys.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+
+from modeling.spec.fields import Listed, Section
+from modeling.spec.schema import Spec
+
+_BESIDE_THE_PROBLEM = {"version", "name", "about", "view", "hints", "symmetries", "heuristics", "evaluations", "agents"}
+
+
+def fingerprint(spec: Spec) -> str:
+    written = {key: value for key, value in _given(spec).items() if key not in _BESIDE_THE_PROBLEM}
+    written["params"] = {name: _plain(value) for name, value in spec.params.items()}
+    return hashlib.sha256(json.dumps(written, sort_keys=True).encode()).hexdigest()
+
+
+def _given(section: Section) -> dict[str, object]:
+    """Keys at their defaults are left out, so that adding one to the language changes no digest."""
+    return {
+        field.alias or name: _plain(getattr(section, name))
+        for name, field in type(section).model_fields.items()
+        if name not in ("place", "params") and getattr(section, name) != field.default
+    }
+
+
+def _plain(value: object) -> object:
+    """Mappings become lists of pairs, since their order matters."""
+    match value:
+        case str() | int() | float() | None:
+            return value
+        case Section():
+            return _given(value)
+        case Listed():
+            return _plain(value.values)
+        case dict():
+            return {"pairs": [[_plain(key), _plain(item)] for key, item in value.items()]}
+        case tuple() | list():
+            return list(map(_plain, value))
+    return {"number": str(value)}
