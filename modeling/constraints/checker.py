@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from modeling.constraints.model import Assignment, ConstraintModel, Entry, Instance
 from modeling.errors import SpecError
-from modeling.expressions.evaluator import Evaluator, Names, Run, State
+from modeling.expressions.evaluator import Evaluator, Loop, Names, Run, State
 from modeling.expressions.meter import METER
 from modeling.expressions.nodes import Apply, Compare, Node, located
 from modeling.expressions.parser import has_slice
@@ -15,6 +16,7 @@ from modeling.expressions.predicates import GLOBALS
 from modeling.expressions.values import NUMBERS, Number, Undefined, Value, describe
 
 _MOST_VIOLATIONS = 100
+_CompiledEntry: TypeAlias = tuple[Entry, Loop, Run]
 
 
 @dataclass
@@ -96,11 +98,17 @@ class Checker:
 
     def verdict(self, assignment: Assignment) -> Verdict:
         complaints = (variable.complaint(assignment[name]) for name, variable in self.model.variables.items())
-        verdict = Verdict(misfits=list(filter(None, complaints)))
-        if verdict.misfits:
-            return verdict
+        misfits = list(filter(None, complaints))
+        return Verdict(misfits=misfits) if misfits else self._judged(assignment, self._entries)
+
+    def objective(self, assignment: Assignment) -> Number | None:
+        """Penalties included, but with the hard constraints taken on trust."""
+        return self._judged(assignment, [rule for rule in self._entries if rule[0].penalty]).objective
+
+    def _judged(self, assignment: Assignment, entries: list[_CompiledEntry]) -> Verdict:
+        verdict = Verdict()
         try:
-            for entry, names in self._failures(assignment):
+            for entry, names in self._failures(assignment, entries):
                 if entry.penalty:
                     verdict.broken.append((entry.instance(names), self._amount(entry.penalty, names, assignment)))
                     continue
@@ -114,8 +122,8 @@ class Checker:
             verdict.misfits.append(f"{error.place}: the objective has no value: {error.message}")
         return verdict
 
-    def _failures(self, assignment: Assignment) -> Iterator[tuple[Entry, Names]]:
-        for entry, bindings, holds in self._entries:
+    def _failures(self, assignment: Assignment, entries: list[_CompiledEntry]) -> Iterator[tuple[Entry, Names]]:
+        for entry, bindings, holds in entries:
             names: Names = {}
             applies = self._evaluator.compile(entry.when) if entry.when else None
             METER.restart()

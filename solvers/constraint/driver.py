@@ -121,7 +121,7 @@ def _single(result: Result, findings: Findings, outcome: Outcome, request: Reque
     if findings.best is None:
         result.status = "unsatisfiable" if outcome.complete else "unknown"
         return result
-    (assignment, verdict), model = findings.best, findings.model
+    (assignment, verdict), model = findings.checked(findings.best), findings.model
     status: Status = "optimal" if model.optimises and outcome.complete else "solved"
     result.status, result.solution, result.objective = status, as_json(assignment), to_json(verdict.objective)
     result.broken = broken_as_json(verdict) if any(entry.penalty for entry in model.entries) else None

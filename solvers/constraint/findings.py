@@ -24,7 +24,8 @@ class Findings:
         self.model, self.question, self.budget, self.generators = model, request.question, request.budget, generators
         self.count = 0
         self.solutions: list[Solution] = []
-        self.best: tuple[Assignment, Verdict] | None = None
+        self.best: tuple[int, ...] | None = None
+        """Not checked yet, since a better one usually follows."""
         self.cut_short = False
         self._deliver: Callable[[Solution], object] = request.on_solution or self.solutions.append
         self._checker = Checker(model)
@@ -39,9 +40,10 @@ class Findings:
 
     def keep_best(self, rows: Ints) -> bool:
         if len(rows):
-            self.best = self.checked(tuple(rows[-1].tolist()))
-            if (objective := self.best[1].objective) is not None:
-                self.budget.note = f"best {spelled(objective)}"
+            self.best = tuple(rows[-1].tolist())
+            if self.model.optimises:
+                with METER.stopping_when(None):
+                    self.budget.note = f"best {spelled(self._checker.objective(self.model.assignment(self.best)))}"
         return self.model.optimises
 
     def take(self, rows: Ints) -> bool:

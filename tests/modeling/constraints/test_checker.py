@@ -20,6 +20,16 @@ def test_long_arrays_are_checked_as_short_ones_are(last, broken):
     assert list(map(str, violated)) == [*broken, "diagonal(q)"]
 
 
+def test_the_objective_alone_counts_penalties_and_ignores_hard_constraints():
+    model = modeling.loads("""
+        kind: constraints
+        variables: {x: {domain: 0..5}}
+        constraints: [x > 4, {require: x == 0, penalty: 7}]
+        minimize: 2 * x
+    """)
+    assert Checker(model).objective(model.from_json({"x": 3})) == 13
+
+
 def test_a_value_outside_its_domain_is_named():
     assert verdict("queens8", {"q": [2, 4, 1, 5]}, n=4).complaints == ["q[3] is 5, outside its domain 1..4"]
 

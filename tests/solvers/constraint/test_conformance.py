@@ -9,6 +9,7 @@ import modeling
 import solvers
 from solvers.constraint import cpsat
 from solvers.constraint.findings import WrongSolution
+from solvers.constraint.job import Outcome
 from tests.modeling.constraints import random_specs
 
 CORNERS = sorted((Path(random_specs.__file__).parent / "corners").glob("*.yaml"))
@@ -92,7 +93,7 @@ def test_a_time_limit_ends_grounding():
 
 
 def test_a_wrong_solution_from_a_backend_is_caught(monkeypatch):
-    monkeypatch.setattr(cpsat, "run", lambda job, options: job.report(np.arange(1, 9).reshape(1, 8)))
+    monkeypatch.setattr(cpsat, "run", lambda job, options: Outcome(job.report(np.arange(1, 9).reshape(1, 8))))
     with pytest.raises(WrongSolution, match="diagonal"):
         solve("queens8", "cpsat")
 
