@@ -25,6 +25,7 @@ class Improvement:
         """A bound on the objective that this run assumes, to get there in a leap."""
         self._leap = 0
         self._streak = 0
+        self._has_solution = False
 
     def run(self) -> bool:
         """Whether nothing was left out: there is no solution, or no better one."""
@@ -55,7 +56,7 @@ class Improvement:
         search = self._search
         if self._strategy.value is None and self._strategy.restarts:
             search.branching.prefer_current(search.store)
-        self._streak += 1
+        self._streak, self._has_solution = self._streak + 1, True
         if self._streak >= _CRAWL and (self._strategy.restarts or not search.store.narrow[search.objective]):
             self._leap = 2 * self._leap + 1 if self._target else max(self._leap, 1)
             self._leave_run()
@@ -65,7 +66,7 @@ class Improvement:
         branching = self._search.branching
         self.restarts += 1
         self._streak = self._leap = 0
-        branching.random_ties = True
+        branching.random_ties = not self._has_solution  # from then on, the best solution and the weights steer
         if self._strategy.value is None and self._job.goal == "first":
             branching.value_order = RANDOM if self.restarts % 2 else MIN
         self._leave_run()

@@ -17,7 +17,7 @@ ELIMINATION, DISEQUALITY, CLAUSES = range(3)
 INEQUALITY, EQUALITY, REIFIED_INEQUALITY, REIFIED_EQUALITY, PRECEDENCE = range(3, 8)
 PRODUCT, QUOTIENT, ABSOLUTE, EXTREMUM = range(8, 12)
 ELEMENT, TABLE, CIRCUIT, CUMULATIVE = range(12, 16)
-PIGEONHOLE, EDGE_FINDING = range(16, 18)
+PIGEONHOLE, HALL, EDGE_FINDING = range(16, 19)
 FIRST_REDUNDANT = PIGEONHOLE
 _FIRST_OF_PRIORITY = (INEQUALITY, ELEMENT)
 
@@ -107,6 +107,16 @@ class Network:
         self._records.extend((kind, scope.start, scope.stop, data.start, data.stop, constant, cost + 1))
         for variable in self._pool[scope] if watched is None else watched:
             self._watches.extend((EVENTS * variable + on, propagator))
+
+    def add_for_each(self, kind: int, variables: Sequence[int], numbers: Iterable[int], *, on: int) -> None:
+        """Post a propagator for each variable, which watches it and has its position as the constant."""
+        scope, data = self.pooled(variables), self.pooled(numbers)
+        shared, cost = (kind, scope.start, scope.stop, data.start, data.stop), len(variables) + 1
+        first = len(self)
+        for position, variable in enumerate(variables):
+            self._mind_budget(first + position)
+            self._records.extend((*shared, position, cost))
+            self._watches.extend((EVENTS * variable + on, first + position))
 
     def scope(self, propagator: int) -> Sequence[int]:
         at = _FIELDS * propagator

@@ -30,6 +30,7 @@ from solvers.constraint.backtracking.propagators import (
     edge_finding,
     element,
     extremum,
+    hall,
     linear,
     no_overlap,
     pigeonhole,
@@ -128,6 +129,8 @@ class Propagation:
             return cumulative.propagate(store, variables, numbers)
         if kind == kinds.PIGEONHOLE:
             return pigeonhole.propagate(store, variables, numbers, constant)
+        if kind == kinds.HALL:
+            return hall.propagate(store, variables, numbers, constant)
         return edge_finding.propagate(store, variables, numbers, constant)
 
     def _blame(self, propagator: int, weights: Weights) -> None:

@@ -65,3 +65,21 @@ def test_pairwise_disequalities_merge_into_all_different_with_offsets():
     merged = presolve(pairwise_queens(30)).constraints
     assert [each.variables.tolist() for each in merged] == [list(range(30))] * 3
     assert sorted(each.offsets.tolist() for each in merged) == [[s * i for i in range(30)] for s in (-1, 0, 1)]
+
+
+def test_a_chain_of_inequalities_bounds_a_difference():
+    chain = differences("<=", [(0, 1, -1), (1, 2, -2)])
+    model = model_of([range(10)] * 3 + [range(-8, 11)], [chain], {3: Sum((0, 2), (-1, 1), 1)})
+    added = presolve(model).constraints[-1]
+    assert (added.variables.tolist(), added.coefficients.tolist(), added.bounds.tolist()) == ([[3]], [[-1]], [-4])
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_bounds_on_differences_keep_the_solutions(seed):
+    random = Random(seed)
+    pairs = [random.sample(range(4), 2) for _ in range(random.randint(2, 5))]
+    factors = [random.choice([-2, -1, 1, 3]) for _ in pairs]
+    rows = Linear(ints(pairs), ints([(f, -f) for f in factors]), "<=", ints([random.randint(-3, 4) for _ in pairs]))
+    gaps = {4 + k: Sum(tuple(pair), random.choice([(1, -1), (-1, 1)]), k) for k, pair in enumerate([(0, 1), (1, 3)])}
+    model = model_of([range(4)] * 4 + [range(-3, 5)] * 2, [rows], gaps)
+    assert solutions(presolve(model)) == solutions(model)

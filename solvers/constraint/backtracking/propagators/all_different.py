@@ -6,7 +6,7 @@ from itertools import combinations
 from modeling.constraints.flat import Ints
 from solvers.constraint.backtracking.agenda import FIXED
 from solvers.constraint.backtracking.network import ELIMINATION, Network
-from solvers.constraint.backtracking.propagators import edge_finding, linear, pigeonhole
+from solvers.constraint.backtracking.propagators import edge_finding, hall, linear, pigeonhole
 from solvers.constraint.backtracking.store import Store
 
 
@@ -15,9 +15,7 @@ def post(network: Network, variables: Sequence[int], offsets: Sequence[int]) -> 
     if len(set(terms)) < len(terms):
         linear.post_false(network)
     elif network.cascades:
-        shared_variables, shared_offsets = network.pooled(variables), network.pooled(offsets)
-        for position, variable in enumerate(variables):
-            network.add(ELIMINATION, shared_variables, shared_offsets, position, on=FIXED, watched=(variable,))
+        network.add_for_each(ELIMINATION, variables, offsets, on=FIXED)
         if network.strength == "global" and len(terms) > 2:
             _post_counting(network, variables, offsets)
     else:
@@ -29,10 +27,12 @@ def post(network: Network, variables: Sequence[int], offsets: Sequence[int]) -> 
 def _post_counting(network: Network, variables: Sequence[int], offsets: Sequence[int]) -> None:
     first = min(network.low[variable] + offset for variable, offset in zip(variables, offsets, strict=True))
     last = max(network.high[variable] + offset for variable, offset in zip(variables, offsets, strict=True))
-    if last - first < network.widest_narrow:
-        pigeonhole.post(network, variables, offsets, range(first, last + 1))
-    if last - first >= len(variables):  # with no value to spare, Hall intervals add little
+    if last - first >= network.widest_narrow:
         edge_finding.post(network, variables, [network.new_helper(1, 1)] * len(variables), offsets)
+        return
+    pigeonhole.post(network, variables, offsets, range(first, last + 1))
+    if last - first >= len(variables):  # with no value to spare, Hall intervals add little
+        hall.post(network, variables, offsets, range(first, last + 1))
 
 
 def propagate(store: Store, variables: Ints, offsets: Ints, position: int) -> bool:

@@ -1,12 +1,13 @@
 """On one machine, a task that cannot run before or among a set of others runs after them all (Nuijten, 1994).
 
 A task starts at `variable + offset`. With a negative sign, time runs backwards. Tasks one step long are the values of
-an all-different, and the sets are then its Hall intervals.
+an all-different that is too wide for `hall`.
 """
 
 from collections.abc import Sequence
 
 from modeling.constraints.flat import Ints
+from solvers.constraint.backtracking.lists import sort_by
 from solvers.constraint.backtracking.network import EDGE_FINDING, Network
 from solvers.constraint.backtracking.propagators.mirror import least, most, raise_to
 from solvers.constraint.backtracking.store import BEYOND, Store
@@ -32,7 +33,7 @@ def propagate(store: Store, variables: Ints, numbers: Ints, sign: int) -> bool:
         shift = int(offsets[task]) if sign > 0 else -int(offsets[task]) - int(length[task])
         release[task] = least(store, variables[task], sign) + shift
         deadline[task] = most(store, variables[task], sign) + shift + int(length[task])
-    _sort(order, release)
+    sort_by(order, release)
     for due in deadline:
         # The set is the tasks due by then. `finish` is the soonest that those released from some task on can end.
         work, last_finish = 0, -BEYOND
@@ -56,13 +57,3 @@ def propagate(store: Store, variables: Ints, numbers: Ints, sign: int) -> bool:
                 if later > start and not raise_to(store, variables[task], sign, later - shift):
                     return False
     return True
-
-
-def _sort(order: Ints, keys: Ints) -> None:
-    """Insertion sort, as the order changes little between runs."""
-    for rank in range(1, len(order)):
-        item, place = order[rank], rank
-        while place > 0 and keys[order[place - 1]] > keys[item]:
-            order[place] = order[place - 1]
-            place -= 1
-        order[place] = item

@@ -51,21 +51,24 @@ def at_least(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
 
 
 def equal(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
-    low, high = extent(store, variables, weights)
-    if not _tighten(store, variables, weights, bound - low, high - bound):
-        return False
-    unknowns = first = second = 0
+    """Most runs find nothing to do, so one pass gathers all that it takes to tell."""
+    low = high = widest = known = unknowns = first = second = 0
     for k in range(len(variables)):
-        if store.is_fixed(variables[k]):
-            bound -= int(weights[k]) * store.low(variables[k])
+        weight = int(weights[k])
+        at_low, at_high = weight * store.low(variables[k]), weight * store.high(variables[k])
+        low, high, widest = low + min(at_low, at_high), high + max(at_low, at_high), max(widest, abs(at_high - at_low))
+        if at_low == at_high:
+            known += at_low
         else:
             unknowns, first, second = unknowns + 1, second, k
+    if widest > min(bound - low, high - bound):
+        return _tighten(store, variables, weights, bound - low, high - bound)  # which wakes it again
     if unknowns != 2:
         return True
     x, a, y, b = int(variables[first]), int(weights[first]), int(variables[second]), int(weights[second])
     if not (store.narrow[x] and store.narrow[y]):
         return True
-    return _revise(store, x, a, y, b, bound) and _revise(store, y, b, x, a, bound)
+    return _revise(store, x, a, y, b, bound - known) and _revise(store, y, b, x, a, bound - known)
 
 
 def _tighten(store: Store, variables: Ints, weights: Ints, rise: int, fall: int) -> bool:

@@ -1,5 +1,9 @@
 """Domains before and after propagation. None is a failure, and in a definition's rows the target comes last."""
 
+from itertools import product
+from operator import add
+from random import Random
+
 import pytest
 
 from modeling.constraints import flat
@@ -113,3 +117,15 @@ def propagated(rule, domains):
 @pytest.mark.parametrize(("rule", "before", "after"), CASES, ids=[type(case[0]).__name__ for case in CASES])
 def test_propagation(rule, before, after):
     assert propagated(rule, before) == (after and [list(each) if len(each) < 1000 else each for each in after])
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_all_different_leaves_exactly_the_bounds_that_solutions_have(seed):
+    random = Random(seed)
+    lows = [random.randint(60, 65) for _ in range(random.randint(3, 5))]  # the values straddle two words
+    domains = [[0], [130], *(span(low, low + random.randint(0, 3)) for low in lows)]
+    offsets = [0, 0, *(random.randint(-1, 1) for _ in lows)]
+    solutions = [row for row in product(*domains) if len(set(map(add, row, offsets))) == len(row)]
+    after = propagated(different(*offsets), domains)
+    bounds = [(min(column), max(column)) for column in zip(*solutions, strict=True)]
+    assert [(domain[0], domain[-1]) for domain in after or []] == bounds
