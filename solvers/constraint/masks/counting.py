@@ -6,6 +6,7 @@ import heapq
 import itertools
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from random import Random
 
 import numpy as np
 
@@ -90,7 +91,7 @@ def _better_branching(table: MaskTable, live: Flags) -> tuple[bool, Fraction]:
 
     def cost(dual: bool) -> tuple[Fraction, bool, Fraction]:
         lanes = Lanes(table, live, dual)
-        nodes = probe(lanes, lanes.expand, _PROBE_STATES, np.random.default_rng(0)).nodes
+        nodes = probe(lanes, lanes.expand, _PROBE_STATES, Random(0)).nodes
         return nodes * (lanes.root.nbytes + _NODE_OVERHEAD_BYTES), dual, nodes
 
     return min(map(cost, {False, len(table.items) > table.variables}))[1:]

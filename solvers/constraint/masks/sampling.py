@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -23,13 +24,14 @@ class Probe(NamedTuple):
     is_exact: bool
 
 
-def probe(lanes: Lanes, expand: Callable[[Masks], Brood], batch: int, random: np.random.Generator) -> Probe:
+def probe(lanes: Lanes, expand: Callable[[Masks], Brood], batch: int, random: Random) -> Probe:
     """Go down level by level, keeping a random batch of the states, which stands for all of them."""
     states, stands_for, nodes = lanes.root, Fraction(1), Fraction(0)
     for _ in range(lanes.depth):
         if len(states) > batch:
             stands_for *= Fraction(len(states), batch)
-            states = states.take(random.choice(len(states), batch, replace=False), axis=0)
+            evenly_spaced = (np.arange(batch) * len(states) + random.randrange(len(states))) // batch
+            states = states.take(evenly_spaced, axis=0)
         if len(states):
             brood = expand(states)
             states, nodes = brood.states, nodes + stands_for * brood.tried
@@ -41,7 +43,7 @@ def samples(table: MaskTable, seed: int, budget: Budget) -> Iterator[tuple[Fract
     if (live := table.narrowed()) is None:
         yield Fraction(0), True
         return
-    lanes, random = Lanes(table, live, dual=True), np.random.default_rng(seed)
+    lanes, random = Lanes(table, live, dual=True), Random(seed)
     expander = VectorLanes(lanes, budget) if lanes.depth and forced() != "plain" else lanes
     while True:
         yield probe(lanes, expander.expand, _BATCH_BYTES // max(lanes.root.nbytes, 64), random)[1:]

@@ -115,7 +115,7 @@ class _Builder:
         items = [options[possible[options]] for options in self._options]
         for options, values, terms in self._all_different:
             options, values = options[possible[options]], values[possible[options]]
-            supplied = np.unique(values)
+            supplied = sorted(set(values.tolist()))  # `np.unique` would first import all of `np.ma`
             if len(supplied) == terms <= MOST_VALUES and len(items) + terms <= 2 * MOST_LANES:
                 items += [options[values == value] for value in supplied]
         renumbered = np.cumsum(possible) - 1
