@@ -51,12 +51,12 @@ PEERS = {
 
 # How many games each side plays: about a second's worth.
 PLAYOUTS = {
-    "tictactoe": (5_000_000, 500_000),
-    "connect4": (1_000_000, 80_000),
+    "tictactoe": (5_000_000, 800_000),
+    "connect4": (2_000_000, 100_000),
     "othello": (30_000, 2_500),
-    "checkers": (50_000, 4_000),
-    "chess": (3_000, 500),
-    "backgammon": (5_000, 600),
+    "checkers": (80_000, 5_000),
+    "chess": (6_000, 500),
+    "backgammon": (15_000, 500),
 }
 MEAN_PLAYOUT_RATIO = 5
 
@@ -125,6 +125,8 @@ COMPARISONS = [
     *(Comparison(f"connect4-{name}", f"win, draw or loss of a position in Pons's Test_{name}",
                  side("library.connect_four_positions", path=Path(f"connect4/Test_{name}"), every=every), None, 0)
       for name, every in {"L2_R2": 20, "L1_R1": 20}.items()),
+    Comparison("training", "learn backgammon by temporal differences",
+               side("command.training", games=2000), None, 2000, unit="games", rate=300),
     Comparison("cores-count", "count 16 queens on two cores",
                *two_cores("library.count", spec="queens_pairwise", n=16), 14772512, ratio=1.7),
     Comparison("cores-perft", "chess perft 6 on two cores",

@@ -81,7 +81,7 @@ def _verdict(comparison: Comparison, ours: Measurement, ratio: float | None, is_
     met = [value >= least for value, least in floors if least] + [value <= most for value, most in ceilings if most]
     if is_lower_bound and comparison.ratio and ratio < comparison.ratio:
         return "not shown"
-    return "right" if not met else "met" if all(met) else "**missed**"
+    return "no target" if not met else "met" if all(met) else "**missed**"
 
 
 def _rate(measurement: Measurement) -> float:

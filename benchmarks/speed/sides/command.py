@@ -64,6 +64,13 @@ def edited_perft(depth: int) -> Measurement:
     return Measurement(seconds, result["count"])
 
 
+def training(games: int) -> Measurement:
+    with TemporaryDirectory() as folder:
+        settings = ("--learner", "td", "--games", games, "--test-games", 0, "--out", Path(folder, "td.json"))
+        _, result = _solve("train", "tesauro", *settings)
+    return Measurement(games / result["games_per_second"], result["games"], units=games)
+
+
 def _solve(*arguments: object) -> tuple[float, dict]:
     """The whole process's time, and its JSON."""
     with (watch := Stopwatch()):

@@ -1,5 +1,6 @@
 """Queenside through its Python API, on the bundled specs."""
 
+from collections.abc import Callable
 from math import isqrt
 
 import modeling
@@ -8,16 +9,29 @@ from benchmarks.speed import instances
 from benchmarks.speed.worker import Measurement
 
 
+def warmed(work: Callable[..., Measurement]) -> Callable[..., Measurement]:
+    """An engine starts as Python and then loads its machine code. For short work, time it once that has happened."""
+
+    def twice(**arguments: object) -> Measurement:
+        work(**arguments)
+        return work(**arguments)
+
+    return twice
+
+
+@warmed
 def count(spec: str, n: int, workers: int = 1) -> Measurement:
     result = solvers.solve(modeling.load(spec, {"n": n}), "backtracking", count=True, workers=workers)
     return Measurement(_seconds(result), result.count)
 
 
+@warmed
 def golomb(n: int) -> Measurement:
     result = solvers.solve(modeling.load("golomb", {"n": n}), "backtracking")
     return Measurement(_seconds(result), result.status == "optimal" and result.objective)
 
 
+@warmed
 def sudokus(path: str) -> Measurement:
     puzzles = instances.sudokus(path)
     models = (modeling.load("sudoku", {"puzzle": "".join(map(str, clues))}) for clues in puzzles)
@@ -36,6 +50,7 @@ def optima(spec: str, paths: list[str], seeds: int) -> Measurement:
     return Measurement(seconds, found)
 
 
+@warmed
 def eight_puzzle(tiles: list[int]) -> Measurement:
     return _slide([tiles], "astar")
 
@@ -51,6 +66,7 @@ def _slide(boards: list[list[int]], backend: str) -> Measurement:
     return Measurement(_seconds(*results), [result.cost for result in results], units=nodes)
 
 
+@warmed
 def connect_four(rows: int, columns: int) -> Measurement:
     result = solvers.solve(modeling.load("connect4", {"rows": rows, "columns": columns}), "alphabeta")
     return Measurement(_seconds(result), result.value)
@@ -63,8 +79,11 @@ def connect_four_positions(path: str, every: int = 1) -> Measurement:
     for columns, score in lines:
         result = solvers.solve(model, "alphabeta", moves=list(columns))
         seconds += _seconds(result)
-        wrong += result.value != ((int(score) > 0) - (int(score) < 0)) * (-1) ** len(columns)
-    return Measurement(seconds / len(lines), wrong, note=f"mean of {len(lines):,}")
+        if result.value != ((int(score) > 0) - (int(score) < 0)) * (-1) ** len(columns):
+            print(f"{columns} scores {score} for the player to move, and gave {result}")
+            wrong += 1
+    sample = f", one line in {every}" if every > 1 else ""
+    return Measurement(seconds / len(lines), wrong, note=f"mean of {len(lines):,}{sample}")
 
 
 def _seconds(*results: solvers.Result) -> float:

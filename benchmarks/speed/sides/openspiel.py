@@ -7,7 +7,7 @@ import pyspiel
 from benchmarks.speed.worker import Measurement, Stopwatch
 
 NAMES = {"tictactoe": "tic_tac_toe", "connect4": "connect_four"}
-SAMPLE = 1000  # games that are played again from Python, untimed, for their length
+SAMPLE = 500  # games that are played again from Python, untimed, for their length
 
 
 def playouts(spec: str, games: int) -> Measurement:

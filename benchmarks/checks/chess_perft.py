@@ -1,4 +1,4 @@
-"""Check the chess spec against a file of perft counts, whose lines read `FEN ;D1 20 ;D2 400 ...`."""
+"""The chess spec gives the counts of the standard perft suite, whose lines read `FEN ;D1 20 ;D2 400 ...`."""
 
 import argparse
 import sys
@@ -14,12 +14,12 @@ from solvers.games.perft import perft
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("path", type=Path)
+    parser.add_argument("data", type=Path, help="the folder that holds chess_perft/standard.epd")
     parser.add_argument("--every", type=int, default=1, help="take one line in so many")
     parser.add_argument("--below", type=int, default=10_000_000, help="leave out larger counts")
     arguments = parser.parse_args()
     checked = wrong = 0
-    for text in arguments.path.read_text().splitlines()[:: arguments.every]:
+    for text in (arguments.data / "chess_perft" / "standard.epd").read_text().splitlines()[:: arguments.every]:
         fen, *entries = text.split(";")
         line = Line.after(modeling.load("chess", {"fen": fen.strip()}))
         for depth, expected in (map(int, entry.strip("D ").split()) for entry in entries):
