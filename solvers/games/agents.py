@@ -5,6 +5,7 @@ Options follow a colon: `alphabeta:depth=4`.
 
 from __future__ import annotations
 
+import os
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -23,7 +24,7 @@ from solvers.games.job import Answer, Job
 from solvers.games.line import Rules
 from solvers.games.plain import OutOfMemory
 from solvers.native.primitives import Random
-from solvers.options import BackendOptions
+from solvers.options import BackendOptions, read_options
 from solvers.question import Question
 
 DEFAULT_NODES = 200_000
@@ -88,6 +89,8 @@ def agent_named(text: str, rules: Rules) -> Agent:
             raise error.at(declared.name.start) from None
     if file := re.fullmatch(r"(.+\.json)(?::(.*))?", text, re.IGNORECASE):
         return _trained(text, Path(file[1]), rules, file[2] or "")
+    if name not in (*BACKENDS, "random", "human") and os.path.isfile(name):  # noqa: PTH113 (it never raises)
+        return _trained(text, Path(name), rules, settings)
     return built_in(text, rules)
 
 
@@ -127,7 +130,7 @@ def built_in(text: str, rules: Rules) -> Agent:
     backend, settings = find_backend(text)
     given = settings.split(",")
     own = [setting for setting in given if setting.partition("=")[0].strip() in Options.model_fields]
-    effort = replace(backend, module="games.agents").options(",".join(own))
+    effort = read_options(Options, backend.name, ",".join(own))
     options = backend.options(",".join(setting for setting in given if setting not in own))
     check_applies(backend, rules.game, Question(depth=effort.depth, evaluation=effort.evaluation))
     rules.formula(effort.evaluation)
