@@ -55,15 +55,24 @@ BACKENDS = {
         Backend("alphabeta", "game", "games.alphabeta", "prunes, deepens and remembers positions"),
         Backend("expectiminimax", "game", "games.expectiminimax", "minimax that averages over chance"),
         Backend("mcts", "game", "games.mcts", "Monte Carlo tree search: needs no evaluation", False),
-        Backend("rollout", "game", "learning.rollouts", "plays the likeliest moves on, by the evaluation", False, False),
+        Backend(
+            "rollout", "game", "learning.rollouts", "plays the likeliest moves on, by the evaluation", False, False
+        ),
         Backend("retrograde", "game", "games.retrograde", "solves every reachable position"),
     )
 }
+INFORMED = ("greedy", "astar", "idastar")
+"""The searches that use a heuristic."""
+
+
+def is_spec(model: object) -> bool:
+    """Whether it was loaded from a spec, and is not a user's own class."""
+    return hasattr(model, "scope")
 
 
 def kind_of(model: object) -> str:
     """A loaded spec's kind. A user's own class is a game if it has a `mover`, and else a search problem."""
-    if hasattr(model, "scope"):
+    if is_spec(model):
         return str(model.kind)  # type: ignore[attr-defined]
     if not hasattr(model, "initial"):
         raise TypeError(f"expected a model from modeling.load, a Problem or a Game, not {type(model).__name__}")
@@ -83,12 +92,12 @@ def refusal(backend: Backend, model: Any, question: Question) -> str | None:
 
     A backend's module adds reasons of its own with a function `refusal(model, question)`.
     """
-    kind, is_spec = kind_of(model), hasattr(model, "scope")
+    kind = kind_of(model)
     if (kind == "game") != (backend.family == "game"):
         return "it is for games" if backend.family == "game" else "it is not for games"
-    if kind == "search" and backend.family == "constraint" and not (backend.name == "cpsat" and is_spec):
+    if kind == "search" and backend.family == "constraint" and not (backend.name == "cpsat" and is_spec(model)):
         return "it is for constraint specs"
-    if kind == "search" and backend.family == "local" and (is_spec or backend.name == "min-conflicts"):
+    if kind == "search" and backend.family == "local" and (is_spec(model) or backend.name == "min-conflicts"):
         return "it is for constraint specs"
     if kind == "constraints":
         if question.enumerates and backend.family != "constraint":

@@ -15,6 +15,7 @@ import numpy as np
 from modeling.constraints.flat import Ints
 from modeling.expressions.meter import METER, Stopped
 from solvers.native.primitives import read_afresh
+from solvers.result import Result
 
 T = TypeVar("T")
 
@@ -95,6 +96,11 @@ class Budget:
 
     def why_stopped(self) -> str:
         return "interrupted" if self.interrupted else "the time limit was reached"
+
+    def book(self, result: Result) -> None:
+        """Write into a result what has been spent on it, and whether Ctrl-C ended it."""
+        result.stats |= {"seconds": self.search_seconds(), "compile_seconds": self.compile_seconds}
+        result.interrupted = self.interrupted
 
     def innermost(self) -> Budget:
         """The portion that is being spent now."""

@@ -15,7 +15,7 @@ from modeling.expressions.values import to_json
 from modeling.loading import load, model_of
 from modeling.spec.params import overridden
 from solvers.agreement import contradictions
-from solvers.backends import BACKENDS, Backend, find_backend, kind_of, refusal
+from solvers.backends import BACKENDS, INFORMED, Backend, find_backend, is_spec, kind_of, refusal
 from solvers.budget import DEFAULT_MEMORY_MB, Budget
 from solvers.constraint.findings import WrongSolution
 from solvers.question import Question
@@ -29,7 +29,6 @@ Loader = Callable[[Any, Mapping[str, Any]], Any]
 """Gives a subject's model at a point of the sweep."""
 
 _FAMILIES = {"constraints": "constraint", "search": "search", "game": "game"}
-_INFORMED = ("greedy", "astar", "idastar")
 
 
 @dataclass(kw_only=True, repr=False)
@@ -222,7 +221,7 @@ def _variants(backend: Backend, kind: str, contest: Contest) -> list[dict[str, A
     """A backend runs once for each formulation, heuristic or evaluation that could make a difference to it."""
     uses = {
         "formulation": kind == "constraints" and backend.family in ("search", "local"),
-        "heuristic": backend.name in _INFORMED,
+        "heuristic": backend.name in INFORMED,
         "evaluation": backend.family == "game",
     }
     return [{key: choice} for key, choices in contest.variants.items() if uses[key] for choice in choices] or [{}]
@@ -249,17 +248,13 @@ def _in_short(error: SpecError) -> str:
 def _name_of(subject: Any) -> str:
     if isinstance(subject, str | os.PathLike):
         return os.fspath(subject)
-    return (
-        str(subject.spec.name or subject.spec.place.source.name)
-        if hasattr(subject, "scope")
-        else type(subject).__name__
-    )
+    return str(subject.spec.name or subject.spec.place.source.name) if is_spec(subject) else type(subject).__name__
 
 
 def _model_at(subject: Any, point: Mapping[str, Any]) -> Any:
     if isinstance(subject, str | os.PathLike):
         return load(subject, point)
-    if point and not hasattr(subject, "scope"):
+    if point and not is_spec(subject):
         raise SpecError("a sweep changes params, so it needs a spec and not a Python class")
     if not point:
         return subject

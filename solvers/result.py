@@ -62,3 +62,8 @@ class Result:
         from solvers.report.pages import fragment
 
         return fragment(self)
+
+
+def plain_number(number: float) -> float:
+    """3.0 as 3. Engines compute in floats, and results give whole numbers as integers."""
+    return int(number) if number % 1 == 0 else number

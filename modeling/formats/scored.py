@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -15,12 +15,19 @@ from modeling.rules.game import GameModel
 from modeling.rules.model import Position
 from modeling.source import Place
 from modeling.spec.files import read_source
+from modeling.versions import check_version
+
+_VERSION = 1
+
+
+class _Versioned(BaseModel):
+    version: Any = 1
 
 
 class _Scored(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
-    version: Literal[1] = 1
+    version: int = 1
     state: dict[str, Any]
     mover: str
     score: Annotated[float, Field(allow_inf_nan=False)]
@@ -31,6 +38,7 @@ def read_scored(path: Path, model: GameModel) -> Iterator[tuple[Position, float]
     source = read_source(path)
     for line in re.finditer(r"\S.*", source.text):
         try:
+            check_version("this line", _Versioned.model_validate_json(line[0]).version, _VERSION)
             scored = _Scored.model_validate_json(line[0])
             yield _position(scored, model), scored.score
         except ValidationError as error:

@@ -12,6 +12,7 @@ from modeling.spec.bundled import find_spec
 from modeling.spec.document import read_document
 from modeling.spec.files import read_source
 from modeling.spec.nodes import Entries, Items, Scalar, describe, is_null, place_of
+from modeling.versions import check_version
 
 VERSION = 1
 
@@ -46,9 +47,7 @@ def _check_version(version: object) -> None:
         return
     if not (isinstance(version, Scalar) and version.isdecimal() and len(version) < 9 and int(version)):
         raise SpecError(f"`version` is a whole number from 1, not {describe(version)}", place_of(version))
-    if int(version) > VERSION:
-        message = f"this spec is in version {version} of the language, and this release reads up to version {VERSION}"
-        raise SpecError(message, version.start, "upgrade queenside")
+    check_version("this spec", int(version), VERSION, version.start)
 
 
 def _merged(parent: Entries, child: Entries) -> Entries:

@@ -16,8 +16,9 @@ from modeling.rules.illegal import IllegalMove
 from modeling.rules.lines import check_plan, read_moves, replay
 from modeling.source import Place
 from modeling.spec.files import read_source
+from modeling.versions import check_version
 from solvers.constraint.findings import broken_as_json
-from solvers.result import RESULT_VERSION
+from solvers.result import RESULT_VERSION, plain_number
 
 if TYPE_CHECKING:
     from modeling.rules.game import GameModel
@@ -38,9 +39,7 @@ def read_saved(path: Path, kind: str) -> Saved:
     wanted = {"constraints": ("solution", "solutions"), "search": ("plan",), "game": ("line", "move")}[kind]
     if not isinstance(saved, dict) or not {"status", *wanted} & saved.keys():
         saved = {wanted[0]: saved}
-    if (version := saved.get("version", RESULT_VERSION)) not in range(1, RESULT_VERSION + 1):
-        message = f"this result is in version {version} of the format, and this release reads up to {RESULT_VERSION}"
-        raise SpecError(message, Place(source, 0), "upgrade queenside")
+    check_version("this result", saved.get("version", 1), RESULT_VERSION, Place(source, 0))
     if all(saved.get(key) is None for key in wanted) or saved.get("solutions") == []:
         raise SpecError(f"this holds no `{wanted[0]}` to check", Place(source, 0))
     for key in ("solutions", "plan", "line"):
@@ -85,7 +84,7 @@ def line_faults(model: GameModel, saved: Saved, moves: str) -> Iterator[str]:
 
 def _number(text: str) -> float:
     """Other programs write 3 as 3.0."""
-    return int(number) if (number := float(text)).is_integer() else number
+    return plain_number(float(text))
 
 
 def _misstated(name: str, saved: Saved, found: dict[str, Any]) -> Iterator[str]:

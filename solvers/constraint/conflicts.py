@@ -61,8 +61,7 @@ def explanation(model: ConstraintModel, budget: Budget, seed: int, workers: int)
                 explainer.run()
             explainer.write(result)
             result.note = None if result.conflict else _empty_domain(model)
-    result.stats = {"seconds": budget.search_seconds(), "compile_seconds": budget.compile_seconds}
-    result.interrupted = budget.interrupted
+    budget.book(result)
     return result
 
 

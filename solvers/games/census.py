@@ -17,7 +17,7 @@ from solvers.games.starts import Starts
 from solvers.games.tree import PATIENCE
 from solvers.machine import Floats, Game
 from solvers.native.twins import Twin
-from solvers.result import NOT_IN_JSON, Result
+from solvers.result import NOT_IN_JSON, Result, plain_number
 
 
 @dataclass(kw_only=True, repr=False)
@@ -55,7 +55,7 @@ def census(job: Job) -> Census:
         starts=seeds if starts else None,
         positions=graph.positions.count,
         outcomes=[
-            {"mover": players[int(mover)], "value": _plain(value), "distance": int(distance), "count": count}
+            {"mover": players[int(mover)], "value": plain_number(value), "distance": int(distance), "count": count}
             for (mover, value, distance), count in zip(kinds.tolist(), counts.tolist(), strict=True)
         ],
         tablebase=table,
@@ -85,7 +85,3 @@ def describe(graph: Graph, game: Game, facts: Floats) -> None:
         game.unpack(graph.positions.rows[number], 0)
         row = facts[number]
         row[0], row[1], row[2] = game.mover(0), graph.values[number], graph.distances[number]
-
-
-def _plain(value: float) -> float:
-    return int(value) if value.is_integer() else value

@@ -183,8 +183,7 @@ def verify(
     """Play an agent against every defence: from each of a spec's `starts`, or from the position after `moves`."""
     budget = Budget(time_limit, memory)
     result = budget.supervise(lambda: verification(Job(Line.after(model, moves), budget, seed=seed), agent, side))
-    result.stats = {"seconds": budget.search_seconds(), "compile_seconds": budget.compile_seconds}
-    result.interrupted = budget.interrupted
+    budget.book(result)
     return result
 
 

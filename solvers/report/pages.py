@@ -13,6 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from modeling.errors import printable
 from modeling.views.colours import Palette
 from modeling.views.drawings import Bar, Chart, Mark, Picture
+from solvers.backends import is_spec
 from solvers.comparison import Comparison, Run
 from solvers.report.figures import duration, figure
 from solvers.report.plots import Plot, plot_svg
@@ -72,7 +73,7 @@ def fragment(subject: Result | Comparison) -> str:
 
 def page_of(model: Any) -> Page:
     """A page that has just the model's title."""
-    if not hasattr(model, "scope"):
+    if not is_spec(model):
         return Page(type(model).__name__)
     return Page(model.spec.name or Path(model.spec.place.source.name).stem, model.spec.about or "")
 

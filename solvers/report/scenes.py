@@ -10,6 +10,7 @@ from modeling.errors import SpecError
 from modeling.expressions.evaluator import State
 from modeling.views.drawings import Lines, Picture
 from modeling.views.painter import Painter
+from solvers.backends import is_spec
 from solvers.report.characters import picture_lines
 from solvers.report.terminal import Terminal
 
@@ -73,7 +74,7 @@ def opening(result: Result) -> list[Move]:
 def result_scenes(result: Result) -> tuple[list[Scene], int]:
     """The scenes of a result, and which to show first. A user's own class has none."""
     model = result.model
-    if not hasattr(model, "scope"):
+    if not is_spec(model):
         return [], 0
     if model.kind == "constraints":
         return solution_scenes(model, result.solutions or list(filter(None, [result.solution]))), 0

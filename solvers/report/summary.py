@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from solvers.backends import is_spec
 from solvers.report.figures import counted, duration, figure
 from solvers.result import Result
 
@@ -64,7 +65,7 @@ def details(result: Result) -> list[tuple[str, str]]:
 
 def _outcome(result: Result, players: tuple[str, str]) -> str:
     value, model = result.value or 0, result.model
-    if hasattr(model, "scope") and not model.chance and all(ending.winner for ending in model.endings):
+    if is_spec(model) and not model.chance and all(ending.winner for ending in model.endings):
         return f"{players[value < 0]} wins with best play" if value else "a draw with best play"
     return f"worth {figure(value)} to {players[0]} with best play"
 

@@ -9,7 +9,7 @@ from modeling.constraints.model import value_of
 from modeling.errors import SpecError, printable
 from modeling.expressions.declarations import Unset
 from modeling.views.drawings import Drawing, Grid, Picture
-from solvers.backends import kind_of
+from solvers.backends import is_spec, kind_of
 from solvers.report.figures import figure
 from solvers.report.scenes import painter, pictures
 from solvers.report.svg import svg
@@ -27,7 +27,7 @@ class _Gallery:
         self.model, self.nodes = model, nodes
         self.drawn: dict[tuple[str, ...], int] = {}
         self.fits_in_nodes = True
-        self._room = _PICTURE_BYTES if hasattr(model, "scope") and any(node.state for node in nodes) else 0
+        self._room = _PICTURE_BYTES if is_spec(model) and any(node.state for node in nodes) else 0
 
     def number_of(self, node: TraceNode) -> int | None:
         if self._room <= 0 or not (drawings := [p.drawing for p in self._pictures(node) if p.drawing]):
@@ -77,7 +77,7 @@ def tree_data(result: Result) -> dict[str, Any]:
     gallery = _Gallery(model, nodes)
     drawn = {number: gallery.number_of(nodes[number]) for number in sorted(range(len(nodes)), key=depths.__getitem__)}
     parents = {node.parent for node in nodes}
-    has_chance = hasattr(model, "scope") and model.kind == "game" and bool(model.chance)
+    has_chance = is_spec(model) and model.kind == "game" and bool(model.chance)
 
     def entry(number: int, node: TraceNode) -> dict[str, Any]:
         facts = _facts(node, number in parents)

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from modeling.errors import SpecError
+from modeling.versions import check_version
 from solvers.report.files import check_writable, replacing
 from solvers.scaling.pieces import Piece, Tally
 
@@ -34,8 +35,7 @@ class Checkpoint:
             saved = None
         if not isinstance(saved, dict) or saved.get("format") != _FORMAT:
             raise self._refusal("is not a checkpoint, or is damaged")
-        if saved.get("version") != _VERSION:
-            raise self._refusal(f"has the format version {saved.get('version')}, and this program reads {_VERSION}")
+        check_version(str(self._path), saved.get("version"), _VERSION)
         if saved.pop("checksum", None) != _digest(saved):
             raise self._refusal("is damaged")
         if saved["model"] != self._model:

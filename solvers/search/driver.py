@@ -11,13 +11,13 @@ from modeling.expressions.meter import METER
 from modeling.expressions.nodes import Node
 from modeling.rules.lines import raise_fault, reached_by
 from modeling.rules.search import SearchModel
-from solvers.backends import BACKENDS, Backend
+from solvers.backends import BACKENDS, INFORMED, Backend
 from solvers.question import Question
 from solvers.result import Result
 from solvers.search.plans import check_way_back, overestimate, replayed
 from solvers.search.problem import FullProblem, Problem, Step, total_cost
 from solvers.search.run import Faulted, GaveUp, Path
-from solvers.search.searching import INFORMED, Search
+from solvers.search.searching import Search
 from solvers.search.space import World
 from solvers.search.worlds import LoweredWorld, ObjectWorld
 from solvers.solving import Request

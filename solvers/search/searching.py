@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from solvers.backends import Backend
+from solvers.backends import INFORMED, Backend
 from solvers.budget import NO_LIMIT, RULES_SECONDS, Budget
 from solvers.native.twins import forced
 from solvers.result import Stats
@@ -13,7 +13,6 @@ from solvers.search.space import PlainWorld, World
 from solvers.search.tracing import TracedWorld
 from solvers.trace import Trace
 
-INFORMED = ("greedy", "astar", "idastar")
 _DEPTH_LIMITED = ("dls", "iddfs")
 
 _TRACED = 5_000  # iterative deepening generates the nodes of a trace many times

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from solvers.machine import Words
+from solvers.result import plain_number
 from solvers.search.run import Path
 from solvers.search.space import PlainWorld, Space, World, estimate
 from solvers.trace import Trace, TraceNode
@@ -53,19 +54,15 @@ class TracedWorld(World):
         return np.append(row, self._record(None, label, None, row, 0.0))
 
     def _record(self, parent: int | None, label: str, before: Words | None, row: Words, g: float) -> int:
-        node = TraceNode(parent, label, {"g": _plainly(g)}, state=self.inner.drawn(before, row))
+        node = TraceNode(parent, label, {"g": plain_number(g)}, state=self.inner.drawn(before, row))
         if self.informed:
             self._scratch.unpack(row, 0)
-            node.facts["h"] = _plainly(estimate(self._scratch, 0))
+            node.facts["h"] = plain_number(estimate(self._scratch, 0))
         if (key := tuple(row[: self._scratch.key_words])) in self._keys:
             node.mark = "pruned"  # until it is expanded after all
         self._keys.add(key)
         number = self.trace.add(node)
         return _UNRECORDED if number is None else number
-
-
-def _plainly(number: float) -> float:
-    return int(number) if number.is_integer() else number
 
 
 class _TracedSpace:

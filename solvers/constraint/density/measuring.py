@@ -73,8 +73,7 @@ def measure(model: Any, estimate: bool, question: Question, budget: Budget) -> D
     if result.candidates and result.complete:
         result.density = float(Fraction(result.count or 0, result.candidates))
         result.unique_density = None if result.unique is None else float(Fraction(result.unique, result.candidates))
-    result.stats |= {"seconds": budget.search_seconds(), "compile_seconds": budget.compile_seconds}
-    result.interrupted = budget.interrupted
+    budget.book(result)
     return result
 
 

@@ -39,7 +39,7 @@ def test_a_stopped_count_resumes_with_the_unfinished_pieces(tmp_path):
         (lambda text: text[:-9], "not a checkpoint"),
         (lambda text: "[1, 2]", "not a checkpoint"),
         (lambda text: text.replace('"count": 21', '"count": 22'), "is damaged"),
-        (lambda text: json.dumps(json.loads(text) | {"version": 2}), "format version 2"),
+        (lambda text: json.dumps(json.loads(text) | {"version": 2}), "has version 2"),
     ],
 )
 def test_a_file_that_cannot_be_trusted_is_refused_and_kept(tmp_path, change, reason):
