@@ -14,6 +14,7 @@ from modeling.constraints.model import ConstraintModel
 from modeling.constraints.symmetry import generators_of, group_of
 from modeling.errors import SpecError
 from modeling.expressions.values import to_json
+from modeling.spec.fingerprint import fingerprint
 from solvers.backends import BACKENDS, Backend
 from solvers.constraint.findings import Findings, as_json, broken_as_json
 from solvers.constraint.job import Job, Outcome
@@ -89,6 +90,7 @@ def _run(model: ConstraintModel, request: Request, backend: Backend, grounded: G
         workers=question.workers,
         cluster=question.cluster,
         checkpoint=question.checkpoint,
+        fingerprint=fingerprint(model.spec) if question.checkpoint else "",
         formulation=question.formulation,
         depth=question.depth,
         symmetries=cache(partial(group_of, generators, flat)),

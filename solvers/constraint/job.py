@@ -30,6 +30,8 @@ class Job:
     workers: int = 1
     cluster: str | None = None
     checkpoint: Path | None = None
+    fingerprint: str = ""
+    """Of the spec, for the checkpoint."""
     formulation: str | None = None
     depth: int | None = None
     symmetries: Callable[[], Symmetries | None] = lambda: None

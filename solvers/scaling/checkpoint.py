@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-import dataclasses
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from modeling.errors import SpecError
 from modeling.versions import check_version
@@ -21,7 +17,7 @@ _FORMAT, _VERSION = "queenside checkpoint", 1
 
 class Checkpoint:
     def __init__(self, path: Path, model: object) -> None:
-        """`model` is whatever gives the pieces their meaning."""
+        """`model` names what is counted, in values that JSON can hold. It must not depend on the compiler."""
         check_writable(path)
         self._path, self._model = path, _digest(model)
 
@@ -39,31 +35,18 @@ class Checkpoint:
         if saved.pop("checksum", None) != _digest(saved):
             raise self._refusal("is damaged")
         if saved["model"] != self._model:
-            raise self._refusal("is the checkpoint of another model, or of other params or backend options")
+            raise self._refusal("is the checkpoint of another model, or of other params")
         return Tally(**saved["counted"]), [Piece(*piece) for piece in saved["left"]]
 
     def save(self, counted: Tally, left: Iterable[Piece]) -> None:
         saved = {"format": _FORMAT, "version": _VERSION, "model": self._model, "counted": vars(counted)}
         saved["left"] = list(left)
         with replacing(self._path) as file:
-            file.write(_json({**saved, "checksum": _digest(saved)}))
+            file.write(json.dumps({**saved, "checksum": _digest(saved)}))
 
     def _refusal(self, reason: str) -> SpecError:
         return SpecError(f"{self._path} {reason}", None, "name another file, or remove this one to start afresh")
 
 
 def _digest(value: object) -> str:
-    return hashlib.sha256(_json(value).encode()).hexdigest()
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, default=_as_data)
-
-
-def _as_data(value: Any) -> object:
-    if isinstance(value, np.ndarray):
-        return value.shape, hashlib.sha256(value.tobytes()).hexdigest()
-    if isinstance(value, np.generic):
-        return value.item()
-    fields = [getattr(value, field.name) for field in dataclasses.fields(value)]
-    return type(value).__name__, [list(each.items()) if isinstance(each, Mapping) else each for each in fields]
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()

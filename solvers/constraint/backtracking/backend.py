@@ -35,7 +35,7 @@ def run(job: Job, options: Options) -> Outcome:
 def _count_in_pieces(flat: FlatModel, job: Job, strategy: Strategy) -> Outcome:
     if job.report_leaders:
         job.refuse_pieces()
-    tally, complete = count_in_pieces(flat, strategy, job.scale, job.budget)
+    tally, complete = count_in_pieces(flat, strategy, job.scale, job.budget, job.fingerprint)
     return Outcome(complete, tally.count, {"path": "propagators", "nodes": tally.nodes, "failures": tally.failures})
 
 

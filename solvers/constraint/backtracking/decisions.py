@@ -5,6 +5,7 @@ from typing import NamedTuple
 from solvers.constraint.backtracking.store import Store
 
 EQUAL, UNEQUAL, AT_MOST, ABOVE = range(4)
+SYMBOLS = ("==", "!=", "<=", ">")
 
 
 class Decision(NamedTuple):

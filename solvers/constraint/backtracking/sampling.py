@@ -11,13 +11,15 @@ from itertools import accumulate
 from operator import mul
 
 from modeling.constraints.flat import FlatModel
+from modeling.errors import SpecError
 from solvers.budget import Budget
-from solvers.constraint.backtracking.decisions import EQUAL, Decision
+from solvers.constraint.backtracking.decisions import EQUAL, SYMBOLS, Decision
 from solvers.constraint.backtracking.options import Strategy
 from solvers.constraint.backtracking.pacing import Pacer
 from solvers.constraint.backtracking.path import SIZE
 from solvers.constraint.backtracking.posting import network_of
 from solvers.constraint.backtracking.search import GAVE_UP, PAUSED, Search, search_of
+from solvers.constraint.subproblems import Subproblem
 from solvers.scaling.pieces import Piece, Scale, Tally
 from solvers.scaling.summing import summed
 
@@ -26,14 +28,23 @@ _PILOT_DIVES = 32
 _NODES_IN_A_SAMPLE = 500
 
 
-def count_in_pieces(flat: FlatModel, strategy: Strategy, scale: Scale, budget: Budget) -> tuple[Tally, bool]:
+def count_in_pieces(
+    flat: FlatModel, strategy: Strategy, scale: Scale, budget: Budget, fingerprint: str = ""
+) -> tuple[Tally, bool]:
     counter, diver = _searches(flat, strategy, 0, budget)
-    return summed(count_subproblem, counter, lambda: _split(diver, budget), (flat, strategy), scale, budget)
+    return summed(count_subproblem, counter, lambda: _split(diver, flat.decisions, budget), fingerprint, scale, budget)
 
 
-def count_subproblem(root: Search, subproblem: Sequence[Sequence[int]], budget: Budget) -> Tally:
+def count_subproblem(root: Search, subproblem: Subproblem, budget: Budget) -> Tally:
+    if any(relation == "!=" and not root.store.narrow[variable] for variable, relation, _ in subproblem):
+        # The mask table wrote it. A wide domain would keep the value that is ruled out.
+        raise SpecError("this checkpoint resumes only with the backend options that it was begun with")
+    return _count(root, [Decision(v, SYMBOLS.index(relation), value) for v, relation, value in subproblem], budget)
+
+
+def _count(root: Search, assumed: Sequence[Decision], budget: Budget) -> Tally:
     search = deepcopy(root)
-    search.begin([Decision(*each) for each in subproblem])
+    search.begin(assumed)
     pacer = Pacer(search, budget)
     while pacer.slice(search) == PAUSED and not budget.exhausted():
         pass
@@ -54,7 +65,7 @@ def samples(flat: FlatModel, seed: int, budget: Budget) -> Iterator[tuple[Fracti
             if weight <= enough:
                 subproblem.append(decision)
                 weight *= ways
-        yield Fraction(weight * count_subproblem(counter, subproblem, budget).count), weight == 1
+        yield Fraction(weight * _count(counter, subproblem, budget).count), weight == 1
 
 
 def _searches(flat: FlatModel, strategy: Strategy, seed: int, budget: Budget) -> tuple[Search, Search]:
@@ -79,16 +90,17 @@ def _dive(search: Search, subproblem: list[Decision], budget: Budget) -> list[tu
     return [(d, size if d.relation == EQUAL else 2) for d, size in zip(decisions, sizes, strict=True) if size > 1]
 
 
-def _split(diver: Search, budget: Budget) -> list[Piece]:
-    """Halve the largest part again and again, by the decision that the search would take first there."""
+def _split(diver: Search, decisions: int, budget: Budget) -> list[Piece]:
+    """Halve the largest part again and again, by the search's first step there on one of the spec's variables."""
     parts: list[tuple[float, list[Decision]]] = [(-1.0, [])]
     leaves: list[list[Decision]] = []
     while parts and len(parts) + len(leaves) < _PIECES and not budget.exhausted():
         share, subproblem = heapq.heappop(parts)
-        if steps := _dive(diver, subproblem, budget):
+        if steps := [step for step in _dive(diver, subproblem, budget) if step[0].variable < decisions]:
             decision, ways = steps[0]
             heapq.heappush(parts, (share / ways, [*subproblem, decision]))
             heapq.heappush(parts, (share - share / ways, [*subproblem, decision.negated()]))
         else:
             leaves.append(subproblem)
-    return [Piece(1, subproblem) for subproblem in (*(part for _, part in sorted(parts)), *leaves)]
+    largest_first = [*(part for _, part in sorted(parts)), *leaves]
+    return [Piece(1, [(d.variable, SYMBOLS[d.relation], d.value) for d in part]) for part in largest_first]

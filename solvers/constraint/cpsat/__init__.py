@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from modeling.constraints import flat
-from solvers.constraint.cpsat.proto import OutOfBudget
+from modeling.expressions.meter import Stopped
 from solvers.constraint.cpsat.solving import PROVED, solve
 from solvers.constraint.cpsat.translation import Translation
 from solvers.constraint.job import Job, Outcome
@@ -29,7 +29,7 @@ def run(job: Job, options: Options) -> Outcome:
     try:
         with job.budget.compiling("building the model"):
             translation = Translation(job.flat, job.budget)
-    except OutOfBudget:
+    except Stopped:
         return Outcome(complete=False)
     if job.goal != "optimum":
         translation.proto.clear_objective()

@@ -8,13 +8,10 @@ from typing import Any, Literal
 from ortools.sat.python import cp_model_helper as sat
 
 from modeling.constraints.flat import Relation
+from modeling.expressions.meter import Stopped
 from solvers.budget import Budget
 
 _LEAST, _GREATEST = -(2**63), 2**63 - 1
-
-
-class OutOfBudget(Exception):
-    """The budget ran out before the model was built."""
 
 
 class ProtoWriter:
@@ -66,7 +63,7 @@ class ProtoWriter:
 
     def _check_budget(self) -> None:
         if self._budget.exhausted():
-            raise OutOfBudget
+            raise Stopped
 
 
 def allowed(relation: Relation | Literal[">"], bound: int) -> list[int]:

@@ -23,7 +23,7 @@ def run(table: MaskTable, job: Job) -> Outcome:
         return proved_group(table, job.symmetries(), job.flat.low)
 
     if not job.report_leaders:
-        return _outcome(*count(table, job.scale, job.budget, prove)) if job.goal == "count" else _list(table, job)
+        return _outcome(*count(table, job, prove)) if job.goal == "count" else _list(table, job)
     group = prove()
     if group is not None and job.goal == "count":
         return _count_classes(table, job, group)
@@ -47,10 +47,10 @@ def _list(table: MaskTable, job: Job, group: Ints | None = None) -> Outcome:
 
 def _count_classes(table: MaskTable, job: Job, group: Ints) -> Outcome:
     """Burnside's lemma: there are as many classes as the solutions that a member leaves fixed, on average."""
-    tally, complete = count(table, job.scale, job.budget, lambda: group)
+    tally, complete = count(table, job, lambda: group)
     for member in group[1:]:
         if complete and (fixed := fixed_by(table, member)):
-            part, complete = count(fixed, replace(job.scale, checkpoint=None), job.budget, lambda: None)
+            part, complete = count(fixed, replace(job, checkpoint=None), lambda: None)
             tally.add(part)
     tally.count = -(-tally.count // len(group))  # rounded up, an unfinished sum is still a lower bound
     return _outcome(tally, complete)

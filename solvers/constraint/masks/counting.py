@@ -12,14 +12,16 @@ import numpy as np
 
 from modeling.constraints.flat import Ints
 from solvers.budget import Budget
+from solvers.constraint.job import Job
 from solvers.constraint.masks.lanes import Lanes
 from solvers.constraint.masks.sampling import probe
 from solvers.constraint.masks.search import Search
 from solvers.constraint.masks.symmetry import orbit_cases
 from solvers.constraint.masks.table import Flags, MaskTable
 from solvers.constraint.masks.vector import VectorLanes
+from solvers.constraint.subproblems import Subproblem
 from solvers.native.twins import forced
-from solvers.scaling.pieces import Piece, Scale, Tally
+from solvers.scaling.pieces import Piece, Tally
 from solvers.scaling.summing import summed
 
 _NODES_IN_A_PIECE = 4_000_000
@@ -30,11 +32,12 @@ _SYMMETRIC_PIECES = 100  # more are worth making while the largest still has sym
 _NODE_OVERHEAD_BYTES = 48  # what a node costs apart from its vector
 
 
-def count(table: MaskTable, scale: Scale, budget: Budget, group: Callable[[], Ints | None]) -> tuple[Tally, bool]:
+def count(table: MaskTable, job: Job, group: Callable[[], Ints | None]) -> tuple[Tally, bool]:
     """The tally, and whether it is complete. The group is asked for only if the job proves large."""
+    scale, budget = job.scale, job.budget
+    if (live := table.narrowed()) is None:
+        return Tally(), True
     if not scale.needs_pieces:
-        if (live := table.narrowed()) is None:
-            return Tally(), True
         search = Search(Lanes(table, live, dual=True), budget)
         while not (search.is_finished() or budget.exhausted() or (search.is_large() and search.lanes.depth)):
             search.step()
@@ -43,17 +46,20 @@ def count(table: MaskTable, scale: Scale, budget: Budget, group: Callable[[], In
             return search.tally, search.is_finished()
     work = _SPLITTING_WORK * (_LONG_JOB_FACTOR if scale.needs_pieces else 1)
     most = work // (len(table.value) * len(table.items) + 1)
-    return summed(count_subproblem, table, lambda: split(table, group(), most, budget), table, scale, budget)
+    dual, nodes = _better_branching(table, live)
+    pieces = min(nodes // _NODES_IN_A_PIECE, most)
+    return summed(
+        count_subproblem,
+        (table, dual),
+        lambda: split(table, group(), pieces, dual, budget),
+        job.fingerprint,
+        scale,
+        budget,
+    )
 
 
-def split(
-    table: MaskTable, group: Ints | None, most: int, budget: Budget, piece_nodes: float = _NODES_IN_A_PIECE
-) -> list[Piece]:
-    """Split a count, always the largest part next. A subproblem is its live options, and whether to use dual lanes."""
-    if (root := table.narrowed()) is None:
-        return []
-    dual, nodes = _better_branching(table, root)
-    pieces = min(nodes // Fraction(piece_nodes), most)
+def split(table: MaskTable, group: Ints | None, pieces: int, dual: bool, budget: Budget) -> list[Piece]:
+    """Split a count into about so many pieces, always the largest part next."""
     heap: list[tuple[float, int, Flags, Ints, int]] = []
     serial = itertools.count()
 
@@ -62,7 +68,7 @@ def split(
             size = np.log(np.bincount(table.variable[live])).sum()
             heapq.heappush(heap, (-round(size, 6), next(serial), live, symmetries, weight))
 
-    add(root, np.arange(len(root))[None] if group is None else group, 1)
+    add(table.compatible.diagonal(), np.arange(len(table.value))[None] if group is None else group, 1)
     while heap and not budget.exhausted():
         size, _, live, symmetries, weight = heap[0]
         if not size or len(heap) >= pieces + (_SYMMETRIC_PIECES if pieces and len(symmetries) > 1 else 0):
@@ -70,13 +76,14 @@ def split(
         heapq.heappop(heap)
         for options, keeping, alike in _cases(table, live, symmetries, dual):
             add(options, keeping, weight * alike)
-    return [Piece(weight, (np.packbits(live).tobytes().hex(), dual)) for _, _, live, _, weight in sorted(heap)]
+    return [Piece(weight, table.conditions_for(live)) for _, _, live, _, weight in sorted(heap)]
 
 
-def count_subproblem(table: MaskTable, subproblem: tuple[str, bool], budget: Budget) -> Tally:
-    live, dual = subproblem
-    flags = np.unpackbits(np.frombuffer(bytes.fromhex(live), np.uint8), count=len(table.value))
-    search = Search(Lanes(table, flags.astype(bool), dual), budget)
+def count_subproblem(shared: tuple[MaskTable, bool], subproblem: Subproblem, budget: Budget) -> Tally:
+    table, dual = shared
+    if (live := table.narrowed(table.meeting(subproblem))) is None:
+        return Tally()
+    search = Search(Lanes(table, live, dual), budget)
     if search.lanes.depth and forced() != "plain":
         search.tally = Tally(*VectorLanes(search.lanes, budget).count())
     else:

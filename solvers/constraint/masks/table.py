@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from modeling.constraints.flat import Ints
+from solvers.constraint.subproblems import RELATIONS, Subproblem
 
 Flags: TypeAlias = NDArray[np.bool_]
 Masks: TypeAlias = NDArray[np.unsignedinteger[Any]]
@@ -40,6 +41,26 @@ class MaskTable:
     def decisions(self, options: Ints) -> Ints:
         """The decisions' values, from rows that hold an option for each variable in any order."""
         return self.value[np.sort(options)[:, self.source]] + self.offset
+
+    def meeting(self, subproblem: Subproblem) -> Flags:
+        """The options that its conditions allow."""
+        live = np.ones(len(self.value), dtype=bool)
+        for decision, relation, value in subproblem:
+            own = self.variable == self.source[decision]
+            live[own] &= RELATIONS[relation](self.value[own] + self.offset[decision], value)
+        return live
+
+    def conditions_for(self, live: Flags) -> Subproblem:
+        """The inverse of `meeting`, for narrowed options: those that are forced, and what else is ruled out."""
+        forced = live & (np.bincount(self.variable[live])[self.variable] == 1)
+        ruled_out = ~live & self.compatible.diagonal() & self.compatible[forced].all(axis=0)
+        decision = np.unique(self.source, return_index=True)[1][self.variable]
+        value = self.value + self.offset[decision]
+        return [
+            (int(decision[option]), relation, int(value[option]))
+            for relation, options in (("==", forced), ("!=", ruled_out))
+            for option in np.flatnonzero(options)
+        ]
 
     def held(self, live: Flags) -> Flags:
         """Which places of `items` hold a live option."""

@@ -15,6 +15,7 @@ from constraint import AllDifferentConstraint, BacktrackingSolver, Constraint, F
 from modeling import limits
 from modeling.constraints import flat
 from modeling.errors import SpecError
+from modeling.expressions.meter import Stopped
 from solvers.budget import Budget
 from solvers.constraint.job import Job, Outcome
 from solvers.constraint.python_constraint.checks import Check, Folded, checks
@@ -30,10 +31,6 @@ class Options(BackendOptions):
     """After each assignment, hide the values that it rules out."""
 
 
-class _Stopped(Exception):
-    """The package has no time limit: only an exception from a constraint ends its search."""
-
-
 def run(job: Job, options: Options) -> Outcome:
     try:
         with job.budget.compiling("building the model"):
@@ -41,7 +38,7 @@ def run(job: Job, options: Options) -> Outcome:
         is_optimising = job.goal == "optimum" and job.flat.objective is not None
         found = problem.improvements() if is_optimising else problem.solutions()
         return Outcome(complete=all(job.report(np.array([solution], dtype=np.int64)) for solution in found))
-    except _Stopped:
+    except Stopped:  # the package has no time limit, so a constraint raises this
         return Outcome(complete=False)
 
 
@@ -117,7 +114,7 @@ class _Problem:
 
     def _check_budget(self) -> None:
         if self.budget.pulse.stopped():
-            raise _Stopped
+            raise Stopped
 
 
 class _NodeCounter(Constraint):  # type: ignore[misc]
@@ -131,7 +128,7 @@ class _NodeCounter(Constraint):  # type: ignore[misc]
 
     def __call__(self, *_: object) -> bool:
         if self.pulse.tick():
-            raise _Stopped
+            raise Stopped
         return True
 
 

@@ -16,6 +16,7 @@ from solvers.constraint.job import Job
 from solvers.constraint.masks.counting import count_subproblem, split
 from solvers.constraint.masks.symmetry import proved_group
 from solvers.constraint.presolve import presolve
+from solvers.constraint.subproblems import RELATIONS
 from tests.solvers.constraint.flat_models import ints, model_of, queens, random_model, solutions
 from tests.solvers.constraint.test_presolve import differences, pairwise_queens, tangle
 
@@ -135,11 +136,13 @@ def test_leaders_are_the_least_of_their_classes(name):
 def test_weighted_subproblems_add_up_after_pickling(name, pieces):
     model, symmetries = SYMMETRIC[name]
     table = table_of(model)
-    parts = split(table, proved_group(table, symmetries, model.low), pieces, Budget(), piece_nodes=0.001)
+    parts = split(table, proved_group(table, symmetries, model.low), pieces, True, Budget())
     table, parts = pickle.loads(pickle.dumps((table, parts)))
-    assert sum(part.weight * count_subproblem(table, part.subproblem, Budget()).count for part in parts) == len(
-        solutions(model)
-    )
+    counts = [count_subproblem((table, True), part.subproblem, Budget()).count for part in parts]
+    every = solutions(model)
+    assert sum(part.weight * count for part, count in zip(parts, counts, strict=True)) == len(every)
+    for part, count in zip(parts, counts, strict=True):
+        assert count == sum(all(RELATIONS[r](s[v], value) for v, r, value in part.subproblem) for s in every)
     assert max(part.weight for part in parts) > 1
 
 
