@@ -30,11 +30,12 @@ from modeling.limits import INTEGER
 
 Binary = Callable[[Value, Value], Value]
 ORDERS: dict[str, Binary] = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_TWO_PAIRS = (int,) * 4
 
 
 def fitted(value: Number) -> Number:
     """The number, unless it is past 64 bits. A fraction that is whole becomes an integer."""
-    if isinstance(value, Fraction):
+    if type(value) is Fraction:
         fitted(value.numerator), fitted(value.denominator)
         return value.numerator if value.denominator == 1 else value
     if not (-INTEGER - 1 <= value <= INTEGER or (isinstance(value, float) and math.isfinite(value))):
@@ -102,6 +103,8 @@ def elementwise(name: str, scalar: Binary) -> Binary:
     def apply(left: Value, right: Value) -> Value:
         if not (isinstance(left, tuple) or isinstance(right, tuple)):
             return scalar(left, right)
+        if type(left) is Cell and type(right) is tuple and tuple(map(type, left + right)) == _TWO_PAIRS:
+            return Cell((scalar(left[0], right[0]), scalar(left[1], right[1])))  # a step on a board, the commonest case
         deeper = depth_of(left) - depth_of(right)
         METER.charge(len(left if deeper >= 0 else right))
         if deeper > 0:

@@ -70,8 +70,11 @@ class Domain:
             return False
 
     def holds_all(self, items: Sequence[Value]) -> bool:
-        if isinstance(self.values, range) and set(map(type, items)) == {int}:
+        sorts = set(map(type, items))
+        if isinstance(self.values, range) and sorts == {int}:
             return min(items) in self.values and max(items) in self.values
+        if not isinstance(self.values, range) and sorts <= {int, bool, str}:
+            return self.positions.keys() >= set(items)
         return all(map(self.__contains__, items))
 
     def __str__(self) -> str:

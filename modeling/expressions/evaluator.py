@@ -245,17 +245,23 @@ def applied(node: Node, function: Function, arguments: Sequence[Run]) -> Run:
         except SpecError as error:
             raise located(error, node, names) from None
 
-    if len(arguments) != 2:
+    if len(arguments) not in (1, 2):
         return run
-    first, second = arguments
+    first, last = arguments[0], arguments[-1]
 
-    def run_pair(names: Names, state: State) -> Value:
+    def run_one(names: Names, state: State) -> Value:
         try:
-            return function(first(names, state), second(names, state))
+            return function(first(names, state))
         except SpecError as error:
             raise located(error, node, names) from None
 
-    return run_pair
+    def run_pair(names: Names, state: State) -> Value:
+        try:
+            return function(first(names, state), last(names, state))
+        except SpecError as error:
+            raise located(error, node, names) from None
+
+    return run_one if len(arguments) == 1 else run_pair
 
 
 def _lookup(node: Local | Variable) -> Run:

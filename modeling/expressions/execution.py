@@ -109,7 +109,7 @@ def _unpacker(evaluator: Evaluator, target: Unpack) -> Assigner:
     stores = [assigner(evaluator, part) for part in target.targets]
 
     def run(names: Names, state: State, value: Value) -> None:
-        if not isinstance(value, tuple | str | dict) or len(value) != len(stores):
+        if not isinstance(value, (tuple, str, dict)) or len(value) != len(stores):
             raise located(SpecError(f"cannot unpack {describe(value)} into {len(stores)} names"), target, names)
         for store, part in zip(stores, items_of(value), strict=True):
             store(names, state, part)

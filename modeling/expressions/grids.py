@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import product, takewhile
+from functools import lru_cache
+from itertools import chain, product, takewhile
 
 from modeling.errors import SpecError
 from modeling.expressions.arithmetic import candidates
 from modeling.expressions.indexing import index, position
 from modeling.expressions.meter import METER
+from modeling.expressions.sequences import hashable
 from modeling.expressions.values import (
+    LEAVES,
     Cell,
     Undefined,
     Value,
@@ -22,6 +25,8 @@ from modeling.expressions.values import (
     walked,
     whole,
 )
+
+_LARGEST_BOARD = 4096
 
 
 def _paths(array: Value, leaf_depth: int) -> Iterator[tuple[Value, ...]]:
@@ -36,12 +41,27 @@ def cells(array: Value, leaf_depth: int = 0) -> tuple[Value, ...]:
     """All indices: cells, or single indices where there is one dimension."""
     if isinstance(array, dict):
         return tuple(array)
+    if not leaf_depth and _is_board(array):
+        METER.charge(sum(widths := tuple(map(len, array))))
+        return _board_cells(widths)
     found = []
     for path in _paths(items_of(array), leaf_depth):
         found.append(Cell(path) if len(path) > 1 else path[0])
         METER.charge(1)
         check_length(len(found))
     return tuple(found)
+
+
+def _is_board(array: Value) -> bool:
+    """Whether it is a small array of two dimensions, each indexed from 0."""
+    if type(array) is not tuple or set(map(type, array)) != {tuple} or sum(map(len, array)) > _LARGEST_BOARD:
+        return False
+    return LEAVES.issuperset(map(type, chain.from_iterable(array)))
+
+
+@lru_cache(maxsize=32)
+def _board_cells(widths: tuple[int, ...]) -> tuple[Cell, ...]:
+    return tuple(Cell((row, column)) for row, width in enumerate(widths) for column in range(width))
 
 
 def find(array: Value, value: Value) -> Value:
@@ -57,8 +77,13 @@ def find(array: Value, value: Value) -> Value:
 
 def inside(array: Value, cell: Value) -> bool:
     for key in cell if isinstance(cell, tuple) else [cell]:
+        if type(key) is int and type(array) is tuple:
+            if not 0 <= key < len(array):
+                return False
+            array = array[key]
+            continue
         keys = array if isinstance(array, dict) else keys_of(items_of(array))
-        if (whole(key, "this index") if isinstance(keys, range) else key) not in keys:
+        if (whole(key, "this index") if isinstance(keys, range) else hashable(key)) not in keys:
             return False
         array = index(array, key)
     return True
@@ -69,6 +94,8 @@ def shifted(cell: Value, step: Value) -> Value:
         return whole(cell, "a cell") + whole(step, "a step")
     if not (isinstance(cell, tuple) and isinstance(step, tuple) and len(cell) == len(step)):
         raise SpecError(f"{describe(step)} is not a step from {describe(cell)}")
+    if len(cell) == 2 and type(cell[0]) is type(cell[1]) is type(step[0]) is type(step[1]) is int:
+        return Cell((cell[0] + step[0], cell[1] + step[1]))
     return Cell(whole(a, "a coordinate") + whole(b, "a step") for a, b in zip(cell, step, strict=True))
 
 
@@ -125,8 +152,9 @@ def region(array: Value, cell: Value, steps: Value) -> tuple[Value, ...]:
 def square(array: Value, cell: Value) -> str:
     if not isinstance(cell, tuple) or len(cell) != 2:
         raise SpecError(f"`square` needs a row and a column, not {describe(cell)}")
-    row = position(items_of(array), cell[0])
-    return file_name(position(items_of(array[row]), cell[1])) + str(len(array) - row)
+    rows = items_of(array)
+    row = position(rows, cell[0])
+    return file_name(position(items_of(rows[row]), cell[1])) + str(len(rows) - row)
 
 
 def file_name(column: int) -> str:

@@ -29,6 +29,8 @@ def spread(keys: Sequence[Value]) -> list[Value]:
 
 
 def position(sequence: Sequence[Value], key: Value) -> int:
+    if type(key) is int and type(sequence) is tuple and 0 <= key < len(sequence):
+        return key
     keys = keys_of(sequence)
     if isinstance(keys, range):
         at = whole(key, "this index") - keys.start
@@ -71,10 +73,8 @@ def positions(sequence: Sequence[Value], part: slice) -> slice:
 
 
 def item(base: Value, key: Value) -> Value:
-    if type(key) is int and type(base) is tuple and 0 <= key < len(base):
-        return base[key]
     if isinstance(base, dict):
-        if isinstance(key, dict | slice) or key not in base:
+        if isinstance(key, (dict, slice)) or key not in base:
             message = f"{describe(key)} is not among the keys {spelled(tuple(base), 8)}"
             raise Undefined(message, None, _close(key, base))
         return base[key]
@@ -83,13 +83,15 @@ def item(base: Value, key: Value) -> Value:
 
 
 def check_indexable(base: Value) -> None:
-    if not isinstance(base, tuple | str):
+    if not isinstance(base, (tuple, str)):
         raise SpecError(f"{describe(base)} cannot be indexed", None, "are there more indices than dimensions?")
 
 
 def index(base: Value, *keys: Value) -> Value:
     for at, key in enumerate(keys):
-        if isinstance(key, tuple):
+        if type(key) is int and type(base) is tuple and 0 <= key < len(base):
+            base = base[key]
+        elif isinstance(key, tuple):
             base = index(base, *key)
         elif isinstance(key, slice) and at + 1 < len(keys):
             return sliced_like(base, key, [index(row, *keys[at + 1 :]) for row in item(base, key)])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from modeling import limits
@@ -35,6 +35,10 @@ class Cell(tuple[Value, ...]):
     """A place in a grid. It equals any sequence of its coordinates, but stays whole when an array is flattened."""
 
     __slots__ = ()
+
+
+LEAVES = frozenset([int, bool, str, float, Cell])
+"""The usual types of an array's elements."""
 
 
 class Indexed(tuple[Value, ...]):
@@ -74,8 +78,9 @@ def like(sequence: tuple[Value, ...], items: Iterable[Value]) -> tuple[Value, ..
     """The items, as a sequence of the same sort and with the same indices."""
     if isinstance(sequence, Cell):
         return Cell(items)
-    METER.charge(len(sequence) // COPIES_A_STEP)
-    return indexed(items, keys_of(sequence))
+    if len(sequence) >= COPIES_A_STEP:
+        METER.charge(len(sequence) // COPIES_A_STEP)
+    return indexed(items, sequence.keys) if isinstance(sequence, Indexed) else tuple(items)
 
 
 def is_array(value: Value) -> bool:
@@ -92,7 +97,7 @@ def depth_of(value: Value) -> int:
 
 def items_of(value: Value) -> Sequence[Value]:
     """What a loop over the value sees."""
-    if isinstance(value, tuple | str):
+    if isinstance(value, (tuple, str)):
         return value
     if isinstance(value, dict):
         return tuple(value)
@@ -103,8 +108,12 @@ def items_of(value: Value) -> Sequence[Value]:
 def flattened(value: Value) -> Sequence[Value]:
     """The items of a sequence and of the arrays within it."""
     items = walked(value)
-    if not any(issubclass(sort, tuple) and sort is not Cell for sort in set(map(type, items))):
+    sorts = set(map(type, items))
+    if sorts <= LEAVES or not any(issubclass(sort, tuple) and sort is not Cell for sort in sorts):
         return items
+    if sorts == {tuple}:
+        check_length(sum(map(len, items)))
+        return flattened(tuple(chain.from_iterable(items)))
     leaves: list[Value] = []
     for item in items:
         leaves += flattened(item) if is_array(item) else [item]

@@ -45,7 +45,7 @@ def read_moves(model: RulesModel, text: str) -> list[Move]:
     line: list[Move] = []
     rest = tidy(text)
     while rest := rest.lstrip(", "):
-        position = positions(model, line)[-1]
+        position = line[-1].after if line else model.initial
         with reached_by(model, line):
             label = _longest(rest, [tidy(move.label) for move in model.actions(position)])
         label = label or _longest(rest, conceivable_labels(model, position)) or _first_of(rest)

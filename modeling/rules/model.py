@@ -113,6 +113,8 @@ class RulesModel:
         moves = list(islice((move for rule in rules for move in self._moves(rule, position)), limits.MOVES + 1))
         if len(moves) > limits.MOVES:
             raise SpecError(f"a position has more moves than the limit of {limits.MOVES:,}", moves[-1].rule.name.start)
+        if not any(rule.priority for rule in rules):
+            return tuple(moves)
         highest = max((move.priority for move in moves), default=0)
         return tuple(move for move in moves if move.priority == highest)
 
@@ -145,7 +147,7 @@ class RulesModel:
         self._compile(rule)[1](names, state)
         if rule.ensure and not compiled(rule.ensure)(names, state):
             return "ensure"
-        values = tuple(state[name] for name in self.state)
+        values = tuple(map(state.__getitem__, self.state))
         self._check_domains(rule, position.values, values)
         priority = as_number(compiled(rule.priority)(names, state), rule.priority, "a priority") if rule.priority else 0
         after = Position(values, self._next_mover(rule, position, names, state))
