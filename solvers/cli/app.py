@@ -49,7 +49,12 @@ class Commands(TyperGroup):
             ):
                 raise SpecError(f"there is no command '{args[0]}'", None, close)
             args = [DEFAULT, *args]
-        return super().parse_args(ctx, args)
+        with _ending_well():  # not only in `run`, or Typer would give a closed pipe the status of a failed check
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        with _ending_well():
+            return super().invoke(ctx)
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         default = self.get_command(ctx, DEFAULT)
@@ -73,13 +78,12 @@ def _for_typer(command: Callable[..., None]) -> Callable[..., None]:
     members = {name: inspect.signature(group, eval_str=True).parameters for name, group in groups.items()}
 
     def spread(**values: Any) -> None:
-        with _ending_well():  # here as well as in `run`, or Typer would take a closed pipe for a failed check
-            for name, group in groups.items():
-                values[name] = group(**{field: values.pop(field) for field in members[name]})
-            try:
-                command(**values)
-            except Stopped:
-                values["common"].give_up()
+        for name, group in groups.items():
+            values[name] = group(**{field: values.pop(field) for field in members[name]})
+        try:
+            command(**values)
+        except Stopped:
+            values["common"].give_up()
 
     flat = [p for name, p in own.items() if name not in groups] + [p for m in members.values() for p in m.values()]
     spread.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in flat])  # type: ignore[attr-defined]
@@ -131,8 +135,9 @@ def _root(
 
 def run(arguments: list[str]) -> int:
     """Do what the arguments ask, and give the exit status."""
-    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # None when closed
-    for stream in (sys.stdout, sys.stderr):
+    for name in ("stdin", "stdout", "stderr"):
+        stream = getattr(sys, name) or io.StringIO()  # None when closed
+        setattr(sys, name, stream)
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     app = typer.Typer(cls=Commands, rich_markup_mode=None, context_settings=_SETTINGS, no_args_is_help=True)

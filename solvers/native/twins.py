@@ -40,7 +40,7 @@ def compiler_note(budget: Budget) -> str:
     """What to tell someone whose time ran out before the machine code was ready, and otherwise nothing."""
     is_pending = any(history.order and not history.order.done() for history in list(_histories.values()))
     is_to_blame = is_pending and budget.exhausted() and not budget.interrupted
-    return "the engine was still being compiled, and later runs will find it in the cache" if is_to_blame else ""
+    return "the engine was still being compiled, and runs are faster once it is in the cache" if is_to_blame else ""
 
 
 class Twin(Generic[*Arguments, Result]):

@@ -69,6 +69,20 @@ def test_quitting_at_once_leaves_no_draft_even_if_nobody_reads_the_output(number
         assert (process.returncode, process.stderr.read(), list(tmp_path.iterdir())) == (128 + number, b"", [spec])
 
 
+@pytest.mark.parametrize("words", [["--help"], ["match", "--help"]])
+def test_help_into_a_closed_pipe_is_not_a_failed_check(words):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with started([*SOLVE, *words], stdout=writer) as process:
+        os.close(writer)
+        assert (process.wait(), process.stderr.read()) == (141, b"")
+
+
+def test_a_closed_input_ends_a_game(solve, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert solve("play nim").out.endswith("unfinished\n")
+
+
 def test_a_closed_pipe_ends_quietly():
     with started(ENDLESS) as process:
         assert process.stdout.readline().startswith(b"q = [")
