@@ -6,7 +6,7 @@ unset PYTHONPATH PYTHONDONTWRITEBYTECODE
 repository=$(git -C "$(dirname "$0")" rev-parse --show-toplevel)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-export QUEENSIDE_CACHE=$scratch/cache
+export QUEENSIDE_CACHE=$scratch/cache MYPY_CACHE_DIR=$scratch/mypy
 cd "$scratch"
 
 try() {
