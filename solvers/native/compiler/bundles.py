@@ -14,9 +14,10 @@ from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import lower_getattr_generic, lower_setattr_generic, models, register_model, typeof_impl
 from numba.np import numpy_support
 
+from solvers.native.compiler.memory import WORD, set_apart
+from solvers.native.compiler.routines import call, inferred_result
 from solvers.native.layout import ArrayKind, BundleKind, Kind, hints, is_frozen, width
 
-WORD = ir.IntType(64)
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.none}
 
 
@@ -61,8 +62,6 @@ class Callee(types.Callable, types.Opaque):  # type: ignore[misc]
         return bound
 
     def get_call_type(self, context: Any, args: Sequence[Any], kws: Mapping[str, Any]) -> Any:
-        from solvers.native.compiler.program import inferred_result
-
         parameters = []
         for hint, given in self.bind([self.owner, *args] if self.owner else args, dict(kws)):
             actual = context.resolve_value_type(given.default) if isinstance(given, inspect.Parameter) else given
@@ -124,8 +123,6 @@ class _Attributes(AttributeTemplate):  # type: ignore[misc]
 
 @lower_getattr_generic(Bundle)  # type: ignore[untyped-decorator]
 def _get(context: Any, builder: Any, bundle: Bundle, pointer: Any, name: str) -> Any:
-    from solvers.native.compiler.program import call
-
     if name in bundle.fields:
         kind = bundle.fields[name]
         varies = isinstance(kind, type) and not is_frozen(bundle.kind.cls)
@@ -183,13 +180,6 @@ def read(context: Any, builder: Any, kind: Kind, block: Any, offset: int, region
 def write(builder: Any, kind: type, value: Any, block: Any, offset: int) -> Any:
     value = builder.zext(value, WORD) if kind is bool else value
     return builder.store(value, _slot(builder, block, offset, value.type))
-
-
-def set_apart(access: Any, region: str) -> None:
-    """Tell LLVM that a load or store touches no other region, so that fields can stay in registers."""
-    describe = access.module.add_metadata
-    kind = describe([region, describe(["regions"]), WORD(0)])
-    access.set_metadata("tbaa", describe([kind, kind, WORD(0)]))
 
 
 def _slot(builder: Any, block: Any, offset: int, what: Any) -> Any:

@@ -10,7 +10,7 @@ from llvmlite import ir
 from numba.core import cgutils
 
 from solvers.native import primitives
-from solvers.native.compiler.bundles import WORD
+from solvers.native.compiler.memory import WORD
 
 _BYTES = ir.IntType(8).as_pointer()
 _INT32 = ir.IntType(32)

@@ -7,7 +7,7 @@ from typing import Any
 from numba.core import lowering, types
 from numba.core.ir import StaticSetItem
 
-from solvers.native.compiler.bundles import set_apart
+from solvers.native.compiler.memory import set_apart
 
 
 class IndexingLower(lowering.Lower):  # type: ignore[misc]

@@ -9,27 +9,23 @@ from __future__ import annotations
 import inspect
 from collections.abc import Sequence
 from functools import cache
-from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from llvmlite import binding as llvm
 from llvmlite import ir
-from numba.core import compiler, funcdesc, rewrites, targetconfig, typed_passes, types
+from numba.core import compiler, funcdesc, targetconfig, types
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.ir import Assign, Const, Global
 from numba.core.registry import cpu_target
 
 from solvers.native import objects
 from solvers.native.compiler.bundles import Callee, offsets, read, type_of, write
-from solvers.native.compiler.forms import BUILTINS, FORMS
-from solvers.native.compiler.indexing import IndexingLower, refuse_negative_indices
+from solvers.native.compiler.indexing import IndexingLower
+from solvers.native.compiler.routines import CALLED, call, descriptor_of, typed
 from solvers.native.kernels import ENTRY
 from solvers.native.layout import SCALARS, Kind, hints, result_kinds
 
 _typing = cpu_target.typing_context
 _target = cpu_target.target_context
-_routines: list[tuple[Any, Any]] = []
-"""Each function that is called, with a signature. A routine's symbol is its place here."""
 
 
 def compile_kernel(kernel: Any, kinds: Sequence[Kind]) -> bytes:
@@ -41,7 +37,7 @@ def compile_kernel(kernel: Any, kinds: Sequence[Kind]) -> bytes:
     program = _Program()
     with global_compiler_lock, targetconfig.ConfigStack().enter(flags), context.push_code_library(program):
         program.add_ir_module(_entry(context, kernel, kinds))
-        for function, signature in _routines:  # the list grows as calls are lowered
+        for function, signature in CALLED:  # the list grows as calls are lowered
             _lower(context, program, function, signature)
         module = program.linked()
     code = objects.machine_code(module, level=3)
@@ -49,18 +45,6 @@ def compile_kernel(kernel: Any, kinds: Sequence[Kind]) -> bytes:
         if symbol.is_declaration and symbol.name.startswith(("NRT_", "numba_", "Py", "_Py", "_ZN")):
             raise TypeError(f"the kernel needs {symbol.name}, from Numba's or Python's runtime")
     return code
-
-
-def call(context: Any, builder: Any, function: Any, signature: Any, arguments: Sequence[Any]) -> Any:
-    if function in FORMS:
-        values = [_operand(context, builder, *each) for each in zip(signature.args, arguments, strict=True)]
-        return FORMS[function](builder, *values) or context.get_dummy_value()
-    return context.call_internal(builder, _descriptor(function, signature), signature, arguments)
-
-
-def inferred_result(function: FunctionType, parameters: tuple[Any, ...]) -> Any:
-    """The result of a function whose annotation leaves it open, such as a row of an array."""
-    return types.unliteral(_typed(function, parameters, None)[1].return_type)
 
 
 class _Program:
@@ -104,16 +88,6 @@ class _Lower(IndexingLower):
         return call(self.context, self.builder, callee.function, signature, arguments)
 
 
-@cache
-def _typed(function: Any, parameters: tuple[Any, ...], result: Any) -> tuple[Any, Any]:
-    code = compiler.run_frontend(FunctionType(function.__code__, BUILTINS | function.__globals__))
-    _inline_numbers(code)
-    rewrites.rewrite_registry.apply("before-inference", SimpleNamespace(func_ir=code, typemap=None, calltypes=None))
-    typing = typed_passes.type_inference_stage(_typing, _target, code, parameters, result)
-    refuse_negative_indices(code, typing.typemap)
-    return code, typing
-
-
 def _remember_builtin_signatures() -> None:
     """Numba tries every overload of an operator each time that it meets one."""
     resolve = _typing.resolve_function_type
@@ -127,28 +101,13 @@ def _remember_builtin_signatures() -> None:
     _typing.resolve_function_type = resolve_once
 
 
-def _inline_numbers(code: Any) -> None:
-    """Numba would tie a local that starts as a module's constant to that one value."""
-    for block in code.blocks.values():
-        for statement in block.find_insts(Assign):
-            if isinstance(statement.value, Global) and isinstance(statement.value.value, int | float):
-                statement.value = Const(statement.value.value, statement.loc)
-
-
 def _lower(context: Any, program: _Program, function: Any, signature: Any) -> None:
-    code, typing = _typed(function, signature.args, signature.return_type)
+    code, typing = typed(function, signature.args, signature.return_type)
     descriptor = funcdesc.PythonFunctionDescriptor.from_specialized_function(
         code, typing.typemap, signature.return_type, typing.calltypes, None, inline=False, noalias=False, abi_tags=()
     )
-    descriptor.mangled_name = _descriptor(function, signature).mangled_name
+    descriptor.mangled_name = descriptor_of(function, signature).mangled_name
     _Lower(context, program, descriptor, code, metadata={}).lower()
-
-
-@cache
-def _descriptor(function: Any, signature: Any) -> Any:
-    _routines.append((function, signature))
-    name = f"{function.__qualname__}.{len(_routines)}"
-    return funcdesc.ExternalFunctionDescriptor(name, signature.return_type, signature.args)
 
 
 def _entry(context: Any, kernel: Any, kinds: Sequence[Kind]) -> Any:
@@ -161,15 +120,9 @@ def _entry(context: Any, kernel: Any, kinds: Sequence[Kind]) -> Any:
         read(context, builder, kind, entry.args[0], at) for kind, at in zip(kinds, offsets(kinds), strict=True)
     ]
     signature = Callee(kernel).get_call_type(_typing, [type_of(kind) for kind in kinds], {})
-    status, result = context.call_internal_no_propagate(builder, _descriptor(kernel, signature), signature, arguments)
+    status, result = context.call_internal_no_propagate(builder, descriptor_of(kernel, signature), signature, arguments)
     for place, kind in enumerate(result_kinds(kernel)):
         value = result if hints(kernel)["return"] in SCALARS else builder.extract_value(result, place)
         write(builder, kind, value, entry.args[1], place)
     builder.ret(builder.zext(status.is_error, ir.IntType(32)))
     return module
-
-
-def _operand(context: Any, builder: Any, kind: Any, value: Any) -> Any:
-    if isinstance(kind, types.Array):
-        return context.make_array(kind)(context, builder, value)
-    return context.cast(builder, value, kind, types.float64 if isinstance(kind, types.Float) else types.int64)
