@@ -69,6 +69,9 @@ def alphabeta(search: Search, at: int, depth: int, alpha: float, beta: float) ->
     moves = tree.game.moves(at)
     if moves == 0:
         return tree.leaf(at, depth)
+    soonest = tree.soonest_win(depth)
+    if alpha >= soonest or beta <= -soonest:  # a quicker win is in hand than any from here
+        return soonest if alpha >= soonest else -soonest, True
 
     maximizing = tree.game.mover(at) == 0
     best, best_move, is_proved = -math.inf if maximizing else math.inf, 0, True

@@ -83,6 +83,10 @@ class Tree:
             return 0.0, True
         return max(-HIGHEST_ESTIMATE, min(self.evaluator.estimate(self.game, at), HIGHEST_ESTIMATE)), False
 
+    def soonest_win(self, depth: int) -> float:
+        """The score of winning with the next move, where no score is higher."""
+        return WIN + depth - 1 if self.is_decisive and self.prefers_quick_wins else math.inf
+
     def is_won(self, score: float) -> bool:
         """Whether the score says that one side has a forced win."""
         return self.is_decisive and abs(score) > HIGHEST_ESTIMATE
