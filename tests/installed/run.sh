@@ -28,6 +28,7 @@ new_environment "$1"
 uv pip install --quiet --resolution lowest-direct --requirements clone/pyproject.toml dist/*.whl
 try "$1: the lowest versions"
 uv pip install --quiet --resolution lowest-direct --requirements clone/pyproject.toml --extra cluster
+uv pip install --quiet hypothesis
 "$VIRTUAL_ENV/bin/pytest" -q -p no:cacheprovider clone/tests/solvers/scaling/test_cluster.py
 
 for python in "$@"; do
