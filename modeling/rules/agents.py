@@ -66,5 +66,5 @@ def _parse_row(scope: Scope, written: schema.TableRow) -> Row:
 
 def _check_among(name: Text | None, known: Collection[str], role: str) -> None:
     if name is not None and name not in known:
-        listed = f"the {role}s are {', '.join(known)}" * bool(known)
+        listed = f"the {role}s are {', '.join(known)}" if known else ""
         raise SpecError(f"there is no {role} '{name}'", name.start, did_you_mean(name, known) or listed)

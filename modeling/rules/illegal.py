@@ -45,7 +45,7 @@ def why_illegal(model: RulesModel, position: Position, label: str) -> IllegalMov
         return IllegalMove(f"'{label}' is illegal: the game is over, by this `end` rule", ending.when.place)
     legal = model.actions(position)
     labels = [move.label for move in legal]
-    listed = ", ".join(labels[:_SHOWN_LABELS] + ["..."] * (len(labels) > _SHOWN_LABELS))
+    listed = ", ".join([*labels[:_SHOWN_LABELS], "..."] if len(labels) > _SHOWN_LABELS else labels)
     choices = f"the legal moves are: {listed}" if legal else "there is no legal move"
     matches = [candidate for candidate in _candidates(model, position) if candidate.label == label]
     if not matches:

@@ -80,7 +80,7 @@ def _parse_rule(scope: Scope, name: Text, written: schema.Rule) -> Rule:
     scope.warn_of_unread(frame)
     for tree in rule.trees:
         if scope.is_game and (used := sorted(reads(tree) & BEYOND_THE_STATE)):
-            hint = "a move with `priority: -1` is legal only when no other is" * ("stuck" in used)
+            hint = "a move with `priority: -1` is legal only when no other is" if "stuck" in used else ""
             raise SpecError(f"`{used[-1]}` depends on the moves, so a move cannot depend on it", tree.place, hint)
     return rule
 

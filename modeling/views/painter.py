@@ -31,7 +31,8 @@ class Painter:
         """The variables as they are: a table for each that has two dimensions, and a line for each of the rest."""
         tables = {name: table for name in self._names if (table := _as_table(state[name]))}
         lines = [f"{name} = {_written(state[name])}" for name in self._names if name not in tables]
-        return [Picture(name, table) for name, table in tables.items()] + [Picture("", Lines(lines))] * bool(lines)
+        pictures = [Picture(name, table) for name, table in tables.items()]
+        return [*pictures, Picture("", Lines(lines))] if lines else pictures
 
 
 def _picture(view: Reading) -> Picture:
@@ -56,7 +57,7 @@ def _written(value: Value, most: int = _LISTED_ITEMS) -> str:
     if not is_array(value):
         return str(value).lower() if isinstance(value, bool) else spelled(value)
     items = [_written(item, max(most // len(value), 4)) for item in value[:most]]
-    rest = [f"... {len(value) - most:,} more"] * (len(value) > most)
+    rest = [f"... {len(value) - most:,} more"] if len(value) > most else []
     if isinstance(value, Indexed) and not isinstance(value.keys, range):
         return "{" + ", ".join([f"{key}: {item}" for key, item in zip(value.keys, items, strict=False)] + rest) + "}"
     return f"[{', '.join(items + rest)}]"

@@ -11,7 +11,7 @@ from solvers.cli.common import Common
 from solvers.cli.printing import Status, warn
 from solvers.cli.saving import Saving
 from solvers.games.job import Job
-from solvers.games.line import Line
+from solvers.games.line import Line, Rules
 from solvers.games.starts import numbered_start
 from solvers.native.twins import compiler_note
 from solvers.result import Result
@@ -68,7 +68,13 @@ def save_games(saving: Saving, summary: Mapping[str, Any], games: Iterable[tuple
 
 
 def outcome(line: Line) -> str:
-    value = line.value()
-    if not value:
-        return "unfinished" if value is None else "a draw" + " by repetition" * line.is_repeated()
-    return f"{line.rules.players[value < 0]} wins" + f" by {abs(value):g}" * (line.rules.best_result != 1)
+    if (value := line.value()) is None:
+        return "unfinished"
+    return "a draw by repetition" if value == 0 and line.is_repeated() else in_words(value, line.rules)
+
+
+def in_words(value: float, rules: Rules) -> str:
+    if value == 0:
+        return "a draw"
+    winner = rules.players[0 if value > 0 else 1]
+    return f"{winner} wins" if rules.best_result == 1 else f"{winner} wins by {abs(value):g}"

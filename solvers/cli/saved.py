@@ -18,6 +18,7 @@ from modeling.source import Place
 from modeling.spec.files import read_source
 from modeling.versions import check_version
 from solvers.constraint.findings import broken_as_json
+from solvers.games.line import Line
 from solvers.result import RESULT_VERSION, plain_number
 
 if TYPE_CHECKING:
@@ -36,13 +37,13 @@ def read_saved(path: Path, kind: str) -> Saved:
         raise SpecError(f"this is not JSON: {error.msg.lower()}", Place(source, error.pos)) from None
     except (ValueError, RecursionError):
         raise SpecError("this holds a number too long, or lists too deep, to read", Place(source, 0)) from None
-    wanted = {"constraints": ("solution", "solutions"), "search": ("plan",), "game": ("line", "move")}[kind]
+    wanted = {"constraints": ("solution", "solutions"), "search": ("plan",), "game": ("line", "move", "games")}[kind]
     if not isinstance(saved, dict) or not {"status", *wanted} & saved.keys():
         saved = {wanted[0]: saved}
     check_version("this result", saved.get("version", 1), RESULT_VERSION, Place(source, 0))
     if all(saved.get(key) is None for key in wanted) or saved.get("solutions") == []:
         raise SpecError(f"this holds no `{wanted[0]}` to check", Place(source, 0))
-    for key in ("solutions", "plan", "line"):
+    for key in ("solutions", "plan", "line", "games"):
         if not isinstance(saved.get(key) or [], list):
             raise SpecError(f"`{key}` should be a list", Place(source, 0))
     return saved
@@ -80,6 +81,20 @@ def line_faults(model: GameModel, saved: Saved, moves: str) -> Iterator[str]:
         replay(model, map(str, [*opening, *(saved.get("line") or filter(None, [saved.get("move")]))]))
     except IllegalMove as error:
         yield str(error)
+
+
+def game_faults(model: GameModel, saved: Saved) -> Iterator[str]:
+    """Of the games that `match` or `play` has saved: each is legal, and ends as it says."""
+    for number, game in enumerate(saved["games"], 1):
+        if not isinstance(game, dict) or not isinstance(game.get("moves"), list):
+            raise SpecError(f"game {number} should have a list of `moves`")
+        try:
+            value = Line.after(model, game["moves"]).value()
+        except IllegalMove as error:
+            yield f"game {number}: {error}"
+        else:
+            if value != game.get("value", value):
+                yield f"game {number}: the file gives the value as {game['value']}, but it is {value}"
 
 
 def _number(text: str) -> float:

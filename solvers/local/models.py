@@ -48,14 +48,15 @@ def _assignment(job: Job) -> tuple[Assignment, str]:
     kept = permutations_for(job.formulation, model)
     model, objective = with_objective(relaxed(model, kept))
     network = wire(model)
+    hinted = np.zeros(0, np.int64)
+    if model.hints:
+        hinted = starts.hinted(model, kept, np.random.default_rng(job.seed % 2**64))
     assignment = Assignment(
         network,
         moves_of(model, kept, network, Random(job.seed)),
         objective,
         job.budget.pulse,
-        hinted=starts.hinted(model, kept, np.random.default_rng(job.seed % 2**64))
-        if model.hints
-        else np.zeros(0, np.int64),
+        hinted=hinted,
         best=np.zeros(model.decisions, dtype=np.int64),
     )
     return assignment, "swap" if kept else "complete"

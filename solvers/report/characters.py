@@ -23,7 +23,11 @@ def picture_lines(pictures: Iterable[Picture], terminal: Terminal) -> list[str]:
         if len(lines) > _MOST_LINES:
             lines[_MOST_LINES:] = [f"... and {len(lines) - _MOST_LINES:,} more lines"]
         if lines:
-            shown += [""] * bool(shown) + [terminal.styled(picture.title, "bold")] * bool(picture.title) + lines
+            if shown:
+                shown.append("")
+            if picture.title:
+                shown.append(terminal.styled(picture.title, "bold"))
+            shown += lines
     return shown
 
 
@@ -97,7 +101,8 @@ def _table(table: Table, terminal: Terminal) -> Iterator[str]:
         cells = [terminal.styled(padded(mark.text, width, ">"), _style(mark)) for mark in marks]
         blocks[-1].append([terminal.styled(padded(heading, width, ">"), "bold"), *cells])
     for number, columns in enumerate(blocks):
-        yield from [""] * bool(number)
+        if number:
+            yield ""
         yield from aligned(list(zip(names, *columns, strict=True)))
 
 
@@ -156,7 +161,7 @@ def _graph(graph: Graph, terminal: Terminal) -> Iterator[str]:
         for edge in graph.edges:
             for near, far in ((edge.tail, edge.head), (edge.head, edge.tail)):
                 if is_plain or graph.nodes[near].bold:
-                    groups[graph.nodes[near]].append(graph.nodes[far].text + f" ({edge.text})" * bool(edge.text))
+                    groups[graph.nodes[near]].append(graph.nodes[far].text + (f" ({edge.text})" if edge.text else ""))
     margin = max((safe(mark.text).width + 1 for mark in groups), default=0)
     for mark, members in groups.items():
         heading = terminal.styled(padded(f"{mark.text}:", margin), _style(mark))

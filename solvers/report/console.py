@@ -31,7 +31,8 @@ def result_lines(result: Result, terminal: Terminal, every_step: bool = False) -
         drawn = scene_lines(result_scenes(result)[0], terminal)
     elif model.kind == "game":
         drawn = position_lines(model, [model.initial, *(move.after for move in opening(result))][-1], terminal)
-    yield from drawn + [""] * bool(drawn)
+    if drawn:
+        yield from [*drawn, ""]
     yield joined(terminal.styled(result.status, _STATUS_STYLES[result.status]), ": ", headline(result))
     yield from headed(details(result), terminal)
     facts = ", ".join(f"{name} {value}".replace(" ", _UNBROKEN) for name, value in statistics(result))
@@ -62,4 +63,4 @@ def _solution_lines(result: Result, terminal: Terminal) -> list[str]:
     lines = state_lines(model, state, terminal)
     listed = [p.drawing.lines for p in painter(model).listing(state) if isinstance(p.drawing, Lines)]
     short = [line for block in listed for line in block if len(line) <= terminal.width and line not in lines]
-    return lines + [""] * bool(short) + short
+    return [*lines, "", *short] if short else lines

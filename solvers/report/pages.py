@@ -80,12 +80,14 @@ def page_of(model: Any) -> Page:
 
 def result_page(result: Result) -> Page:
     scenes, first = result_scenes(result)
-    listed = [("shown", f"the first {len(scenes)}")] * (0 < len(scenes) < (result.count or 0))
+    facts = details(result)
+    if 0 < len(scenes) < (result.count or 0):
+        facts.append(("shown", f"the first {len(scenes)}"))
     return replace(
         page_of(result.model),
         status=result.status,
         headline=headline(result),
-        facts=details(result) + listed,
+        facts=facts,
         figures=[("backend", result.backend), *statistics(result)],
         scenes=scenes,
         first_scene=first,
@@ -122,9 +124,9 @@ def comparison_page(comparison: Comparison) -> Page:
 
 def _series_name(run: Run, runs: Sequence[Run]) -> str:
     """What sets the run apart from the others, less the first param of the sweep."""
-    spec = [Path(run.spec).stem] * any(other.spec != run.spec for other in runs)
+    spec = Path(run.spec).stem if any(other.spec != run.spec for other in runs) else ""
     others = [f"{name}={value}" for name, value in run.params.items()][1:]
-    return ", ".join(filter(None, [*spec, run.backend, run.variant, *others]))
+    return ", ".join(filter(None, [spec, run.backend, run.variant, *others]))
 
 
 def _sweep_plots(answered: Sequence[Run], runs: Sequence[Run]) -> Iterable[Plot]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from modeling.errors import SpecError
 from modeling.expressions.evaluator import State
+from modeling.rules.lines import read_moves, replay
 from modeling.views.drawings import Lines, Picture
 from modeling.views.painter import Painter
 from solvers.backends import is_spec
@@ -65,8 +66,6 @@ def line_scenes(model: RulesModel, line: Sequence[Move]) -> list[Scene]:
 
 def opening(result: Result) -> list[Move]:
     """The moves that led to the position that a game's result is about."""
-    from modeling.rules.lines import read_moves, replay
-
     moves = result.question.moves
     return read_moves(result.model, moves) if isinstance(moves, str) else replay(result.model, map(str, moves))
 
@@ -78,10 +77,8 @@ def result_scenes(result: Result) -> tuple[list[Scene], int]:
         return [], 0
     if model.kind == "constraints":
         return solution_scenes(model, result.solutions or list(filter(None, [result.solution]))), 0
-    from modeling.rules.lines import replay
-
     played = opening(result) if model.kind == "game" else []
-    ahead = result.plan or result.line or [result.move] * (result.move is not None)
+    ahead = result.plan or result.line or ([] if result.move is None else [result.move])
     try:
         line = replay(model, map(str, [*played, *ahead]))
     except SpecError:  # moves that share a label, or a whole turn under one, cannot be followed by their labels

@@ -53,7 +53,7 @@ def comparison_sheet(comparison: Comparison) -> Sheet:
     runs = comparison.runs
     columns = {
         **param_columns([run.params for run in runs]),
-        "spec": [run.spec for run in runs] * (len({run.spec for run in runs}) > 1),
+        "spec": [run.spec for run in runs] if len({run.spec for run in runs}) > 1 else [],
         "backend": [run.backend for run in runs],
         "with": [run.variant for run in runs],
         "status": ["refused" if run.refused else run.status for run in runs],

@@ -58,9 +58,11 @@ def details(result: Result) -> list[tuple[str, str]]:
         found.append(("outcome", _outcome(result, players)))
     for heading, moves in {"plan": result.plan, "line": result.line}.items():
         if moves:
-            rest = [f"... {len(moves) - _LISTED_MOVES:,} more"] * (len(moves) > _LISTED_MOVES)
+            rest = [f"... {len(moves) - _LISTED_MOVES:,} more"] if len(moves) > _LISTED_MOVES else []
             found.append((heading, ", ".join([*map(str, moves[:_LISTED_MOVES]), *rest])))
-    return found + [("note", result.note or "")] * bool(result.note)
+    if result.note:
+        found.append(("note", result.note))
+    return found
 
 
 def _outcome(result: Result, players: tuple[str, str]) -> str:

@@ -129,7 +129,9 @@ def _piece(mark: Mark, x: float, y: float, side: float, font: float, ink: str) -
     if mark.text not in _SOLID:
         return [*shapes, _label(mark, x, y, font, ink)]
     # The solid figure goes beneath a hollow one, or the square would show through. U+FE0E rules out an emoji.
-    layers = [(_SOLID[mark.text], _PAPER)] * (_SOLID[mark.text] != mark.text) + [(mark.text, _INK)]
+    layers = [(mark.text, _INK)]
+    if _SOLID[mark.text] != mark.text:  # a hollow glyph is filled from behind
+        layers.insert(0, (_SOLID[mark.text], _PAPER))
     return [*shapes, *(_text(f"{glyph}\ufe0e", x, y, font_size=0.84 * side, fill=fill) for glyph, fill in layers)]
 
 

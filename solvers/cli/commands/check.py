@@ -72,6 +72,8 @@ def _verified(model: Model, result: saved.Saved, moves: str) -> Report:
         faults = saved.solution_faults(model, result, found)
     elif isinstance(model, SearchModel):
         checked, faults = "the plan", saved.plan_faults(model, result, found)
+    elif result.get("games"):
+        checked, faults = counted(len(result["games"]), "game"), saved.game_faults(model, result)
     else:
         checked, faults = "the line", saved.line_faults(model, result, moves)
     return {"checked": checked, "faults": list(faults)} | found

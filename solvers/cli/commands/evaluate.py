@@ -74,7 +74,9 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
     features = {
         name: value for name, value in report["features"].items() if all(name != t["term"] for t in report["terms"])
     }
-    rows = [(name, _shown(value)) for name, value in features.items()] + [("", "")] * bool(features)
+    rows = [(name, _shown(value)) for name, value in features.items()]
+    if features:
+        rows.append(("", ""))
     rows += [(_cut(term["term"]), _shown(term["value"])) for term in report["terms"] if len(report["terms"]) > 1]
     yield from aligned([*rows, (_cut(f"= {report['expression']}"), _shown(report["total"]))], "<>")
 
@@ -82,11 +84,9 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
 def _shown(value: Value) -> str:
     if is_array(value):
         return _cut(f"[{', '.join(map(_shown, value))}]")
-    return (
-        f"{round(value, 4) + 0:.12g}"
-        if isinstance(value, float)
-        else _cut(str(value).lower() if isinstance(value, bool) else str(value))
-    )
+    if isinstance(value, float):
+        return f"{round(value, 4) + 0:.12g}"  # adding 0 drops the sign of -0.0
+    return _cut(str(value).lower() if isinstance(value, bool) else str(value))
 
 
 def _cut(text: str) -> str:

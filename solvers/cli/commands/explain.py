@@ -32,19 +32,19 @@ def _lines(result: Explanation) -> Iterator[str]:
     elif not result.conflict:
         yield f"unsatisfiable: {result.note}"
     else:
-        quality = (
-            "no conflict is smaller"
-            if result.smallest
-            else "each is needed"
-            if result.minimal
-            else "cut short, so some may not be needed"
-        )
+        quality = _quality_of_conflict(result)
         yield from _listed(f"{counted(len(result.conflict), 'constraint')} cannot hold ({quality}):", result.conflict)
     if result.removal:
         quality = "no fewer will do" if result.removal_smallest else "fewer may do"
         yield from _listed(
             f"there is a solution without {counted(len(result.removal), 'constraint')} ({quality}):", result.removal
         )
+
+
+def _quality_of_conflict(result: Explanation) -> str:
+    if result.smallest:
+        return "no conflict is smaller"
+    return "each is needed" if result.minimal else "cut short, so some may not be needed"
 
 
 def _listed(heading: str, constraints: list[dict[str, Any]]) -> Iterator[str]:

@@ -1,9 +1,10 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from solvers.cli.common import Common
-from solvers.cli.games import starting_job, status_of, timed
+from solvers.cli.games import in_words, starting_job, status_of, timed
 from solvers.cli.options import Moves, Spec
 from solvers.games.census import Census, census
+from solvers.games.line import Rules
 from solvers.report.figures import counted, duration
 from solvers.report.terminal import aligned
 
@@ -20,18 +21,15 @@ def command(spec: Spec, common: Common, moves: Moves = "") -> None:
     """
     job = starting_job(common, spec, moves)
     result = timed(common, lambda: census(job))
-    common.finish(result.to_json(), _lines(result, job.rules.players, job.rules.best_result == 1), status_of(result))
+    common.finish(result.to_json(), _lines(result, job.rules), status_of(result))
 
 
-def _lines(result: Census, players: Sequence[str], is_winner_only: bool) -> Iterator[str]:
+def _lines(result: Census, rules: Rules) -> Iterator[str]:
     if result.positions:
         rows = [("to move", "result", "moves to the end", "starts" if result.starts else "positions")]
         for row in result.outcomes:
-            value = row["value"]
-            win = f"{players[value < 0]} wins" + f" by {abs(value):g}" * (not is_winner_only)
-            rows.append(
-                (row["mover"], win if value else "a draw", str(row["distance"]) * bool(value), f"{row['count']:,}")
-            )
+            distance = str(row["distance"]) if row["value"] else ""
+            rows.append((row["mover"], in_words(row["value"], rules), distance, f"{row['count']:,}"))
         yield from aligned(rows, "<<>>")
         starts = f" from {counted(result.starts, 'start')}" if result.starts else ""
         yield f"solved {counted(result.positions, 'position')}{starts} ({duration(float(result.stats['seconds']))})"

@@ -41,7 +41,7 @@ def _lines(result: Verification) -> Iterator[str]:
         yield f"its longest win takes {counted(result.longest, 'move')} of its own"
     if (line := result.defence) and line.rules.model:
         kind = "beats it" if result.lost else "it cannot beat" if result.drawn else "holds out longest"
-        yield f"a defence that {kind}" + f", from --start {result.start}" * bool(result.start) + ":"
+        yield f"a defence that {kind}, from --start {result.start}:" if result.start else f"a defence that {kind}:"
         yield from ("", *position_lines(line.rules.model, line.states[0], terminal()), "")
         ending = outcome(line) if line.value() is not None else "it forfeits" if result.lost else "and so on for ever"
         yield f"{spelled_line(result.line or ())} ({ending})".lstrip()
