@@ -22,7 +22,7 @@ STEPS_A_TERM = 20
 
 _STEPS_BETWEEN_POLLS = 4096
 _LONG_LOOP = 16
-_STEPS_TO_JUDGE_PACE = 500_000
+_STEPS_TO_JUDGE_PACE = 1_000_000
 _SLACK = 3  # in loops such as `for i in range(n) for j in range(i, n)`, the first turns are the longest
 
 
@@ -60,7 +60,7 @@ class Meter(threading.local):
             stretch, before = max(done, 1), self.steps
             yield from islice(turns, stretch)
             done, pace = done + stretch, (self.steps - before) // stretch
-            if done > 2 and min(pace, earlier) * done >= _STEPS_TO_JUDGE_PACE:
+            if min(pace, earlier) * done >= _STEPS_TO_JUDGE_PACE:
                 self.foresee(min(pace, earlier) * (len(items) - done) // _SLACK)
             earlier = pace
 

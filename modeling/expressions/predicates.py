@@ -90,7 +90,7 @@ def regular(xs: Value, transitions: Value, start: Value, accepting: Value) -> bo
     states = [start]
     for x in flattened(xs):
         states = list({hashable(to) for source, value, to in arcs if value == x and source in states})
-    return any(state in items_of(accepting) for state in states)
+    return any(state in states for state in items_of(accepting))
 
 
 def task_columns(function: str, *columns: Value) -> list[Sequence[Value]]:

@@ -90,7 +90,7 @@ class Builder:
         variable = max(literal, ~literal)
         if variable < self.decisions:
             return literal
-        pending = [variable]
+        pending = [] if variable in self._numbers else [variable]
         while pending:
             definition = self._helpers[pending[-1] - self.decisions][0]
             inputs = definition.inputs if definition and pending[-1] not in self._numbers else ()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -12,6 +12,7 @@ from modeling.constraints.grounding.builder import Builder
 from modeling.constraints.grounding.terms import (
     Affine,
     Among,
+    Choice,
     Condition,
     Formula,
     GlobalCall,
@@ -37,9 +38,11 @@ class Encoder:
         self.native = native
         self.guards: list[Condition] = []
         """What must hold for the plain evaluator to reach the expression in hand."""
+        self.holdings: dict[tuple[Choice, Hashable], Condition] = {}
+        """When a choice has a value, for those asked about so far."""
         self._catch_depth = 0
         self._undefined: list[Condition] = []
-        self._literals: dict[Formula, int] = {}
+        self._literals: dict[Condition, int] = {}
 
     def undefined_when(self, condition: Condition) -> None:
         if condition is not False:
@@ -92,6 +95,8 @@ class Encoder:
                 builder.add_clause([self.literal(condition) if holds else ~self.literal(condition)])
 
     def literal(self, condition: Condition) -> int:
+        if (known := self._literals.get(condition)) is not None:
+            return known
         match condition:
             case bool(holds) | Settled(holds):
                 return self.builder.constant(int(holds))
@@ -99,15 +104,13 @@ class Encoder:
                 return literal
             case Not(part):
                 return ~self.literal(part)
-            case Row(variables, coefficients, relation, bound):
-                test = Comparison(variables, coefficients, "<=" if relation == "<=" else "==", bound)
-                return ~self.builder.define(test, 0, 1) if relation == "!=" else self.builder.define(test, 0, 1)
-        if condition not in self._literals:
-            self._literals[condition] = self._compound_literal(condition)
-        return self._literals[condition]
+        return self._literals.setdefault(condition, self._compound_literal(condition))
 
     def _compound_literal(self, formula: Formula) -> int:
         match formula:
+            case Row(variables, coefficients, relation, bound):
+                test = Comparison(variables, coefficients, "<=" if relation == "<=" else "==", bound)
+                return ~self.builder.define(test, 0, 1) if relation == "!=" else self.builder.define(test, 0, 1)
             case Among(variable, values):
                 return self.literal(any_of(_stretches(variable, sorted(values))))
             case GlobalCall(_, _, decomposition):

@@ -24,6 +24,8 @@ from modeling.constraints.grounding.terms import (
     negation,
 )
 from modeling.expressions import arithmetic
+from modeling.expressions.meter import METER, STEPS_A_TERM
+from modeling.expressions.sequences import hashable
 from modeling.expressions.values import NUMBERS, Value, depth_of, flattened, is_array, items_of
 
 
@@ -59,7 +61,7 @@ def same(encoder: Encoder, left: Value, right: Value) -> Condition:
     if not isinstance(left, Term):
         return bool(left == right)
     if isinstance(left, Choice) and is_plain(right):
-        return linear.among(encoder.builder, left.variable, [c for c, value in left.values.items() if value == right])
+        return _holds(encoder, left, right)
     a, b = affine_of(encoder, left), affine_of(encoder, right)
     if a is not None and b is not None:
         return _related(encoder, a, "==", b)
@@ -68,6 +70,15 @@ def same(encoder: Encoder, left: Value, right: Value) -> Condition:
     if isinstance(left, Filtered) or not isinstance(right, Affine | Formula | Choice):
         return truth(encoder, tabulated(encoder, lambda x, y: x == y, left, right))
     return linear.compared(encoder.builder, linear.difference(*codes(encoder, [left, right])), "==")
+
+
+def _holds(encoder: Encoder, choice: Choice, value: Value) -> Condition:
+    """Models ask the same of one variable many times over, as in each window of days that holds its shift."""
+    if (key := (choice, hashable(value))) not in encoder.holdings:
+        codes = [code for code, meaning in choice.values.items() if meaning == value]
+        encoder.holdings[key] = linear.among(encoder.builder, choice.variable, codes)
+    METER.charge(STEPS_A_TERM // 4)
+    return encoder.holdings[key]
 
 
 def ordered(encoder: Encoder, symbol: str, left: Value, right: Value) -> Condition:
@@ -119,7 +130,8 @@ def fixed_leaves(value: Value) -> list[Value]:
 def _matches(encoder: Encoder, collection: Value, sought: Value) -> list[Condition]:
     if isinstance(sought, Filtered):
         raise NoEncoding
-    return [all_of([present, same(encoder, item, sought)]) for present, item in leaves(collection, depth_of(sought))]
+    pairs = ((present, same(encoder, item, sought)) for present, item in leaves(collection, depth_of(sought)))
+    return [match if present is True else all_of([present, match]) for present, match in pairs]
 
 
 def contained(encoder: Encoder, sought: Value, collection: Value) -> Condition:

@@ -155,4 +155,4 @@ def terms_in(value: Value) -> Iterator[Term]:
 
 
 def is_plain(value: Value) -> bool:
-    return type(value) is int or next(terms_in(value), None) is None
+    return type(value) in (int, str) or (not isinstance(value, Term) and next(terms_in(value), None) is None)

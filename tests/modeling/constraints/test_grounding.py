@@ -1,3 +1,4 @@
+import json
 from itertools import pairwise, product
 from random import Random
 
@@ -82,11 +83,14 @@ def test_an_index_with_a_vast_domain_is_not_enumerated():
         ("not ((1, 2), (3, 4))[x[0] + 7] == (1, 2)", 27),
         ("x[0] == 2 or (1, 'a')[x[0]] != 'a' and (1, 'a')[x[0]] + x[1] == 2", 12),
         ("(('none', 1, 2)[x[0]] if x[0] else 2) + x[1] == 3", 9),
+        ("not inside({'a': 1}, ({'a': x[0]},))", 27),
+        ("square({'a': 1}, x[1:]) == 'a1'", 3),
+        ("not regular(x, [], 0, 'a'[x[0]:])", 27),
         ("all(permutation(row) for row in [x])", 6),
     ],
 )
 def test_values_that_only_decisions_make_undefined_are_no_error(constraint, count):
-    model = model_of(constraint)
+    model = model_of(json.dumps(constraint))
     assert len(flat_models.solutions(ground(model, GLOBALS))) == len(brute_force(model)) == count
 
 
