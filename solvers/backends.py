@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from importlib import import_module
+from types import MethodType
 from typing import Any, Literal
 
 from modeling.errors import SpecError, did_you_mean
@@ -76,7 +77,16 @@ def kind_of(model: object) -> str:
         return str(model.kind)  # type: ignore[attr-defined]
     if not hasattr(model, "initial"):
         raise TypeError(f"expected a model from modeling.load, a Problem or a Game, not {type(model).__name__}")
-    return "game" if hasattr(model, "mover") else "search"
+    if isinstance(model, type):
+        raise TypeError(f"expected an instance, as in {model.__name__}(), not the class")
+    if isinstance(model.initial, MethodType):
+        raise TypeError(f"{type(model).__name__}.initial must be the state itself, not a method")
+    is_game = hasattr(model, "mover")
+    needed = ("actions", "result", "value") if is_game else ("is_goal",)
+    if missing := [f"`{name}`" for name in needed if not hasattr(model, name)]:
+        protocol = "a Game" if is_game else "a Problem, or `mover` to be a Game"
+        raise TypeError(f"{type(model).__name__} needs {' and '.join(missing)} to be {protocol}")
+    return "game" if is_game else "search"
 
 
 def find_backend(text: str) -> tuple[Backend, str]:

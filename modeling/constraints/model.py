@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, Literal
 
-from modeling.constraints.doubts import doubts
 from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.declarations import Declaration, Domain
+from modeling.expressions.doubts import doubts
 from modeling.expressions.nodes import Clause, Node, binding, bound_names
 from modeling.expressions.scope import Scope
 from modeling.expressions.values import Cell, Keys, Value, describe, indexed, spelled, to_json
@@ -77,9 +77,7 @@ class ConstraintModel:
 
     def _warn_of_doubts(self) -> None:
         conditions = [entry.condition for entry in self.entries]
-        bodies = [statement for name in self.scope.defines for statement in self.scope.define(name).body]
-        trees = [*conditions, *bodies, *filter(None, [self.objective])]
-        self.scope.warnings += doubts(conditions, trees, self.variables)
+        self.scope.warnings += doubts(self.scope, conditions, [*conditions, *filter(None, [self.objective])])
 
     def _check_variable(self, name: Text) -> None:
         if name not in self.variables:

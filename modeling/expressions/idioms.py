@@ -8,6 +8,7 @@ RANGE = "`low..high` is for shapes and domains; here write `range(low, high + 1)
 
 SYNTAX = {
     r"<=+>|<-+>|\biff\b": "two conditions are equivalent when `(a) == (b)`",
+    r":=": "`=` assigns, in a block of statements",
     r"=<|≤": "write `<=`",
     r"≥": "write `>=`",
     r"=>": "write `implies(a, b)`, or `>=`",
@@ -25,6 +26,7 @@ SYNTAX = {
     r"[\u2018\u2019\u201c\u201d]": "write straight quotes",
     r"\N{MULTIPLICATION SIGN}|(?<![\w.])\d+(?![eE][-+]?\d)(?=[A-Za-z])": "a product needs `*`, as in `2 * x`",
     r"\.\.": RANGE,
+    r"(?<=\)), *\w+ in\b": "each loop has its own `for`, as in `r in range(n) for c in range(n)`",
     rf"\.(?:{'|'.join(keyword.kwlist)})\b": "this field's name is a reserved word: write it as in `road['from']`",
 }
 """Patterns that explain a syntax error. The first that matches is shown."""
@@ -42,6 +44,7 @@ FUNCTIONS = {
     "ceil": "`-(-a // b)` rounds up",
     **dict.fromkeys(["mean", "average", "avg"], "write `sum(xs) / len(xs)`"),
     **dict.fromkeys(["prod", "product"], "multiply with `*`, in a define's `for` loop if the factors are many"),
+    **dict.fromkeys(["random", "randint", "choice"], "a game's dice are `chance` rules, with a move for each outcome"),
     "element": "index with the variable, as in `xs[i]`",
 }
 

@@ -129,7 +129,8 @@ class Parser:
             return value
         if isinstance(value, int | float):
             return fitted(value)
-        raise SpecError(f"{value!r} is not a value of the spec language")
+        note = "use a symbol, such as `empty` in a domain, or `draw` for no winner" * (value is None)
+        raise SpecError(f"{value!r} is not a value of the spec language", None, note)
 
     def _unary(self, node: ast.expr, op: ast.unaryop, operand: ast.expr) -> Node:
         if isinstance(op, ast.Invert):

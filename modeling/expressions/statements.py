@@ -14,13 +14,14 @@ from modeling.expressions.nodes import (
     Continue,
     For,
     If,
+    Node,
     Return,
     Statement,
     Store,
     Target,
     Unpack,
 )
-from modeling.expressions.parser import Parser
+from modeling.expressions.parser import Parser, has_slice
 
 
 def parse_block(parser: Parser, may_return: bool) -> Block:
@@ -87,7 +88,8 @@ class _BlockParser:
             case ast.Expr(value):
                 if isinstance(call := parser.expression(value), Call):
                     return call
-                hint = "`=` assigns; `==` only compares" if isinstance(value, ast.Compare) else "is a `return` missing?"
+                hint = "`=` assigns; `==` only compares" if isinstance(value, ast.Compare) else "is `=` missing?"
+                hint = "is a `return` missing?" if self.may_return and not isinstance(value, ast.Compare) else hint
                 raise SpecError("this has no effect", None, hint)
         raise SpecError("a statement is an assignment, `if`, `for`, `break`, `continue`, `return` or a call")
 
@@ -99,12 +101,16 @@ class _BlockParser:
         base, steps = parser.path(node)
         if not isinstance(base, ast.Name):
             raise parser.error(node, "only a name, or a part of one, can be assigned")
-        keys = [
-            k for step in steps for k in ([parser.constant(node, step)] if isinstance(step, str) else parser.keys(step))
-        ]
+        keys: list[Node] = []
+        for step in steps:
+            if has_slice(keys) and not isinstance(step, str):
+                note = "put all the indices in one pair of brackets, as in `a[1:, 0]`"
+                raise parser.error(node, "a slice is a copy, so a part of it cannot be assigned", note)
+            keys += [parser.constant(node, step)] if isinstance(step, str) else parser.keys(step)
         if base.id in parser.frame.visible:
             return Store(*parser.at(node), parser.frame.visible[base.id], False, tuple(keys))
         if base.id not in parser.scope.assignable:
             parser.expression(base)
-            raise parser.error(node, f"'{base.id}' cannot be assigned: only state and locals can")
+            note = "a rule's `next` says who moves next" * (parser.scope.is_game and base.id in ("mover", "opponent"))
+            raise parser.error(node, f"'{base.id}' cannot be assigned: only state and locals can", note)
         return Store(*parser.at(node), parser.scope.variables[base.id], True, tuple(keys))

@@ -12,12 +12,13 @@ from modeling.errors import SpecError
 from modeling.rules.claims import Claim, tested_claims
 from modeling.rules.game import GameModel
 from modeling.rules.lines import examine, reached_by
-from modeling.rules.model import Move, RulesModel
+from modeling.rules.model import Move, Position, RulesModel
 from modeling.rules.sample import Sample
 from modeling.rules.search import SearchModel
 
 _MOST_GAMES = 1000
 _LONGEST_GAME = 5000
+_SUSPECT_GAME = 2000
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ def check_rules(model: SearchModel | GameModel, seed: int = 0, seconds: float = 
 def _play_random_games(model: GameModel, random: Random, deadline: float) -> Survey:
     positions = games = 0
     shared: list[SpecError] = []
+    off_scale: list[SpecError] = []
+    longest: list[Move] = []
     for _ in range(_MOST_GAMES):
         position, occurrences = model.initial, Counter([model.key(model.initial)])
         line: list[Move] = []
@@ -61,10 +64,31 @@ def _play_random_games(model: GameModel, random: Random, deadline: float) -> Sur
             if not moves or occurrences[model.key(position)] == model.repetition:
                 games += 1
                 break
+            off_scale = off_scale or _off_scale(model, position)
             line += random.choices(moves, [move.amount for move in moves])
             position = line[-1].after
             occurrences[model.key(position)] += 1
-    return Survey(positions, [*model.warnings, *shared], games=games)
+        longest = max(longest, line, key=len)
+    endless = [_endless(model, longest)] if not games and len(longest) >= _SUSPECT_GAME else []
+    return Survey(positions, [*model.warnings, *shared, *off_scale, *endless], games=games)
+
+
+def _off_scale(model: GameModel, position: Position) -> list[SpecError]:
+    """Chance averages estimates with results, so one past 1 would be preferred to a win."""
+    for name, node in model.evaluations.items() if model.chance and all(e.winner for e in model.endings) else ():
+        if abs(estimate := model.number_of(node, position, "an evaluation")) > 1:
+            message = f"the evaluation '{name}' gives {estimate:g}, which outranks a win"
+            where = f"in the position {model.describe(position)}"
+            return [SpecError(message, node.place, "in a game with `chance`, keep it between -1 and 1", where)]
+    return []
+
+
+def _endless(model: GameModel, line: Sequence[Move]) -> SpecError:
+    message = f"no random game came to an end, and one went on for {len(line):,} moves"
+    if all(move.rule.is_chance for move in line[-_SUSPECT_GAME // 2 :]):
+        note = "chance moves whenever one of its rules gives a move, so each needs a `when`"
+        return SpecError(message, line[-1].rule.name.start, note)
+    return SpecError(message, model.endings[0].when.place if model.endings else model.spec.place)
 
 
 def _shared_labels(model: RulesModel, choices: Iterable[Sequence[Move]]) -> list[SpecError]:

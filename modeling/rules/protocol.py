@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable
 from typing import Protocol, TypeVar, runtime_checkable
 
 State = TypeVar("State", bound=Hashable)
@@ -28,7 +28,7 @@ class Game(Protocol[State, Action]):
     def mover(self, state: State, /) -> int:
         """The player whose turn it is, also while chance moves."""
 
-    def actions(self, state: State, /) -> Sequence[Action]:
+    def actions(self, state: State, /) -> Iterable[Action]:
         """The legal moves of a state that has no value yet: at least one, and always in the same order."""
 
     def result(self, state: State, action: Action, /) -> State: ...

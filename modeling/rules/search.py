@@ -22,6 +22,7 @@ from modeling.expressions.nodes import (
     walk,
 )
 from modeling.expressions.values import Value
+from modeling.rules.doubts import doubts_of_rules
 from modeling.rules.model import Move, Position, RulesModel
 from modeling.rules.rules import parse_rules
 from modeling.source import Text
@@ -46,6 +47,8 @@ class SearchModel(RulesModel):
         """The goal's mappings of state to values, unless it is written as a condition."""
         self.goal = self.scope.expression(spec.goal) if isinstance(spec.goal, Text) else self._reaching_a_target()
         """The goal as one condition, however it is written."""
+        rules = dict.fromkeys((*self.rules, *self.backward))
+        self.scope.warnings += doubts_of_rules(self.scope, rules, [self.goal], self.heuristics.values())
 
     def is_goal(self, position: Position) -> bool:
         return bool(self.value_of(self.goal, position))
@@ -105,7 +108,9 @@ class SearchModel(RulesModel):
     def _target(self, written: Mapping[Text, Text | Listed]) -> dict[str, Value]:
         for key in written:
             if key not in self.state:
-                raise SpecError(f"the goal names '{key}', which is not state", key.start, did_you_mean(key, self.state))
+                note = "a goal for a part is a condition, such as `goal: xs[0] == 1`" * ("[" in key)
+                note = note or did_you_mean(key, self.state)
+                raise SpecError(f"the goal names '{key}', which is not state", key.start, note)
         target: dict[str, Value] = {}
         for name in self.state:
             if name in written:

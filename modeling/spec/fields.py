@@ -29,12 +29,22 @@ _Key = TypeVar("_Key", bound=str)
 _NOWHERE = Place(Source("<spec>", ""), 0)
 _NOT_A_SYMBOL = re.compile(r"\bfor\b.+\bin\b|\w\.\.[-\w]|\w\(.*\)|\w *\*+ *\w|\w \+ \w|\w - \d")
 
+_OTHER_NAMES = {
+    "start": ("initial", "init", "default", "value"),
+    "moves": ("actions", "rules", "operators"),
+    "when": ("if", "condition", "precondition", "pre", "guard"),
+    "do": ("effect", "effects", "then", "result"),
+    "weight": ("probability", "prob", "p"),
+    "end": ("terminal", "win", "endings"),
+}
+"""What other languages call a key."""
+
 
 @dataclass(frozen=True)
 class Listed:
-    """A YAML list of literal values, which may be tuples in turn."""
+    """A YAML list of literal values, which may be tuples in turn. A `start`, a goal or a hint may be a mapping."""
 
-    values: tuple[Any, ...]
+    values: tuple[Any, ...] | dict[Any, Any]
     place: Place
 
 
@@ -51,12 +61,15 @@ def _not_text(node: object, start: Place) -> SpecError:
         return SpecError(f"YAML reads what starts with `{opening}` as {describe(node)}", start, mending.quoted(start))
     if isinstance(node, Entries) and not next(iter(node)).isidentifier():
         return SpecError("YAML reads `: ` as the end of a key", start, mending.quoted(start))
-    return SpecError(f"expected one value here, found {describe(node)}", start)
+    note = "several conditions are joined with `and` or `or`" * isinstance(node, list)
+    return SpecError(f"expected one value here, found {describe(node)}", start, note)
 
 
 def _label(node: object) -> Text:
     if isinstance(node, Scalar):
         mending.check_comment(node, is_label=True)
+        if f_string := re.fullmatch(r"""f(["'])(.*\{.*)\1""", node):
+            raise SpecError("this is an f-string already, without the `f`", node.start, f'write "{f_string[2]}"')
     return _text(node)
 
 
@@ -74,7 +87,8 @@ def _expression(node: object) -> Text:
 def _statements(node: object) -> Text:
     if isinstance(node, Items | Entries) and node.start.source.text[node.start.offset] not in "[{":
         above = Place(node.start.source, node.start.offset - node.start.column)
-        raise SpecError(f"YAML reads this as {describe(node)}; write it after `|`", node.start, mending.as_block(above))
+        notes = mending.as_block(above), "statements go one on each line, as in `x = 1`, without dashes"
+        raise SpecError(f"YAML reads this as {describe(node)}; write it after `|`", node.start, *notes)
     if isinstance(node, Scalar):
         mending.check_line_breaks(node)
     return _expression(node)
@@ -104,6 +118,20 @@ def _values(node: object) -> Text | Listed:
     listed = Listed(plain_data(node), start)
     _check_literals(node, start)
     return listed
+
+
+def _given(node: object) -> Text | Listed:
+    """A mapping gives an array that is indexed by symbols."""
+    if not isinstance(node, Entries):
+        return _values(node)
+    if any(is_null(part) or (isinstance(part, Scalar) and " for " in part) for part in node.values()):
+        raise _not_text(node, node.start)
+    for part in node.values():
+        if isinstance(part, Entries):
+            _given(part)
+        else:
+            _check_literals(part, node.start)
+    return Listed(plain_data(node), node.start)
 
 
 def _check_literals(node: object, start: Place) -> None:
@@ -143,6 +171,7 @@ Expressions = Annotated[tuple[Text, ...], _reads(_expressions, str | list[str])]
 Statements = Annotated[Text, _reads(_statements, _Written)]
 Clauses = Annotated[tuple[Text, ...], _reads(_clauses, str | list[str])]
 Values = Annotated[Text | Listed, _reads(_values, _Written | list[Any])]
+Given = Annotated[Text | Listed, _reads(_given, _Written | list[Any] | dict[str, Any])]
 Shape = Annotated[tuple[Text | Listed, ...], _reads(_shape, str | int | list[str | int | list[Any]])]
 Data = Annotated[Any, _reads(plain_data, _Written | list[Any] | dict[str, Any])]
 Flag = Annotated[bool, Strict(), BeforeValidator(_resolved)]
@@ -208,7 +237,8 @@ class Section(BaseModel):
         known = cls.written_keys()
         for key, value in node.items():
             if key not in known:
-                note = did_you_mean(key, known) or f"the keys here are {', '.join(known)}"
+                usual = [own for own in known if key in _OTHER_NAMES.get(own, ())]
+                note = did_you_mean(usual[0] if usual else key, known) or f"the keys here are {', '.join(known)}"
                 raise SpecError(f"unknown key '{key}'", place_of(key), note)
             if isinstance(value, Scalar) and not value and not value.style:
                 mending.check_comment(value, is_label=key == "label")

@@ -18,6 +18,7 @@ from modeling.spec.fields import (
     Expression,
     Expressions,
     Flag,
+    Given,
     Label,
     Name,
     Section,
@@ -70,7 +71,7 @@ class Constraint(Section):
 class StateVariable(Variable):
     """A part of a position, and its value at the start."""
 
-    start: Values
+    start: Given
     in_key: Flag = True
 
 
@@ -182,7 +183,7 @@ class ConstraintSpec(BaseSpec):
     minimize: Expression | None = None
     maximize: Expression | None = None
     symmetries: dict[Name, dict[Name, Expression]] = {}
-    hints: dict[Name, Values] = {}
+    hints: dict[Name, Given] = {}
 
     @model_validator(mode="after")
     def _has_one_objective(self) -> Self:
@@ -203,7 +204,7 @@ class SearchSpec(RulesSpec):
 
     kind: Literal["search"]
     moves: dict[Name, SearchRule]
-    goal: Annotated[Text | tuple[dict[Text, Values], ...], or_expression(dict[Name, Values])]
+    goal: Annotated[Text | tuple[dict[Text, Given], ...], or_expression(dict[Name, Given])]
     reversible: Flag = False
     backward: dict[Name, SearchRule] = {}
     heuristics: dict[Name, Expression] = {}

@@ -66,6 +66,14 @@ def _form_of(path: tuple[int | str, ...]) -> str:
     match path:
         case ("variables",) | ("variables", _):
             return "a variable is written `x: {domain: 1..9}`, and an array `xs: {shape: 4, domain: 1..9}`"
+        case ("moves" | "chance" | "backward",):
+            return "each rule stands under its name, as in `add: {when: n < 9, do: n += 1}`"
+        case ("heuristics" | "evaluations",):
+            return "give the expression a name, as in `{distance: abs(n - 9)}`"
+        case ("end",):
+            return "each entry has a condition and a result, as in `- {when: stuck, winner: opponent}`"
+        case ("players",):
+            return "name them, as in `[white, black]`"
         case ("constraints",):
             return "start each with `- `; a named one is `- {name: big, require: x > 1}`"
     return ""

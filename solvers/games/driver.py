@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 from modeling.errors import SpecError
 from modeling.expressions.meter import METER
@@ -15,6 +16,7 @@ from solvers.result import Result
 from solvers.solving import Request
 
 THINKING_SECONDS = 4.0
+_CIRCLING_DEPTH = 40
 
 
 def answer(game: AnyGame, request: Request) -> Result:
@@ -32,6 +34,7 @@ def answer(game: AnyGame, request: Request) -> Result:
         if line.rules.weights(line.state):
             raise SpecError("chance moves next, so an agent has nothing to choose", None, "add its move to --moves")
         return _result(agent.name, line, agent.choose(job))
+    job = replace(job, workers=question.workers)
     if request.backend:
         return _result(backend.name, line, think(backend, request.options, job))
     return _unprompted(backend, job, question)
@@ -40,27 +43,33 @@ def answer(game: AnyGame, request: Request) -> Result:
 def _unprompted(backend: Backend, job: Job, question: Question) -> Result:
     """With no backend named. Without a depth or a time limit either, it thinks for a few seconds."""
     retrograde, seconds = BACKENDS["retrograde"], job.budget.seconds
+    may_tabulate = not refusal(retrograde, job.rules.game, question)
     # Only retrograde can prove much about chance, and positions that fit in one word may be few enough for it.
-    if job.rules.has_chance and not refusal(retrograde, job.rules.game, question) and job.machine(1).key_words == 1:
+    if job.rules.has_chance and may_tabulate and job.machine(1).key_words == 1:
         result = _think_for(seconds / 2 if seconds else 2 * THINKING_SECONDS, retrograde, job)
         if result.status != "unknown":
             return result
-    if job.depth is not None or seconds is not None:
-        return _result(backend.name, job.line, think(backend, backend.options(""), job))
-    result = _think_for(THINKING_SECONDS, backend, job)
-    if result.status != "optimal" and not job.budget.interrupted:
+    is_limited = job.depth is not None or seconds is not None
+    result = _think_for(None if is_limited else THINKING_SECONDS, backend, job)
+    # A search gets this deep without a proof by going round cycles among few positions, which retrograde settles.
+    if may_tabulate and result.status != "optimal" and int(result.stats.get("depth", 0)) >= _CIRCLING_DEPTH:
+        exact = _think_for(None if is_limited else THINKING_SECONDS, retrograde, job)
+        result = exact if exact.status == "optimal" else result
+    if result.status != "optimal" and not is_limited and not job.budget.interrupted:
         result.note = result.note or f"thought for {THINKING_SECONDS:g} s; --time-limit or --depth lets it see further"
     return result
 
 
-def _think_for(seconds: float, backend: Backend, job: Job) -> Result:
+def _think_for(seconds: float | None, backend: Backend, job: Job) -> Result:
+    if seconds is None:
+        return _result(backend.name, job.line, think(backend, backend.options(""), job))
     with job.budget.portion(seconds, counts_compiling=False) as budget:
         return _result(backend.name, job.line, think(backend, backend.options(""), replace(job, budget=budget)))
 
 
 def _result(name: str, line: Line, answer: Answer) -> Result:
     with METER.stopping_when(None):
-        moves = line.extended(answer.moves).actions(since=len(line.moves))
+        moves = _foreseen(line, answer)
         moves = [str(move) for move in moves] if line.rules.model else moves
         trace = answer.visits.trace(line, answer.moves) if answer.visits else None
     value = int(answer.value) if answer.value is not None and answer.value % 1 == 0 else answer.value
@@ -75,3 +84,13 @@ def _result(name: str, line: Line, answer: Answer) -> Result:
         stats=dict(answer.stats),
         trace=trace,
     )
+
+
+def _foreseen(line: Line, answer: Answer) -> list[Any]:
+    """The answer's moves. Unless they prove something, they end where they come back to a position."""
+    ahead = line.copy()
+    for move in answer.moves:
+        ahead.play(move)
+        if not answer.is_proved and ahead.occurrences[line.rules.key(ahead.state)] > 1:
+            break
+    return ahead.actions(since=len(line.moves))

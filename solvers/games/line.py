@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from numbers import Real
 from typing import Any, TypeAlias
 
 from modeling.errors import SpecError, did_you_mean
@@ -22,6 +23,10 @@ class Rules:
     """A game with the defaults filled in for all that it leaves out."""
 
     def __init__(self, game: AnyGame) -> None:
+        try:
+            hash(game.initial)
+        except TypeError as error:
+            raise SpecError(f"a game's states must be hashable, as tuples are: {error}") from None
         self.game = game
         self.model = model = game if isinstance(game, GameModel) else None
         self.players: Sequence[str] = getattr(game, "players", ("first", "second"))
@@ -55,11 +60,21 @@ class Rules:
             )
         return self.players.index(name)
 
+    def mover(self, state: Hashable) -> int:
+        if (mover := self.game.mover(state)) not in (0, 1):
+            raise SpecError(f"{type(self.game).__name__}.mover must give 0 or 1, not {mover!r}")
+        return int(mover)
+
+    def value(self, state: Hashable) -> float | None:
+        if not ((value := self.game.value(state)) is None or (isinstance(value, Real) and math.isfinite(value))):
+            raise SpecError(f"{type(self.game).__name__}.value must give a finite number or None, not {value!r}")
+        return value
+
     def actions(self, state: Hashable) -> Sequence[Any]:
         """There are none once the game has ended."""
-        if self.game.value(state) is not None:
+        if self.value(state) is not None:
             return ()
-        actions = self.game.actions(state)
+        actions = tuple(self.game.actions(state))
         if not actions:
             raise SpecError(f"{type(self.game).__name__} gives neither a value nor an action for {state!r}")
         return actions
@@ -99,7 +114,7 @@ class Line:
         return line
 
     def mover(self) -> int:
-        return self.rules.game.mover(self.state)
+        return self.rules.mover(self.state)
 
     def is_repeated(self) -> bool:
         return 0 < self.rules.repetition <= self.occurrences[self.rules.key(self.state)]
@@ -107,7 +122,7 @@ class Line:
     def value(self) -> float | None:
         """The result, repetition included, or None while the game goes on."""
         with self._blamed():
-            value = self.rules.game.value(self.state)
+            value = self.rules.value(self.state)
         return 0 if value is None and self.is_repeated() else value
 
     def legal(self) -> Sequence[Any]:

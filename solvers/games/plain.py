@@ -108,10 +108,10 @@ class PlainGame:
         return self._rules.game.value(self.read(at)) is not None
 
     def value(self, at: int) -> float:
-        return float(self._rules.game.value(self.read(at)) or 0)
+        return float(self._rules.value(self.read(at)) or 0)
 
     def mover(self, at: int) -> int:
-        return self._rules.game.mover(self._states[at])
+        return self._rules.mover(self._states[at])
 
     def is_chance(self, at: int) -> bool:
         return self._weights[at] is not None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 
@@ -21,24 +22,29 @@ from modeling.expressions.nodes import (
     Variable,
     walk,
 )
+from modeling.expressions.scope import Scope
 
 _AMOUNTS = frozenset(["+", "-", "exact /", "abs", "sum", "count", "len"])
 
 Variables = Mapping[str, Declaration]
 
 
-def doubts(constraints: Iterable[Node], trees: Iterable[Tree], variables: Variables) -> Iterator[SpecError]:
-    """The trees are all the spec's expressions, the constraints among them."""
-    for node in constraints:
-        if isinstance(node, Apply) and node.function in _AMOUNTS:
+def doubts(scope: Scope, conditions: Iterable[Node], trees: Iterable[Tree]) -> Iterator[SpecError]:
+    """The trees are all the spec's expressions outside its defines, the conditions among them."""
+    variables = scope.declarations
+    parts = list(walk(*trees, *(statement for name in scope.defines for statement in scope.define(name).body)))
+    reads_a_grid = any(isinstance(tree, Apply) and tree.function == "grid" for tree in parts)
+    for node in conditions:
+        if scope.exact and isinstance(node, Apply) and node.function in _AMOUNTS:
             message = "this constraint is a number, so it holds unless that is 0"
             yield SpecError(message, node.place, "compare it with something, as in `... <= 10`")
         yield from _always_true(node, variables)
-    for tree in walk(*trees):
+    for tree in parts:
         for node in _conditions_of(tree):
             yield from _always_true(node, variables)
         if isinstance(tree, Compare):
             yield from _comparison(tree, variables)
+            yield from _quoted_digits(tree) if reads_a_grid else ()
         elif isinstance(tree, Apply) and tree.function == "all_different" and _has_pairs(tree.arguments[0]):
             message = "`all_different` flattens these tuples: it compares all their items, not whole tuples"
             yield SpecError(message, tree.place, "to compare tuples, require `(a[i], b[i]) != (a[j], b[j])` for j < i")
@@ -62,7 +68,13 @@ def _conditions_of(tree: Tree) -> Iterable[Node]:
 
 
 def _always_true(node: Node, variables: Variables) -> Iterator[SpecError]:
-    if variable := _holding_symbols(node, variables):
+    if isinstance(node, Variable) and node.name in variables and variables[node.name].dimensions:
+        message = f"'{node.name}' is an array, which counts as true whatever it holds"
+        yield SpecError(message, node.place, f"write `any({node.name})` or `all({node.name})`")
+    elif isinstance(node, Apply) and node.function == "sequence" and node.arguments:
+        message = "this is a sequence, which counts as true whatever it holds"
+        yield SpecError(message, node.place, "join conditions with `and`, and bracket a pair: `(a, b) == cell`")
+    elif variable := _holding_symbols(node, variables):
         message = f"'{variable.name}' holds symbols, and every symbol counts as true"
         yield SpecError(message, node.place, f"compare it, as in `== {variable.domain.values[0]!r}`, or use `bool`")
     elif isinstance(node, Constant) and node.value and (isinstance(node.value, str) or _is_numeral(node)):
@@ -77,6 +89,15 @@ def _comparison(node: Compare, variables: Variables) -> Iterator[SpecError]:
     for left, right in pairwise(node.operands):
         if (variable := _holding_symbols(left, variables)) and _is_numeral(right):
             yield SpecError(f"'{variable.name}' never holds a number", right.place, f"it holds {variable.domain}")
+        elif isinstance(left, Variable) and left.name not in variables and left.name != "stuck" and _is_numeral(right):
+            yield SpecError(f"`{left.name}` is a player's name, and never a number", right.place)
+
+
+def _quoted_digits(node: Compare) -> Iterator[SpecError]:
+    for operand in node.operands:
+        if isinstance(operand, Constant) and isinstance(digit := operand.value, str) and re.fullmatch("[0-9]", digit):
+            message = f"`grid` turns digits into numbers, so none of its cells equals '{digit}'"
+            yield SpecError(message, operand.place, f"write {digit} without quotes")
 
 
 def _is_numeral(node: Node) -> bool:
@@ -87,9 +108,10 @@ def _holding_symbols(node: Node, variables: Variables) -> Declaration | None:
     """The variable, if the node is one or a part of one, and its values are all words."""
     while isinstance(node, Apply) and node.function in ("index", "field"):
         node = node.arguments[0]
-    if not isinstance(node, Variable) or (domain := variables[node.name].domain).is_integer:
+    variable = variables.get(node.name) if isinstance(node, Variable) else None
+    if not variable or variable.domain.is_integer:
         return None
-    return variables[node.name] if all(isinstance(value, str) and value for value in domain) else None
+    return variable if all(isinstance(value, str) and value for value in variable.domain) else None
 
 
 def _has_pairs(node: Node) -> bool:
