@@ -18,7 +18,7 @@ from solvers.constraint.masks.sampling import probe
 from solvers.constraint.masks.search import Search
 from solvers.constraint.masks.symmetry import orbit_cases
 from solvers.constraint.masks.table import Flags, MaskTable
-from solvers.constraint.masks.vector import VectorLanes
+from solvers.constraint.masks.vector import VectorLanes, quickest
 from solvers.constraint.subproblems import Subproblem
 from solvers.native.twins import forced
 from solvers.scaling.pieces import Piece, Tally
@@ -46,7 +46,7 @@ def count(table: MaskTable, job: Job, group: Callable[[], Ints | None]) -> tuple
             return search.tally, search.is_finished()
     work = _SPLITTING_WORK * (_LONG_JOB_FACTOR if scale.needs_pieces else 1)
     most = work // (len(table.value) * len(table.items) + 1)
-    dual, nodes = _better_branching(table, live)
+    dual, nodes = _better_branching(table, live, budget)
     pieces = min(nodes // _NODES_IN_A_PIECE, most)
     return summed(
         count_subproblem,
@@ -93,12 +93,12 @@ def count_subproblem(shared: tuple[MaskTable, bool], subproblem: Subproblem, bud
     return search.tally
 
 
-def _better_branching(table: MaskTable, live: Flags) -> tuple[bool, Fraction]:
+def _better_branching(table: MaskTable, live: Flags, budget: Budget) -> tuple[bool, Fraction]:
     """Whether the dual lanes save more nodes than they cost, and the size of the tree that is chosen."""
 
     def cost(dual: bool) -> tuple[Fraction, bool, Fraction]:
         lanes = Lanes(table, live, dual)
-        nodes = probe(lanes, lanes.expand, _PROBE_STATES, Random(0)).nodes
+        nodes = probe(lanes, quickest(lanes, budget).expand, _PROBE_STATES, Random(0)).nodes
         return nodes * (lanes.root.nbytes + _NODE_OVERHEAD_BYTES), dual, nodes
 
     return min(map(cost, {False, len(table.items) > table.variables}))[1:]

@@ -11,7 +11,7 @@ import numpy as np
 from modeling.constraints.flat import Ints
 from solvers.budget import Budget
 from solvers.constraint.masks.lanes import Brood, Lanes
-from solvers.constraint.masks.vector import VectorLanes
+from solvers.constraint.masks.vector import VectorLanes, quickest
 from solvers.native.twins import forced
 from solvers.scaling.pieces import Tally
 
@@ -31,6 +31,7 @@ class Search:
     def __init__(self, lanes: Lanes, budget: Budget) -> None:
         self.lanes, self.budget = lanes, budget
         self.tally = Tally()
+        self._expander = quickest(lanes, budget)
         self._levels = [_Level(Brood(lanes.root, lanes.options[:1], lanes.options[:1], 0))]
 
     def is_finished(self) -> bool:
@@ -53,7 +54,7 @@ class Search:
             self._levels.pop()
             return 0
         level.start, level.end = level.end, level.end + max(16, _BATCH_BYTES // self.lanes.root.nbytes)
-        expander = self._vector if self.is_large() else self.lanes
+        expander = self._vector if self.is_large() else self._expander
         brood = expander.expand(level.brood.states[level.start : level.end])
         self._levels.append(_Level(brood))
         self.tally.add(Tally(0, brood.tried, brood.tried - len(brood.states)))

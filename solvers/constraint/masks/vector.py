@@ -16,6 +16,7 @@ import numpy as np
 from solvers.budget import Budget
 from solvers.constraint.masks.lanes import Brood, Lanes, aligned
 from solvers.constraint.masks.table import Masks
+from solvers.native.twins import forced
 
 _COUNTING_BATCH_BYTES = 8192  # a batch and its children stay in the fastest cache
 
@@ -206,6 +207,12 @@ class VectorLanes:
         arrays = lanes.rows, queue, self._budget.pulse.cells, tally  # a pulse's first cell is its stop flag
         found = self._count(stack.ctypes.data, 1, lanes.depth, *(array.ctypes.data for array in arrays))
         return found, int(tally[0]), int(tally[1])
+
+
+def quickest(lanes: Lanes, budget: Budget) -> Lanes | VectorLanes:
+    """For work too small to be worth loading machine code, unless an earlier job has loaded it."""
+    is_loaded = (lanes.width, lanes.bits) in _compiled and forced() != "plain"
+    return VectorLanes(lanes, budget) if is_loaded else lanes
 
 
 def _compile(width: int, bits: int, batch: int) -> tuple[Any, Any]:

@@ -15,7 +15,8 @@ _SHORT = 4  # a longer equation is not woken by holes
 
 def post(network: Network, variables: Sequence[int], weights: Sequence[int], relation: Relation, bound: int) -> None:
     if relation == "<=":
-        network.add(INEQUALITY, variables, weights, bound)
+        is_settled_at_root = len(variables) == 1 and network.cascades
+        network.add(INEQUALITY, variables, weights, bound, watched=() if is_settled_at_root else None)
     elif relation == "!=":
         network.add(DISEQUALITY, variables, weights, bound, on=FIXED)
     elif bound % (gcd(*weights) or 1):
