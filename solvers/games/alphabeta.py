@@ -4,22 +4,26 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from modeling.limits import SEARCH_DEPTH
 from solvers.games.job import Answer, Job
 from solvers.games.minimax import refusal as refusal
 from solvers.games.ordering import Ordering
+from solvers.games.positions import ABSENT
+from solvers.games.proving import with_proof
 from solvers.games.quiescence import NoExtension, quiesce
 from solvers.games.table import Table
 from solvers.games.tracing import Visits
-from solvers.games.tree import PATIENCE, WIN, Tree
+from solvers.games.tree import WIN, Tree
 from solvers.machine import Formula, Words
 from solvers.native.twins import Twin
 from solvers.options import BackendOptions
 from solvers.result import Stats
 
+_PATIENCE = 250  # ordering makes a plain node several times dearer than other engines' nodes
 _ENTRIES_AT_ONCE = 2**20  # of the table, when there is no deepening to show how many are needed
 
 
@@ -37,9 +41,11 @@ class Options(BackendOptions):
     history: bool = True
     """Then try the moves that have cut off most."""
     lookahead: bool = True
-    """Play each move before ordering them: try wins first, and know a move by what it changes."""
+    """Play each move before ordering them: take a win at once, and know a move by what it changes."""
     quickest: bool = True
     """Prefer a quick win and a slow loss."""
+    proving: bool = True
+    """Near the end of a game, also search to the end, asking only who wins."""
 
     def uses(self, refinement: str) -> bool:
         return bool(getattr(self, refinement)) and (refinement in self.model_fields_set or not self.textbook)
@@ -72,13 +78,16 @@ def alphabeta(search: Search, at: int, depth: int, alpha: float, beta: float) ->
     soonest = tree.soonest_win(depth)
     if alpha >= soonest or beta <= -soonest:  # a quicker win is in hand than any from here
         return soonest if alpha >= soonest else -soonest, True
+    is_given = at == tree.root and len(search.first_moves) > 0
+    win = ABSENT if is_given else ordering.winning_move(tree, at, moves, depth)
+    if win != ABSENT:
+        return _take_win(tree, at, win, depth, alpha, beta), True
 
     maximizing = tree.game.mover(at) == 0
     best, best_move, is_proved = -math.inf if maximizing else math.inf, 0, True
     first_alpha, first_beta = alpha, beta
     ordering.rank(tree, at, moves, depth, table.move(known))
     for tried in range(moves):
-        is_given = at == tree.root and len(search.first_moves) > 0
         move = int(search.first_moves[tried]) if is_given else ordering.pick(tree, at, tried)
         score, is_sure = alphabeta(search, at + 1, depth - tree.play(at, move), alpha, beta)
         if tree.halted():
@@ -100,13 +109,26 @@ def alphabeta(search: Search, at: int, depth: int, alpha: float, beta: float) ->
     return best, is_proved
 
 
+def _take_win(tree: Tree, at: int, move: int, depth: int, alpha: float, beta: float) -> float:
+    left = depth - tree.play(at, move)
+    tree.visit(at + 1, left)
+    score, _ = tree.leaf(at + 1, left)
+    tree.log.record(at + 1 - tree.root, move, score, alpha, beta)
+    tree.prefer(at, move)
+    return score
+
+
 def search(job: Job, options: Options) -> Iterator[Answer]:
     with job.tree(evaluates=True, prefers_quick_wins=options.uses("quickest")) as tree:
         table = Table.empty(tree, options.uses("table"), takes_deeper=job.depth is None)
         ordering = Ordering.empty(tree, *map(options.uses, ("table_move", "killers", "history", "lookahead")))
         extension = tree.game.formula(job.extension) if job.extension else NoExtension()
         kernel = _Kernel(job, Search(tree, table, ordering, extension, np.array(job.order, np.int64)))
-        yield from _deepen(job, kernel, options.uses("deepening"))
+        answers = _deepen(job, kernel, options.uses("deepening"))
+        can_prove = tree.is_decisive and not (tree.repetition or job.trace) and job.depth is None
+        if can_prove and all(map(options.uses, ("proving", "deepening", "table"))):
+            answers = with_proof(job, tree, answers, kernel.to_the_end)
+        yield from answers
 
 
 def _deepen(job: Job, kernel: _Kernel, gradually: bool) -> Iterator[Answer]:
@@ -142,11 +164,11 @@ class _Kernel:
 
     def __init__(self, job: Job, search: Search) -> None:
         self.search = search
-        self.twin = Twin(alphabeta, job.budget, PATIENCE)
+        self.twin = Twin(alphabeta, job.budget, _PATIENCE)
 
     def run(self, depth: int) -> tuple[float, bool]:
         tree, table, ordering = self.search.tree, self.search.table, self.search.ordering
-        learned = [] if self.twin.is_native else [table.rows, ordering.killers, ordering.history]
+        learned = [] if self.twin.is_native else [table.rows, ordering.killers, ordering.history, ordering.wins]
         saved = [(array, array.copy()) for array in learned]
 
         def reset(saved: Sequence[tuple[Words, Words]] = saved) -> None:
@@ -157,3 +179,7 @@ class _Kernel:
 
         reset(saved=())
         return self.twin.attempt(self.search, tree.root, depth, -math.inf, math.inf, reset=reset)
+
+    def to_the_end(self, table: Table, ordering: Ordering, alpha: float, beta: float) -> tuple[float, bool]:
+        search = replace(self.search, table=table, ordering=ordering)
+        return self.twin.native(search, search.tree.root, SEARCH_DEPTH, alpha, beta)

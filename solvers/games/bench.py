@@ -11,11 +11,11 @@ from modeling.limits import GAME_LENGTH
 from solvers.budget import Budget
 from solvers.games.job import Job
 from solvers.games.tree import Tree
-from solvers.games.workers import spread
 from solvers.machine import Words
 from solvers.native.primitives import Random, mix
 from solvers.native.twins import Twin
 from solvers.result import Result
+from solvers.scaling.executors import spread
 
 _WINS, _DRAWS, _LOSSES, _UNFINISHED, _MOVES = range(5)
 _BATCHES = 16  # for each worker

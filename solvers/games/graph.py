@@ -73,6 +73,8 @@ class Graph:
             self.make_room(1, budget)
             game.load(state, 0)
             self.add(game, 0)
+            if budget.exhausted():
+                return
 
     def end_all(self) -> None:
         """Take the positions so far as drawn."""

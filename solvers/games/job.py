@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NoReturn, Protocol
+from typing import Any, NoReturn, Protocol, cast
 
 import numpy as np
 
@@ -71,6 +71,7 @@ class Job:
     """What else will be asked of a machine. If one cannot be compiled, the interpreter runs the whole job."""
     seed: int = 0
     trace: bool = False
+    workers: int = 1
     memory: dict[str, Any] = field(default_factory=dict)
     """What an engine keeps from one of an agent's moves to the next."""
 
@@ -118,6 +119,12 @@ class Job:
     @contextmanager
     def tree(self, evaluates: bool = False, prefers_quick_wins: bool = True) -> Iterator[Tree]:
         """The tree below the line. A fault that the rules meet in it is raised on the way out."""
+        tree = self.new_tree(evaluates, prefers_quick_wins)
+        with self.searching(tree):
+            yield tree
+
+    def new_tree(self, evaluates: bool = False, prefers_quick_wins: bool = True) -> Tree:
+        """One with a machine of its own, to be used inside `searching`."""
         rules, plies = self.rules, SEARCH_DEPTH + 2
         loaded = self.line.states if rules.repetition or self.extension else [self.line.state]
         game, root = self.machine(len(loaded) + GAME_LENGTH, evaluates), len(loaded) - 1
@@ -140,8 +147,10 @@ class Job:
             game.load(state, at)
             tree.hashes[at] = game.hash(at)
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
-        with self.explaining(game, lambda: game.fault_line()[root + 1 :]):
-            yield tree
+        return tree
+
+    def searching(self, tree: Tree) -> AbstractContextManager[None]:
+        return self.explaining(tree.game, lambda: cast(LoadableGame, tree.game).fault_line()[tree.root + 1 :])
 
     @contextmanager
     def explaining(self, game: Game, path: Callable[[], Sequence[Any]]) -> Iterator[None]:

@@ -16,9 +16,9 @@ from solvers.games.agents import Agent, RandomAgent
 from solvers.games.job import Job
 from solvers.games.line import Line
 from solvers.games.tree import draw_outcome
-from solvers.games.workers import spread
 from solvers.native.primitives import Random, mix
 from solvers.result import NOT_IN_JSON, Result
+from solvers.scaling.executors import spread
 
 _CONFIDENCE = 0.95
 _OPENING_TRIES = 100

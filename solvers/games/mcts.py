@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
 from modeling.limits import SEARCH_DEPTH
+from solvers.budget import Budget
 from solvers.games.job import Answer, Job
 from solvers.games.line import AnyGame
 from solvers.games.tree import Tree, draw_outcome
 from solvers.machine import Floats, Words
-from solvers.native.primitives import Random
+from solvers.native.primitives import Random, mix
 from solvers.native.twins import Twin
 from solvers.options import BackendOptions
 from solvers.question import Question
+from solvers.scaling.executors import spread
 
 _SIMULATIONS = 10_000
 _NODE_BYTES = 33
@@ -46,6 +48,17 @@ class Nodes:
     random: Random
     count: int = 1
     largest_result: float = 0.0
+
+    @staticmethod
+    def empty(capacity: int, exploration: float, seed: int) -> Nodes:
+        # Zeroed memory costs nothing until it is touched, and nodes are handed out in order.
+        first_child, children, visits = (np.zeros(capacity, np.int64) for _ in range(3))
+        visits[0] = 1
+        mean, is_proved = np.zeros(capacity), np.zeros(capacity, np.bool_)
+        return Nodes(first_child, children, visits, mean, is_proved, exploration, Random(seed))
+
+    def simulations(self) -> int:
+        return int(self.visits[0]) - 1
 
     def expand(self, node: int, moves: int) -> bool:
         """Give the node children, unless it has them. Once the memory is full, the tree stops growing."""
@@ -128,38 +141,63 @@ def run(tree: Tree, nodes: Nodes, simulations: int) -> None:
 
 
 def search(job: Job, options: Options) -> Iterator[Answer]:
+    """Each worker grows a tree of its own. They are compared only between rounds, so no answer depends on timing."""
     wanted = options.simulations or (_SIMULATIONS if job.budget.seconds is None else 2**62)
-    capacity = min(job.budget.memory_bytes // _NODE_BYTES, 1000 * wanted + 100_000, 2**27)
-    # Zeroed memory costs nothing until it is touched, and nodes are handed out in order.
-    columns = [np.zeros(capacity, kind) for kind in (np.int64, np.int64, np.int64, np.float64, np.bool_)]
-    nodes = Nodes(*columns, options.exploration, Random(job.seed))  # type: ignore[arg-type, call-arg]
-    nodes.visits[0] = 1
-    twin = Twin(run, job.budget, _PATIENCE)
-    with job.tree() as tree:
-        while (done := int(nodes.visits[0]) - 1) < wanted and not nodes.is_proved[0] and not job.budget.exhausted():
-            if tree.game.faulted():
-                return
-            call = twin.step if done < _PATIENCE else twin.native
-            call(tree, nodes, min(wanted - done, max(done, 1)))
-            yield _answer(tree, nodes)
+    workers = min(job.workers, wanted)
+    quotas = [(wanted + worker) // workers for worker in range(workers)]
+    capacity = min(job.budget.memory_bytes // _NODE_BYTES // workers, 1000 * quotas[-1] + 100_000, 2**27)
+    seeds = [job.seed, *(mix(mix(job.seed) ^ worker) for worker in range(1, workers))]
+    forest = [Nodes.empty(capacity, options.exploration, seed) for seed in seeds]
+    trees = [job.new_tree() for _ in forest]
+
+    def grow(share: Iterator[int], budget: Budget) -> None:
+        """Double the simulations of these workers."""
+        twin = Twin(run, budget, _PATIENCE)
+        for worker in share:
+            tree, done = replace(trees[worker], pulse=budget.pulse), forest[worker].simulations()
+            call = twin.step if done * workers < _PATIENCE else twin.native
+            with job.searching(tree):
+                call(tree, forest[worker], min(quotas[worker] - done, max(done, 1)))
+
+    while sum(map(Nodes.simulations, forest)) < wanted and not job.budget.exhausted():
+        if workers == 1:
+            grow(iter([0]), job.budget)  # a share of the budget would not see its limit on nodes
+        else:
+            spread(grow, range(workers), job.budget, workers)
+        yield (answer := _answer(trees[0], forest))
+        if answer.is_proved:
+            return
 
 
-def _answer(tree: Tree, nodes: Nodes) -> Answer:
-    first, sign = int(nodes.first_child[0]), 1 - 2 * tree.game.mover(tree.root)
-    worst = -tree.best_result
+def _pooled(forest: list[Nodes]) -> Nodes:
+    """The root and its children, with the visits and the proofs of all the trees."""
+    size = 1 + max(int(nodes.children[0]) for nodes in forest)
+    pooled = Nodes.empty(size, 0, 0)
+    pooled.visits[:] = sum(nodes.visits[:size] for nodes in forest)
+    for nodes in forest:
+        pooled.mean += nodes.mean[:size] * (nodes.visits[:size] / np.maximum(pooled.visits, 1))
+    for nodes in forest:
+        np.copyto(pooled.mean, nodes.mean[:size], where=nodes.is_proved[:size])
+        pooled.is_proved |= nodes.is_proved[:size]
+    return pooled
+
+
+def _answer(tree: Tree, forest: list[Nodes]) -> Answer:
+    root, sign = _pooled(forest), 1 - 2 * tree.game.mover(tree.root)
 
     def merit(child: int) -> tuple[float, ...]:
-        value = sign * nodes.mean[child]
-        if nodes.is_proved[0]:
-            return nodes.is_proved[child], value
-        return not (nodes.is_proved[child] and value <= worst), nodes.visits[child], value
+        value = sign * root.mean[child]
+        if root.is_proved[0]:
+            return root.is_proved[child], value
+        return not (root.is_proved[child] and value <= -tree.best_result), root.visits[child], value
 
-    best = max(range(first, first + nodes.children[0]), key=merit, default=None)
-    moves = [] if best is None or tree.game.is_chance(tree.root) else [best - first]
-    value = nodes.mean[best if moves and best else 0]
-    note = "the tree filled the memory, and stopped growing" if nodes.count > 0.99 * len(nodes.visits) else None
-    stats = {"simulations": int(nodes.visits[0]) - 1, "tree": nodes.count}
-    return Answer(float(value), bool(nodes.is_proved[0]), moves, {**stats}, note)
+    best = max(range(1, len(root.visits)), key=merit, default=None)
+    moves = [] if best is None or tree.game.is_chance(tree.root) else [best - 1]
+    value = root.mean[best if moves and best else 0]
+    is_full = any(nodes.count > 0.99 * len(nodes.visits) for nodes in forest)
+    note = "the tree filled the memory, and stopped growing" if is_full else None
+    stats = {"simulations": sum(map(Nodes.simulations, forest)), "tree": sum(nodes.count for nodes in forest)}
+    return Answer(float(value), bool(root.is_proved[0]), moves, {**stats}, note)
 
 
 def refusal(game: AnyGame, question: Question) -> str | None:

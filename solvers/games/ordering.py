@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvers.games.positions import hash_words
+from solvers.games.positions import ABSENT, hash_words
 from solvers.games.tree import Tree
 from solvers.machine import MOVE_IDS, Game, Words
 
 _STACK = 2**17
 # A move's rank is its priority times _STACK, plus a part that names the move and keeps equals in the rules' order.
-_WIN, _TABLE_MOVE, _KILLER = 2**45, 2**44, 2**43
+_TABLE_MOVE, _KILLER = 2**44, 2**43
+_ESTIMATE_STEPS = 2**16  # priorities in one unit of an estimate
 
 
 @dataclass(frozen=True)
@@ -21,10 +22,14 @@ class Ordering:
     uses_killers: bool
     uses_history: bool
     looks_ahead: bool
+    uses_estimates: bool
+    """Rank by the evaluation of what a move leads to, in place of history."""
     killers: Words
     """For each ply, the last two moves that cut off there, as ids plus one."""
     history: Words
     """For each player and move id, how much searching its cut-offs have saved."""
+    wins: Words
+    """For each ply, the number of the last move that won there at once."""
     ranks: Words
     """A stack that holds the moves of every ply on the path."""
     ids: Words
@@ -33,24 +38,39 @@ class Ordering:
     keys: Words
 
     @staticmethod
-    def empty(tree: Tree, table_move: bool, killers: bool, history: bool, lookahead: bool = False) -> Ordering:
+    def empty(
+        tree: Tree, table_move: bool, killers: bool, history: bool, lookahead: bool = False, estimates: bool = False
+    ) -> Ordering:
         plies = len(tree.variations)
-        shapes = (plies, 2), (2, MOVE_IDS), (_STACK,), (_STACK,), (plies + 1,), tree.keys.shape
-        return Ordering(table_move, killers, history, lookahead, *(np.zeros(shape, np.int64) for shape in shapes))
+        shapes = (plies, 2), (2, MOVE_IDS), (plies,), (_STACK,), (_STACK,), (plies + 1,), tree.keys.shape
+        arrays = (np.zeros(shape, np.int64) for shape in shapes)
+        return Ordering(table_move, killers, history, lookahead, estimates, *arrays)
+
+    def winning_move(self, tree: Tree, at: int, moves: int, depth: int) -> int:
+        """One that wins at once, or ABSENT. A threat tends to outlast other moves, so the last one is tried first."""
+        if not (self.looks_ahead and tree.is_decisive and depth > 1):
+            return ABSENT
+        game, win = tree.game, 1 - 2 * tree.game.mover(at)
+        move = min(int(self.wins[at - tree.root]), moves - 1)
+        for _ in range(moves):
+            game.play(at, move, at + 1)
+            if game.ended(at + 1) and game.value(at + 1) == win:
+                self.wins[at - tree.root] = move
+                return move
+            move = move + 1 if move + 1 < moves else 0
+        return ABSENT
 
     def rank(self, tree: Tree, at: int, moves: int, depth: int, table_move: int) -> None:
         game, ply, mover = tree.game, at - tree.root, tree.game.mover(at)
         first = int(self.first_rank[ply])
         self.first_rank[ply + 1] = first + moves
-        looks_ahead = self.looks_ahead and depth > 1  # nearer the horizon it costs more than it saves
-        if looks_ahead:
+        by_effect = self.looks_ahead and not self.uses_estimates and depth > 1  # it does not pay at the horizon
+        if by_effect:
             game.pack(at, self.keys[0])
         for move in range(moves if first + moves <= _STACK else 0):
-            move_id = self.effect(game, at, move) if looks_ahead else game.move_id(at, move)
-            priority = int(self.history[mover, move_id])
-            if looks_ahead and tree.is_decisive and game.ended(at + 1) and game.value(at + 1) == 1 - 2 * mover:
-                priority = _WIN
-            elif self.uses_table_move and move == table_move:
+            move_id = self.effect(game, at, move) if by_effect else game.move_id(at, move)
+            priority = _promise(tree, at, move) if self.uses_estimates else int(self.history[mover, move_id])
+            if self.uses_table_move and move == table_move:
                 priority = _TABLE_MOVE
             elif self.killers[ply, 0] == move_id + 1:
                 priority = _KILLER + 1
@@ -91,3 +111,11 @@ class Ordering:
         if self.uses_history:
             history = self.history[tree.game.mover(at)]
             history[move_id] = min(int(history[move_id]) + depth * depth, _KILLER - 1)
+
+
+def _promise(tree: Tree, at: int, move: int) -> int:
+    """What the mover thinks of the position after a move, as a priority below a killer's."""
+    tree.game.play(at, move, at + 1)
+    score, _ = tree.leaf(at + 1, 0)
+    steps = score * (1 - 2 * tree.game.mover(at)) * _ESTIMATE_STEPS
+    return int(max(0.0, min(_KILLER / 2 + steps, _KILLER - 1.0)))

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from modeling.errors import SpecError
+from modeling.expressions.meter import METER
 from modeling.rules.game import GameModel
 from solvers.games.job import Job
 from solvers.games.line import Line, Rules
@@ -19,7 +20,7 @@ class Starts(Sequence[Any]):
         self._job = Job(Line(Rules(setup)), job.budget)
         self.machine = self._job.machine(2)
         self.machine.load(setup.initial, 0)
-        with self.explaining():
+        with self.explaining(), METER.stopping_when(job.budget.exhausted):
             self._count = self.machine.moves(0)
         if self._count == 0:
             raise SpecError("`starts` gives no position", next(iter(setup.spec.moves)).start)

@@ -189,15 +189,17 @@ def verify(
 
 def verification(job: Job, name: str, side: str | None) -> Verification:
     """`verify`, for a caller who is already supervising the budget."""
-    agent, declared = agent_named(name, job.rules), Starts.of(job)
+    agent = agent_named(name, job.rules)
     if isinstance(agent, RandomAgent):
         raise SpecError("`random` has no fixed move in a position, so there is nothing to verify")
-    starts, strategy = declared or [job.line.state], Strategy(job, agent, _side_of(agent, side, job))
+    strategy = Strategy(job, agent, _side_of(agent, side, job))
+    starts: Sequence[Any] = ()
     safe: dict[int, Node] = {}
     beaten: dict[int, list[int]] = {}
     note = None
     try:
         with METER.stopping_when(job.budget.exhausted):
+            starts = Starts.of(job) or [job.line.state]
             for number, start in enumerate(map(strategy.node, starts)):
                 job.budget.fraction = number / len(starts)
                 if (refutation := strategy.refutation(start)) is None:
@@ -229,7 +231,8 @@ def verification(job: Job, name: str, side: str | None) -> Verification:
             result.defence = Line(job.rules, starts[number]).extended(
                 beaten[number] if beaten else _stubborn(safe[number])
             )
-            result.line, result.start = list(map(str, result.defence.actions())), number + 1 if declared else None
+            result.line = list(map(str, result.defence.actions()))
+            result.start = number + 1 if isinstance(starts, Starts) else None
             result.note = note or strategy.node(result.defence.state).forfeit
     return result
 

@@ -35,7 +35,7 @@ class Checkpoint:
         if saved.pop("checksum", None) != _digest(saved):
             raise self._refusal("is damaged")
         if saved["model"] != self._model:
-            raise self._refusal("is the checkpoint of another model, or of other params")
+            raise self._refusal("is the checkpoint of another model, or of other params or options")
         return Tally(**saved["counted"]), [Piece(*piece) for piece in saved["left"]]
 
     def save(self, counted: Tally, left: Iterable[Piece]) -> None:

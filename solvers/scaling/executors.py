@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import logging
 import pickle
+import threading
 import time
 import uuid
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from modeling.errors import SpecError
+from modeling.expressions.meter import METER, Stopped
 from solvers.budget import Budget
 from solvers.scaling.pieces import Scale, Tally, Task
 
+Item = TypeVar("Item")
 Attempt: TypeAlias = tuple[Tally, bool]
 """What a task counted, and whether it came to its end."""
 Submit: TypeAlias = Callable[[Any], Future[Attempt]]
@@ -31,6 +34,34 @@ def executor(task: Task, shared: object, scale: Scale, budget: Budget) -> Abstra
     return _threads(task, shared, scale.workers, budget)
 
 
+def spread(work: Callable[[Iterator[Item], Budget], None], items: Iterable[Item], budget: Budget, workers: int) -> None:
+    """For work that stays on this machine: each thread calls `work` once, and draws items as it needs them."""
+    remaining, lock = iter(items), threading.Lock()
+
+    def draw() -> Item | None:
+        with lock:
+            return None if budget.exhausted() else next(remaining, None)
+
+    def run() -> None:
+        with share_of(budget, workers) as own:
+            work(iter(draw, None), own)
+
+    if workers == 1:
+        return run()
+    with _pool(workers, budget) as pool:
+        for finished in as_completed([pool.submit(run) for _ in range(workers)]):
+            finished.result()
+    return None
+
+
+@contextmanager
+def share_of(budget: Budget, workers: int) -> Iterator[Budget]:
+    """A budget for one thread, since threads that tick one pulse slow each other. Running out ends the block."""
+    with budget.portion() as own, METER.stopping_when(own.exhausted), suppress(Stopped):
+        own.memory_bytes //= workers
+        yield own
+
+
 def _attempt(task: Task, shared: object, subproblem: object, budget: Budget) -> Attempt:
     tally = Tally() if budget.exhausted() else task(shared, subproblem, budget)
     return tally, not budget.pulse.stopped()
@@ -38,9 +69,16 @@ def _attempt(task: Task, shared: object, subproblem: object, budget: Budget) -> 
 
 @contextmanager
 def _threads(task: Task, shared: object, workers: int, budget: Budget) -> Iterator[Submit]:
+    with _pool(workers, budget) as pool:
+        yield lambda subproblem: pool.submit(_attempt, task, shared, subproblem, budget)
+
+
+@contextmanager
+def _pool(workers: int, budget: Budget) -> Iterator[ThreadPoolExecutor]:
+    """Threads run side by side while they are in native code. An error stops them all."""
     pool = ThreadPoolExecutor(workers)
     try:
-        yield lambda subproblem: pool.submit(_attempt, task, shared, subproblem, budget)
+        yield pool
     except BaseException:
         budget.stop()
         raise

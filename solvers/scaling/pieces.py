@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -15,11 +15,15 @@ class Tally:
     count: int = 0
     nodes: int = 0
     failures: int = 0
+    parts: dict[str, int] = field(default_factory=dict)
+    """The count by headings, where it has any."""
 
     def add(self, other: Tally, weight: int = 1) -> None:
         self.count += weight * other.count
         self.nodes += other.nodes
         self.failures += other.failures
+        for heading, count in other.parts.items():
+            self.parts[heading] = self.parts.get(heading, 0) + weight * count
 
 
 class Piece(NamedTuple):
@@ -42,3 +46,6 @@ class Scale:
     @property
     def needs_pieces(self) -> bool:
         return bool(self.cluster or self.checkpoint)
+
+
+ONE_CORE = Scale()

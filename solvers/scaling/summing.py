@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Generator
 from concurrent.futures import Future
 from contextlib import closing, suppress
-from dataclasses import replace
+from copy import deepcopy
 from queue import Empty, SimpleQueue
 
 from modeling.errors import SpecError
@@ -34,7 +34,7 @@ def summed(
     counted, pieces = resumed or (Tally(), split())
     if budget.exhausted():
         return counted, not pieces
-    left, met, saved_at = dict(enumerate(pieces)), replace(counted), time.monotonic()
+    left, met, saved_at = dict(enumerate(pieces)), deepcopy(counted), time.monotonic()
     try:
         with closing(_attempts(task, shared, pieces, scale, budget)) as attempts:
             for number, (tally, is_finished) in attempts:
@@ -64,7 +64,7 @@ def _attempts(
         while awaited and not budget.exhausted():
             with suppress(Empty):
                 future = arrived.get(timeout=_POLL_SECONDS)
-                if scale.cluster and (future.cancelled() or future.exception()):
+                if scale.cluster and (future.cancelled() or not isinstance(future.exception(), SpecError | None)):
                     cause = "its scheduler is gone" if future.cancelled() else repr(future.exception())
                     raise SpecError(f"the cluster at {scale.cluster} failed: {cause}")
                 yield awaited.pop(future), future.result()

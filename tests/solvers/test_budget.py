@@ -8,6 +8,9 @@ import modeling
 import solvers
 from modeling.expressions.meter import METER, Stopped
 from solvers.budget import Budget
+from solvers.games.job import Job
+from solvers.games.line import Line
+from solvers.games.verification import verification
 from solvers.native import kernels, twins
 from solvers.question import Question
 from solvers.solving import answer
@@ -46,6 +49,13 @@ def test_ctrl_c_does_not_wait_for_the_rules_compiler(spec, backend, stuck, monke
     monkeypatch.setattr("solvers.native.objects.load", lambda *_: budget.interrupt() or stuck())
     result = answer(modeling.load(spec), backend, Question(), budget)
     assert (result.status, result.note.rpartition("; ")[2]) == ("unknown", "interrupted")
+
+
+def test_listing_starts_in_the_interpreter_can_be_stopped(stuck, monkeypatch):
+    budget = Budget()
+    monkeypatch.setattr("solvers.native.objects.load", lambda *_: budget.interrupt() or stuck())
+    result = verification(Job(Line.after(modeling.load("krk")), budget), "alphabeta:depth=1", None)
+    assert (result.status, result.starts) == ("unknown", 0)
 
 
 def test_reading_yaml_can_be_stopped():

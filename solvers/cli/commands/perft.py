@@ -6,15 +6,17 @@ from typer import Option
 
 from solvers.cli.common import Common
 from solvers.cli.games import starting_job, status_of, timed
-from solvers.cli.options import By, Moves, Spec
+from solvers.cli.options import By, Checkpoint, Cluster, Moves, Spec
 from solvers.games.perft import Perft, perft
 from solvers.report.figures import counted, duration
 from solvers.report.terminal import aligned
+from solvers.scaling.pieces import Scale
 
 EXAMPLES = """
 solve perft chess --depth 5 --workers 2
 solve perft chess --depth 3 --moves "e2e4 e7e5" --split
 solve perft checkers --depth 9 --by turn
+solve perft chess --depth 8 --workers 8 --checkpoint perft8.json
 """
 
 
@@ -25,10 +27,12 @@ def command(
     by: By = "move",
     moves: Moves = "",
     split: Annotated[bool, Option("--split", help="Also give the count after each first move.")] = False,
+    cluster: Cluster = None,
+    checkpoint: Checkpoint = None,
 ) -> None:
     """Count a game's sequences of exactly D moves, to test its rules."""
     job = replace(starting_job(common, spec, moves), depth=depth, by_turn=by == "turn")
-    result = timed(common, lambda: perft(job, common.workers))
+    result = timed(common, lambda: perft(job, Scale(common.workers, cluster, checkpoint)))
     result.split = result.split if split else None
     common.finish(result.to_json(), _lines(result, counted(depth, by)), status_of(result))
 

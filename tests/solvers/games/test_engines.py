@@ -5,10 +5,11 @@ import pytest
 import modeling
 from modeling.errors import SpecError
 from solvers import solve
+from solvers.games import proving
 from tests.solvers.games.sample_games import FAULTY, RACE, GraphGame, written
 
 ENGINES = ["minimax", "alphabeta", "expectiminimax", "mcts", "retrograde"]
-REFINEMENTS = ["deepening", "table", "table_move", "killers", "history", "lookahead", "quickest"]
+REFINEMENTS = ["deepening", "table", "table_move", "killers", "history", "lookahead", "quickest", "proving"]
 MATE_IN_TWO = {"fen": "k7/8/2K5/8/8/8/8/7R w - - 0 1"}
 
 
@@ -53,6 +54,49 @@ def test_no_refinement_changes_the_value(refinement):
     assert solve(game, f"alphabeta:textbook,{refinement}").value == 1
 
 
+@pytest.mark.parametrize(("name", "params"), [("connect4", {"rows": 3, "columns": 4}), ("nim", {"heaps": [2, 3, 4]}),
+                                              ("tictactoe", {})])  # fmt: skip
+def test_a_proof_in_many_short_slices_agrees_with_retrograde(monkeypatch, name, params):
+    monkeypatch.setattr(proving, "_HEAD_START", 3)
+    monkeypatch.setattr(proving, "_FAR_SHARE", 10**6)
+    monkeypatch.setattr(proving, "_QUICKEST_NODES", 0)
+    game, notes = modeling.load(name, params), []
+    for seed in range(8):
+        random, position, moves = Random(seed), game.initial, []
+        while len(moves) < (1 if name == "nim" else 3):
+            move = random.choice(game.actions(position))
+            position, moves = move.after, [*moves, str(move)]
+        result = solve(game, "alphabeta", moves=moves)
+        values = {solve(game, "retrograde", moves=line).value for line in (moves, [*moves, result.move])}
+        assert (result.status, {result.value}) == ("optimal", values), moves
+        notes.append(result.value == 0 or "not its length" in (result.note or ""))
+    assert any(notes)
+
+
+def test_the_quickest_win_follows_a_proof_where_it_is_cheap(monkeypatch):
+    monkeypatch.setattr(proving, "_HEAD_START", 3)
+    monkeypatch.setattr(proving, "_FAR_SHARE", 10**6)
+    result = solve(modeling.load("tictactoe"), "alphabeta", moves="a3 b3")
+    assert (result.value, len(result.line), result.note) == (1, 5, None)
+
+
+def test_mcts_on_several_workers_proves_only_true_values():
+    for seed in range(15):
+        game = GraphGame(seed)
+        result = solve(game, "mcts:exploration=50", workers=3)
+        assert (result.status, result.value) == ("optimal", game.truth()), seed
+        assert game.truth((0, result.move)) == result.value, seed
+
+
+@pytest.mark.parametrize("simulations", [2, 100])
+def test_mcts_shares_its_simulations_among_workers_and_repeats(simulations):
+    game, backend = modeling.load("connect4"), f"mcts:simulations={simulations}"
+    first, again, alone = (solve(game, backend, workers=workers, seed=5) for workers in (3, 3, 1))
+    assert (first.move, first.estimate, first.stats["tree"]) == (again.move, again.estimate, again.stats["tree"])
+    assert first.stats["simulations"] == first.stats["nodes"] == simulations
+    assert first.stats["tree"] != alone.stats["tree"]
+
+
 def test_the_figures_of_tictactoe():
     game = modeling.load("tictactoe")
     assert solve(game, "alphabeta:textbook").stats["nodes"] == 18_297
@@ -88,7 +132,7 @@ def test_value_iteration_solves_cycles_with_chance():
 def test_values_in_cycles_with_chance_are_a_fixed_point():
     for seed in range(15):
         game = GraphGame(seed, cycles=True, chance=True)
-        game.odds.update({n: [1, 2, 1][: len(game.edges[n])] + [1] for n in range(14)})
+        game.odds.update({n: [*[1, 2, 1][: len(game.edges[n])], 1] for n in range(14)})
         game.edges = [[*targets, 13] for targets in game.edges]
         after = [solve(game, "retrograde", moves=[n]).value for n in game.edges[0]]
         mean = sum(weight * value for weight, value in zip(game.odds[0], after, strict=True)) / sum(game.odds[0])
@@ -112,9 +156,10 @@ def test_depth_by_turn_takes_in_an_extra_move(backend):
 
 
 @pytest.mark.parametrize("backend", ENGINES)
-def test_a_fault_names_its_line_and_the_moves_to_it(tmp_path, backend):
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_fault_names_its_line_and_the_moves_to_it(tmp_path, backend, workers):
     with pytest.raises(SpecError, match=r"(?s)game.yaml:9:.*total = [45].*after the moves: add \d, add \d"):
-        solve(written(tmp_path, FAULTY), backend)
+        solve(written(tmp_path, FAULTY), backend, workers=workers)
 
 
 @pytest.mark.parametrize("backend", ["alphabeta", "expectiminimax", "mcts"])

@@ -10,6 +10,7 @@ from solvers.games.job import Job
 from solvers.games.line import Line
 from solvers.games.perft import perft
 from solvers.games.turns import Turns
+from solvers.scaling.pieces import Scale
 
 
 @pytest.mark.parametrize(
@@ -28,7 +29,7 @@ from solvers.games.turns import Turns
 @pytest.mark.parametrize("workers", [1, 2])
 def test_perft(name, depth, by_turn, count, workers):
     line = Line.after(modeling.load(name), "5 from 3, 4 from 2" * (depth == 13))
-    result = perft(Job(line, Budget(), depth, by_turn), workers)
+    result = perft(Job(line, Budget(), depth, by_turn), Scale(workers))
     assert (result.count, result.complete) == (count, True)
     assert sum(result.split.values()) == count * (depth > 0)
 

@@ -6,6 +6,9 @@ import modeling
 import solvers
 from modeling.errors import SpecError
 from solvers.budget import Budget
+from solvers.games.job import Job
+from solvers.games.line import Line
+from solvers.games.perft import perft
 from solvers.scaling.pieces import Piece, Scale, Tally
 from solvers.scaling.summing import summed
 
@@ -70,3 +73,25 @@ def test_a_checkpoint_belongs_to_one_model(tmp_path, backend):
 def test_only_a_count_by_backtracking_takes_a_checkpoint(tmp_path, question, reason):
     with pytest.raises(SpecError, match=reason):
         solvers.solve(modeling.load("queens8"), "python-constraint", checkpoint=tmp_path / "file", **question)
+
+
+def test_perft_resumes_with_its_split_and_only_the_same_question(tmp_path, monkeypatch):
+    monkeypatch.setenv("QUEENSIDE_KERNELS", "plain")
+
+    def count(moves="b2", depth=7, by_turn=False, nodes=10**9, workers=1):
+        budget = Budget()
+        job = Job(Line.after(modeling.load("tictactoe"), moves), budget, depth, by_turn)
+        with budget.node_limit(nodes):
+            return perft(job, Scale(workers, checkpoint=tmp_path / "progress.json")), budget.pulse.nodes()
+
+    budget = Budget()
+    whole = perft(Job(Line.after(modeling.load("tictactoe"), "b2"), budget, 7))
+    stopped, _ = count(nodes=10_000)
+    assert 0 < stopped.count < whole.count
+    assert not stopped.complete
+    resumed, nodes = count(workers=2)
+    assert (resumed.count, resumed.split, resumed.complete) == (whole.count, whole.split, True)
+    assert nodes < budget.pulse.nodes() - 9_000
+    for other in {"moves": "a1"}, {"depth": 6}, {"by_turn": True}:
+        with pytest.raises(SpecError, match="another model"):
+            count(**other)

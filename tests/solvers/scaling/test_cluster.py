@@ -8,8 +8,13 @@ import modeling
 import solvers
 from modeling.errors import SpecError
 from solvers.budget import Budget
+from solvers.games.job import Job
+from solvers.games.line import Line
+from solvers.games.perft import perft
 from solvers.question import Question
+from solvers.scaling.pieces import Scale
 from solvers.solving import answer
+from tests.solvers.games.sample_games import FAULTY, written
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +42,21 @@ def test_the_propagators_count_on_a_cluster(cluster):
     model = modeling.load("magic_square", {"n": 3})
     result = solvers.solve(model, count=True, cluster=cluster.scheduler_address)
     assert (result.count, result.complete, result.stats["path"]) == (8, True, "propagators")
+
+
+def test_perft_on_a_cluster_equals_perft_on_one_core(cluster):
+    line = Line.after(modeling.load("kalah"), "sow 2")
+    here, there = (
+        perft(Job(line, Budget(), 2, by_turn=True), Scale(cluster=address))
+        for address in (None, cluster.scheduler_address)
+    )
+    assert (there.count, there.split, there.complete) == (here.count, here.split, True)
+
+
+def test_a_fault_on_a_worker_names_its_line(cluster, tmp_path):
+    line = Line.after(written(tmp_path, FAULTY.replace("0..5", "0..30").replace("== 9", "== 99")))
+    with pytest.raises(SpecError, match=r"(?s)game.yaml:9:.*after the moves: add"):
+        perft(Job(line, Budget(), 25), Scale(cluster=cluster.scheduler_address))
 
 
 def test_a_malformed_address_is_a_clear_error():
