@@ -19,6 +19,7 @@ define:
   takes(who, cell, d): holds(cell + d, rival[who]) and holds(cell + 2 * d, empty)
   kings(who): sum(king[cell] for cell in cells(owner) if owner[cell] == who)
   points(who): 2 * count(owner, who) + kings(who)
+  lead: points(black) - points(white)
 
   advanced(who): >
     sum(1 if n > 16 else -1 for n in range(9, 25) if owner[spot(who, n)] == who and not king[spot(who, n)])
@@ -45,6 +46,9 @@ define:
   lonely(who, room): sum(around(cell, empty) >= room for cell in cells(owner) if owner[cell] == who and not king[cell])
   triangle(who): has(who, (2, 3, 7)) == 3 and kings(rival[who]) == 0
   cramping(who): has(who, (13,)) == 1 and has(who, (9, 14)) > 0 and has(rival[who], (8, 11, 12, 16)) == 4
+  closeness(who): >  # of the player's kings to the enemy's pieces, on average; four squares apart counts 0
+    sum(4 - max(abs(cell - other)) for cell in cells(owner) if owner[cell] == who and king[cell]
+    for other in cells(owner) if owner[other] == rival[who]) / max(1, kings(who) * count(owner, rival[who]))
 
 features:
   advancement: advanced(black) - advanced(white)
@@ -67,15 +71,17 @@ features:
   double_corner: has(black, (1, 5)) - has(white, (1, 5))
   oreo: triangle(black) - triangle(white)
   cramp: cramping(black) - cramping(white)
+  tempo: forward[mover]
+  pursuit: closeness(black) if lead > 0 else -closeness(white) if lead < 0 else 0
   the_move: |  # the opposition, in a level ending: the mover has it when its own system holds an odd number of pieces
-    if points(black) != points(white) or points(black) >= 12:
+    if lead != 0 or points(black) >= 12:
       return 0
     in_system = sum(owner[cell] != empty for cell in cells(owner) if cell[0] % 2 != crowning_row[mover] % 2)
     return forward[mover] if in_system % 2 == 1 else -forward[mover]
 
 evaluations:
   strength: null
-  piece_advantage: (points(black) - points(white)) / 4  # a king is worth one and a half men, and two men are 1
+  piece_advantage: lead / 2  # a man is worth 1, and a king 1.5
 
 agents:
   material:
@@ -83,4 +89,4 @@ agents:
     depth: 3
     options: {by: turn}
     extend: count(owner, empty) > before(count(owner, empty))  # look on through jumps
-  learned: {trained: trained/samuel-learned.json}
+  learned: {trained: trained/samuel-learned.json, depth: 3}

@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     | (?P<open>\() | (?P<close>\))
     | (?P<result>(?:(?:1/2|½)\ ?{_DASH}\ ?(?:1/2|½) | 1/2 | \*
         | [012]\ ?{_DASH}\ ?0 | 0\ ?{_DASH}\ ?[12] | 1{_DASH}1)(?!\d))
-    | (?P<move>{_SQUARE}(?:\ *(?:{_DASH}|[x:\u00d7])\s*{_SQUARE})+\*?)
+    | (?P<move>{_SQUARE}(?:\ *(?:{_DASH}|[x:\u00d7])\s*{_SQUARE})+(?!\d)\*?)
     | (?P<stray>\[[^\n]{{0,200}} | [^\s(){{}}]+ | \S)""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
@@ -67,12 +67,12 @@ def _records(source: Source) -> Iterator[Record]:
     record, variations = Record(1), list[Place]()
     for token in _TOKEN.finditer(source.text):
         kind, place = token.lastgroup, Place(source, token.start())
-        if record.moves and (kind == "tag" or (kind == "result" and not variations)):
+        if kind == "tag" and record.fault and not record.tags:
+            record, variations = Record(record.number), []  # that was a heading, or a note on the last game
+        elif record.moves and (kind == "tag" or (kind == "result" and not variations)):
             yield _closed(record, variations)
             record, variations = Record(record.number + 1), []
         if kind == "tag":
-            if not record.tags:
-                record.fault, variations = None, []  # what stood before it was a heading, or notes on the last game
             record.tags[token["name"].lower()] = token["value"].replace('\\"', '"')
             if token["name"].lower() == "fen":
                 record.fault = SpecError("it starts from a set-up position", place)
@@ -84,7 +84,7 @@ def _records(source: Source) -> Iterator[Record]:
             variations.pop()
         elif kind == "move" and not variations:
             record.moves.append(Written(token[0], place))
-        elif kind in ("close", "stray") and record.moves and not variations:
+        elif kind in ("close", "stray") and not variations:
             record.fault = record.fault or SpecError(f"'{token[0][:20]}' is not a move", place)
     if record.moves:
         yield _closed(record, variations)

@@ -21,8 +21,12 @@ class Hindsight:
 
     tree: Tree
     extension: Formula
+    heeds_draws: bool
+    """Draws teach a weak player that a lead is worth nothing, which undoes an evaluation that is meant to be fixed."""
 
     def judge(self, before: int, at: int, score: float, feedback: Feedback) -> None:
+        if score == 0 and not self.heeds_draws:
+            return
         if before != NONE and not self.tree.game.ended(before + 1) and self.is_quiet(before + 1, at + 2):
             feedback.add(before + 1, score)
 

@@ -111,7 +111,7 @@ class _Replayer:
     def _after(self, written: Written, number: int) -> Words:
         wanted = squares(written.text)
         for asks_again in (False, True):
-            turns = dict(self._turns(0, (), asks_again))
+            turns = dict(self._turns(0, wanted[:1], asks_again))
             fitting = [wanted] if wanted in turns else [route for route in turns if _abridges(wanted, route)]
             if len({turns[route].tobytes() for route in fitting}) == 1:
                 return turns[fitting[0]]
@@ -119,7 +119,7 @@ class _Replayer:
         raise SpecError(f"{written.text} is {fault} at move {number // 2 + 1}", written.place)
 
     def _turns(self, at: int, route: tuple[str, ...], asks_again: bool) -> Iterator[tuple[tuple[str, ...], Words]]:
-        """The squares that each way of finishing the turn passes, and the position that it leaves."""
+        """Each way to go on from the route's last square to the end of the turn, and the position that it leaves."""
         game = self._game
         ids = [game.move_id(at, move) for move in range(game.moves(at))]
         if asks_again or not self._squares.keys() >= set(ids):
@@ -128,8 +128,10 @@ class _Replayer:
         else:
             named = [self._squares[move_id] for move_id in ids]
         for move, passed in enumerate(named[: len(ids)]):
+            if passed[:1] != route[-1:]:
+                continue
             game.play(at, move, at + 1)
-            onward = route + passed[route[-1:] == passed[:1] :]
+            onward = route + passed[1:]
             if game.mover(at + 1) != game.mover(at) or game.ended(at + 1):
                 yield onward, packed(game, at + 1)
             elif at < TRAINING_LENGTH:

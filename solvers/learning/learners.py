@@ -48,7 +48,7 @@ class PlayOptions(Options):
 
 
 class StepOptions(Options):
-    rate: float = Field(0.05, gt=0, le=1)
+    rate: float = Field(0.04, gt=0, le=1)
     """The size of the first steps."""
     half_pace: int = Field(20_000, ge=1, le=2**53)
     """The game by which steps are half that size."""
@@ -117,7 +117,7 @@ class SelfPlay(Learner):
     """Samuel's learning by generalisation."""
 
     class Options(PlayOptions, StepOptions):
-        rate: float = Field(0.01, gt=0, le=1)
+        rate: float = Field(0.003, gt=0, le=1)
         half_pace: int = Field(500, ge=1, le=2**53)
         lead: float = Field(1.0, gt=0, allow_inf_nan=False)
         """A clear lead, in the units of the game's evaluation. A win counts for little more."""
@@ -131,7 +131,12 @@ class SelfPlay(Learner):
         copy = replace(self.evaluator, weights=self.arrays["frozen"])
         sparring = Sparring(self.games(tree), self.performer(replace(tree, evaluator=copy)))
         rivalry = Rivalry(sparring, self.evaluator.weights, copy.weights)
-        return Loop(rivalry, self.performer(tree), Hindsight(tree, self.extension), self.evaluator)
+        return Loop(
+            rivalry,
+            self.performer(tree),
+            Hindsight(tree, self.extension, not self.rules.has_evaluation),
+            self.evaluator,
+        )
 
 
 class Rote(Learner):
@@ -145,9 +150,7 @@ class Rote(Learner):
 
     def blank(self) -> tuple[Memory, Arrays]:
         if self.rules.why_interpreted:
-            raise SpecError(
-                f"rote learning stores positions as compiled rules pack them, but {self.rules.why_interpreted}"
-            )
+            raise SpecError(f"rote needs compiled rules, but {self.rules.why_interpreted}")
         memory = Memory.blank(self.game, self.options.capacity)
         return memory, {"keys": memory.known.rows, "values": memory.values}
 
@@ -177,7 +180,7 @@ class Book(Learner):
 
     class Options(StepOptions):
         half_pace: int = Field(500, ge=1, le=2**53)
-        rate: float = Field(0.002, gt=0, le=1)
+        rate: float = Field(0.003, gt=0, le=1)
         margin: float = Field(0.1, gt=0, allow_inf_nan=False)
         """By how much the master's move should lead, in the units of the game's evaluation."""
 
@@ -200,6 +203,8 @@ class Book(Learner):
 class NetworkOptions(StepOptions):
     hidden: int = Field(40, ge=1)
     """Units in the hidden layer."""
+    stakes: float = Field(0.0, ge=0, allow_inf_nan=False)
+    """Results count up to this size. With 0 there is no limit."""
 
 
 class NetworkLearner(Learner):
@@ -207,7 +212,7 @@ class NetworkLearner(Learner):
         features, units = self.features(), self.options.hidden
         if (features.size + 2) * units > NETWORK_WEIGHTS:
             raise SpecError(f"{units:,} hidden units need more than the limit of {NETWORK_WEIGHTS:,} weights")
-        network = Network.blank(features, units, self.options.rate, self.rules.best_result, Random(self.seed))
+        network = Network.blank(features, units, self.options.rate, self.options.stakes, Random(self.seed))
         return network, {"weights": network.weights, "biases": network.biases, "output": network.output}
 
 
@@ -229,10 +234,10 @@ class TemporalDifference(NetworkLearner):
     """TD(0) on games against itself, after TD-Gammon."""
 
     class Options(NetworkOptions, PlayOptions):
-        pass
+        stakes: float = Field(1.0, gt=0, allow_inf_nan=False)
 
     def loop(self, tree: Tree, lessons: Examples) -> Loop:
-        return Loop(self.games(tree), self.performer(tree), Hindsight(tree, self.extension), self.evaluator)
+        return Loop(self.games(tree), self.performer(tree), Hindsight(tree, self.extension, True), self.evaluator)
 
 
 LEARNERS: dict[str, type[Learner]] = {

@@ -34,7 +34,7 @@ class Linear:
 
     def learn(self, game: Game, at: int, target: float, pace: float) -> None:
         """Widrow and Hoff's least mean squares, with each input scaled to at most 1, and no step past the target."""
-        error, length = self.squashed(target) - self.squashed(self.estimate(game, at)), 0.0
+        error, length = squashed(target, self.lead) - squashed(self.estimate(game, at), self.lead), 0.0
         for i in range(len(self.weights)):
             square = float(self.inputs[i]) * float(self.inputs[i])
             self.largest[i] = max(float(self.largest[i]), square)
@@ -43,5 +43,6 @@ class Linear:
         for i in range(len(self.weights)):
             self.weights[i] += step * float(self.inputs[i]) / float(self.largest[i])
 
-    def squashed(self, value: float) -> float:
-        return self.lead * math.tanh(value / self.lead) if self.lead > 0 else value
+
+def squashed(value: float, reach: float) -> float:
+    return reach * math.tanh(value / reach) if reach > 0 else value

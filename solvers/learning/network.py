@@ -1,4 +1,4 @@
-"""A neural network over the features, with one layer of sigmoid units and a linear output."""
+"""A neural network over the features, with one layer of sigmoid units."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from solvers.learning.linear import squashed
 from solvers.machine import Floats, Formula, Game, Words
 from solvers.native.primitives import Random, copy_into
 
@@ -23,7 +24,8 @@ class Network:
     output: Floats
     """A weight for each hidden unit, and then the output's bias."""
     rate: float
-    best_result: float
+    stakes: float
+    """The output is a sigmoid that reaches this far each way, or linear if it is 0."""
     inputs: Floats
     active: Words
     """The inputs that are not 0, which are often few. There are `count` of them."""
@@ -31,13 +33,13 @@ class Network:
     count: int = 0
 
     @staticmethod
-    def blank(features: Formula, units: int, rate: float, best_result: float, random: Random) -> Network:
+    def blank(features: Formula, units: int, rate: float, stakes: float, random: Random) -> Network:
         def drawn(*shape: int) -> Floats:
             return np.reshape([_FIRST_WEIGHTS * (2 * random.uniform() - 1) for _ in range(math.prod(shape))], shape)
 
         size = features.size
         weights = drawn(size, units), np.zeros(units), drawn(units + 1)
-        return Network(features, *weights, rate, best_result, np.zeros(size), np.zeros(size, np.int64), np.zeros(units))
+        return Network(features, *weights, rate, stakes, np.zeros(size), np.zeros(size, np.int64), np.zeros(units))
 
     def estimate(self, game: Game, at: int) -> float:
         self.read(at)
@@ -49,11 +51,11 @@ class Network:
         for j in range(units):
             hidden[j] = 1 / (1 + math.exp(min(-float(hidden[j]), _SATURATED))) - 0.5  # centred, which learns faster
             value += float(self.output[j]) * float(hidden[j])
-        return value
+        return squashed(value, self.stakes)
 
     def learn(self, game: Game, at: int, target: float, pace: float) -> None:
-        """Back-propagation. Each hidden unit's activity gives way to its share of the step."""
-        error = max(-self.best_result, min(target, self.best_result)) - self.estimate(game, at)
+        """Back-propagation, of cross-entropy or squared error. A unit's activity gives way to its share of the step."""
+        error = (max(-self.stakes, min(target, self.stakes)) if self.stakes > 0 else target) - self.estimate(game, at)
         step, hidden, units = pace * self.rate * error, self.hidden, len(self.hidden)
         self.output[units] += step
         for j in range(units):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from modeling.errors import SpecError
 from modeling.spec.files import read_source
@@ -40,6 +40,13 @@ class Trained(BaseModel):
     opponent: str
     curve: list[dict[str, int | float]]
     arrays: dict[str, list[Any]]
+
+    @field_validator("curve")
+    @classmethod
+    def _has_games(cls, curve: list[dict[str, float]]) -> list[dict[str, float]]:
+        if not all("games" in point for point in curve):
+            raise ValueError("a point lacks its number of games")
+        return curve
 
     def save(self, path: Path) -> None:
         fields = (f" {json.dumps(name)}: {json.dumps(value, separators=(',', ':'))}" for name, value in self)

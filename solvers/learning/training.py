@@ -32,6 +32,7 @@ from solvers.learning.performers import check_turns
 from solvers.learning.trained import Trained
 from solvers.native.primitives import Random, mix
 from solvers.native.twins import Twin
+from solvers.report.figures import counted
 from solvers.report.files import check_writable
 from solvers.result import Result
 
@@ -154,7 +155,7 @@ class _Trainer:
         if course.opponent not in (None, record.opponent) or self.job.seed not in (0, record.seed):
             raise SpecError(f"{path} goes on with its own --seed, {record.seed}, and --opponent, {record.opponent}")
         if course.games < record.games:
-            raise SpecError(f"{path} has had {record.games:,} games already", None, "--games counts them too")
+            raise SpecError(f"{path} has had {counted(record.games, 'game')} already", None, "--games counts them too")
         return record
 
     def _examples(self, game: LoadableGame) -> tuple[Examples, Examples, list[str]]:
@@ -214,7 +215,7 @@ class _Trainer:
             self.record.arrays = {name: array.tolist() for name, array in reached.items()}
 
     def _measure(self) -> None:
-        if self.budget.exhausted() or any(point.get("games") == self.record.games for point in self.record.curve):
+        if self.budget.exhausted() or any(point["games"] == self.record.games for point in self.record.curve):
             return
         score = {"score": self._score()} if self.course.test_games else {}
         point = {"games": self.record.games, **score, **self.learner.held_out(self.tree, self.tests, self._call)}
