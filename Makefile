@@ -8,7 +8,7 @@ PEERS_VENV ?= .venv-peers
 PEERS = ortools==9.15.6755 cpmpy==1.1.1 nucs==14.1.0 python-constraint2==2.9.0 open-spiel==2.0.2 chess==2.0.0 \
 	easyAI==2.0.12 "--no-deps --ignore-requires-python aima==2024.9.28"
 
-.PHONY: run test test-install check bench
+.PHONY: run test deep fuzz test-install check bench
 
 run: $(VENV)/installed
 	$(BIN)/solve specs/queens8.yaml --backend cpsat
@@ -25,6 +25,16 @@ check: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# These two take long. docs/testing.md says how to run a part.
+deep: $(VENV)/installed-dev
+	$(BIN)/python -m tests.deep.constraints
+	$(BIN)/python -m tests.deep.misuse
+	$(BIN)/python -m tests.deep.rules
+
+fuzz: $(VENV)/installed-dev
+	$(BIN)/pip install -q atheris
+	$(BIN)/python -m tests.deep.fuzz
 
 # make bench [DATA=folder of public instances] [ROWS="playouts perft"]
 bench: $(VENV)/installed $(PEERS_VENV)/installed

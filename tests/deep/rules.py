@@ -12,7 +12,7 @@ from tests.solvers.native.rules.generated import rule_set
 
 def check(text, seed):
     try:
-        walk(modeling.loads(text), seed, games=3, length=8)
+        walk(modeling.loads(text), seed, moves=40)
     except NotLowered:
         return "left to the interpreter"
     return "agreed"

@@ -1,0 +1,4 @@
+extends: tictactoe
+features:
+  lead: count(board, x) - count(board, o)
+  centre: board[1, 1] == x
