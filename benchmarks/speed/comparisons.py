@@ -124,7 +124,7 @@ COMPARISONS = [
                *both("library.connect_four", "easyai.connect_four", rows=4, columns=5), 0, ratio=30),
     *(Comparison(f"connect4-{name}", f"win, draw or loss of a position in Pons's Test_{name}",
                  side("library.connect_four_positions", path=Path(f"connect4/Test_{name}"), every=every), None, 0)
-      for name, every in {"L2_R2": 20, "L1_R1": 20}.items()),
+      for name, every in {"L2_R2": 5, "L1_R1": 20}.items()),
     Comparison("training", "learn backgammon by temporal differences",
                side("command.training", games=2000), None, 2000, unit="games", rate=300),
     Comparison("cores-count", "count 16 queens on two cores",
