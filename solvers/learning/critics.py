@@ -47,10 +47,12 @@ class Foresight:
 
     tree: Tree
     shrink: float
+    win: float
 
     def judge(self, before: int, at: int, score: float, feedback: Feedback) -> None:
         if not (self.tree.game.ended(at) or self.tree.is_repeated(at)):
-            feedback.add(at, score * (1 - self.shrink))
+            worth = math.copysign(self.win, score) if self.tree.is_won(score) else score
+            feedback.add(at, worth * (1 - self.shrink))
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from modeling.limits import NETWORK_WEIGHTS, SEARCH_DEPTH, TRAINING_LENGTH
 from modeling.rules.game import GameModel
 from solvers.games.job import Job, LoadableGame
 from solvers.games.line import Rules
-from solvers.games.tree import Evaluator, Tree
+from solvers.games.tree import HIGHEST_ESTIMATE, Evaluator, Tree
 from solvers.games.turns import Turns
 from solvers.learning import examples, measures
 from solvers.learning.critics import Choice, Expert, Foresight, Hindsight, Master
@@ -131,12 +131,8 @@ class SelfPlay(Learner):
         copy = replace(self.evaluator, weights=self.arrays["frozen"])
         sparring = Sparring(self.games(tree), self.performer(replace(tree, evaluator=copy)))
         rivalry = Rivalry(sparring, self.evaluator.weights, copy.weights)
-        return Loop(
-            rivalry,
-            self.performer(tree),
-            Hindsight(tree, self.extension, not self.rules.has_evaluation),
-            self.evaluator,
-        )
+        critic = Hindsight(tree, self.extension, heeds_draws=not self.rules.has_evaluation)
+        return Loop(rivalry, self.performer(tree), critic, self.evaluator)
 
 
 class Rote(Learner):
@@ -145,6 +141,8 @@ class Rote(Learner):
     class Options(PlayOptions):
         shrink: float = Field(0.01, ge=0, lt=1)
         """The share of its value that a position loses each time that it is backed up."""
+        win: float = Field(1e6, gt=0, le=HIGHEST_ESTIMATE)
+        """What a win is remembered as. It should exceed every evaluation."""
         capacity: int = Field(100_000, ge=1, le=2**21)
         """How many positions are remembered."""
 
@@ -155,7 +153,8 @@ class Rote(Learner):
         return memory, {"keys": memory.known.rows, "values": memory.values}
 
     def loop(self, tree: Tree, lessons: Examples) -> Loop:
-        return Loop(self.games(tree), self.performer(tree), Foresight(tree, self.options.shrink), self.evaluator)
+        critic = Foresight(tree, self.options.shrink, self.options.win)
+        return Loop(self.games(tree), self.performer(tree), critic, self.evaluator)
 
     def on(self, game: LoadableGame) -> Evaluator:
         memory: Memory = self.evaluator

@@ -19,7 +19,7 @@ class Linear:
     """The greatest square that each input has had, or 1. Steps are divided by it, so features may be of any size."""
     rate: float
     lead: float
-    """Errors are measured in tanh(value / lead), so that a win is a finite target. With 0, th it is not used."""
+    """Errors are measured in tanh(value / lead), so that a win is a finite target. With 0 they are plain."""
 
     @staticmethod
     def blank(features: Formula, rate: float, lead: float) -> Linear:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from modeling.errors import SpecError
 from modeling.spec.files import read_source
+from modeling.versions import check_version
 from solvers.games.job import LoadableGame
 from solvers.games.line import Rules
 from solvers.learning.features import difference
@@ -61,8 +62,7 @@ class Trained(BaseModel):
             raise SpecError(f"{path} is damaged, or is not a trained agent: {error}") from None
         if not isinstance(fields, dict) or fields.get("format") != _FORMAT:
             raise SpecError(f"{path} is not a trained agent", None, "`solve train` makes one")
-        if fields.get("version") != _VERSION:
-            raise SpecError(f"{path} has version {fields.get('version')}, and this release reads version {_VERSION}")
+        check_version(str(path), fields.get("version"), _VERSION)
         try:
             return Trained.model_validate(fields)
         except ValidationError as error:
@@ -72,7 +72,10 @@ class Trained(BaseModel):
     def restored(self, path: Path, rules: Rules, game: LoadableGame) -> Learner:
         """The learner as it was when the file was saved."""
         assert rules.model
-        name, options = find_learner(self.learner, rules)
+        try:
+            name, options = find_learner(self.learner, rules)
+        except SpecError as error:
+            raise SpecError(f"{path} is damaged: learner: {error.message}") from None
         if reason := difference(self.features, LEARNERS[name].fingerprints(rules.model, game)):
             raise SpecError(f"{path} was trained for other features: {reason}", None, f"its game was {self.game}")
         learner = LEARNERS[name](rules, rules.model, game, options, self.seed)

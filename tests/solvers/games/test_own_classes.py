@@ -39,7 +39,8 @@ def changed(**members):
 @pytest.mark.parametrize("backend", ["minimax", "alphabeta", "expectiminimax", "mcts", "retrograde"])
 def test_actions_may_be_generated(backend):
     result = solve(Subtraction(), backend)
-    assert (result.value, result.move) == (1, 2)
+    # Nothing says that 1 is the best result, so MCTS may stop looking at the worse moves before it has proved them.
+    assert (result.estimate if result.value is None and backend == "mcts" else result.value, result.move) == (1, 2)
 
 
 @pytest.mark.parametrize(

@@ -121,7 +121,7 @@ def test_a_part_can_be_replaced_by_any_object(pile):
 
     with Job(Line.after(pile, "13-11 11-9 9-7 7-5 5-4"), Budget()).tree() as tree:
         performer, notebook = searching(tree, 4, None, condition(tree.game, None)), Notebook()
-        loop = Loop(Games(tree, Random(0), 0, 0, 0.0), performer, Foresight(tree, 0.0), notebook)
+        loop = Loop(Games(tree, Random(0), 0, 0, 0.0), performer, Foresight(tree, 0.0, 1.0), notebook)
         learn(tree, loop, Feedback.empty(1), 0, 1, 1)
     assert notebook.lessons[:2] == [(4, -1), (3, -1)]
 

@@ -120,7 +120,7 @@ def test_the_cache_serves_later_processes_until_a_callee_is_edited(tmp_path):
     def run(factor):
         (tmp_path / "edited.py").write_text(source.format(factor))
         printed = subprocess.check_output([sys.executable, "-B", "-c", script], env=os.environ | paths, text=True)
-        return printed.split(), {path: path.stat().st_mtime_ns for path in tmp_path.glob("cache/*.object")}
+        return printed.split(), {path: path.stat().st_ino for path in tmp_path.glob("cache/*.object")}
 
     first = run(2)
     assert first[0] == ["14", "True", "False"]

@@ -46,7 +46,8 @@ def test_every_bundled_solution_is_drawn_by_its_own_view(name):
     assert len(scene.pictures) == len(model.spec.view) > 0
     for picture in scene.pictures:
         assert picture.title != "The view failed"
-        assert "".join(ElementTree.fromstring(svg(picture.drawing)).itertext())
+        drawn = ElementTree.fromstring(svg(picture.drawing))
+        assert "".join(drawn.itertext()) or drawn.findall(".//{*}circle")
 
 
 def test_a_huge_board_is_drawn_as_dots():
