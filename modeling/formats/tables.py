@@ -8,10 +8,10 @@ from itertools import dropwhile
 from typing import Any
 
 from modeling.errors import SpecError, did_you_mean
-from modeling.formats.sheets import Row, Sheet, is_number, is_text
+from modeling.formats import trimmings
+from modeling.formats.sheets import Row, Sheet, is_number
+from modeling.formats.trimmings import is_heading, is_label, loosely, without_titles
 from modeling.source import Place, Source
-
-_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
 
 
 def read_table(source: Source, name: str, default: Any) -> Any:
@@ -21,18 +21,16 @@ def read_table(source: Source, name: str, default: Any) -> Any:
         raise SpecError("the file has only empty cells", Place(source, 0))
     if not isinstance(default, tuple | dict):
         raise SpecError(f"the file holds a table, but the param '{name}' is a single value", Place(source, 0))
-    rows = _without_margin(sheet.rows)
+    rows = trimmings.without_margin(sheet.rows)
     examples = list(default.values() if isinstance(default, dict) else default)
-    last = rows[-1]
-    if _TOTAL.fullmatch(last[0]) and any(map(is_number, last.cells)) and last[0] not in str(default):
-        raise last.error(0, "this looks like a row of totals, not of data", "delete the row, or rename it")
+    trimmings.check_no_row_of_totals(sheet, rows, default)
     if isinstance(default, dict):
-        return _mapping(sheet, rows, default)
-    if _all(examples, dict) or (not examples and _has_header(_without_titles(rows))):
+        return _mapping(sheet, rows, name, default)
+    if _all(examples, dict) or (not examples and trimmings.has_header(without_titles(rows))):
         header, rows = _header_and_body(rows, examples)
         return tuple(_records(sheet, header, rows, examples, first=0))
     if _all(examples, tuple) or not examples:
-        return _matrix(sheet, rows, examples)
+        return _matrix(sheet, rows, name, examples)
     return _list(sheet, rows, name, _like(examples))
 
 
@@ -47,48 +45,22 @@ def _like(values: Iterable[Any]) -> Any:
     return values[0] if values and is_uniform else None
 
 
-def _loosely(name: object) -> str:
-    return re.sub(r"[\s_-]+", "_", str(name).casefold())
-
-
-def _without_margin(rows: list[Row]) -> list[Row]:
-    """Without the empty columns on the left, which a title may still use."""
-    body = _without_titles(rows)
-    margin = min(next(column for column, cell in enumerate(row.cells) if cell) for row in body)
-    return [Row(row.start, row.cells[margin:]) for row in body] if margin else rows
-
-
-def _without_titles(rows: list[Row]) -> list[Row]:
-    """Without the opening rows that are a comment or a single piece of text."""
-
-    def is_title(row: Row) -> bool:
-        filled = [cell for cell in row.cells if cell]
-        return (len(filled) == 1 and is_text(filled[0])) or row[0].startswith("# ")
-
-    return list(dropwhile(is_title, rows)) or rows
-
-
-def _has_header(rows: list[Row]) -> bool:
-    names = set(rows[0].cells)
-    return len(rows) > 1 and all(map(is_text, names)) and not any(names & set(row.cells) for row in rows[1:])
-
-
 def _header_and_body(rows: list[Row], examples: list[dict[Any, Any]]) -> tuple[Row, list[Row]]:
     """The header is the first row with the most of the names that the default's records have."""
-    wanted = {_loosely(field) for example in examples for field in example}
+    wanted = {loosely(field) for example in examples for field in example}
     top = rows[:50]
-    header = max(top, key=lambda row: len(wanted.intersection(map(_loosely, row.cells))))
-    if wanted.isdisjoint(map(_loosely, header.cells)):
-        header = _without_titles(top)[0]
+    header = max(top, key=lambda row: len(wanted.intersection(map(loosely, row.cells))))
+    if wanted.isdisjoint(map(loosely, header.cells)):
+        header = without_titles(top)[0]
     return header, [row for row in rows if row.start.offset > header.start.offset and row.cells != header.cells]
 
 
 def _records(sheet: Sheet, header: Row, rows: list[Row], examples: list[Any], first: int) -> list[dict[Any, Any]]:
     """A record for each row, from its columns since `first`."""
-    known = {_loosely(field): field for example in examples for field in example}
+    known = {loosely(field): field for example in examples for field in example}
     columns: dict[Any, int] = {}
     for column, name in enumerate(header.cells[first:], first):
-        field = known.get(_loosely(name), int(name) if re.fullmatch("[0-9]{1,18}", name) else name)
+        field = known.get(loosely(name), int(name) if re.fullmatch("[0-9]{1,18}", name) else name)
         if field in columns:
             raise header.error(column, f"the column '{name}' is repeated")
         if name:
@@ -127,23 +99,26 @@ def _listed(sheet: Sheet, cell: str, row: Row, like: Any) -> tuple[Any, ...]:
     return tuple(sheet.value(items, at, like) for at in range(len(items.cells)))
 
 
-def _mapping(sheet: Sheet, rows: list[Row], default: dict[Any, Any]) -> dict[Any, Any]:
+def _mapping(sheet: Sheet, rows: list[Row], name: str, default: dict[Any, Any]) -> dict[Any, Any]:
     """The first column holds the keys."""
     examples = list(default.values())
-    rows = _without_titles(rows)
+    body = without_titles(rows)
     values: Sequence[Any]
-    if _all(examples, dict) or (not examples and len(rows[0].cells) > 2):
-        header, rows = _header_and_body(rows, examples)
+    if _all(examples, dict) or (not examples and len(body[0].cells) > 2):
+        header, rows = _header_and_body(body, examples)
         values = _records(sheet, header, rows, examples, first=1)
     elif _all(examples, tuple):
         like = _like(value for example in examples for value in example)
-        rows = rows[_is_heading(rows[0], 1, like) or not rows[0][0] :]
+        rows = trimmings.keyed_rows(rows, name, like, default)
         values = [tuple(sheet.value(row, c, like) for c in range(1, len(row.cells))) for row in rows]
     else:
         like = _like(examples)
-        rows = rows[_is_heading(rows[0], 1, like) :]
-        if wide := next((row for row in rows if len(row.cells) > 2), None):
-            raise wide.error(2, "expected two columns: a key and its value")
+        wide = next((row for row in body if len(row.cells) > 2), None)
+        if len(body) == 2 and len(body[0].cells) > 1 and all(cell in default for cell in body[0].cells):
+            wide = wide or (body[0] if is_heading(body[0], 1, like) else None)
+        if wide:
+            raise wide.error(len(wide.cells[:3]) - 1, "expected two columns, and in each row a key and its value")
+        rows = trimmings.keyed_rows(rows, name, like, default)
         values = [sheet.value(row, 1, like) for row in rows]
     mapping, like = {}, _like(default)
     for row, value in zip(rows, values, strict=True):
@@ -153,40 +128,46 @@ def _mapping(sheet: Sheet, rows: list[Row], default: dict[Any, Any]) -> dict[Any
     return mapping
 
 
-def _is_heading(row: Row, column: int, like: Any) -> bool:
-    """Whether text stands where a number is expected."""
-    return like is not None and not isinstance(like, str) and is_text(row[column])
-
-
-def _matrix(sheet: Sheet, rows: list[Row], examples: list[tuple[Any, ...]]) -> tuple[tuple[Any, ...], ...]:
+def _matrix(sheet: Sheet, rows: list[Row], name: str, examples: list[tuple[Any, ...]]) -> tuple[Any, ...]:
     """Rows, which may differ in length. Headings and labels are dropped where the default has numbers."""
     like = _like(value for example in examples for value in example)
     likes = [] if like is not None else [_like(column) for column in zip(*examples, strict=False)]
     if not isinstance(like, str) or len(set(map(len, examples))) == 1 < len(examples[0]):
-        rows = _without_titles(rows)
+        rows = without_titles(rows)
 
     def like_in(column: int) -> Any:
         return likes[column] if column < len(likes) else like
 
-    top = rows[0]
-    has_corner = not top[0] and len(rows) > 1
-    numeric = [column for column in range(len(top.cells)) if _is_heading(top, column, like_in(column))]
-    rows = rows[has_corner or (bool(numeric) and not any(map(is_number, top.cells))) :]
-    is_rectangle = len(examples) > 1 and len(set(map(len, examples))) == 1
-    width = max((len(row.cells) for row in rows), default=0)
-    if is_rectangle and (short := next((row for row in rows if len(row.cells) < width), None)):
-        note = "rows may differ in length only where those of the param's default do"
-        raise short.error(width, f"this row has {len(short.cells)} cells, and another has {width}", note)
-    first = int(bool(rows) and (has_corner or all(_is_heading(row, 0, like_in(0)) for row in rows)))
+    top, width = rows[0], max(len(row.cells) for row in rows)
+    if width == 1 and is_label(top, 0, like_in(0)) and all(map(is_number, rows[-1][0].split())) and " " in top[0]:
+        raise top.error(0, "these cells are parted by spaces", "part them with commas, semicolons or tabs")
+    has_corner = trimmings.has_corner(rows, like_in(0))
+    has_headings = any(is_label(top, column, like_in(column)) for column in range(len(top.cells)))
+    if has_corner or trimmings.is_named_header(rows, name) or (has_headings and not any(map(is_number, top.cells))):
+        rows = rows[1:]
+        trimmings.check_order(top, rows)
+        if like is not None:
+            trimmings.check_no_column_of_totals(top)
+    if len(examples) > 1 and len(set(map(len, examples))) == 1:
+        _check_rectangle(rows)
+    has_labels = width > 1 and all(is_label(row, 0, like_in(0)) for row in rows)
+    first = int(has_corner or has_labels)
     return tuple(tuple(sheet.value(row, c, like_in(c - first)) for c in range(first, len(row.cells))) for row in rows)
+
+
+def _check_rectangle(rows: list[Row]) -> None:
+    width = max((len(row.cells) for row in rows), default=0)
+    if short := next((row for row in rows if len(row.cells) < width), None):
+        notes = "an empty cell is not read as 0", "rows may differ in length only where those of the param's default do"
+        raise short.error(width, f"this row ends at column {len(short.cells)}, and another has {width} cells", *notes)
 
 
 def _list(sheet: Sheet, rows: list[Row], name: str, like: Any) -> tuple[Any, ...]:
     """One row or one column. A heading over text is known only by being `name` or the param's name."""
-    headings = {"name", "names", _loosely(name), _loosely(name).removesuffix("s")}
-    named = [index for index, row in enumerate(rows[:10]) if len(row.cells) == 1 and _loosely(row[0]) in headings]
+    headings = trimmings.usual_headings(name)
+    named = [index for index, row in enumerate(rows[:10]) if len(row.cells) == 1 and loosely(row[0]) in headings]
     rows = (
-        rows[named[0] + 1 :] if named else list(dropwhile(lambda row: _is_heading(row, 0, like), rows[:-1])) + rows[-1:]
+        rows[named[0] + 1 :] if named else list(dropwhile(lambda row: is_heading(row, 0, like), rows[:-1])) + rows[-1:]
     )
     if len(rows) > 1 and (wide := next((row for row in rows if len(row.cells) > 1), None)):
         raise wide.error(1, f"the param '{name}' is a list, so the file should have one row or one column")
