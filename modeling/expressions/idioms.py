@@ -39,6 +39,8 @@ FUNCTIONS = {
     **dict.fromkeys(["list", "tuple"], "leave it out: there is one type of sequence"),
     "bool": "write `x != 0`",
     "str": "write an f-string, as in `f'{x}'`",
+    "float": "leave it out: whole numbers and decimals mix freely, and there is no infinity",
+    "divmod": "write `(a // b, a % b)`",
     "pow": "write `a ** b`",
     "floor": "`a // b` rounds down",
     "ceil": "`-(-a // b)` rounds up",

@@ -183,8 +183,9 @@ class Parser:
         if any(type(op) not in _COMPARISONS for op in node.ops):
             raise SpecError("there is no `is`: compare with `==` or `!=`")
         operands = self.expressions([node.left, *node.comparators])
-        for left, right in pairwise(operands):
-            self.scope.check_symbols(left, right)
+        for op, (left, right) in zip(node.ops, pairwise(operands), strict=True):
+            if not (isinstance(op, ast.In | ast.NotIn) and isinstance(right, Constant)):  # as in `letter in 'aeiou'`
+                self.scope.check_symbols(left, right)
             self.scope.check_symbols(right, left)
         return Compare(*self.at(node), operands, tuple(_COMPARISONS[type(op)] for op in node.ops))
 

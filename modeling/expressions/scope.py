@@ -54,7 +54,10 @@ class Scope:
     def _claim(self, name: str, role: str, place: Place) -> str:
         name = syntax.normal(name)
         if name in self._roles:
-            raise SpecError(f"'{name}' is both {self._roles[name]} and {role}", place, "rename one of them")
+            is_listed = role == "a symbol" and self._roles[name] in ("a param", "a define")
+            literal = f'a YAML list is taken literally; for the value of {name}, quote the list: "[{name}, ...]"'
+            message = f"'{name}' is both {self._roles[name]} and {role}"
+            raise SpecError(message, place, "rename one of them", literal * is_listed)
         self._roles[name] = role
         return name
 
@@ -121,9 +124,13 @@ class Scope:
 
     def check_symbols(self, subject: Node, other: Node) -> None:
         """Refuse to compare a variable with a quoted symbol that it can never hold."""
+        steps = 0
         while isinstance(subject, Apply) and subject.function == "index":
-            subject = subject.arguments[0]
+            subject, steps = subject.arguments[0], steps + len(subject.arguments) - 1
         if not isinstance(subject, Variable):
+            return
+        known = self.declarations.get(subject.name)
+        if known and steps > len(known.dimensions):  # a letter of the symbol
             return
         for symbol in other.arguments if isinstance(other, Apply) and other.function == "sequence" else [other]:
             if (
@@ -131,7 +138,6 @@ class Scope:
                 and isinstance(symbol.value, str)
                 and symbol.text[symbol.index :][:1] in "'\""
             ):
-                known = self.declarations.get(subject.name)
                 domain: Collection[Value] = known.domain if known else self.constants["players"]
                 if symbol.value not in domain:
                     values = [] if isinstance(known, Declaration) and known.domain.is_integer else list(domain)

@@ -61,7 +61,8 @@ def _not_text(node: object, start: Place) -> SpecError:
         return SpecError(f"YAML reads what starts with `{opening}` as {describe(node)}", start, mending.quoted(start))
     if isinstance(node, Entries) and not next(iter(node)).isidentifier():
         return SpecError("YAML reads `: ` as the end of a key", start, mending.quoted(start))
-    note = "several conditions are joined with `and` or `or`" * isinstance(node, list)
+    note = "write one expression: `a and b` joins conditions, `a + b` amounts, and `(a, b)` items"
+    note *= isinstance(node, list)
     return SpecError(f"expected one value here, found {describe(node)}", start, note)
 
 
@@ -229,6 +230,13 @@ class Section(BaseModel):
     def written_keys(cls) -> list[str]:
         return [field.alias or name for name, field in cls.model_fields.items() if name != "place"]
 
+    @classmethod
+    def advice_on(cls, key: str) -> str:
+        """What to write in place of a key that is unknown."""
+        known = cls.written_keys()
+        usual = [own for own in known if key in _OTHER_NAMES.get(own, ())]
+        return did_you_mean(usual[0] if usual else key, known) or f"the keys here are {', '.join(known)}"
+
     @model_validator(mode="before")
     @classmethod
     def _has_known_keys(cls, node: object) -> object:
@@ -237,9 +245,7 @@ class Section(BaseModel):
         known = cls.written_keys()
         for key, value in node.items():
             if key not in known:
-                usual = [own for own in known if key in _OTHER_NAMES.get(own, ())]
-                note = did_you_mean(usual[0] if usual else key, known) or f"the keys here are {', '.join(known)}"
-                raise SpecError(f"unknown key '{key}'", place_of(key), note)
+                raise SpecError(f"unknown key '{key}'", place_of(key), cls.advice_on(key))
             if isinstance(value, Scalar) and not value and not value.style:
                 mending.check_comment(value, is_label=key == "label")
         return {key: value for key, value in node.items() if not is_null(value)} | {"place": place_of(node) or _NOWHERE}

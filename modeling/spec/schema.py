@@ -9,6 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from modeling.errors import SpecError
+from modeling.expressions.predicates import GLOBALS
 from modeling.source import Text
 from modeling.spec.extends import VERSION
 from modeling.spec.fields import (
@@ -61,6 +62,10 @@ class Constraint(Section):
     def expression(self) -> Text:
         expression: Text = getattr(self, self.form)
         return expression
+
+    @classmethod
+    def advice_on(cls, key: str) -> str:
+        return f"write `require: {key}(...)`" if key in GLOBALS else super().advice_on(key)
 
     @model_validator(mode="after")
     def _has_one_form(self) -> Self:

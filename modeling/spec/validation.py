@@ -74,6 +74,10 @@ def _form_of(path: tuple[int | str, ...]) -> str:
             return "each entry has a condition and a result, as in `- {when: stuck, winner: opponent}`"
         case ("players",):
             return "name them, as in `[white, black]`"
+        case ("view",) | ("view", _):
+            return "a view names its kind, as in `view: {grid: board}`"
+        case ("symmetries",) | ("symmetries", _):
+            return "under each variable stand its generators, as in `flip(i, v): (n - 1 - i, v)`"
         case ("constraints",):
             return "start each with `- `; a named one is `- {name: big, require: x > 1}`"
     return ""

@@ -42,6 +42,7 @@ constraints:
         ("y mod 2 == 0", "`%`"),
         ("flag == 'true'", "without quotes"),
         ("y == twice + 1", "params are never evaluated"),
+        ("y < float('inf')", "no infinity"),
         ("x > 1", "the sequence (?, ?, ?)"),
     ],
 )
@@ -58,6 +59,11 @@ def test_an_idiom_from_elsewhere_is_translated(constraint, advice):
         ("{domain: int}", "least and greatest"),
         ("{domain: {min: 1, max: 9}}", "as in `1..9`"),
         ("{domain: bool}\nconstraints:\n  - must hold: x", "`name: must hold`"),
+        ("{domain: bool}\nconstraints:\n  - increasing: x", "`require: increasing(...)`"),
+        ("{domain: bool}\nminimize:\n  - x\n  - x", "`a + b` amounts"),
+        ("{domain: bool}\nview: x", "`view: {grid: board}`"),
+        ("{domain: bool}\nsymmetries: {x: [flip]}", "flip(i, v)"),
+        ("{domain: [0, n]}\nparams: {n: 3}", "quote the list"),
         ("{domain: 1-9}", "as in `1..9`"),
         ("{domain: 1...9}", "two dots"),
         ("{domain: [0.5, 1]}", "smaller unit"),
@@ -69,6 +75,16 @@ def test_a_miswritten_variable_is_shown_its_form(variable, advice):
     with pytest.raises(modeling.SpecError) as error:
         modeling.loads(f"kind: constraints\nvariables:\n  x: {variable}")
     assert advice in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("constraint", "count"), [("w in 'aeiou'", 2), ("w not in 'aeiou'", 1), ("w[0] == 'h'", 1), ("'h' == w[0]", 1)]
+)
+def test_letters_are_not_taken_for_misspelt_symbols(constraint, count):
+    model = modeling.loads(
+        f'kind: constraints\nvariables: {{w: {{domain: [a, e, hm]}}}}\nconstraints: ["{constraint}"]'
+    )
+    assert solvers.solve(model, "python-constraint", count=True).count == count
 
 
 def test_loading_checks_the_view():
