@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -111,7 +112,9 @@ def _chart(chart: Chart, terminal: Terminal) -> Iterator[str]:
     margin = max((safe(lane).width + 1 for lane in chart.lanes), default=0)
     room = max(min(terminal.width, _CHART_WIDTH) - margin - len(figure(high)), 10)
     scale = room / (high - low)
-    scale = min(int(scale), 6) if scale >= 1 and high - low >= 1 else scale  # whole columns keep equal bars equal
+    if scale >= 1 and high - low >= 1:  # whole columns keep equal bars equal
+        wanted = [(safe(bar.mark.text).width + 2) / (bar.end - bar.start) for bar in chart.bars if bar.end > bar.start]
+        scale = min(int(scale), math.ceil(max([6, *wanted])))
 
     def column(value: float) -> int:
         return round((value - low) * scale)

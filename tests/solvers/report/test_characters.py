@@ -35,6 +35,11 @@ def test_bars_line_up_with_their_axis():
     assert (axis.index("2"), axis.index("4")) == (lane.index("[b"), len(lane))
 
 
+def test_short_bars_widen_to_hold_their_labels():
+    lane, _ = shown(Chart([Bar("m", 0, 1, Mark("Geography")), Bar("m", 1, 2, Mark("Art"))]))
+    assert lane == "m [Geography][Art======]"
+
+
 def test_a_graph_is_its_colours_or_else_the_bold_nodes_neighbours():
     edges = [Edge(0, 1, "7"), Edge(1, 2)]
     assert shown(Graph([Mark("a", RED), Mark("b"), Mark("c", RED)], edges, [])) == ["red: a, c"]
