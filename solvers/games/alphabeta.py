@@ -70,7 +70,7 @@ def alphabeta(search: Search, at: int, depth: int, alpha: float, beta: float) ->
     if not tree.visit(at, depth):
         return quiesce(tree, search.extension, at, depth, alpha, beta)
     known = table.find(tree, at)
-    if table.settles(tree, known, depth, alpha, beta):
+    if at != tree.root and table.settles(tree, known, depth, alpha, beta):  # the root has to give a move
         return table.score(tree, known, depth), table.is_proved(known)
     moves = tree.game.moves(at)
     if moves == 0:

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from modeling.limits import SEARCH_DEPTH
 from solvers.games.job import Answer, Job
 from solvers.games.ordering import Ordering
 from solvers.games.table import Table
@@ -62,8 +63,10 @@ class _Proof:
 
     def share(self, depth: int) -> float:
         """The end is near once deepening sees half of the longest line that the proof has met."""
-        longest = int(np.count_nonzero(self._ordering.first_rank))
-        return _NEAR_SHARE if 0 < longest <= 2 * depth else _FAR_SHARE
+        return _NEAR_SHARE if 0 < self._longest_line() <= 2 * depth else _FAR_SHARE
+
+    def _longest_line(self) -> int:
+        return int(np.count_nonzero(self._ordering.first_rank))
 
     def advance(self, nodes: int) -> None:
         tree, before = self._tree, self._tree.pulse.nodes()
@@ -72,7 +75,9 @@ class _Proof:
             score, is_proved = self._to_the_end(self._table, self._ordering, *sorted(self._windows[0]))
             is_finished = not tree.halted()
         self.nodes += tree.pulse.nodes() - before
-        if is_finished:
+        if self._longest_line() >= SEARCH_DEPTH:
+            self._windows.clear()  # play goes in circles, where a move can keep a win and bring it no nearer
+        elif is_finished:
             del self._windows[0]
             if tree.is_won(score) or (is_proved and not self._windows):
                 self.answer = Answer(tree.value_of(score), True, tree.principal_variation())

@@ -87,6 +87,24 @@ end:
 """
 """The runner needs four steps, and the watcher can add three ticks to them."""
 
+TANGLE = """
+kind: game
+players: [A, B]
+state:
+  x: {domain: 0..399, start: 1}
+define:
+  scrambled(k): ((x + 7) * (x + 13 * k + 3) * 7919 + k * 104729) % 1000003
+moves:
+  go:
+    for: k in range(3)
+    do: x = scrambled(k) % 400
+    next: mover if scrambled(5) % 5 == 0 else opponent
+end:
+  - when: x > 200 and scrambled(9) % 2 == 0
+    winner: (A, B, A, B, A, B, draw)[scrambled(8) % 7]
+"""
+"""Moves lead all over the place, so a deep search comes back to where it began."""
+
 FAULTY = """
 kind: game
 players: [a, b]

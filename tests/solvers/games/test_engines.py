@@ -6,7 +6,7 @@ import modeling
 from modeling.errors import SpecError
 from solvers import solve
 from solvers.games import proving
-from tests.solvers.games.sample_games import FAULTY, RACE, GraphGame, written
+from tests.solvers.games.sample_games import FAULTY, RACE, TANGLE, GraphGame, written
 
 ENGINES = ["minimax", "alphabeta", "expectiminimax", "mcts", "retrograde"]
 REFINEMENTS = ["deepening", "table", "table_move", "killers", "history", "lookahead", "quickest", "proving"]
@@ -71,6 +71,16 @@ def test_a_proof_in_many_short_slices_agrees_with_retrograde(monkeypatch, name, 
         assert (result.status, {result.value}) == ("optimal", values), moves
         notes.append(result.value == 0 or "not its length" in (result.note or ""))
     assert any(notes)
+
+
+def test_a_proof_among_cycles_gives_a_move_that_keeps_the_value(monkeypatch):
+    monkeypatch.setattr(proving, "_HEAD_START", 3)
+    monkeypatch.setattr(proving, "_FAR_SHARE", 1000)
+    monkeypatch.setattr(proving, "_QUICKEST_NODES", 0)
+    game = modeling.loads(TANGLE)
+    result = solve(game, "alphabeta")
+    assert result.move
+    assert {solve(game, "retrograde", moves=line).value for line in ([], [result.move])} == {result.value}
 
 
 def test_the_quickest_win_follows_a_proof_where_it_is_cheap(monkeypatch):
