@@ -80,6 +80,8 @@ def _for_typer(command: Callable[..., None]) -> Callable[..., None]:
     def spread(**values: Any) -> None:
         for name, group in groups.items():
             values[name] = group(**{field: values.pop(field) for field in members[name]})
+        if "saving" in values:
+            values["saving"].check_spares(values.get("specs") or [values["spec"]], values["common"].data or ())
         try:
             command(**values)
         except Stopped:

@@ -131,6 +131,16 @@ def test_explain_gives_lines_and_shortens_a_record_to_its_name(solve):
     assert "  line 5: fits (c = {name: tea, ...})\n" in solve("explain a.yaml")[1]
 
 
+@pytest.mark.parametrize(
+    "words",
+    ["knapsack --data items=in.csv -o in.csv", "compare knapsack --data in.csv -o ./in.csv", "in.csv --html in.csv"],
+)
+def test_an_input_is_never_written_over(solve, words):
+    Path("in.csv").write_text(text := "name,weight,value\nmap,1,2")
+    status, _, err = solve(words)
+    assert (status, "this command reads it" in err, Path("in.csv").read_text()) == (2, True, text)
+
+
 def test_an_error_leaves_an_earlier_output_as_it_was(solve):
     Path("kept.json").write_text("old")
     assert solve("queens8 --all -b bfs -o kept.json").status == 2
