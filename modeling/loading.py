@@ -32,6 +32,8 @@ def loads(
     text: str, params: Mapping[str, Any] | None = None, *, data: DataSources = None, data_format: str | None = None
 ) -> Model:
     """Like `load`, for a spec that is given as YAML text."""
+    if not isinstance(text, str):
+        raise TypeError(f"expected a spec's text, not {type(text).__name__}; `modeling.load` takes a path")
     return model_of(parse_spec(text, params=params, data=data, data_format=data_format))
 
 

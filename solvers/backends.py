@@ -91,6 +91,8 @@ def kind_of(model: object) -> str:
 
 def find_backend(text: str) -> tuple[Backend, str]:
     """The backend that `name` or `name:settings` names, and the settings."""
+    if not isinstance(text, str):
+        raise TypeError(f"expected one backend's name, not {type(text).__name__}; `compare` takes several")
     name, _, settings = text.partition(":")
     if (key := name.strip().lower().replace("_", "-")) not in BACKENDS:
         raise SpecError(f"there is no backend '{name}'", None, did_you_mean(name, BACKENDS) or "see `solve backends`")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, fields, replace
 from itertools import product
@@ -18,6 +18,7 @@ from solvers.agreement import contradictions
 from solvers.backends import BACKENDS, INFORMED, Backend, find_backend, is_spec, kind_of, refusal
 from solvers.budget import DEFAULT_MEMORY_MB, Budget
 from solvers.constraint.findings import WrongSolution
+from solvers.limits import checked_budget
 from solvers.question import Question
 from solvers.result import NOT_IN_JSON, RESULT_VERSION, Result
 from solvers.solving import answer
@@ -112,11 +113,24 @@ def compare(
     """
     subjects = models if isinstance(models, list | tuple) else [models]
     named = split_backends(backends) if isinstance(backends, str) else backends
-    contest = Contest(
-        subjects, Question(**question), named, formulations, heuristics, evaluations, sweep or {}, time_limit
-    )
-    budget = Budget(None, memory)
+    formulations, heuristics, evaluations = map(_names, (formulations, heuristics, evaluations))
+    values = {name: _swept(name, given) for name, given in (sweep or {}).items()}
+    if not subjects:
+        raise SpecError("there are no models to compare")
+    budget = checked_budget(time_limit, memory)
+    budget.seconds = None  # the limit is for each run
+    contest = Contest(subjects, Question(**question), named, formulations, heuristics, evaluations, values, time_limit)
     return budget.supervise(lambda: hold(contest, budget, _model_at))
+
+
+def _names(given: Sequence[str]) -> Sequence[str]:
+    return [name.strip() for name in given.split(",")] if isinstance(given, str) else given
+
+
+def _swept(name: str, values: object) -> list[Any]:
+    if isinstance(values, str) or not isinstance(values, Iterable) or not (listed := list(values)):
+        raise SpecError(f"the sweep of '{name}' needs one value or more, in a list or a range, not {values!r}")
+    return listed
 
 
 def split_backends(text: str) -> list[str]:

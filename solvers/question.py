@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal
 
@@ -16,6 +17,22 @@ _ONLY_FOR = {
     **dict.fromkeys(("evaluation", "by", "moves", "agent"), ("game",)),
     "heuristic": ("search",),
 }
+_RANGES = {
+    "limit": range(1, 2**63),
+    "depth": range(2**63),
+    "seed": range(2**63),
+    "workers": range(1, 1025),
+    "memory": range(1, 2**30),
+}
+
+
+def whole_option(name: str, value: object) -> int:
+    """The option's value, which may be NumPy's, if it is in range."""
+    allowed = _RANGES[name]
+    if not isinstance(value, Integral) or int(value) not in allowed:
+        most = f"to {allowed[-1]:,}" if allowed.stop < 2**63 else "up"
+        raise SpecError(f"--{name} is a whole number from {allowed[0]} {most}, not {value!r}")
+    return int(value)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,10 +57,9 @@ class Question:
     checkpoint: Path | None = None
 
     def __post_init__(self) -> None:
-        for name, least in {"limit": 1, "depth": 0, "workers": 1, "seed": 0}.items():
-            value = getattr(self, name)
-            if value is not None and not (isinstance(value, int) and least <= value < 2**63):
-                raise SpecError(f"--{name} must be a whole number from {least} up, not {value!r}")
+        for name in ("limit", "depth", "workers", "seed"):
+            if (value := getattr(self, name)) is not None or name in ("workers", "seed"):
+                object.__setattr__(self, name, whole_option(name, value))
         for name, choices in {"formulation": FORMULATIONS, "by": ("move", "turn")}.items():
             if (value := getattr(self, name)) not in (None, *choices):
                 message = f"--{name} is one of {', '.join(choices)}, not '{value}'"

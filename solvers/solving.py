@@ -8,10 +8,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
-from modeling.errors import SpecError
 from modeling.expressions.meter import METER, Stopped
 from solvers.backends import Backend, check_applies, find_backend, kind_of
 from solvers.budget import DEFAULT_MEMORY_MB, Budget
+from solvers.limits import checked_budget
 from solvers.native.twins import compiler_note
 from solvers.question import Question
 from solvers.result import Result, Solution
@@ -65,9 +65,7 @@ def solve(
         evaluation=evaluation, by=by, moves=moves, agent=agent, trace=trace, seed=seed, workers=workers,
         cluster=cluster, checkpoint=Path(checkpoint) if checkpoint else None,
     )  # fmt: skip
-    if time_limit is not None and not time_limit >= 0:
-        raise SpecError(f"a time limit cannot be {time_limit}")
-    budget = Budget(time_limit, memory)
+    budget = checked_budget(time_limit, memory)
     return budget.supervise(lambda: answer(model, backend, question, budget, on_solution))
 
 

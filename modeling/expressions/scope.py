@@ -126,7 +126,8 @@ class Scope:
         """Refuse to compare a variable with a quoted symbol that it can never hold."""
         steps = 0
         while isinstance(subject, Apply) and subject.function == "index":
-            subject, steps = subject.arguments[0], steps + len(subject.arguments) - 1
+            steps += len(subject.arguments) - 1
+            subject = subject.arguments[0]
         if not isinstance(subject, Variable):
             return
         known = self.declarations.get(subject.name)

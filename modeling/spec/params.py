@@ -35,6 +35,8 @@ def overridden(
     defaults: dict[Text, Any], params: Mapping[str, Any] | None, data: DataSources, data_format: str | None
 ) -> dict[Text, Any]:
     """The spec's params, replaced by those of the data and then by `params`."""
+    if not isinstance(params, Mapping | None):
+        raise TypeError(f"params are a mapping, as in {{'n': 8}}, not {type(params).__name__}")
     entries = {name: (name, value) for name, value in defaults.items()}
     for name, value in (*_from_data(data, data_format, defaults), *_from_python(params or {}, defaults)):
         if name not in defaults:

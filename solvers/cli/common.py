@@ -19,6 +19,7 @@ from solvers.cli.interrupts import CTRL_C
 from solvers.cli.options import Json
 from solvers.cli.printing import Status, say, warn
 from solvers.cli.progress import ProgressBar
+from solvers.question import whole_option
 from solvers.report.streams import as_json
 from solvers.result import RESULT_VERSION
 
@@ -26,8 +27,6 @@ if TYPE_CHECKING:
     from modeling.loading import Model
 
 T = TypeVar("T")
-
-_RANGES = {"memory": range(1, 2**30), "seed": range(2**63), "workers": range(1, 1025)}
 
 
 @dataclass
@@ -53,9 +52,8 @@ class Common:
     def __post_init__(self) -> None:
         if self.time_limit is not None and not self.time_limit > 0:
             raise SpecError(f"--time-limit is a number of seconds above 0, not {self.time_limit:g}")
-        for name, allowed in _RANGES.items():
-            if (value := getattr(self, name)) not in allowed:
-                raise SpecError(f"--{name} is a whole number from {allowed[0]} to {allowed[-1]:,}, not {value}")
+        for name in ("memory", "seed", "workers"):
+            whole_option(name, getattr(self, name))
         self.budget = Budget(self.time_limit, self.memory)
         CTRL_C.tell(self.budget.interrupt)
         self._warned: set[str] = set()
@@ -89,17 +87,13 @@ class Common:
 
     def finish(self, fields: Mapping[str, Any], lines: Iterable[str], status: Status = Status.ANSWERED) -> NoReturn:
         """Print the fields as JSON, or else the lines, which may be a generator that is then never run."""
-        say(*([as_json(fields)] if self.as_json else lines))
+        say(*([as_json({"version": RESULT_VERSION, **fields})] if self.as_json else lines))
         self.exit(status)
 
     def give_up(self, **fields: object) -> NoReturn:
         """End a job whose budget ran out before it had anything to show."""
         note = self.budget.why_stopped()
-        self.finish(
-            {"version": RESULT_VERSION, "status": "unknown", **fields, "note": note},
-            [f"unknown: {note}"],
-            Status.UNKNOWN,
-        )
+        self.finish({"status": "unknown", **fields, "note": note}, [f"unknown: {note}"], Status.UNKNOWN)
 
     def exit(self, status: Status) -> NoReturn:
         raise typer.Exit(Status.INTERRUPTED if self.budget.interrupted else status)

@@ -19,6 +19,7 @@ from solvers.backends import kind_of
 from solvers.budget import Budget
 from solvers.constraint import cpsat
 from solvers.constraint.cpsat.queries import best_of
+from solvers.limits import checked_budget
 from solvers.result import Result
 
 Set = frozenset[int]
@@ -42,7 +43,7 @@ class Explanation(Result):
 
 def explain(model: ConstraintModel, *, time_limit: float | None = None, seed: int = 0, workers: int = 1) -> Explanation:
     """A set of hard constraints that cannot hold together, and a set whose removal leaves a solution."""
-    budget = Budget(time_limit)
+    budget = checked_budget(time_limit)
     return budget.supervise(lambda: explanation(model, budget, seed, workers))
 
 

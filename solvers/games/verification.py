@@ -14,13 +14,14 @@ import numpy as np
 from modeling.errors import SpecError
 from modeling.expressions.meter import METER, Stopped
 from modeling.rules.illegal import IllegalMove
-from solvers.budget import DEFAULT_MEMORY_MB, Budget
+from solvers.budget import DEFAULT_MEMORY_MB
 from solvers.games.agents import Agent, RandomAgent, agent_named
 from solvers.games.declared import SpecAgent
 from solvers.games.job import Job
 from solvers.games.line import AnyGame, Line
 from solvers.games.plain import OutOfMemory
 from solvers.games.starts import Starts
+from solvers.limits import checked_budget
 from solvers.result import NOT_IN_JSON, Result
 
 _BYTES_PER_NODE = 1024
@@ -181,7 +182,7 @@ def verify(
     memory: int = DEFAULT_MEMORY_MB,
 ) -> Verification:
     """Play an agent against every defence: from each of a spec's `starts`, or from the position after `moves`."""
-    budget = Budget(time_limit, memory)
+    budget = checked_budget(time_limit, memory)
     result = budget.supervise(lambda: verification(Job(Line.after(model, moves), budget, seed=seed), agent, side))
     budget.book(result)
     return result

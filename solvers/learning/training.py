@@ -16,7 +16,6 @@ from modeling.expressions.meter import METER, Stopped
 from modeling.limits import GAME_LENGTH
 from modeling.rules.game import GameModel
 from solvers.backends import kind_of
-from solvers.budget import Budget
 from solvers.games.agents import agent_named
 from solvers.games.job import Job, LoadableGame
 from solvers.games.line import Line
@@ -30,6 +29,7 @@ from solvers.learning.loop import Feedback, learn
 from solvers.learning.measures import Arbitrary, Stated, duel
 from solvers.learning.performers import check_turns
 from solvers.learning.trained import Trained
+from solvers.limits import checked_budget
 from solvers.native.primitives import Random, mix
 from solvers.native.twins import Twin
 from solvers.report.figures import counted
@@ -91,7 +91,7 @@ def train(
         raise SpecError("a number of games cannot be negative")
     paths = [Path(path) for path in ([examples] if isinstance(examples, str | Path) else examples)]
     course = Course(learner, games, Path(out), paths, Path(resume) if resume else None, opponent, test_games)
-    budget = Budget(time_limit)
+    budget = checked_budget(time_limit)
     return budget.supervise(lambda: run_course(Job(Line.after(model), budget, seed=seed), course))
 
 

@@ -51,11 +51,11 @@ def bounds(builder: Builder, affine: Affine) -> tuple[Exact, Exact]:
 
 def check_size(builder: Builder, affine: Affine) -> None:
     """Of a sum of whole numbers."""
-    reach = abs(affine.constant)
+    reach = abs(int(affine.constant))
     for variable, weight in affine.weights.items():
         least, most = builder.bounds(variable)
-        reach += abs(weight) * max(1, -least, most)
-    check_magnitude(int(reach))
+        reach += abs(int(weight)) * max(1, -least, most)
+    check_magnitude(reach)
 
 
 def _whole_terms(builder: Builder, affine: Affine) -> tuple[tuple[int, ...], tuple[int, ...], int]:

@@ -18,6 +18,7 @@ from solvers.constraint.backtracking import NATIVE
 from solvers.constraint.backtracking.network import OutOfBudget
 from solvers.constraint.density.candidates import candidates
 from solvers.constraint.density.estimation import estimates
+from solvers.limits import checked_budget
 from solvers.question import Question
 from solvers.result import Result
 from solvers.solving import answer
@@ -45,7 +46,7 @@ def density(
     model: Any, *, estimate: bool = False, seed: int = 0, workers: int = 1, time_limit: float | None = None
 ) -> Density:
     """Count a loaded constraint spec's solutions or, with `estimate`, sample them to within 1% or until time is up."""
-    question, budget = Question(count=True, seed=seed, workers=workers), Budget(time_limit)
+    question, budget = Question(count=True, seed=seed, workers=workers), checked_budget(time_limit)
     return budget.supervise(lambda: measure(model, estimate, question, budget))
 
 
