@@ -15,7 +15,6 @@ from solvers.cli.games import starting_job
 from solvers.cli.options import Moves, Spec, Start
 from solvers.games.line import Line
 from solvers.report.terminal import aligned
-from solvers.result import RESULT_VERSION
 
 EXAMPLES = """
 solve evaluate shannon --moves "e2e4 d7d5 e4d5"
@@ -62,7 +61,6 @@ def _report(line: Line, expression: str | None) -> dict[str, Any]:
             return model.value_after(node, line.states)
 
     return {
-        "version": RESULT_VERSION,
         "expression": name,
         "total": value(model.scope.expression(text)),
         "terms": [{"term": spelling, "value": value(node)} for spelling, node in terms(model.scope, text)],

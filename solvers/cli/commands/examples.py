@@ -9,6 +9,7 @@ from modeling.spec.reading import bundled_specs
 from solvers.cli.options import Json
 from solvers.cli.printing import say, terminal
 from solvers.report.terminal import aligned
+from solvers.result import RESULT_VERSION
 
 EXAMPLES = """
 solve examples
@@ -23,11 +24,12 @@ def command(
     """List the bundled specs, or print one."""
     if name:
         text = read_source(find_spec(name)).text
-        say(json.dumps({"name": name, "text": text}) if as_json else text.rstrip("\n"))
+        say(json.dumps({"version": RESULT_VERSION, "name": name, "text": text}) if as_json else text.rstrip("\n"))
         return
     specs = sorted(bundled_specs(), key=lambda spec: ["constraints", "search", "game"].index(spec.kind))
     if as_json:
-        say(json.dumps({"examples": [vars(spec) | {"path": str(spec.path)} for spec in specs]}))
+        examples = [vars(spec) | {"path": str(spec.path)} for spec in specs]
+        say(json.dumps({"version": RESULT_VERSION, "examples": examples}))
     else:
         heading = [terminal().styled(word, "bold") for word in ("name", "kind", "title")]
         say(*aligned([heading, *([spec.name, spec.kind, spec.title] for spec in specs)]))

@@ -58,6 +58,6 @@ def command(
                 say(f"{who} plays {line.actions(since=-1)[0]}")
         show_board(line)
     labels = [str(action) for action in line.actions()]
-    fields = {"version": RESULT_VERSION, "moves": labels, "value": line.value(), "illegal_moves": you.illegal_moves}
+    fields = {"moves": labels, "value": line.value(), "illegal_moves": you.illegal_moves}
     save_games(saving, {"version": RESULT_VERSION}, [(line, [each.name for each in agents])])
     common.finish(fields, [f"moves: {', '.join(labels)}", outcome(line)] if labels else [outcome(line)])

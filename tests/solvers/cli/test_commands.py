@@ -39,6 +39,11 @@ def test_the_shell_completes_commands_specs_backends_and_options(solve, monkeypa
     assert offered <= set(solve("").out.split())
 
 
+@pytest.mark.parametrize("command", ["check queens8", "backends", "examples", "examples nim", "evaluate nim"])
+def test_json_names_its_version(solve, command):
+    assert solve(f"{command} --json").json["version"] == 1
+
+
 def test_an_example_can_be_copied_and_solved(solve):
     assert "sudoku" in [example["name"] for example in solve("examples --json").json["examples"]]
     Path("mine.yaml").write_text(solve("examples australia").out, encoding="utf-8")
