@@ -117,7 +117,8 @@ def _as_counted(line: Line) -> Line:
 
 def _split(job: Job, pieces: int) -> list[Piece]:
     """By first moves, and then breadth first until there are so many pieces. The largest come first."""
-    parts, whole = deque([_Subproblem((), job.depth or 0)]), []
+    parts = deque([_Subproblem((), job.depth or 0)])
+    whole: list[_Subproblem] = []
     with job.tree() as tree, METER.stopping_when(job.budget.exhausted):
         while parts and (not parts[0].moves or len(parts) + len(whole) < pieces):
             part = parts.popleft()
