@@ -44,4 +44,5 @@ def model_of(spec: Spec) -> Model:
     else:
         model = SearchModel(spec) if isinstance(spec, SearchSpec) else GameModel(spec)
     Painter(model.scope, spec.view)  # a mistake in the view is reported now, and not after a long search
+    model.scope.warn_of_misspelt(spec.params)
     return model

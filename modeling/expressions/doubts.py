@@ -23,6 +23,7 @@ from modeling.expressions.nodes import (
     walk,
 )
 from modeling.expressions.scope import Scope
+from modeling.expressions.values import flattened
 
 _AMOUNTS = frozenset(["+", "-", "exact /", "abs", "sum", "count", "len"])
 
@@ -48,6 +49,25 @@ def doubts(scope: Scope, conditions: Iterable[Node], trees: Iterable[Tree]) -> I
         elif isinstance(tree, Apply) and tree.function == "all_different" and _has_pairs(tree.arguments[0]):
             message = "`all_different` flattens these tuples: it compares all their items, not whole tuples"
             yield SpecError(message, tree.place, "to compare tuples, require `(a[i], b[i]) != (a[j], b[j])` for j < i")
+        elif isinstance(tree, Apply) and tree.function in ("all_different_except", "table"):
+            yield from _never_matched(tree, variables)
+
+
+def _never_matched(call: Apply, variables: Variables) -> Iterator[SpecError]:
+    """Other languages take a set of exceptions, and a star for any value."""
+    subjects = [variables.get(tree.name) for tree in walk(call.arguments[0]) if isinstance(tree, Variable)]
+    if not subjects or not all(subject and subject.domain.is_integer for subject in subjects):
+        return
+    given = call.arguments[1]
+    if call.function == "table":
+        values = (flattened((tree.value,)) for tree in walk(given) if isinstance(tree, Constant))
+        if any("*" in items for items in values):
+            yield SpecError("a table has no wildcards, so a row with '*' never matches", given.place, "list each value")
+    elif (isinstance(given, Apply) and given.function == "sequence") or (
+        isinstance(given, Constant) and isinstance(given.value, tuple)
+    ):
+        message = "`all_different_except` takes one value, and no number equals this sequence"
+        yield SpecError(message, given.place, "write `all_different(v for v in xs if v not in (a, b))`")
 
 
 def _conditions_of(tree: Tree) -> Iterable[Node]:

@@ -109,6 +109,7 @@ class Frame:
         if name in scope.variables:
             return Variable(text, index, scope.variables[name])
         if name in scope.constants:
+            scope.constants_read.add(name)
             return Constant(text, index, scope.constants[name])
         if scope.parameters(name) == ():
             return self.call(name, [], text, index)

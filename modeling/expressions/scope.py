@@ -31,6 +31,7 @@ class Scope:
         self.is_game = isinstance(spec, GameSpec)
         self.evaluator = Evaluator()
         self.constants: dict[str, Value] = {"true": True, "false": False}
+        self.constants_read: set[str] = set()
         self.symbols: set[str] = set()
         self.variables: dict[str, str] = {}
         """From a name as expressions spell it to its key in the state."""
@@ -121,6 +122,14 @@ class Scope:
             self.warnings.append(
                 SpecError(f"the local '{name}' is never read", place, did_you_mean(name, self.assignable))
             )
+
+    def warn_of_misspelt(self, params: Collection[Text]) -> None:
+        """Under `extends`, a misspelt param is a new one, and the one that was meant keeps its value."""
+        read = [name for name in params if syntax.normal(name) in self.constants_read]
+        for name in (name for name in params if syntax.normal(name) not in self.constants_read):
+            inherited = [other for other in read if other.start.source is not name.start.source]
+            if close := did_you_mean(name, inherited):
+                self.warnings.append(SpecError(f"the param '{name}' is never read", name.start, close))
 
     def check_symbols(self, subject: Node, other: Node) -> None:
         """Refuse to compare a variable with a quoted symbol that it can never hold."""

@@ -61,7 +61,7 @@ def _not_text(node: object, start: Place) -> SpecError:
         return SpecError(f"YAML reads what starts with `{opening}` as {describe(node)}", start, mending.quoted(start))
     if isinstance(node, Entries) and not next(iter(node)).isidentifier():
         return SpecError("YAML reads `: ` as the end of a key", start, mending.quoted(start))
-    note = "write one expression: `a and b` joins conditions, `a + b` amounts, and `(a, b)` items"
+    note = "several conditions are joined with `and` or `or`, amounts with `+`, and items as `(a, b)`"
     note *= isinstance(node, list)
     return SpecError(f"expected one value here, found {describe(node)}", start, note)
 

@@ -60,7 +60,7 @@ def test_an_idiom_from_elsewhere_is_translated(constraint, advice):
         ("{domain: {min: 1, max: 9}}", "as in `1..9`"),
         ("{domain: bool}\nconstraints:\n  - must hold: x", "`name: must hold`"),
         ("{domain: bool}\nconstraints:\n  - increasing: x", "`require: increasing(...)`"),
-        ("{domain: bool}\nminimize:\n  - x\n  - x", "`a + b` amounts"),
+        ("{domain: bool}\nminimize:\n  - x\n  - x", "amounts with `+`"),
         ("{domain: bool}\nview: x", "`view: {grid: board}`"),
         ("{domain: bool}\nsymmetries: {x: [flip]}", "flip(i, v)"),
         ("{domain: [0, n]}\nparams: {n: 3}", "quote the list"),
@@ -102,6 +102,8 @@ def test_loading_checks_the_view():
         ("open[0]", "every symbol counts as true"),
         ("sum(1 for i in range(2) if open[i]) == 1", "every symbol counts as true"),
         ("implies(open[0], flag)", "every symbol counts as true"),
+        ("all_different_except(x, [1, 2])", "takes one value"),
+        ("table(x, [[1, '*', 2]])", "no wildcards"),
         ("open[0] == 1", "never holds a number"),
         ("all_different((x[i], y) for i in range(n))", "flattens these tuples"),
     ],
@@ -116,3 +118,11 @@ def test_a_likely_slip_draws_one_warning(constraint, warning):
 )
 def test_a_sound_idiom_draws_none(constraint):
     assert not modeling.loads(SPEC % constraint).scope.warnings
+
+
+@pytest.mark.parametrize(
+    ("params", "notes"), [("{capacty: 4}", ["did you mean 'capacity'?"]), ("{capacity: 4}", []), ("{owner: me}", [])]
+)
+def test_a_misspelt_param_under_extends_draws_a_warning(params, notes):
+    warnings = modeling.loads(f"extends: knapsack\nparams: {params}").scope.warnings
+    assert [note for warning in warnings for note in warning.notes] == notes
