@@ -6,7 +6,8 @@ The moves of a position are numbered as the interpreter lists them, so move `i` 
 
 from __future__ import annotations
 
-from typing import Protocol, TypeAlias
+from collections.abc import Sequence
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -89,6 +90,16 @@ class Game(Machine, Protocol):
 
     def formula(self, node: Node) -> Formula:
         """Only Python calls this. The formula's `before` reads the slots below a position's."""
+
+
+class LoadableGame(Game, Protocol):
+    """A machine with the methods that only Python calls."""
+
+    def load(self, state: Any, at: int, /) -> None: ...
+
+    def read(self, at: int, /) -> Any: ...
+
+    def fault_line(self) -> Sequence[Any]: ...
 
 
 class Problem(Machine, Protocol):

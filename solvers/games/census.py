@@ -10,12 +10,12 @@ import numpy as np
 from modeling.errors import SpecError
 from solvers.budget import Pulse
 from solvers.games.graph import Graph
-from solvers.games.job import Job, LoadableGame
+from solvers.games.job import Job
 from solvers.games.plain import OutOfMemory, PlainGame
 from solvers.games.retrograde import Tablebase, solved
 from solvers.games.starts import Starts
 from solvers.games.tree import PATIENCE
-from solvers.machine import Floats, Game
+from solvers.machine import Floats, Game, LoadableGame
 from solvers.native.twins import Twin
 from solvers.result import NOT_IN_JSON, Result, plain_number
 

@@ -16,7 +16,8 @@ from modeling.rules.agents import DeclaredAgent, Row
 from modeling.rules.game import GameModel
 from modeling.rules.illegal import IllegalMove, tidy
 from modeling.rules.model import Move, Position
-from solvers.games.job import Answer, Job, LoadableGame
+from solvers.games.job import Answer, Job
+from solvers.machine import LoadableGame
 
 if TYPE_CHECKING:
     from solvers.games.agents import Agent

@@ -10,11 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solvers.budget import Budget, Pulse
-from solvers.games.job import LoadableGame
 from solvers.games.plain import OutOfMemory
 from solvers.games.positions import Positions
 from solvers.games.tree import PATIENCE, same_words
-from solvers.machine import Floats, Game, Words
+from solvers.machine import Floats, Game, LoadableGame, Words
 from solvers.native.primitives import Array
 from solvers.native.twins import Twin
 

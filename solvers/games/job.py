@@ -10,36 +10,27 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NoReturn, Protocol, cast
+from typing import Any, NoReturn, cast
 
 import numpy as np
 
 from modeling.errors import SpecError
 from modeling.expressions.meter import METER, Stopped
 from modeling.expressions.nodes import Node
-from modeling.limits import GAME_LENGTH, SEARCH_DEPTH
+from modeling.limits import SEARCH_DEPTH
 from modeling.rules.game import GameModel
 from modeling.rules.lines import raise_fault
 from solvers.budget import RULES_SECONDS, Budget
-from solvers.games.line import Line, Rules
+from solvers.games.line import Formulas, Line, Rules
 from solvers.games.log import Log
+from solvers.games.past import Past
 from solvers.games.plain import PlainGame
 from solvers.games.tracing import Visits
 from solvers.games.tree import Declared, Evaluator, Tree
-from solvers.machine import Game
+from solvers.machine import Game, LoadableGame
 from solvers.result import Stats
 
 _PYTHON_FRAMES = 4 * SEARCH_DEPTH  # a plain engine recurses in Python, with the interpreter on top
-
-
-class LoadableGame(Game, Protocol):
-    """A machine with the methods that only Python calls."""
-
-    def load(self, state: Any, at: int, /) -> None: ...
-
-    def read(self, at: int, /) -> Any: ...
-
-    def fault_line(self) -> Sequence[Any]: ...
 
 
 @dataclass(frozen=True)
@@ -92,9 +83,10 @@ class Job:
 
         The evaluation is compiled only if it `evaluates`. Once the budget has run out, the compiler is not waited for.
         """
-        model, formula = self.rules.model, self.rules.formula(self.evaluation) if evaluates else None
+        model, formulas = self.rules.model, self._formulas(evaluates)
+        formula = formulas[0]
         if model and not self.rules.why_interpreted:
-            build, formulas = partial(self._compiled, model, slots, formula), (formula, self.extension, *self.formulas)
+            build = partial(self._compiled, model, slots, formula)
             with self.budget.compiling(), METER.stopping_when(None), suppress(Stopped):
                 if game := build() if formulas in self.rules.compiled else self.budget.abandoning(build, RULES_SECONDS):
                     self.rules.compiled.add(formulas)
@@ -103,6 +95,9 @@ class Job:
         if model and formula:
             evaluate = partial(model.number_of, formula, role="an evaluation")
         return PlainGame(self.rules, slots, evaluate, self.budget.memory_bytes)
+
+    def _formulas(self, evaluates: bool) -> Formulas:
+        return self.rules.formula(self.evaluation) if evaluates else None, self.extension, *self.formulas
 
     def _compiled(self, model: GameModel, slots: int, formula: Node | None) -> LoadableGame | None:
         from solvers.native.rules import NotLowered, native_game
@@ -119,35 +114,47 @@ class Job:
     @contextmanager
     def tree(self, evaluates: bool = False, prefers_quick_wins: bool = True) -> Iterator[Tree]:
         """The tree below the line. A fault that the rules meet in it is raised on the way out."""
-        tree = self.new_tree(evaluates, prefers_quick_wins)
+        formulas = self._formulas(evaluates)
+        past = self.rules.idle.pop(formulas, None)
+        if not (past and past.has_room(self._history)):
+            past = self._new_past(evaluates)
+        tree = self._tree_on(past, prefers_quick_wins)
         with self.searching(tree):
             yield tree
+        if not isinstance(past.game, PlainGame):  # which is quick to make, and remembers every state that it has packed
+            self.rules.idle[formulas] = past
 
-    def new_tree(self, evaluates: bool = False, prefers_quick_wins: bool = True) -> Tree:
+    def new_tree(self) -> Tree:
         """One with a machine of its own, to be used inside `searching`."""
-        rules, plies = self.rules, SEARCH_DEPTH + 2
-        loaded = self.line.states if rules.repetition or self.extension else [self.line.state]
-        game, root = self.machine(len(loaded) + GAME_LENGTH, evaluates), len(loaded) - 1
-        tree = Tree(
+        return self._tree_on(self._new_past(evaluates=False), prefers_quick_wins=True)
+
+    @property
+    def _history(self) -> list[Any]:
+        """The states that a search has to know."""
+        return self.line.states if self.rules.repetition or self.extension else [self.line.state]
+
+    def _new_past(self, evaluates: bool) -> Past:
+        return Past(self.machine(Past.slots_for(self._history), evaluates))
+
+    def _tree_on(self, past: Past, prefers_quick_wins: bool) -> Tree:
+        rules, game = self.rules, past.game
+        past.load(self._history)
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
+        return Tree(
             game=game,
             evaluator=self.evaluator(game) if self.evaluator else Declared(),
             pulse=self.budget.pulse,
-            root=root,
+            root=len(self._history) - 1,
             repetition=rules.repetition,
             best_result=rules.best_result,
             is_decisive=rules.is_decisive,
             prefers_quick_wins=prefers_quick_wins,
             by_turn=self.by_turn,
-            hashes=np.zeros(game.slots, np.int64),
+            hashes=past.hashes,
             keys=np.zeros((2, game.state_words), np.int64),
-            variations=np.zeros((plies, plies), np.int32),
+            variations=past.variations,
             log=Log.empty(self.trace),
         )
-        for at, state in enumerate(loaded):
-            game.load(state, at)
-            tree.hashes[at] = game.hash(at)
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
-        return tree
 
     def searching(self, tree: Tree) -> AbstractContextManager[None]:
         return self.explaining(tree.game, lambda: cast(LoadableGame, tree.game).fault_line()[tree.root + 1 :])

@@ -15,8 +15,10 @@ from modeling.rules.game import GameModel
 from modeling.rules.illegal import IllegalMove, tidy, why_illegal
 from modeling.rules.lines import reached_by, read_moves
 from modeling.rules.protocol import Game
+from solvers.games.past import Past
 
 AnyGame: TypeAlias = Game[Any, Any]
+Formulas: TypeAlias = tuple[Node | None, ...]
 
 
 class Rules:
@@ -42,8 +44,10 @@ class Rules:
         """A win outranks every estimate."""
         self.why_interpreted: str | None = None
         """Set once a spec's rules have proved impossible to compile."""
-        self.compiled: set[tuple[Node | None, ...]] = set()
+        self.compiled: set[Formulas] = set()
         """The formulas of each machine so far. Another like it is made in no time."""
+        self.idle: dict[Formulas, Past] = {}
+        """Machines that searches have finished with. A thread takes one out while it uses it."""
 
     def formula(self, evaluation: str | None) -> Node | None:
         """One of a spec's `evaluations`: by default the first, if it has any."""

@@ -42,9 +42,16 @@ class Ordering:
         tree: Tree, table_move: bool, killers: bool, history: bool, lookahead: bool = False, estimates: bool = False
     ) -> Ordering:
         plies = len(tree.variations)
-        shapes = (plies, 2), (2, MOVE_IDS), (plies,), (_STACK,), (_STACK,), (plies + 1,), tree.keys.shape
-        arrays = (np.zeros(shape, np.int64) for shape in shapes)
-        return Ordering(table_move, killers, history, lookahead, estimates, *arrays)
+        return Ordering(
+            *(table_move, killers, history, lookahead, estimates),
+            killers=np.zeros((plies, 2), np.int64),
+            history=np.zeros((2, MOVE_IDS), np.int64),
+            wins=np.zeros(plies, np.int64),
+            ranks=np.empty(_STACK, np.int64),
+            ids=np.empty(_STACK, np.int64),
+            first_rank=np.zeros(plies + 1, np.int64),
+            keys=np.zeros_like(tree.keys),
+        )
 
     def winning_move(self, tree: Tree, at: int, moves: int, depth: int) -> int:
         """One that wins at once, or ABSENT. A threat tends to outlast other moves, so the last one is tried first."""

@@ -9,10 +9,11 @@ from typing import Any
 from solvers.games.graph import Graph
 from solvers.games.induction import induct
 from solvers.games.iteration import iterate_values
-from solvers.games.job import Answer, Job, LoadableGame
+from solvers.games.job import Answer, Job
 from solvers.games.line import AnyGame
 from solvers.games.positions import ABSENT
 from solvers.games.strategy import best_move, holds_with_counters
+from solvers.machine import LoadableGame
 from solvers.question import Question
 from solvers.result import Stats
 

@@ -6,10 +6,10 @@ import math
 
 from solvers.budget import Pulse
 from solvers.games.graph import ENDED, Graph
-from solvers.games.job import Job, LoadableGame
+from solvers.games.job import Job
 from solvers.games.positions import ABSENT
 from solvers.games.tree import PATIENCE
-from solvers.machine import Game
+from solvers.machine import Game, LoadableGame
 from solvers.native.twins import Twin
 
 _REFUTED = -1

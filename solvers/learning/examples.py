@@ -17,9 +17,8 @@ from modeling.formats.scored import read_scored
 from modeling.limits import TRAINING_LENGTH
 from modeling.rules.game import GameModel
 from solvers.budget import Budget
-from solvers.games.job import LoadableGame
 from solvers.learning.generators import DRILL
-from solvers.machine import Words
+from solvers.machine import LoadableGame, Words
 from solvers.native.primitives import mix
 
 _HELD_OUT = 5

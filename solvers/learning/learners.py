@@ -14,7 +14,7 @@ from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.nodes import Node
 from modeling.limits import NETWORK_WEIGHTS, SEARCH_DEPTH, TRAINING_LENGTH
 from modeling.rules.game import GameModel
-from solvers.games.job import Job, LoadableGame
+from solvers.games.job import Job
 from solvers.games.line import Rules
 from solvers.games.tree import HIGHEST_ESTIMATE, Evaluator, Tree
 from solvers.games.turns import Turns
@@ -28,7 +28,7 @@ from solvers.learning.loop import Loop, PerformanceElement
 from solvers.learning.memory import Memory
 from solvers.learning.network import Network
 from solvers.learning.performers import Glancing, condition, searching
-from solvers.machine import Formula
+from solvers.machine import Formula, LoadableGame
 from solvers.native.primitives import Random
 from solvers.options import BackendOptions, read_options
 

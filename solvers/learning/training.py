@@ -17,7 +17,7 @@ from modeling.limits import GAME_LENGTH
 from modeling.rules.game import GameModel
 from solvers.backends import kind_of
 from solvers.games.agents import agent_named
-from solvers.games.job import Job, LoadableGame
+from solvers.games.job import Job
 from solvers.games.line import Line
 from solvers.games.match import match
 from solvers.games.tree import Evaluator
@@ -30,6 +30,7 @@ from solvers.learning.measures import Arbitrary, Stated, duel
 from solvers.learning.performers import check_turns
 from solvers.learning.trained import Trained
 from solvers.limits import checked_budget
+from solvers.machine import LoadableGame
 from solvers.native.primitives import Random, mix
 from solvers.native.twins import Twin
 from solvers.report.figures import counted

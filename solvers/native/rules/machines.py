@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import mmap
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -189,7 +189,7 @@ def _machine(cls: type[Native], model: GameModel | SearchModel, slots: int, esti
     memory = _untouched(slots * sizes.slot), _untouched((slots + SPARE_ROWS) * room * sizes.record)
     cells = np.zeros(len(Context), dtype=np.int64)
     cells[Context.SLOTS], cells[Context.RECORDS], cells[Context.ROOM] = *map(address_of, memory), room
-    packing = Packing(model, isinstance(model, GameModel))
+    packing = _packing(model)
     given = {
         **{"slots": slots, "key_words": packing.key_words, "state_words": packing.state_words},
         **{"cells": cells, "context": address_of(cells), "_model": model, "_packing": packing, "_memory": memory},
@@ -201,6 +201,12 @@ def _machine(cls: type[Native], model: GameModel | SearchModel, slots: int, esti
     return machine
 
 
+@lru_cache(maxsize=8)
+def _packing(model: GameModel | SearchModel) -> Packing:
+    return Packing(model, isinstance(model, GameModel))
+
+
+@lru_cache(maxsize=32)  # an agent asks at every move
 def _formula_library(model: GameModel | SearchModel, node: Node) -> objects.Library:
     key = f"formula {_compiler_digest()} {model.digest} {list(map(_own_parts, walk(node)))}"
     return objects.load(key, lambda: lowered(model).formula(node))

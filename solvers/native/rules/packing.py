@@ -25,6 +25,7 @@ from solvers.native.rules.types import Choices, Ints, Tuples, Type
 _SHORTEST_PLANE = 6
 _MOST_FIELDS = 96
 _WORD = 64
+_REMEMBERED = 8
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,8 @@ class Packing:
         for name in sorted(model.hidden):
             self._add(name)
         self.state_words = len(self._used)
+        self._recent: tuple[tuple[Position, Words], ...] = ()
+        """In a game, the position that one machine has just given is loaded into several others."""
 
     def _kinds(self, name: str) -> list[Ints]:
         return _codes(self._elements[name]) * self._model.state[name].size if name else [MOVER]
@@ -106,6 +109,9 @@ class Packing:
         return word, self._used[word] - width
 
     def words_of(self, position: Position) -> Words:
+        for known, packed in self._recent:
+            if known is position:
+                return packed
         codes = {"": [position.mover]}
         for (name, declaration), value in zip(self._model.state.items(), position.values, strict=True):
             codes[name] = [
@@ -142,7 +148,9 @@ class Packing:
             if not isinstance(members.values, range):  # so that 1 comes back as `true`
                 elements = [members.values[members.positions[element]] for element in elements]
             values.append(declaration.shaped(elements))
-        return Position(tuple(values), codes[""][0])
+        position = Position(tuple(values), codes[""][0])
+        self._recent = (position, words.copy()), *self._recent[: _REMEMBERED - 1]
+        return position
 
     def pack(self, state: State, words: str, count: int) -> None:
         """Write the code that stores the first so many words."""
