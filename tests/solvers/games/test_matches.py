@@ -1,5 +1,6 @@
 import io
 import json
+from random import Random
 
 import pytest
 
@@ -76,3 +77,26 @@ def test_a_person_can_err_undo_and_ask_for_a_hint(monkeypatch, capsys):
     assert "'a1' is illegal: the `for` of the rule 'mark' leaves it out" in printed.err
     assert "hint: " in printed.err
     assert json.loads(printed.out)["moves"] == ["c3", "a3", "a2", "b1", "b2", "c1"]
+
+
+def test_a_kept_machine_answers_as_a_new_one_does_after_moves_and_undoing():
+    ring = modeling.loads("""
+    kind: game
+    players: [a, b]
+    state: {at: {domain: 0..4, start: 0}}
+    moves: {step: {for: "k in (1, 2, 4)", do: at = (at + k) % 5}}
+    end: {when: false, winner: draw}
+    repetition: 2
+    evaluations: {place: at + 1}
+    """)
+    line, random = Line.after(ring), Random(0)
+    for _ in range(60):
+        while line.is_repeated() or (line.moves and random.random() < 0.3):
+            line.undo()
+        kept, new = (
+            agent_named("alphabeta:depth=3", each.rules).choose(Job(each, Budget()))
+            for each in (line, Line.after(ring).extended(line.moves))
+        )
+        assert kept == new
+        line.play(random.randrange(3))
+    assert len(line.rules.idle) == 1
