@@ -12,6 +12,7 @@ from modeling.expressions.meter import Stopped
 from solvers.budget import Budget
 
 _LEAST, _GREATEST = -(2**63), 2**63 - 1
+_SMALL = 2**31  # the product of two such numbers fits in 64 bits
 
 
 class ProtoWriter:
@@ -20,9 +21,12 @@ class ProtoWriter:
         self._budget = budget
         self._mentioned: set[int] = set()
         """The variables that some constraint reads as a number."""
+        self.has_large_numbers = False
+        """Among the bounds and coefficients. CP-SAT's presolve can then overflow, and lose solutions."""
 
     def _variable(self, ranges: Sequence[int]) -> int:
         self._check_budget()
+        self._note_sizes(ranges)
         variables = self.proto.variables
         variables.add().domain.extend(ranges)
         return len(variables) - 1
@@ -41,6 +45,7 @@ class ProtoWriter:
 
     def _linear(self, variables: Sequence[int], coefficients: Sequence[int], ranges: Sequence[int], *when: int) -> None:
         self._mentioned.update(variables)
+        self._note_sizes(coefficients)
         linear = self._constraint(*when).linear
         linear.vars.extend(variables)
         linear.coeffs.extend(coefficients)
@@ -60,6 +65,9 @@ class ProtoWriter:
         expression.vars.append(variable)
         expression.coeffs.append(coefficient)
         return expression
+
+    def _note_sizes(self, numbers: Iterable[int]) -> None:
+        self.has_large_numbers |= max(map(abs, numbers), default=0) > _SMALL
 
     def _check_budget(self) -> None:
         if self._budget.exhausted():

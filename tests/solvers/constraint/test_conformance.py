@@ -123,3 +123,22 @@ def test_the_chosen_backend_is_named_with_the_reason(spec, question, backend):
 def test_a_mismatch_is_refused_before_searching(backend, question, message):
     with pytest.raises(modeling.SpecError, match=message):
         solve("queens8", backend, **question)
+
+
+@pytest.mark.parametrize(
+    ("entry", "count"),
+    [
+        ("{require: 'z > x[1] * 2 ** 32', penalty: 3}", 24),
+        ("implies(x[0] == 1, z > x[1] * 2 ** 32)", 16),
+    ],
+)
+def test_cpsat_loses_no_solution_among_large_numbers(entry, count):
+    model = modeling.loads(f"""
+    kind: constraints
+    variables:
+      x: {{shape: 3, domain: 1..2}}
+      z: {{domain: [-1000000000, 7, 1000000000000]}}
+    constraints:
+      - {entry}
+    """)
+    assert solvers.solve(model, "cpsat", count=True).count == count
