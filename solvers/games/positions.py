@@ -33,7 +33,7 @@ class Positions:
 
     @staticmethod
     def empty(width: int, state_words: int, capacity: int) -> Positions:
-        return Positions(width, np.zeros((capacity, state_words), np.int64), np.zeros(2 * capacity, np.int32))
+        return Positions(width, np.empty((capacity, state_words), np.int64), np.zeros(2 * capacity, np.int32))
 
     def double(self) -> None:
         """The index is filled again by the next kernel that needs it, where that is fast."""

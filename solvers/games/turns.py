@@ -42,12 +42,14 @@ class Turns:
     words: Words
     failed: bool = False
     """A turn had too many positions, or no end."""
+    listed: int = ABSENT
+    """The slot whose turn is in `seen`."""
 
     @staticmethod
     def of(game: Game) -> Turns:
         width = game.state_words
-        ends, first_end = np.zeros((CAPACITY, width), np.int64), np.zeros(game.slots + 1, np.int64)
-        seen, origins = Positions.empty(width, width, CAPACITY), np.zeros((CAPACITY, 2), np.int64)
+        ends, first_end = np.empty((CAPACITY, width), np.int64), np.zeros(game.slots + 1, np.int64)
+        seen, origins = Positions.empty(width, width, CAPACITY), np.empty((CAPACITY, 2), np.int64)
         return Turns(game, seen, origins, ends, first_end, np.zeros(width, np.int64))
 
     def faulted(self) -> bool:
@@ -60,6 +62,7 @@ class Turns:
         if moves == 0 or game.is_chance(at):
             return moves
         seen.clear()
+        self.listed = at
         self.add_children(at, moves, ABSENT)
         count = number = 0
         while number < seen.count and not self.faulted():
@@ -84,8 +87,9 @@ class Turns:
             self.game.unpack(self.ends[int(self.first_end[at]) + move], to)
 
     def route(self, at: int, end: int) -> list[int]:
-        """The single moves that make up one of the turns."""
-        self.moves(at)
+        """The single moves that make up one of the turns that were last listed for the slot."""
+        if self.listed != at:
+            self.moves(at)
         route: list[int] = []
         number = self.seen.find(self.ends[self.first_end[at] + end])
         while number != ABSENT:

@@ -67,9 +67,9 @@ def error(tree: Tree, positions: Words, scores: Floats) -> float:
 def agreement(choice: Choice, positions: Words, answers: Words) -> tuple[float, float]:
     """How often the master's move ranks first, where there is a choice, with ties shared; and Samuel's coefficient.
 
-    That is (L - H) / (L + H), where L and H count the other moves that rank lower and higher.
+    That is the share of the other moves that rank lower, less the share that rank higher.
     """
-    tree, firsts, choices, lower, higher = choice.tree, 0.0, 0, 0, 0
+    tree, firsts, choices, others, lead = choice.tree, 0.0, 0, 0, 0
     for row in range(len(positions)):
         if tree.halted():
             break
@@ -81,5 +81,5 @@ def agreement(choice: Choice, positions: Words, answers: Words) -> tuple[float, 
                 below += int(merit < choice.merits[choice.chosen])
                 above += int(merit > choice.merits[choice.chosen])
             firsts += 0.0 if above > 0 else 1 / (count - below)
-            choices, lower, higher = choices + 1, lower + below, higher + above
-    return firsts / max(choices, 1), (lower - higher) / max(lower + higher, 1)
+            choices, others, lead = choices + 1, others + count - 1, lead + below - above
+    return firsts / max(choices, 1), lead / max(others, 1)
