@@ -21,7 +21,7 @@ class Options(BackendOptions):
     linearization: int | None = Field(default=None, ge=0, le=2)
     """How much goes into the linear relaxation: 0 nothing, 1 linear rows, 2 cuts too. By default it suits the model."""
     presolve: bool = True
-    """Let CP-SAT simplify the model first. It never does where a bound or a coefficient exceeds 2^31."""
+    """Let CP-SAT simplify the model first. It never does where a variable or a sum can reach 2^31."""
 
 
 def run(job: Job, options: Options) -> Outcome:
@@ -46,6 +46,7 @@ def run(job: Job, options: Options) -> Outcome:
         enumerate_all_solutions=enumerating,
         symmetry_level=0 if job.flat.hints else 2,  # breaking a symmetry may cut off the hinted solution
         cp_model_presolve=options.presolve and not translation.has_large_numbers,
+        auto_detect_greater_than_at_least_one_of=not translation.has_large_numbers,
         linearization_level=_linearization(job, workers) if options.linearization is None else options.linearization,
     )
     # When a model has no objective, CP-SAT calls any solution optimal.

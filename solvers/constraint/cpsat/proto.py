@@ -12,7 +12,7 @@ from modeling.expressions.meter import Stopped
 from solvers.budget import Budget
 
 _LEAST, _GREATEST = -(2**63), 2**63 - 1
-_SMALL = 2**31  # the product of two such numbers fits in 64 bits
+_LARGE = 2**31  # CP-SAT 9.15 holds some sums in 32 bits, and multiplies some bounds by coefficients unchecked
 
 
 class ProtoWriter:
@@ -21,12 +21,14 @@ class ProtoWriter:
         self._budget = budget
         self._mentioned: set[int] = set()
         """The variables that some constraint reads as a number."""
+        self._magnitudes: list[int] = []
         self.has_large_numbers = False
-        """Among the bounds and coefficients. CP-SAT's presolve can then overflow, and lose solutions."""
+        """A variable, a linear constraint or a cost is so large that parts of CP-SAT overflow, and lose solutions."""
 
     def _variable(self, ranges: Sequence[int]) -> int:
         self._check_budget()
-        self._note_sizes(ranges)
+        self._magnitudes.append(max(map(abs, ranges), default=0))
+        self._note_size(self._magnitudes[-1])
         variables = self.proto.variables
         variables.add().domain.extend(ranges)
         return len(variables) - 1
@@ -45,7 +47,7 @@ class ProtoWriter:
 
     def _linear(self, variables: Sequence[int], coefficients: Sequence[int], ranges: Sequence[int], *when: int) -> None:
         self._mentioned.update(variables)
-        self._note_sizes(coefficients)
+        self._note_size(sum(abs(c) * self._magnitudes[v] for v, c in zip(variables, coefficients, strict=True)))
         linear = self._constraint(*when).linear
         linear.vars.extend(variables)
         linear.coeffs.extend(coefficients)
@@ -66,8 +68,8 @@ class ProtoWriter:
         expression.coeffs.append(coefficient)
         return expression
 
-    def _note_sizes(self, numbers: Iterable[int]) -> None:
-        self.has_large_numbers |= max(map(abs, numbers), default=0) > _SMALL
+    def _note_size(self, magnitude: int) -> None:
+        self.has_large_numbers |= magnitude >= _LARGE
 
     def _check_budget(self) -> None:
         if self._budget.exhausted():

@@ -78,7 +78,7 @@ class Translation(ProtoWriter):
                         costs[term] += cost * coefficient
         if costs:
             self.proto.objective.vars.extend(list(costs))
-            self._note_sizes(costs.values())
+            self._note_size(max(map(abs, costs.values())))
             self.proto.objective.coeffs.extend(list(costs.values()))
 
     def _choose_one(self, literals: set[int], arcs: set[int] | None) -> None:
