@@ -117,7 +117,7 @@ def test_the_chosen_backend_is_named_with_the_reason(spec, question, backend):
         ("backtracking:inferense=arc", {}, "did you mean 'inference'"),
         ("backtracking:inference=deep", {}, "'forward'"),
         ("cpsat", {"heuristic": "h"}, "is for `kind: search`"),
-        ("cpsat", {"workers": 0}, "from 1 up"),
+        ("cpsat", {"workers": 0}, "from 1 to"),
     ],
 )
 def test_a_mismatch_is_refused_before_searching(backend, question, message):
