@@ -54,5 +54,5 @@ $(VENV)/installed: pyproject.toml | $(BIN)/python
 	touch $@
 
 $(VENV)/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install -q -e ".[dev]" --config-settings editable_mode=compat
+	$(BIN)/pip install -q --no-compile -e ".[dev]" --config-settings editable_mode=compat
 	touch $@ $(VENV)/installed
