@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -168,17 +168,14 @@ class _Kernel:
 
     def run(self, depth: int) -> tuple[float, bool]:
         tree, table, ordering = self.search.tree, self.search.table, self.search.ordering
-        learned = [] if self.twin.is_native else [table.rows, ordering.killers, ordering.history, ordering.wins]
-        saved = [(array, array.copy()) for array in learned]
 
-        def reset(saved: Sequence[tuple[Words, Words]] = saved) -> None:
+        def reset() -> None:
             table.hits = 0
             tree.log.clear()
-            for array, copy in saved:
-                array[:] = copy
 
-        reset(saved=())
-        return self.twin.attempt(self.search, tree.root, depth, -math.inf, math.inf, reset=reset)
+        reset()
+        learned = table.rows, ordering.killers, ordering.history, ordering.wins
+        return self.twin.attempt(self.search, tree.root, depth, -math.inf, math.inf, reset=reset, restore=learned)
 
     def to_the_end(self, table: Table, ordering: Ordering, alpha: float, beta: float) -> tuple[float, bool]:
         search = replace(self.search, table=table, ordering=ordering)

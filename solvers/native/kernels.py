@@ -26,17 +26,15 @@ class KernelError(Exception):
 
 
 class NativeKernel:
-    def __init__(self, function: Callable[..., object], kinds: Sequence[Kind], code: bytes) -> None:
+    def __init__(self, function: Callable[..., object], code: bytes) -> None:
         self._function = function
-        self._kinds = kinds
         self._results = result_kinds(function)
         self._library = objects.Library(code)
         self._entry = _ENTRY_TYPE(self._library.address(ENTRY))
 
-    def __call__(self, *arguments: object) -> Any:
-        frame = Frame(self._kinds, arguments)
+    def __call__(self, frame: Frame) -> Any:
         words = (ctypes.c_int64 * len(self._results))()
-        if self._entry(frame.arguments, words):
+        if self._entry(frame.words, words):
             raise KernelError(f"{self._function.__qualname__} raised an exception in native code")
         frame.copy_back()
         results = tuple(map(scalar, self._results, words))
@@ -54,7 +52,7 @@ def order(function: Callable[..., object], kinds: Sequence[Kind]) -> Future[Nati
 
     def deliver(code: bytes | None) -> None:
         try:
-            kernel.set_result(NativeKernel(function, kinds, code or _compile(function, kinds, key)))
+            kernel.set_result(NativeKernel(function, code or _compile(function, kinds, key)))
         except Exception as error:
             kernel.set_exception(error)
 

@@ -8,13 +8,14 @@ from __future__ import annotations
 import ctypes
 import dataclasses
 import struct
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias, get_args, get_type_hints
 
 import numpy as np
 
 SCALARS = (int, float, bool)
+_FORMATS: dict[type, str] = {int: "q", float: "d", bool: "q"}
 
 
 class ArrayKind(NamedTuple):
@@ -66,57 +67,88 @@ def _kind(value: Any, hint: Any) -> Kind:
     if not _is_bundle(value):
         raise PlainOnly
     cls: Any = type(value)
-    fields = []
-    for name, hint, is_required in _public_fields(cls):
+    plan, parts = _plan(cls), []
+    for name, is_required in plan.parts:
         held = getattr(value, name)
         if is_required or isinstance(held, np.ndarray) or _is_bundle(held):
-            fields.append((name, _kind(held, hint)))
-    return BundleKind(cls, tuple(fields))
+            parts.append((name, _kind(held, None)))
+    return BundleKind(cls, (*plan.scalars, *parts))
 
 
 def _is_bundle(value: object) -> bool:
     return hasattr(type(value), "__dataclass_fields__")
 
 
+class _Plan(NamedTuple):
+    """The public fields of a class. Its scalars are the same in every bundle, so they come first, packed as one."""
+
+    scalars: list[tuple[str, type]]
+    packing: struct.Struct
+    parts: list[tuple[str, bool]]
+    """Each with whether its annotation promises something that native code can see."""
+
+
 @cache
-def _public_fields(cls: Any) -> list[tuple[str, Any, bool]]:
-    """Each with its annotation, and whether that promises something that native code can see."""
+def _plan(cls: Any) -> _Plan:
     fields = [(field.name, hints(cls)[field.name]) for field in dataclasses.fields(cls) if field.name[0] != "_"]
-    return [(name, hint, hint in SCALARS or getattr(hint, "_is_protocol", False)) for name, hint in fields]
+    scalars = [(name, hint) for name, hint in fields if hint in SCALARS]
+    parts = [(name, getattr(hint, "_is_protocol", False)) for name, hint in fields if hint not in SCALARS]
+    return _Plan(scalars, struct.Struct("".join(_FORMATS[hint] for _, hint in scalars)), parts)
 
 
 class Frame:
-    """The words of one call. A bundle that is reached by two paths is laid out once."""
+    """The words of a call. A bundle that is reached by two paths is laid out once."""
 
     def __init__(self, kinds: Sequence[Kind], arguments: Sequence[object]) -> None:
-        self._blocks: dict[int, tuple[Any, BundleKind, Any]] = {}
-        self.arguments = self._block(zip(kinds, arguments, strict=True))
+        self._kinds, self._arguments = kinds, arguments
+        self._blocks: dict[int, tuple[Any, Any]] = {}
+        self._parts: list[tuple[object, str, object]] = []
+        self.words = _block(b"".join(map(self._words, kinds, arguments)))
+
+    def refill(self, arguments: Sequence[object]) -> bool:
+        """Get ready for another call, if only scalars have changed. That is quicker than making a new frame."""
+        pairs = zip(self._kinds, self._arguments, arguments, strict=True)
+        if any(old is not new and not isinstance(kind, type) for kind, old, new in pairs):
+            return False
+        if any(getattr(bundle, name) is not part for bundle, name, part in self._parts):
+            return False
+        for bundle, block in self._blocks.values():
+            if not is_frozen(bundle):
+                _plan(bundle.__class__).packing.pack_into(block, 0, *_scalars(bundle))
+        self.words = _block(b"".join(map(self._words, self._kinds, arguments)))
+        return True
 
     def copy_back(self) -> None:
-        for bundle, kind, block in self._blocks.values():
-            if not is_frozen(kind.cls):
-                at = 0
-                for name, field in kind.fields:
-                    if isinstance(field, type):
-                        setattr(bundle, name, scalar(field, block[at]))
-                    at += width(field)
+        for bundle, block in self._blocks.values():
+            if not is_frozen(bundle):
+                plan = _plan(bundle.__class__)
+                for (name, kind), number in zip(plan.scalars, plan.packing.unpack_from(block), strict=True):
+                    setattr(bundle, name, kind(number))
 
-    def _block(self, items: Iterable[tuple[Kind, Any]]) -> Any:
-        words: list[int] = []
-        for kind, value in items:
-            if isinstance(kind, ArrayKind):
-                if not value.flags.c_contiguous:
-                    raise TypeError("a kernel's arrays must be C-contiguous")
-                words += value.ctypes.data, *value.shape
-            elif isinstance(kind, BundleKind):
-                if id(value) not in self._blocks:
-                    fields = [(field, getattr(value, name)) for name, field in kind.fields]
-                    self._blocks[id(value)] = value, kind, self._block(fields)
-                words.append(ctypes.addressof(self._blocks[id(value)][2]))
-            else:
-                words.append(struct.unpack("q", struct.pack("d", value))[0] if kind is float else int(value))
-        # struct refuses an integer that does not fit, where ctypes would wrap it.
-        return (ctypes.c_int64 * len(words)).from_buffer_copy(struct.pack(f"{len(words)}q", *words))
+    def _words(self, kind: Kind, value: Any) -> bytes:
+        """`struct` refuses an integer that does not fit, where ctypes would wrap it."""
+        if isinstance(kind, ArrayKind):
+            if not value.flags.c_contiguous:
+                raise TypeError("a kernel's arrays must be C-contiguous")
+            return struct.pack("q" * (1 + kind.dimensions), value.ctypes.data, *value.shape)
+        if not isinstance(kind, BundleKind):
+            return struct.pack(_FORMATS[kind], kind(value))
+        if id(value) not in self._blocks:
+            scalars, packing, parts = _plan(kind.cls)
+            words = packing.pack(*_scalars(value))
+            for name, field in kind.fields[len(scalars) :]:
+                words += self._words(field, getattr(value, name))
+            self._blocks[id(value)] = value, _block(words)
+            self._parts += [(value, name, getattr(value, name)) for name, _ in parts]
+        return struct.pack("q", ctypes.addressof(self._blocks[id(value)][1]))
+
+
+def _scalars(bundle: Any) -> list[Any]:
+    return [kind(getattr(bundle, name)) for name, kind in _plan(bundle.__class__).scalars]
+
+
+def _block(words: bytes) -> Any:
+    return (ctypes.c_int64 * (len(words) // 8)).from_buffer_copy(words)
 
 
 def scalar(kind: type, word: int) -> Any:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, TypeVarTuple
 
 from solvers.budget import Budget
-from solvers.native.layout import Kind, PlainOnly, kinds_of
+from solvers.native.layout import Frame, Kind, PlainOnly, kinds_of
+from solvers.native.primitives import Array
 
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
@@ -52,6 +53,8 @@ class Twin(Generic[*Arguments, Result]):
         self._patience = patience
         self.is_native = False
         """Whether the last call ran as machine code."""
+        self._again: tuple[Callable[[Frame], Result], Frame] | None = None
+        """The last native attempt. Deepening makes many short ones on the same bundles."""
 
     def step(self, *arguments: *Arguments) -> Result:
         """Call a kernel that returns often, without ever waiting for the compiler."""
@@ -60,13 +63,17 @@ class Twin(Generic[*Arguments, Result]):
             return self._natively(history, arguments)
         return self._plainly(history, arguments)
 
-    def attempt(self, *arguments: *Arguments, reset: Callable[[], object] = lambda: None) -> Result:
-        """Call plainly and, if patience runs out on the way, `reset` and start again natively."""
-        history = self._history(arguments)
+    def attempt(
+        self, *arguments: *Arguments, reset: Callable[[], object] = lambda: None, restore: Sequence[Array] = ()
+    ) -> Result:
+        """Call plainly and, if patience runs out on the way, `reset`, `restore` the arrays and go again natively."""
+        if self._again and self._again[1].refill(arguments):
+            return self._again[0](self._again[1])
+        self._again, history = None, self._history(arguments)
         if not history:
             return self._plainly(history, arguments)
         if forced() != "native" and not self._is_due(history):
-            pulse = self._budget.pulse
+            pulse, saved = self._budget.pulse, [array.copy() for array in restore]
             before = pulse.nodes()
             with self._budget.node_limit(self._patience - history.plain_nodes):
                 result = self._plainly(history, arguments)
@@ -75,7 +82,9 @@ class Twin(Generic[*Arguments, Result]):
                 return result
             pulse.add(before - pulse.nodes())
             reset()
-        return self._natively(history, arguments)
+            for array, copy in zip(restore, saved, strict=True):
+                array[:] = copy
+        return self._natively(history, arguments, keeps_frame=True)
 
     def native(self, *arguments: *Arguments) -> Result:
         """Call natively, waiting for the compiler unless the budget runs out first."""
@@ -111,7 +120,7 @@ class Twin(Generic[*Arguments, Result]):
             history.plain_nodes += self._budget.pulse.nodes() - before
         return result
 
-    def _natively(self, history: _History, arguments: tuple[*Arguments]) -> Result:
+    def _natively(self, history: _History, arguments: tuple[*Arguments], keeps_frame: bool = False) -> Result:
         order = self._order(history)
         if not order.done():
             with self._budget.compiling():
@@ -120,5 +129,7 @@ class Twin(Generic[*Arguments, Result]):
         if not order.done():
             return self._plainly(history, arguments)
         self.is_native = True
-        result: Result = order.result()(*arguments)
-        return result
+        kernel: Callable[[Frame], Result] = order.result()
+        frame = Frame(history.kinds, arguments)
+        self._again = (kernel, frame) if keeps_frame else None  # a frame keeps outgrown arrays alive
+        return kernel(frame)

@@ -35,9 +35,9 @@ _LEAST_ROOM = 1024
 @dataclass(frozen=True)
 class NativeFormula:
     size: int
-    context: int
     value_at: int
     fill_at: int
+    context: int
     _machine: object
 
     def value(self, at: int) -> float:
@@ -115,9 +115,7 @@ class NativeMachine:
             return [self.read(last)]
 
     def formula(self, node: Node) -> NativeFormula:
-        library = _formula_library(self._model, node)
-        size = call_int(library.address("size"))
-        return NativeFormula(size, self.context, library.address("value"), library.address("fill"), self)
+        return NativeFormula(*_formula_code(self._model, node), self.context, self)
 
 
 @dataclass(frozen=True)
@@ -193,7 +191,7 @@ def _machine(cls: type[Native], model: GameModel | SearchModel, slots: int, esti
     given = {
         **{"slots": slots, "key_words": packing.key_words, "state_words": packing.state_words},
         **{"cells": cells, "context": address_of(cells), "_model": model, "_packing": packing, "_memory": memory},
-        "estimate_at": _formula_library(model, estimate).address("value") if estimate else library.address("zero"),
+        "estimate_at": _formula_code(model, estimate)[1] if estimate else library.address("zero"),
     }
     addresses = {f.name: library.address(f.name.removesuffix("_at")) for f in fields(cls) if f.name not in given}
     machine = cls(**given, **addresses)  # type: ignore[arg-type]
@@ -207,9 +205,11 @@ def _packing(model: GameModel | SearchModel) -> Packing:
 
 
 @lru_cache(maxsize=32)  # an agent asks at every move
-def _formula_library(model: GameModel | SearchModel, node: Node) -> objects.Library:
+def _formula_code(model: GameModel | SearchModel, node: Node) -> tuple[int, int, int]:
+    """How many numbers the formula gives, and the addresses of its `value` and its `fill`."""
     key = f"formula {_compiler_digest()} {model.digest} {list(map(_own_parts, walk(node)))}"
-    return objects.load(key, lambda: lowered(model).formula(node))
+    library = objects.load(key, lambda: lowered(model).formula(node))
+    return call_int(library.address("size")), library.address("value"), library.address("fill")
 
 
 def _own_parts(tree: Tree) -> object:

@@ -7,7 +7,6 @@ vector operation gathers the same bit of up to 64 codes. A variable that would t
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -75,6 +74,7 @@ class Packing:
         for name in sorted(model.hidden):
             self._add(name)
         self.state_words = len(self._used)
+        self._lowest = {name: [kind.low for kind in self._kinds(name)] for name in ["", *model.state]}
         self._recent: tuple[tuple[Position, Words], ...] = ()
         """In a game, the position that one machine has just given is loaded into several others."""
 
@@ -131,20 +131,21 @@ class Packing:
         return packed
 
     def position_of(self, words: Words) -> Position:
-        codes = {name: [kind.low for kind in self._kinds(name)] for name in ["", *self._model.state]}
+        codes = {name: lowest[:] for name, lowest in self._lowest.items()}
         for field in self._fields:
             bits = int(words[field.word]) >> field.shift & (1 << field.width) - 1
             if field.plane is None:
                 codes[field.name][field.first] += bits
             else:
-                for at in range(field.width):
-                    codes[field.name][field.first + at] += (bits >> at & 1) << field.plane
+                while bits:
+                    at = bits.bit_length() - 1
+                    codes[field.name][field.first + at] += 1 << field.plane
+                    bits ^= 1 << at
         for name, first in self._copied.items():
             codes[name] = list(self._bytes(name).unpack_from(words.data, 8 * first))
         values = []
         for name, declaration in self._model.state.items():
-            stream, members = iter(codes[name]), declaration.domain
-            elements = [_decoded(self._elements[name], stream) for _ in range(declaration.size)]
+            elements, members = _decoded(self._elements[name], codes[name]), declaration.domain
             if not isinstance(members.values, range):  # so that 1 comes back as `true`
                 elements = [members.values[members.positions[element]] for element in elements]
             values.append(declaration.shaped(elements))
@@ -205,10 +206,18 @@ def _encoded(kind: Type, element: Value) -> list[int]:
     return [kind.options.index(element) if isinstance(kind, Choices) else int(element)]
 
 
-def _decoded(kind: Type, codes: Iterator[int]) -> Value:
+def _decoded(kind: Type, codes: list[int]) -> list[Value]:
+    """The elements whose codes follow one another."""
     if isinstance(kind, Tuples):
-        return Cell(_decoded(item, codes) for item in kind.items)
-    return kind.options[next(codes)] if isinstance(kind, Choices) else next(codes)
+        stride, parts, first = len(_codes(kind)), [], 0
+        for item in kind.items:
+            size = len(_codes(item))
+            parts.append(
+                _decoded(item, [each for at in range(first, len(codes), stride) for each in codes[at : at + size]])
+            )
+            first += size
+        return list(map(Cell, zip(*parts, strict=True)))
+    return [kind.options[each] for each in codes] if isinstance(kind, Choices) else list(codes)
 
 
 def _gathered(field: _Field, address: str) -> str:

@@ -85,6 +85,29 @@ def test_an_attempt_starts_again_natively_only_when_it_is_large():
     assert budget.compile_seconds > 0
 
 
+def test_an_attempt_that_is_given_up_restores_its_arrays():
+    budget, calls = Budget(), np.array([5])
+    assert Twin(leaves, budget, patience=100).attempt(budget.pulse, 10, calls, restore=[calls]) == 1024
+    assert calls[0] == 5 + 2047
+
+
+def test_later_attempts_see_what_has_changed_in_between():
+    twin, plain, native = Twin(wander, Budget(), patience=0), walk_of(Disc(2.0)), walk_of(Disc(2.0))
+    changes = [
+        lambda walk: None,
+        lambda walk: setattr(walk, "at", 3),
+        lambda walk: setattr(walk, "visits", np.ones(7, np.uint8)),
+        lambda walk: setattr(walk, "shape", Square(3)),
+        lambda walk: setattr(walk.random, "state", 9),
+    ]
+    for steps, change in enumerate(changes, 10):
+        change(plain)
+        change(native)
+        assert twin.attempt(native, native.random, steps) == wander(plain, plain.random, steps)
+        assert twin.is_native
+        assert facts(native) == facts(plain)
+
+
 def test_an_ordinary_object_keeps_the_call_plain():
     class Blob:
         def area(self, scale=1.0):
