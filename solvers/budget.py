@@ -62,8 +62,8 @@ class Budget:
         """Whether compiling uses up `seconds`."""
         self.compile_seconds = 0.0
         self.activity = "searching"
-        self.note = ""
-        """The best so far, in a few words, for the progress bar."""
+        self.note: str | Callable[[], str] = ""
+        """The best so far, in a few words, for the progress bar. A function is called only if the bar is shown."""
         self.fraction: float | None = None
         """How much of the work is done, where the backend can tell."""
         self._started = time.perf_counter()

@@ -31,7 +31,8 @@ class ProgressBar:
             b.elapsed() / b.seconds for b in (budget, part) if b.seconds
         ]
         nodes = f"{part.pulse.nodes():,} nodes" if part.pulse.nodes() else ""
-        facts = [f"{budget.elapsed():.0f} s", nodes, *dict.fromkeys([budget.note, part.note])]
+        notes = [note() if callable(note) else note for note in (budget.note, part.note)]
+        facts = [f"{budget.elapsed():.0f} s", nodes, *dict.fromkeys(notes)]
         task = self._bar.tasks[0]
         task.description, task.fields["facts"] = part.activity, ", ".join(filter(None, facts))
         task.completed = budget.fraction or max(shares)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Any
 
 from modeling.constraints.checker import Checker, Verdict
 from modeling.constraints.flat import Ints
 from modeling.constraints.model import Assignment, ConstraintModel
 from modeling.constraints.symmetry import Generator, orbit
+from modeling.errors import SpecError
 from modeling.expressions.meter import METER, Stopped
 from modeling.expressions.values import spelled, to_json
 from solvers.result import Solution
@@ -42,9 +44,15 @@ class Findings:
         if len(rows):
             self.best = tuple(rows[-1].tolist())
             if self.model.optimises:
-                with METER.stopping_when(None):
-                    self.budget.note = f"best {spelled(self._checker.objective(self.model.assignment(self.best)))}"
+                self.budget.note = cache(partial(self._progress, self.best))
         return self.model.optimises
+
+    def _progress(self, codes: Sequence[int]) -> str:
+        """It runs in the bar's thread, so it has a checker of its own. The final check reports any fault."""
+        try:
+            return f"best {spelled(Checker(self.model).objective(self.model.assignment(codes)))}"
+        except SpecError:
+            return ""
 
     def take(self, rows: Ints) -> bool:
         if self.question.unique and self.generators:

@@ -102,15 +102,20 @@ def test_a_message_that_cannot_be_written_keeps_its_status():
         assert process.wait() == 2
 
 
-def test_long_work_shows_progress_on_a_terminal_but_not_in_the_json():
+@pytest.mark.parametrize(
+    ("command", "fact"),
+    [([*ENDLESS, "--count"], b" nodes"), ([*SOLVE, "golomb", "-p", "n=14", "--backend", "cpsat"], b"best ")],
+)
+def test_long_work_shows_progress_on_a_terminal_but_not_in_the_json(command, fact):
     screen, terminal = os.openpty()
-    with started([*ENDLESS, "--count", "--json"], stderr=terminal) as process:
+    with started([*command, "--json"], stderr=terminal) as process:
         os.close(terminal)
         shown = b""
-        while b" nodes" not in shown:
+        while fact not in shown:
             shown += os.read(screen, 1024)
         process.send_signal(signal.SIGINT)
-        assert json.load(process.stdout)["complete"] is False
+        assert json.load(process.stdout)["status"] in ("solved", "unknown")
+        assert process.wait() == 130
     os.close(screen)
 
 
