@@ -111,10 +111,7 @@ class Translation(ProtoWriter):
             case flat.Extremum(inputs, is_largest):
                 self._function(self._constraint().lin_max, target, inputs, 1 if is_largest else -1)
             case flat.Element(inputs):
-                element = self._constraint().element
-                self._term(element.linear_index, inputs[0])
-                self._term(element.linear_target, target)
-                self._terms(element.exprs, inputs[1:])
+                self._element(target, inputs[0], inputs[1:])
             case flat.Lookup((key,), table):
                 literals = self._enumerate(key, self.model.domain(key))
                 least = min(table[value,] for value in literals)
@@ -169,6 +166,11 @@ class Translation(ProtoWriter):
                 self._term(cumulative.capacity, capacity)
             case _:
                 assert_never(constraint)
+
+    def _element(self, target: int, index: int, items: Sequence[int]) -> None:
+        """Spelled out, since 9.15's presolve may drop its own `element` once it finds the target tied to an item."""
+        for position, literal in self._enumerate(index, self.model.domain(index)).items():
+            self._linear([target, items[position]], [1, -1], allowed("==", 0), literal)
 
     def _quotient(self, target: int, dividend: int, divisor: int) -> None:
         least, greatest = self._bounds(dividend)

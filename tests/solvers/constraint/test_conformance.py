@@ -142,3 +142,16 @@ def test_cpsat_loses_no_solution_among_large_numbers(entry, count):
       - {entry}
     """)
     assert solvers.solve(model, "cpsat", count=True).count == count
+
+
+def test_cpsat_keeps_a_choice_whose_result_is_tied_to_one_of_its_items():
+    model = modeling.loads("""
+    kind: constraints
+    variables:
+      a: {domain: -1..2}
+      b: {domain: 0..2}
+      i: {domain: 0..2}
+    constraints:
+      - (1 if i == 1 else a) == a - 1
+    """)
+    assert solvers.solve(model, "cpsat", count=True).count == 3
