@@ -27,7 +27,7 @@ from modeling.expressions.nodes import (
     Variable,
     located,
 )
-from modeling.expressions.values import Value, flattened, gathered, is_array, items_of
+from modeling.expressions.values import Value, describe, flattened, gathered, is_array, items_of
 
 Names: TypeAlias = dict[str, Value]
 State: TypeAlias = MutableMapping[str, Value]
@@ -178,6 +178,11 @@ class Evaluator:
                 node, lambda *bounds: _metered(sequences.span(*bounds)), list(map(self.compile, node.arguments))
             )
         return applied(node, lambda value: _metered(items_of(value)), [self.compile(node)])
+
+    def unpacked(self, value: Value, count: int) -> Sequence[Value]:
+        if not isinstance(value, (tuple, str, dict)) or len(value) != count:
+            raise SpecError(f"cannot unpack {describe(value)} into {count} names")
+        return items_of(value)
 
     def foresight(self, clauses: Sequence[Clause]) -> Run | None:
         """Refuses, before they start, nested loops whose fixed lengths already multiply past the limit."""

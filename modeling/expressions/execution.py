@@ -22,7 +22,7 @@ from modeling.expressions.nodes import (
     Unpack,
     located,
 )
-from modeling.expressions.values import Value, describe, items_of
+from modeling.expressions.values import Value
 
 if TYPE_CHECKING:
     from modeling.expressions.evaluator import Evaluator, Names, Run, State
@@ -109,9 +109,11 @@ def _unpacker(evaluator: Evaluator, target: Unpack) -> Assigner:
     stores = [assigner(evaluator, part) for part in target.targets]
 
     def run(names: Names, state: State, value: Value) -> None:
-        if not isinstance(value, (tuple, str, dict)) or len(value) != len(stores):
-            raise located(SpecError(f"cannot unpack {describe(value)} into {len(stores)} names"), target, names)
-        for store, part in zip(stores, items_of(value), strict=True):
+        try:
+            parts = evaluator.unpacked(value, len(stores))
+        except SpecError as error:
+            raise located(error, target, names) from None
+        for store, part in zip(stores, parts, strict=True):
             store(names, state, part)
 
     return run

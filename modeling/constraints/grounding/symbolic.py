@@ -209,6 +209,9 @@ class Symbolic(Evaluator):
         METER.charge(len(items))
         return METER.paced(items) if isinstance(value, Filtered) else zip(repeat(True), METER.paced(items))
 
+    def unpacked(self, value: Value, count: int) -> Sequence[Value]:
+        return [NOTHING] * count if value is NOTHING else super().unpacked(value, count)
+
     def guarded_bindings(self, clauses: Sequence[Clause]) -> GuardedLoop:
         """Like `bindings`, but each comes with the conditions on which it is made."""
         if not clauses:

@@ -95,6 +95,21 @@ def test_values_that_only_decisions_make_undefined_are_no_error(constraint, coun
 
 
 @pytest.mark.parametrize(
+    "body",
+    [
+        "a, b = x[v], x[0]\nreturn a + b",
+        "(a, b), c = (x[:2], x[1:])[v], 1\nreturn a + b + c",
+        "row = x\nrow[0], row[v] = row[v], row[0]\nreturn row[0]",
+        "for a, b in ((x[:2],), (x[1:],))[v]:\n  return a + b\nreturn 0",
+        "return sum(a + b for a, b in ((x[:2],), (x[1:],))[v])",
+    ],
+)
+def test_what_no_assignment_defines_can_be_unpacked(body):
+    model = model_of("x[0] == 1 or f(x[1] + 3) >= 0", more=f"define: {json.dumps({'f(v)': body + chr(10)})}")
+    assert len(flat_models.solutions(ground(model, GLOBALS))) == len(brute_force(model)) == 9
+
+
+@pytest.mark.parametrize(
     ("constraint", "message"),
     [
         ("x[0] * 2 ** 32 * 2 ** 32 >= 1", "64 bits"),
