@@ -20,11 +20,14 @@ from modeling.constraints.grounding.terms import (
     Term,
     all_of,
     any_of,
+    has_open_shape,
     is_plain,
+    may_be_sequence,
     negation,
 )
+from modeling.errors import SpecError
 from modeling.expressions import arithmetic, grids, indexing
-from modeling.expressions.values import Value, depth_of, items_of, keys_of, like
+from modeling.expressions.values import Value, depth_of, is_array, items_of, keys_of, like
 
 
 def index(encoder: Encoder, base: Value, *written: Value) -> Value:
@@ -63,10 +66,18 @@ def _extremes(row: Value) -> list[int]:
 
 def replaced(encoder: Encoder, base: Value, written: Sequence[Value], value: Value) -> Value:
     keys = indexing.spread(written)
-    if isinstance(value, Filtered):
-        value = _of_known_length(encoder, value, len(items_of(index(encoder, base, *keys))))
-    if all(map(is_plain, keys)):
+    if isinstance(value, Filtered) and not has_open_shape(tuple(keys)):
+        old = index(encoder, base, *keys)
+        if is_array(old) and depth_of(old) == depth_of(tuple(item for _, item in value.items)):
+            value = _of_known_length(encoder, value, len(old))
+    if has_open_shape(value):
+        raise SpecError("decisions settle the shape of this value, so it can only replace a row of as many items")
+    if all(map(is_plain, keys)) and not has_open_shape(index(encoder, base, *keys)):
         return indexing.replaced(base, keys, value)
+    if isinstance(value, tuple) and has_open_shape(base):
+        raise SpecError("decisions settle the shape of what this assigns to, so it can only take a single value")
+    if has_open_shape((base, *keys)):
+        return tabulated(encoder, lambda old, *at: indexing.replaced(old, indexing.spread(at), value), base, *written)
     if any(isinstance(key, slice) for key in keys) or not isinstance(base, tuple):
         return tabulated(encoder, lambda *plain: indexing.replaced(base, plain, value), *keys)
     encoder.undefined_when(negation(inside(encoder, base, tuple(keys))))
@@ -99,7 +110,7 @@ def _of_known_length(encoder: Encoder, sequence: Filtered, length: int) -> tuple
 
 def inside(encoder: Encoder, array: Value, cell: Value) -> Condition:
     keys = cell if isinstance(cell, tuple) else (cell,)
-    if isinstance(array, Term):
+    if isinstance(array, Term) or may_be_sequence(cell):
         raise NoEncoding
     found: Condition = tabulated(encoder, lambda *plain: grids.inside(array, plain), *_narrowed(encoder, [array], keys))
     return truth(encoder, found)
@@ -108,6 +119,8 @@ def inside(encoder: Encoder, array: Value, cell: Value) -> Condition:
 def find(encoder: Encoder, array: Value, sought: Value) -> Value:
     if not isinstance(array, tuple) or (is_plain(array) and _has_few_values(encoder, sought, 2 * len(array))):
         raise NoEncoding  # a table is smaller than a chain of comparisons, and propagates better
+    if has_open_shape((array, sought)):
+        raise NoEncoding
     places = grids.cells(array, depth_of(sought))
     matches = [same(encoder, item, sought) for item in arithmetic.candidates(array, sought)]
     encoder.undefined_when(negation(any_of(matches)))
@@ -125,7 +138,7 @@ def _has_few_values(encoder: Encoder, value: Value, most: int) -> bool:
 
 
 def line(encoder: Encoder, array: Value, sought: Value, length: Value) -> Condition:
-    if isinstance(array, Term) or isinstance(length, Term):
+    if isinstance(array, Term) or isinstance(length, Term) or has_open_shape(array):
         raise NoEncoding
     holds = {cell: same(encoder, item, sought) for cell, item in grids.by_position(items_of(array))}
     return any_of(all_of(holds[cell] for cell in run) for run in grids.runs(holds, length))

@@ -14,9 +14,9 @@ from modeling.constraints.grounding.terms import (
     NoEncoding,
     Term,
     as_term,
+    has_open_shape,
     is_plain,
     negation,
-    terms_in,
 )
 from modeling.expressions import arithmetic
 from modeling.expressions.functions import FUNCTIONS, Function
@@ -74,7 +74,7 @@ _ENCODINGS: dict[str, Callable[..., Value]] = {
     **{name: getattr(scheduling, name, None) or getattr(global_constraints, name) for name in GLOBALS},
 }
 _CONTAINERS = frozenset(["sequence", "slice"])
-_REARRANGING = frozenset(["len", "cells", "enumerate", "zip", "reversed", "concat", "field", "mapping"])
+_REARRANGING = frozenset(["len", "enumerate", "zip", "reversed", "concat", "field", "mapping"])
 """These do not look at the items of a sequence, so terms among them do not matter."""
 
 
@@ -116,7 +116,7 @@ def _is_no_term(*operands: Value) -> bool:
 
 
 def _has_fixed_shape(array: Value, *others: Value) -> bool:
-    return not any(isinstance(term, Filtered) for term in terms_in(array)) and _is_no_term(array) and is_plain(others)
+    return not has_open_shape(array) and _is_no_term(array) and is_plain(others)
 
 
 def _only_shape_matters(array: Value, cell: Value) -> bool:
@@ -125,7 +125,7 @@ def _only_shape_matters(array: Value, cell: Value) -> bool:
 
 _TESTS: dict[str, Callable[..., bool]] = {
     **dict.fromkeys(_REARRANGING, _is_no_term),
-    **dict.fromkeys(["flatten", "reshape"], _has_fixed_shape),
+    **dict.fromkeys(["flatten", "reshape", "cells"], _has_fixed_shape),
     **dict.fromkeys(["inside", "square"], _only_shape_matters),
 }
 """When the plain function will do. For all others, that is when the operands hold no terms."""

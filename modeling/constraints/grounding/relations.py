@@ -20,7 +20,9 @@ from modeling.constraints.grounding.terms import (
     Term,
     all_of,
     any_of,
+    has_open_shape,
     is_plain,
+    may_be_sequence,
     negation,
 )
 from modeling.expressions import arithmetic
@@ -113,7 +115,7 @@ def leaves(value: Value, depth: int = 0) -> Iterator[tuple[Condition, Value]]:
     if isinstance(value, Choice):
         raise NoEncoding
     for present, item in present_items(value):
-        if isinstance(item, Filtered) or (depth_of(item) > depth if depth else is_array(item)):
+        if may_be_sequence(item) or (depth_of(item) > depth if depth else is_array(item)):
             yield from ((all_of([present, inner]), leaf) for inner, leaf in leaves(item, depth))
         else:
             yield present, item
@@ -122,14 +124,16 @@ def leaves(value: Value, depth: int = 0) -> Iterator[tuple[Condition, Value]]:
 def fixed_leaves(value: Value) -> list[Value]:
     """The flattened items of a sequence whose length is known."""
     items = None if isinstance(value, Term) else list(flattened(value))
-    if items is None or any(isinstance(item, Filtered) for item in items):
+    if items is None or any(map(may_be_sequence, items)):
         raise NoEncoding
     return items
 
 
 def _matches(encoder: Encoder, collection: Value, sought: Value) -> list[Condition]:
-    if isinstance(sought, Filtered):
+    if has_open_shape(sought):
         raise NoEncoding
+    if isinstance(sought, tuple) and any(has_open_shape(item) for _, item in present_items(collection)):
+        raise NoEncoding  # how far the collection is opened depends on its depth
     pairs = ((present, same(encoder, item, sought)) for present, item in leaves(collection, depth_of(sought)))
     return [match if present is True else all_of([present, match]) for present, match in pairs]
 

@@ -154,5 +154,17 @@ def terms_in(value: Value) -> Iterator[Term]:
                 yield from terms_in(part)
 
 
+def may_be_sequence(value: Value) -> bool:
+    """Whether it is a term that stands for a sequence under some assignment."""
+    if isinstance(value, Choice):
+        return any(isinstance(meaning, tuple) for meaning in value.values.values())
+    return isinstance(value, Filtered)
+
+
+def has_open_shape(value: Value) -> bool:
+    """Whether decisions settle how it is nested, or how long a sequence in it is."""
+    return any(map(may_be_sequence, terms_in(value)))
+
+
 def is_plain(value: Value) -> bool:
     return type(value) in (int, str) or (not isinstance(value, Term) and next(terms_in(value), None) is None)

@@ -147,6 +147,32 @@ def test_unique_and_find_on_variables(constraint, count):
     assert len(flat_models.solutions(ground(model, GLOBALS))) == len(brute_force(model)) == count
 
 
+@pytest.mark.parametrize(
+    ("constraint", "count"),
+    [
+        ("count(((0, 1), (1, 0)), (1, (0, 1))[x[0]]) > 0", 18),
+        ("count(((1, (1, 1))[x[0]], 1), 1) == 3", 9),
+        ("find(((), (1,)), [v for v in x if v]) == 1", 3),
+        ("find(((), (1,)), ((), (1,))[x[0]]) == x[0]", 18),
+        ("(1, 2) in [[v for v in x if v]]", 3),
+        ("inside(((0, 1), (1, 0)), [v for v in x[1:] if v])", 12),
+        ("sum(put([[v for v in x if v]], 0, 1)) == 2", 12),
+        ("put(((0, 0), (0, 0)), [v for v in x[1:] if v], 1)[1, 0] == 1", 9),
+        ("len(cells([[v for v in x if v]])) == 2", 12),
+        ("line([[v for v in x if v]], 1, 2)", 6),
+    ],
+)
+def test_sequences_whose_shape_decisions_settle(constraint, count):
+    model = model_of(json.dumps(constraint), more='define: {"put(a, k, v)": "a[k] = v\\nreturn a\\n"}')
+    assert len(flat_models.solutions(ground(model, GLOBALS))) == len(brute_force(model)) == count
+
+
+def test_a_sequence_of_open_length_cannot_replace_one_item():
+    define = 'define: {"put(a, k, v)": "a[k] = v\\nreturn a\\n"}'
+    with pytest.raises(modeling.SpecError, match="shape of this value"):
+        ground(model_of("len(put(x, 0, [v for v in x if v])) == 3", more=define), GLOBALS)
+
+
 def test_counting_the_values_in_use_needs_no_table_of_cases():
     flat = ground(model_of("len(unique(x)) == 3", "x: {shape: 20, domain: 1..8}"), GLOBALS)
     assert flat_models.is_solution(flat, [1, 5] + [8] * 18)
