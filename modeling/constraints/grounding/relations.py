@@ -105,6 +105,8 @@ def _related(encoder: Encoder, a: Affine, relation: str, b: Affine) -> Condition
 
 def present_items(value: Value) -> list[tuple[Condition, Value]]:
     """What a loop over the value sees, each item with the condition on which it is there."""
+    if isinstance(value, Choice):
+        raise NoEncoding
     if isinstance(value, Filtered):
         return list(value.items)
     return [(True, item) for item in items_of(value)]
@@ -112,8 +114,6 @@ def present_items(value: Value) -> list[tuple[Condition, Value]]:
 
 def leaves(value: Value, depth: int = 0) -> Iterator[tuple[Condition, Value]]:
     """The items with arrays flattened, or opened only down to sequences of this depth."""
-    if isinstance(value, Choice):
-        raise NoEncoding
     for present, item in present_items(value):
         if may_be_sequence(item) or (depth_of(item) > depth if depth else is_array(item)):
             yield from ((all_of([present, inner]), leaf) for inner, leaf in leaves(item, depth))
@@ -159,8 +159,6 @@ def length(encoder: Encoder, value: Value) -> Value:
 
 def unique(encoder: Encoder, value: Value) -> Filtered:
     """An item stays if no earlier one equals it."""
-    if isinstance(value, Choice):
-        raise NoEncoding
     items, kept = present_items(value), []
     for at, (present, item) in enumerate(items):
         repeats = any_of(all_of([there, same(encoder, earlier, item)]) for there, earlier in items[:at])

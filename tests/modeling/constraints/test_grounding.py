@@ -160,6 +160,10 @@ def test_unique_and_find_on_variables(constraint, count):
         ("put(((0, 0), (0, 0)), [v for v in x[1:] if v], 1)[1, 0] == 1", 9),
         ("len(cells([[v for v in x if v]])) == 2", 12),
         ("line([[v for v in x if v]], 1, 2)", 6),
+        ("(1, 2) in ({'a': 1}, ((1, 2),))[x[0]]", 9),
+        ("count(('ab', 'cd')[x[0]], (1, 2)) == 0", 18),
+        ("reversed(('ab', 'cd')[x[0]])[0] == 'b'", 9),
+        ("len(concat(('ab', 'cde')[x[0]], (1,))) == 4", 9),
     ],
 )
 def test_sequences_whose_shape_decisions_settle(constraint, count):
