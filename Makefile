@@ -50,9 +50,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install -q -e . --config-settings editable_mode=compat
+	$(BIN)/pip install -q -e .
 	touch $@
 
 $(VENV)/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install -q --no-compile -e ".[dev]" --config-settings editable_mode=compat
+	$(BIN)/pip install -q --no-compile -e ".[dev]"
 	touch $@ $(VENV)/installed

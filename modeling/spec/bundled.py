@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import os
-from importlib import resources
 from pathlib import Path
 
 from modeling.errors import SpecError, did_you_mean
 
+_FOLDER = Path(__file__).parents[2] / "specs"  # not found by importing, since a user's own `specs` folder would hide it
+
 
 def bundled_paths() -> dict[str, Path]:
     """The file of each bundled spec, by name."""
-    files = (Path(str(file)) for file in resources.files("specs").iterdir())
-    return {file.stem: file for file in sorted(files) if file.suffix == ".yaml"}
+    return {file.stem: file for file in sorted(_FOLDER.glob("*.yaml"))}
 
 
 def find_spec(spec: str | os.PathLike[str], beside: Path | None = None) -> Path:

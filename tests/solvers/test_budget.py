@@ -70,3 +70,10 @@ def test_a_limit_that_comes_before_the_compiler_gives_the_best_so_far_and_says_w
     result = solvers.solve(modeling.load("golomb", {"n": 12}), "backtracking", time_limit=1)
     assert result.status in ("solved", "unknown")
     assert "the time limit was reached; the engine was still being compiled" in result.note
+
+
+def test_threads_ask_for_a_stack_that_windows_allows(monkeypatch):
+    asked = []
+    monkeypatch.setattr("threading.stack_size", lambda size: asked.append(size) or 0)
+    Budget().supervise(list)
+    assert 0 < max(asked) < 256 * 2**20
