@@ -14,7 +14,7 @@ from modeling.expressions.meter import Stopped
 from modeling.expressions.values import to_json
 from modeling.loading import load, model_of
 from modeling.spec.params import overridden
-from solvers.agreement import contradictions
+from solvers.agreement import agreement
 from solvers.backends import BACKENDS, INFORMED, Backend, find_backend, is_spec, kind_of, refusal
 from solvers.budget import DEFAULT_MEMORY_MB, Budget
 from solvers.constraint.findings import WrongSolution
@@ -60,15 +60,18 @@ class Run(Result):
 class Comparison:
     runs: list[Run]
     disagreements: list[str]
+    compared: int
+    """How many of the answers were held against another, where at least one of the two is proved."""
 
     @property
-    def agree(self) -> bool:
-        """Whether no run contradicts what another has proved."""
-        return not self.disagreements
+    def agree(self) -> bool | None:
+        """Whether no run contradicts what another has proved. None if no two answers could be compared."""
+        return False if self.disagreements else True if self.compared else None
 
     def to_json(self) -> dict[str, Any]:
-        runs = [run.to_json() for run in self.runs]
-        return {"version": RESULT_VERSION, "agree": self.agree, "disagreements": self.disagreements, "runs": runs}
+        verdict = {} if self.agree is None else {"agree": self.agree}
+        found = {"compared": self.compared, "disagreements": self.disagreements}
+        return {"version": RESULT_VERSION, **verdict, **found, "runs": [run.to_json() for run in self.runs]}
 
     def _repr_html_(self) -> str:
         from solvers.report.pages import fragment
@@ -190,8 +193,9 @@ def _judged(rounds: list[list[Run]]) -> Comparison:
     if runs and isinstance(runs[0].error, SpecError) and all(run.refused == runs[0].refused for run in runs):
         raise runs[0].error  # what every run says alike is a mistake in the spec or the options
     wrong = [f"{run.name}: {run.error}" for run in runs if isinstance(run.error, WrongSolution)]
-    clashes = [text for rivals in rounds for text in contradictions((run.name, run) for run in rivals)]
-    return Comparison(runs, wrong + clashes)
+    found = [agreement((run.name, run) for run in rivals) for rivals in rounds]
+    clashes = [text for point in found for text in point.contradictions]
+    return Comparison(runs, wrong + clashes, sum(point.compared for point in found))
 
 
 def _entries(subject: Any, point: dict[str, Any], contest: Contest, budget: Budget, model_at: Loader) -> Iterator[Run]:

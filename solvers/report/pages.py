@@ -113,7 +113,7 @@ def comparison_page(comparison: Comparison) -> Page:
     is_swept = any(run.params != runs[0].params for run in runs)
     return Page(
         " · ".join(titles) or "Comparison",
-        status="agree" if comparison.agree else "disagree",
+        status={True: "agree", False: "disagree", None: "unknown"}[comparison.agree],
         headline=verdict(comparison),
         facts=[("disagreement", text) for text in comparison.disagreements],
         plots=list(_sweep_plots(answered, runs)) if is_swept else [],

@@ -43,12 +43,13 @@ def headline(result: Result) -> str:
 
 
 def verdict(comparison: Comparison) -> str:
-    answered = sum(run.status != "unknown" for run in comparison.runs)
+    if comparison.agree is None:
+        return "nothing was compared: that takes two answers to one question, and a proof of one of them"
     if not comparison.agree:
         return "the runs disagree"
-    if answered < 2:
-        return f"{counted(answered, 'run')} gave an answer, so there is nothing to check"
-    return f"all {answered} answers agree"
+    if others := sum(run.status != "unknown" for run in comparison.runs) - comparison.compared:
+        return f"{comparison.compared} answers agree, and {others} could not be compared"
+    return f"all {comparison.compared} answers agree"
 
 
 def details(result: Result) -> list[tuple[str, str]]:

@@ -3,7 +3,7 @@ import pytest
 import modeling
 import solvers
 from modeling import SpecError
-from solvers.agreement import contradictions
+from solvers.agreement import agreement
 from solvers.comparison import split_backends
 from solvers.constraint.findings import Findings
 from solvers.result import Result
@@ -106,4 +106,27 @@ def test_commas_part_backends_and_also_their_options():
 def test_runs_disagree_only_when_one_contradicts_a_proof(spec, first, second, agree):
     model = modeling.load(spec)
     results = [("run", Result(status=status, backend="b", model=model, **rest)) for status, rest in (first, second)]
-    assert (not contradictions(results), not contradictions(results[::-1])) == (agree, agree)
+    assert [not agreement(order).contradictions for order in (results, results[::-1])] == [agree, agree]
+
+
+@pytest.mark.parametrize(
+    ("spec", "answers", "compared"),
+    [
+        ("queens8", [{"count": 92, "complete": True}, {"count": 50, "complete": False}], 2),
+        ("queens8", [{"count": 60, "complete": False}, {"count": 50, "complete": False}], 0),
+        ("queens8", [{"count": 92, "complete": True}, {"status": "unknown", "count": 0, "complete": False}], 0),
+        ("queens8", [{}, {}], 2),
+        ("golomb", [{"objective": 34}, {"objective": 40}], 0),
+        ("golomb", [{"status": "optimal", "objective": 34}, {"objective": 40}], 2),
+        ("tictactoe", [{"estimate": 0.1}, {"estimate": -0.4}], 0),
+        ("tictactoe", [{"value": 0}, {"value": 0}, {"estimate": -0.4}], 2),
+    ],
+)
+def test_only_answers_that_could_have_clashed_count_as_compared(spec, answers, compared):
+    common = {"status": "solved", "backend": "b", "model": modeling.load(spec)}
+    assert agreement(("run", Result(**common | answer)) for answer in answers).compared == compared
+
+
+def test_answers_at_different_points_of_a_sweep_are_not_said_to_agree():
+    comparison = solvers.compare("queens8", "backtracking", count=True, sweep={"n": [4, 5]})
+    assert (comparison.agree, "agree" in comparison.to_json()) == (None, False)

@@ -11,7 +11,7 @@ from solvers.cli.sweeps import parse_sweep
 from solvers.comparison import Comparison, Contest, hold, split_backends
 from solvers.question import Question
 from solvers.report.sheets import comparison_sheet, result_record
-from solvers.report.summary import verdict
+from solvers.report.summary import is_cut_short, verdict
 
 EXAMPLES = """
 solve compare queens8 queens_pairwise --count
@@ -20,6 +20,7 @@ solve compare queens8 --backends dfs,astar,annealing --formulations incremental,
 solve compare sliding --backends bfs,astar --heuristics manhattan,misplaced --html puzzle.html
 solve compare tictactoe --backends minimax,alphabeta --output runs.csv
 """
+_STYLES = {True: "bold green", False: "bold red", None: "bold yellow"}
 
 
 def command(
@@ -74,11 +75,12 @@ def _listed(texts: list[str] | None) -> list[str]:
 
 def _lines(comparison: Comparison) -> Iterator[str]:
     yield from comparison_sheet(comparison).lines(terminal())
-    yield terminal().styled(verdict(comparison), "bold green" if comparison.agree else "bold red")
+    yield terminal().styled(verdict(comparison), _STYLES[comparison.agree])
     yield from comparison.disagreements
 
 
 def _status(comparison: Comparison) -> Status:
-    if not comparison.agree:
+    if comparison.disagreements:
         return Status.FAILED
-    return Status.ANSWERED if any(run.status != "unknown" for run in comparison.runs) else Status.UNKNOWN
+    has_finished = any(run.status != "unknown" and not is_cut_short(run) for run in comparison.runs)
+    return Status.ANSWERED if has_finished else Status.UNKNOWN
