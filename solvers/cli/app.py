@@ -18,6 +18,7 @@ from typer.core import TyperGroup
 from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.meter import Stopped
 from solvers.cli import commands
+from solvers.cli.named_files import check_distinct
 from solvers.cli.printing import Status, discard, say, warn
 from solvers.constraint.findings import WrongSolution
 
@@ -78,10 +79,9 @@ def _for_typer(command: Callable[..., None]) -> Callable[..., None]:
     members = {name: inspect.signature(group, eval_str=True).parameters for name, group in groups.items()}
 
     def spread(**values: Any) -> None:
+        check_distinct(values)
         for name, group in groups.items():
             values[name] = group(**{field: values.pop(field) for field in members[name]})
-        if "saving" in values:
-            values["saving"].check_spares(values.get("specs") or [values["spec"]], values["common"].data or ())
         try:
             command(**values)
         except Stopped:
@@ -112,7 +112,7 @@ def _ending_well() -> Iterator[None]:
         discard(sys.stdout)
         if isinstance(error, BrokenPipeError):
             raise SystemExit(Status.CLOSED_PIPE) from None
-        warn(f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
+        warn(": ".join(map(str, filter(None, [error.filename, error.strerror or error]))))
         raise SystemExit(Status.MISTAKE) from None
 
 
@@ -141,7 +141,7 @@ def run(arguments: list[str]) -> int:
         stream = getattr(sys, name) or io.StringIO()  # None when closed
         setattr(sys, name, stream)
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     app = typer.Typer(cls=Commands, rich_markup_mode=None, context_settings=_SETTINGS, no_args_is_help=True)
     app.callback(subcommand_metavar="[COMMAND] SPEC")(_root)
     try:

@@ -26,8 +26,12 @@ def terminal() -> Terminal:
 
 
 def say(*lines: str) -> None:
-    sys.stdout.write("".join(f"{line if isinstance(line, Styled) else printable(line)}\n" for line in lines))
-    sys.stdout.flush()
+    try:
+        sys.stdout.write("".join(f"{line if isinstance(line, Styled) else printable(line)}\n" for line in lines))
+        sys.stdout.flush()
+    except OSError as error:
+        error.filename = "cannot write the output"
+        raise
 
 
 def warn(message: str) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -25,17 +24,7 @@ class Saving:
     def __post_init__(self) -> None:
         if self.output and self.output.suffix.lower() not in (".json", ".csv"):
             raise SpecError(f"--output goes by the extension, so {self.output} must end in .json or .csv")
-        if self.output and self.output == self.html:
-            raise SpecError("--output and --html name the same file")
         check_writable(self.output, self.html)
-
-    def check_spares(self, specs: Sequence[str], data: Sequence[str]) -> None:
-        """Refuse to write over a file that the command reads. Data may be given as NAME=FILE."""
-        inputs = [*specs, *data, *(text.partition("=")[2] for text in data)]
-        read = {os.path.realpath(os.path.expanduser(text)) for text in inputs}  # noqa: PTH111 (it never raises)
-        for path in filter(None, (self.output, self.html)):
-            if os.path.realpath(path) in read:
-                raise SpecError(f"cannot write {path}: this command reads it", None, "save under another name")
 
     @property
     def is_csv(self) -> bool:

@@ -4,7 +4,6 @@ from typing import Annotated
 
 from typer import Option
 
-from modeling.errors import SpecError
 from solvers.cli.common import Common
 from solvers.cli.games import starting_job, status_of, timed
 from solvers.cli.options import Spec
@@ -39,8 +38,6 @@ def command(
     test_games: Annotated[int, Option(metavar="N", min=0, max=2**31, help="Games for each point of the curve.")] = 100,
 ) -> None:
     """Learn an agent from the game's features. --output saves the learning curve, and --html draws it."""
-    if out.resolve() in [path.resolve() for path in (saving.output, saving.html) if path]:
-        raise SpecError("--out is for the agent, so --output and --html need other files")
     job = starting_job(common, spec, "")
     course = Course(learner, games, out, examples or (), resume, opponent, test_games, common.arguments_for(spec))
     result = timed(common, lambda: run_course(job, course))

@@ -124,3 +124,26 @@ def test_a_sweep_takes_ranges_and_values():
 def test_a_bad_sweep_is_refused(setting):
     with pytest.raises(SpecError, match="--sweep"):
         parse_sweep([setting])
+
+
+def test_a_comparison_in_which_no_count_finished_exits_3(solve):
+    status, out, _ = solve("compare queens8 -p n=12 --count -b python-constraint -b python-constraint --time-limit 0.5")
+    assert (status, "nothing was compared" in out) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("queens8 --count --checkpoint a.json -o ./a.json", "--output and --checkpoint name the same file"),
+        ("queens8 -o kept.json --html link.json", "--output and --html name the same file"),
+        ("queens8 --count --data kept.json --checkpoint link.json", "this command reads it"),
+        ("match tictactoe kept.json:depth=2 random -o kept.json", "this command reads it"),
+        ("train samuel --examples kept.json --out kept.json", "this command reads it"),
+        ("train samuel --resume kept.json --out new.json -o kept.json", "this command reads it"),
+    ],
+)
+def test_two_options_that_name_one_file_are_refused(solve, command, words):
+    Path("kept.json").write_text("{}")
+    Path("link.json").hardlink_to("kept.json")
+    status, _, err = solve(command)
+    assert (status, words in err, Path("kept.json").read_text()) == (2, True, "{}")

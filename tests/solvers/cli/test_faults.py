@@ -90,6 +90,20 @@ def test_a_closed_pipe_ends_quietly():
         assert (process.wait(), process.stderr.read()) == (141, b"")
 
 
+def test_redirected_output_is_utf8_whatever_the_system_prefers(tmp_path):
+    (spec := tmp_path / "cafe.yaml").write_text(
+        "kind: constraints\nvariables: {x: {domain: [café☕]}}", encoding="utf-8"
+    )
+    printed = subprocess.run([*SOLVE, spec], env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True)
+    assert "café☕".encode() in printed.stdout
+
+
+def test_bundled_specs_are_found_beside_a_folder_named_specs(tmp_path):
+    (tmp_path / "specs").mkdir()
+    (tmp_path / "specs" / "__init__.py").touch()
+    assert subprocess.run([*SOLVE, "examples", "queens8"], cwd=tmp_path, capture_output=True).returncode == 0
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_a_full_disk_is_a_message():
     with Path("/dev/full").open("w") as full, started([*SOLVE, "examples"], stdout=full) as process:
