@@ -13,10 +13,18 @@ class Context(IntEnum):
     FAULT = 0
     FAULTY_SLOT = 1
     SLOTS = 2
-    RECORDS = 3
+    ROWS = 3
     """The spare rows of move records, and then a row for each slot."""
-    ROOM = 4
-    """The records in a row. One always stays unused, so a full row means that moves were left out."""
+    GROW = 4
+    """The function that makes a row longer."""
+
+
+class Row(IntEnum):
+    """The words that describe a row of move records."""
+
+    ADDRESS = 0
+    ROOM = 1
+    """In records. One always stays unused, so a full row means that moves were left out."""
 
 
 class Sizes(NamedTuple):

@@ -18,7 +18,7 @@ from modeling.rules.search import SearchModel
 from solvers.machine import MOVE_IDS
 from solvers.native.rules import code, control
 from solvers.native.rules.code import NotLowered, emit, placed, write
-from solvers.native.rules.context import SPARE_ROWS, Context, Sizes
+from solvers.native.rules.context import SPARE_ROWS, Context, Row, Sizes
 from solvers.native.rules.control import RealRegister, Register, provided, shifted, when
 from solvers.native.rules.expressions import Frame, Program
 from solvers.native.rules.flow import Body, Deposits, branch, each
@@ -112,14 +112,19 @@ class Entries:
 
     @contextmanager
     def _entry(self, name: str, parameters: str, after_fault: str = "0") -> Iterator[None]:
-        result = f"{name.split()[0]} {after_fault}"
+        """One that fills a row of records has it made longer, and starts again."""
+        kind, signature = name.split()[0], f"{name}(ptr %context, {parameters})"
+        result = f"{kind} {after_fault}"
 
         def record_fault() -> None:
+            with when(Int("%code") < code.FAULT):
+                has_grown = Int(emit(f"call i64 {_address(Context.GROW)}(i64 {emit('sub i64 0, %code')}) cold"))
+                provided(has_grown, lambda: code.leave(f"{kind} {emit(f'musttail call {signature}')}"))
             write(f"store i64 %code, ptr {shifted('%context', 8 * Context.FAULT)}")
             write(f"store i64 %at, ptr {shifted('%context', 8 * Context.FAULTY_SLOT)}")
             code.leave(result)
 
-        with code.function(self._program.module, f"{name}(ptr %context, {parameters})", record_fault):
+        with code.function(self._program.module, signature, record_fault):
             with when(_word(Context.FAULT)):
                 code.leave(result)
             yield
@@ -139,7 +144,7 @@ class Entries:
             self._program,
             self._moves,
             self._others,
-            spare=lambda row: (_records(row), _word(Context.ROOM)),
+            spare=_row,
             state=lambda back: self._state(greatest(_AT - back, 0)),
         )
 
@@ -148,7 +153,7 @@ class Entries:
 
     def _listing(self, is_kept: bool) -> tuple[str, str, Number]:
         """A position, and where its moves go: to its slot's records, or to the spare ones."""
-        return self._slot(_AT), _records(_AT + SPARE_ROWS if is_kept else 0), _word(Context.ROOM)
+        return self._slot(_AT), *_row(_AT + SPARE_ROWS if is_kept else 0)
 
     def _is_stuck(self) -> Number:
         return self._moment().is_stuck()
@@ -156,13 +161,13 @@ class Entries:
     def _write_shared(self) -> None:
         rules, packing = list(self._rules.values()), self._packing
         with self._entry("i64 @play", "i64 %at, i64 %move, i64 %to"):
-            record = record_at(_records(_AT + SPARE_ROWS), _MOVE)
+            record = _record()
             control.give(by_rule(rules, record, lambda rule: rule.play(self._slot(_AT), record, self._slot(_TO))))
         with self._entry("i64 @move_id", "i64 %at, i64 %move"):
-            record = record_at(_records(_AT + SPARE_ROWS), _MOVE)
+            record = _record()
             control.give(by_rule(rules, record, partial(_move_id, record)))
         with self._entry("double @amount", "i64 %at, i64 %move", "1.0"):
-            code.leave(f"double {double(AMOUNT.load(record_at(_records(_AT + SPARE_ROWS), _MOVE)))}")
+            code.leave(f"double {double(AMOUNT.load(_record()))}")
         with self._entry("i64 @copy", "i64 %at, i64 %to"):
             code.copy(self._slot(_TO), self._slot(_AT), self._layout.size)
             control.give(0)
@@ -257,9 +262,14 @@ def _address(cell: Context) -> str:
     return emit(f"load ptr, ptr {shifted('%context', 8 * cell)}")
 
 
-def _records(row: Number) -> str:
-    first = Int(emit(f"mul i64 {word(row)}, {word(_word(Context.ROOM))}"), 0, 2**38)
-    return record_at(_address(Context.RECORDS), first)
+def _row(row: Number) -> tuple[str, Number]:
+    """Where a row's records lie, and how many it has room for."""
+    address, room = (shifted(_address(Context.ROWS), 8 * (row * len(Row) + cell)) for cell in Row)
+    return emit(f"load ptr, ptr {address}"), Int(emit(f"load i64, ptr {room}"), 1, 2**32)
+
+
+def _record() -> str:
+    return record_at(_row(_AT + SPARE_ROWS)[0], _MOVE)
 
 
 def _move_id(record: str, rule: LoweredRule) -> Number:

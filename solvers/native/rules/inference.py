@@ -147,14 +147,19 @@ def members(kind: Type) -> Sequence[Value]:
     raise NotLowered("values of different sorts meet here, and there are too many of them to list")
 
 
-def widened(old: Type, new: Type) -> Type:
-    """The new type, with each range that is still growing let run to the end of the integers."""
+def widened(old: Type, new: Type, turns: int = 0) -> Type:
+    """The new type, with each range that is still growing let run to the end of the integers.
+
+    A sequence that is still growing gets room to go on at that pace for so many turns.
+    """
     if isinstance(old, Ints) and isinstance(new, Ints):
         return ints(LEAST if new.low < old.low else new.low, GREATEST if new.high > old.high else new.high, new.size)
     if isinstance(old, Tuples) and isinstance(new, Tuples):
-        return replace(new, items=tuple(map(widened, old.items, new.items)))
+        return replace(new, items=tuple(widened(a, b, turns) for a, b in zip(old.items, new.items, strict=True)))
     if isinstance(old, Lists) and isinstance(new, Lists):
-        return replace(new, item=widened(old.item, new.item))
+        shortest = 0 if new.length.low < old.length.low else new.length.low
+        longest = new.length.high + turns * (new.length.high - old.length.high)
+        return Lists(widened(old.item, new.item, turns), ints(shortest, min(longest, GREATEST)), new.keys)
     return new
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import ctypes
 import hashlib
-import mmap
 from dataclasses import dataclass, fields
 from functools import cache, lru_cache
 from pathlib import Path
@@ -17,19 +17,18 @@ from modeling.expressions.nodes import Define, Node, Tree, walk
 from modeling.rules.game import GameModel
 from modeling.rules.model import Position
 from modeling.rules.search import SearchModel
+from solvers.budget import DEFAULT_MEMORY_MB
 from solvers.machine import Floats, Words
 from solvers.native import objects
 from solvers.native.primitives import Random, address_of, call_float, call_int
-from solvers.native.rules.code import SLACK
+from solvers.native.rules.code import FAULT
 from solvers.native.rules.context import SPARE_ROWS, Context, Sizes
 from solvers.native.rules.entries import lowered
-from solvers.native.rules.moves import CROWDED
 from solvers.native.rules.packing import Packing
+from solvers.native.rules.records import records, untouched
 
 _FAULT = int(Context.FAULT)
-_RECORD_BYTES = 2**28
-"""The address space for all of a machine's moves. Only the part that is used takes memory."""
-_LEAST_ROOM = 1024
+_MEMORY = DEFAULT_MEMORY_MB * 2**20
 
 
 @dataclass(frozen=True)
@@ -105,9 +104,9 @@ class NativeMachine:
 
     def fault_line(self) -> list[Position]:
         """The positions in the slots up to the one whose rules failed, for `modeling.rules.lines.raise_fault`."""
-        if self.cells[_FAULT] == CROWDED:
-            message = f"a position has more than {self.cells[Context.ROOM] - 1:,} moves, which is all there is room for"
-            raise SpecError(message, self._model.spec.place, "split a move into several, with `next: mover`")
+        if self.cells[_FAULT] < FAULT:
+            message = "the moves of the positions along one line do not fit in memory"
+            raise SpecError(message, self._model.spec.place, "split a move into several, or raise --memory")
         last = int(self.cells[Context.FAULTY_SLOT])
         try:
             return [self.read(at) for at in range(last + 1)]
@@ -169,24 +168,31 @@ class NativeProblem(NativeMachine):
 Native = TypeVar("Native", bound=NativeMachine)
 
 
-def native_game(model: GameModel, slots: int, evaluation: Node | None = None) -> NativeGame:
-    """A machine of its own for one thread, with the start in slot 0. It raises `NotLowered` if there can be none."""
-    return _machine(NativeGame, model, slots, evaluation)
+def native_game(model: GameModel, slots: int, evaluation: Node | None = None, memory: int = _MEMORY) -> NativeGame:
+    """A machine of its own for one thread, with the start in slot 0. It raises `NotLowered` if there can be none.
+
+    Its generated moves may take `memory` bytes.
+    """
+    return _machine(NativeGame, model, slots, evaluation, memory)
 
 
-def native_problem(model: SearchModel, slots: int, heuristic: Node | None = None) -> NativeProblem:
-    return _machine(NativeProblem, model, slots, heuristic)
+def native_problem(
+    model: SearchModel, slots: int, heuristic: Node | None = None, memory: int = _MEMORY
+) -> NativeProblem:
+    return _machine(NativeProblem, model, slots, heuristic, memory)
 
 
-def _machine(cls: type[Native], model: GameModel | SearchModel, slots: int, estimate: Node | None) -> Native:
+def _machine(
+    cls: type[Native], model: GameModel | SearchModel, slots: int, estimate: Node | None, most_bytes: int
+) -> Native:
     library = objects.load(f"rules {_compiler_digest()} {model.digest}", lambda: lowered(model).machine())
     exported = np.zeros(len(Sizes._fields), dtype=np.int64)
     call_int(library.address("sizes"), exported)
     sizes = Sizes(*exported.tolist())
-    room = 1 + min(sizes.most_moves, max(_LEAST_ROOM, _RECORD_BYTES // (sizes.record * (slots + SPARE_ROWS))))
-    memory = _untouched(slots * sizes.slot), _untouched((slots + SPARE_ROWS) * room * sizes.record)
+    memory = positions, moves = untouched(slots * sizes.slot), records(slots + SPARE_ROWS, sizes, most_bytes)
     cells = np.zeros(len(Context), dtype=np.int64)
-    cells[Context.SLOTS], cells[Context.RECORDS], cells[Context.ROOM] = *map(address_of, memory), room
+    cells[Context.SLOTS], cells[Context.ROWS] = address_of(positions), address_of(moves.rows)
+    cells[Context.GROW] = ctypes.cast(moves.grow, ctypes.c_void_p).value
     packing = _packing(model)
     given = {
         **{"slots": slots, "key_words": packing.key_words, "state_words": packing.state_words},
@@ -221,11 +227,6 @@ def _own_parts(tree: Tree) -> object:
         return list(map(shown, part)) if type(part) is tuple else part
 
     return type(tree).__name__, [shown(getattr(tree, field.name)) for field in fields(tree)[2:]]
-
-
-def _untouched(size: int) -> Any:
-    """Zeros that take memory page by page. NumPy would ask for huge pages."""
-    return np.frombuffer(mmap.mmap(-1, size + SLACK, access=mmap.ACCESS_COPY), dtype=np.uint8)
 
 
 @cache

@@ -14,8 +14,6 @@ from solvers.native.rules.expressions import Program
 from solvers.native.rules.numbers import Int, Number, equals, negation, word
 from solvers.native.rules.rule import AMOUNT, NUMBER, NUMBER_AT, LoweredRule, record_at, record_size
 
-CROWDED = -2
-"""The fault of a position whose moves do not fit in their room."""
 _ROOM = Int("%room", 1, 2**32)
 _SCRAMBLER = 0xD1342543DE82EF95
 
@@ -57,10 +55,13 @@ class Group:
             body()
 
     def _listed(self, rule: LoweredRule, start: Number) -> Number:
-        """Record a rule's bindings after so many others, and give the new count."""
+        """Record a rule's bindings after so many others, and give the new count.
+
+        A full row is a fault, whose code is minus the row's address.
+        """
         count = start + rule.list("%state", record_at("%out", start), _ROOM - start)
         with when(count >= _ROOM):
-            code.fault(CROWDED)
+            code.fault(emit(f"sub i64 0, {emit('ptrtoint ptr %out to i64')}"))
         return count
 
     def _write_legal(self) -> None:

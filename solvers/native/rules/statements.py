@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NoReturn
+from functools import partial
+from typing import TYPE_CHECKING, NoReturn, TypeAlias
 
+from modeling import limits
 from modeling.expressions.nodes import (
     Assign,
     Block,
@@ -34,8 +36,11 @@ from solvers.native.rules.types import NOTHING, Type
 if TYPE_CHECKING:
     from solvers.native.rules.expressions import Frame
 
+_Turn: TypeAlias = Callable[[Value, Mapping[str, Value]], dict[str, Value]]
+
 _ROUNDS_BEFORE_WIDENING = 2
-_MOST_ROUNDS = 8
+_MOST_ROUNDS = 12
+_COPIES = 4  # of a local, that a turn keeps on the stack at the least
 
 
 @dataclass(frozen=True)
@@ -163,35 +168,73 @@ def _loop(frame: Frame, statement: For, context: _Context) -> None:
     _go_on(frame, before, after.arrive())
 
 
-def _around(
-    items: Value, initial: dict[str, Value], turn: Callable[[Value, Mapping[str, Value]], dict[str, Value]]
-) -> dict[str, Value]:
-    """A real loop. The locals that it carries lie in memory, by types that are tried until no turn outgrows them."""
-    kinds = {name: type_of(value) for name, value in initial.items()}
+def _around(items: Value, initial: dict[str, Value], turn: _Turn) -> dict[str, Value]:
+    """A real loop. The locals that it carries lie in memory, by types that are tried until no turn outgrows them.
+
+    A sequence that grows always outgrows its type. It gets room for all the turns, and must then keep to its pace.
+    """
+    rooms = {name: _Room(kind := type_of(value), kind) for name, value in initial.items()}
     for round_ in range(_MOST_ROUNDS):
-        trial, places = code.Trial(), _Places(kinds)
+        trial, places = code.Trial(), _Places(rooms)
         places.store(initial)
-        each(items, lambda item, places=places: places.store(turn(item, places.load())), cost=2**20)  # type: ignore[misc]
-        if places.needed == kinds:
+        each(items, partial(places.take_turn, turn), cost=2**20)
+        if places.suffice:
             trial.keep()
             return places.load()
         trial.discard()
-        widen = round_ >= _ROUNDS_BEFORE_WIDENING
-        kinds = {name: widened(kinds.get(name, new), new) if widen else new for name, new in places.needed.items()}
-    raise NotLowered("a local grows with each turn of this loop")
+        rooms = {
+            name: rooms.get(name, _NO_ROOM).grown(needed, places.turns, round_ >= _ROUNDS_BEFORE_WIDENING)
+            for name, needed in places.needed.items()
+        }
+    raise NotLowered("a sequence in this loop grows faster with each turn, or may grow too long")
+
+
+@dataclass(frozen=True)
+class _Room:
+    """The type by which a loop keeps a local, and the type that one more turn is allowed to give it."""
+
+    kind: Type
+    allowed: Type
+    growths: int = 0
+    """How many rounds in a row it has been outgrown."""
+
+    def allows(self, needed: Type) -> bool:
+        return join(self.allowed, needed) == self.allowed
+
+    def grown(self, needed: Type, turns: int, widens: bool) -> _Room:
+        if self.allows(needed):
+            return replace(self, growths=0)
+        if self.growths >= _ROUNDS_BEFORE_WIDENING:
+            allowed = widened(self.kind, needed, turns + 1)
+            if _COPIES * allowed.size <= limits.NATIVE_STACK_BYTES:  # if not, it may yet stop growing
+                return _Room(widened(self.kind, needed, turns), allowed)
+        kind = widened(self.kind, needed) if widens else needed
+        return _Room(kind, kind, self.growths + 1)
+
+
+_NO_ROOM = _Room(NOTHING, NOTHING)
 
 
 class _Places:
-    def __init__(self, kinds: Mapping[str, Type]) -> None:
-        self._kinds, self.needed = kinds, dict(kinds)
-        self._addresses = {name: code.reserve(kind.size) for name, kind in kinds.items()}
+    def __init__(self, rooms: Mapping[str, _Room]) -> None:
+        self._rooms, self.needed = rooms, {name: room.kind for name, room in rooms.items()}
+        self._addresses = {name: code.reserve(room.kind.size) for name, room in rooms.items()}
+        self._trips, self.turns = code.current().trips, 0
+
+    @property
+    def suffice(self) -> bool:
+        return all(name in self._rooms and self._rooms[name].allows(kind) for name, kind in self.needed.items())
+
+    def take_turn(self, turn: _Turn, item: Value) -> None:
+        self.turns += code.current().trips // self._trips
+        self.store(turn(item, self.load()))
 
     def load(self) -> dict[str, Value]:
         """Copies, since the places are written while the values are still in use."""
-        return {name: kept(kind.load(self._addresses[name])) for name, kind in self._kinds.items()}
+        return {name: kept(room.kind.load(self._addresses[name])) for name, room in self._rooms.items()}
 
     def store(self, values: Mapping[str, Value]) -> None:
         self.needed |= {name: join(self.needed.get(name, NOTHING), type_of(value)) for name, value in values.items()}
-        if self.needed == self._kinds:
-            for name, kind in self._kinds.items():
-                kind.store(self._addresses[name], values.get(name, kind.example))
+        if self.suffice:
+            for name, room in self._rooms.items():
+                room.kind.store(self._addresses[name], values.get(name, room.kind.example))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from typing import TypeAlias
@@ -17,8 +17,10 @@ from solvers.native.rules.numbers import (
     Number,
     Real,
     Staged,
+    assumed,
     double,
     integer,
+    require,
     wholeness,
     word,
 )
@@ -187,7 +189,9 @@ class Lists:
         return Run(length, lambda at: self.item.load(self._slot(address, at)), self.keys, (address, self.item))
 
     def store(self, address: str, value: Value) -> None:
-        run = run_of(value)
+        if (run := run_of(value)).most > self.length.high:  # a loop's local, whose room was foreseen
+            require(run.length <= self.length.high)
+            run = replace(run, length=assumed(run.length, 0, self.length.high))
         if run.memory and run.memory[1] == self.item:
             code.copy(address, run.memory[0], word(run.length * self.item.size))
         elif isinstance(value, tuple) and (len(value) <= SHORT or not is_constant(value)):

@@ -11,6 +11,7 @@ import pytest
 import modeling
 from modeling.errors import SpecError
 from modeling.rules.lines import raise_fault
+from modeling.source import Text
 from modeling.spec.reading import bundled_specs
 from solvers.machine import MOVE_IDS
 from solvers.native.primitives import Random
@@ -85,13 +86,75 @@ def test_a_rule_that_cannot_be_lowered_is_named():
     assert caught.value.place.line_text[caught.value.place.column - 1 :].startswith("n = n / 2")
 
 
-def test_moves_are_never_dropped_for_lack_of_room():
-    model = game("n: {domain: 0..10 ** 7, start: 50000}", "for: k in range(n), do: n = k")
-    assert native_game(model, 4).moves(0) == 50_000
-    crowded = native_game(model, 20_000)
+def test_every_slot_takes_as_many_moves_as_the_interpreter():
+    model = game("n: {domain: 0..10 ** 7, start: 100000}", "for: k in range(n), do: n = k")
+    machine = native_game(model, 20_000)
+    machine.copy(0, 19_999)
+    assert machine.moves(0) == machine.moves(19_999) == 100_000
+    machine.play(0, 70_000, 1)
+    assert machine.moves(1) == 70_000 and machine.play_random(1, 2, Random(0)) and not machine.ended(1)
+    machine.play(0, 99_999, 1)
+    assert machine.read(1).values[0] == 99_999 and not machine.faulted()
+
+
+def test_bindings_that_fail_ensure_and_moves_that_are_only_counted_find_room_too():
+    rule = "for: k in range(150000), do: n = k, ensure: n >= 149000"
+    model = game("n: {domain: 0..10 ** 7, start: 0}", rule)
+    machine = native_game(model, 12_000, model.scope.expression(Text("mobility(mover)")))
+    assert not machine.ended(0) and machine.evaluate(0) == machine.moves(0) == 1_000
+
+
+def test_moves_are_never_dropped_for_lack_of_memory():
+    model = game("n: {domain: 0..10 ** 7, start: 100000}", "for: k in range(n), do: n = k")
+    crowded = native_game(model, 4, memory=2**20)
     assert crowded.moves(0) == 0 and crowded.faulted()
-    with pytest.raises(SpecError, match="more than 1,024 moves"):
+    with pytest.raises(SpecError, match="do not fit in memory"):
         crowded.fault_line()
+
+
+def looping(*lines):
+    body = "".join(f"    {line}\n" for line in lines)
+    return modeling.loads(
+        "kind: search\nstate: {n: {domain: 0..30, start: 30}, xs: {shape: 20, domain: 0..3, start: 1}}\n"
+        f"define:\n  built: |\n    found = []\n{body}    return found\n"
+        "moves: {go: {for: k in built, do: 'n, xs[k % 20] = k % 31, k % 4', cost: k}}\ngoal: n == 0"
+    )
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["for i in range(n):", "  found = concat(found, [i])"],
+        ["for i in range(n):", "  found = concat([i, i + 1], found, [len(found)])"],
+        ["for i in range(n):", "  if xs[i % 20] and i // 2 not in found:", "    found = concat(found, [i // 2])"],
+        [
+            "for i in range(n % 7):",
+            "  for j in range(n):",
+            "    if not xs[j % 20]:",
+            "      break",
+            "    found = concat(found, [i + j])",
+        ],
+        ["for i in range(n):", "  found = concat(found, [j for j in range(4) if xs[j] > i % 2])"],
+        ["seen = []", "for i in range(n % 8):", "  seen = concat(seen, [i])", "  found = concat(found, seen)"],
+        ["for i in range(n * 10 ** 5):", "  found = concat([i], found)[:4]", "  if i > 9:", "    break"],
+        ["ys = []", "for i in range(n):", "  ys = concat(ys, [i])", "  if xs[i % 20]:", "    found = ys"],
+        ["found = xs", "for i in range(n // 2):", "  found = found[1:]"],
+        [
+            "rows = [[], []]",
+            "for i in range(n):",
+            "  rows = [concat(rows[0], [i]), concat(rows[1], [1, 2])]",
+            "found = concat(rows[0], rows[1])",
+        ],
+    ],
+)
+def test_a_list_that_changes_its_length_in_a_loop(lines):
+    walk(looping(*lines), moves=300)
+
+
+def test_a_list_that_doubles_is_left_to_the_interpreter():
+    with pytest.raises(NotLowered, match="sequence") as caught:
+        native_problem(looping("for i in range(n):", "  found = concat(found, found, [i])"), 2)
+    assert caught.value.place.line == 7
 
 
 @pytest.mark.parametrize(
