@@ -16,7 +16,7 @@ from modeling.formats.tables import read_table
 from modeling.formats.tsplib import read_distances
 from modeling.source import Place, Source, Text
 from modeling.spec.document import read_document
-from modeling.spec.files import read_source
+from modeling.spec.files import read_source, unpacked
 from modeling.spec.nodes import place_of
 from modeling.spec.values import number, plain_data
 
@@ -70,7 +70,8 @@ def _format(path: Path, given: str | None) -> str:
     choices = ", ".join(FORMATS)
     if given and given.lower() not in FORMATS:
         raise SpecError(f"unknown data format '{given}'", None, did_you_mean(given, FORMATS) or f"use one of {choices}")
-    by_extension = next((name for name, suffixes in FORMATS.items() if path.suffix.lower() in suffixes), None)
+    suffix = unpacked(path).suffix.lower()
+    by_extension = next((name for name, suffixes in FORMATS.items() if suffix in suffixes), None)
     if found := given or by_extension:
         return found.lower()
     raise SpecError(f"{path}: the extension does not tell the format", None, f"give --data-format: one of {choices}")
@@ -79,7 +80,9 @@ def _format(path: Path, given: str | None) -> str:
 def _implied_name(path: Path, defaults: Mapping[str, Any]) -> str:
     """The param that the file is named after, or else the only one that holds a table."""
     tables = [name for name, value in defaults.items() if isinstance(value, tuple | dict)]
-    candidates = [name for name in defaults if name.casefold() == path.stem.casefold()] or tables or list(defaults)
+    candidates = (
+        [name for name in defaults if name.casefold() == unpacked(path).stem.casefold()] or tables or list(defaults)
+    )
     if len(candidates) != 1:
         note = f"write --data NAME={path}, where NAME is one of {', '.join(candidates)}" if candidates else ""
         raise SpecError(f"{path}: which param is this file for?", None, note or "the spec has no `params` section")

@@ -54,12 +54,10 @@ def squares(text: str) -> tuple[str, ...]:
 
 
 def read_pdn(path: Path) -> list[Record]:
-    """The main line of each game. Only names and comments go beyond ASCII, so any 8-bit encoding will do."""
-    records = list(_records(read_source(path, errors="replace")))
+    """The main line of each game."""
+    records = list(_records(read_source(path)))
     if not records:
-        raise SpecError(
-            f"{path}: found no games", None, "a PDN file is UTF-8 or ASCII text, with moves such as 1. 11-15"
-        )
+        raise SpecError(f"{path}: found no games", None, "a PDN file is text, with moves such as 1. 11-15")
     return records
 
 

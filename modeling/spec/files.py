@@ -2,11 +2,23 @@
 
 from __future__ import annotations
 
+import gzip
+import logging
+import lzma
+import zlib
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
+
+from bs4.dammit import UnicodeDammit
 
 from modeling import limits
 from modeling.errors import SpecError, did_you_mean
 from modeling.source import Place, Source
+
+_UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".lzma": lzma.open}
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns even of an empty file
 
 
 def source_of(name: str, text: str) -> Source:
@@ -14,20 +26,36 @@ def source_of(name: str, text: str) -> Source:
     return Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def read_source(path: Path, errors: str = "strict") -> Source:
-    """The text of a UTF-8 file. `errors` is as for `bytes.decode`."""
+def unpacked(path: Path) -> Path:
+    """The name that says what a file holds: `a.xml` for `a.xml.lzma`."""
+    return path.with_suffix("") if path.suffix.lower() in _UNPACKERS else path
+
+
+def read_bytes(path: Path) -> bytes:
+    """What a file holds. A compressed one is unpacked no further than the limit."""
     try:
-        with path.open("rb") as file:
-            content = file.read(limits.FILE_BYTES + 1)
+        with _UNPACKERS.get(path.suffix.lower(), open)(path, "rb") as file:
+            content: bytes = file.read(limits.FILE_BYTES + 1)
     except FileNotFoundError:
         raise SpecError(f"{path}: no such file", None, did_you_mean(path, path.parent.glob("*"))) from None
+    except (gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError) as error:
+        raise SpecError(f"{path}: this is not a whole {path.suffix} file: {error}") from None
     except OSError as error:
         raise SpecError(f"{path}: {error.strerror}") from None
-    if len(content) > limits.FILE_BYTES:
-        raise SpecError(f"{path}: the file is larger than the limit of {limits.FILE_BYTES // 2**20} MB")
-    try:
-        return source_of(str(path), content.decode(errors=errors))
-    except UnicodeDecodeError as error:
-        before = source_of(str(path), content[: error.start].decode())
-        note = 'save it as UTF-8 text; a spreadsheet calls that "CSV UTF-8"'
-        raise SpecError("from here on, the file is not UTF-8", Place(before, len(before.text)), note) from None
+    check_bytes(path, len(content))
+    return content
+
+
+def check_bytes(path: Path, size: int) -> None:
+    if size > limits.FILE_BYTES:
+        raise SpecError(f"{path}: its content is larger than the limit of {limits.FILE_BYTES // 2**20} MB")
+
+
+def read_source(path: Path) -> Source:
+    """A file's text: as its byte order mark says, or UTF-8, or else Windows-1252 or what XML declares."""
+    encodings = ["utf-8"] if unpacked(path).suffix.lower() == ".xml" else ["utf-8", "windows-1252"]
+    source = source_of(str(path), UnicodeDammit(read_bytes(path), user_encodings=encodings).unicode_markup or "")
+    if "\0" in source.text:
+        note = 'save it as UTF-8 text, which a spreadsheet calls "CSV UTF-8"'
+        raise SpecError("this is not text: it holds a zero byte", Place(source, source.text.index("\0")), note)
+    return source

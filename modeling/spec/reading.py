@@ -10,7 +10,7 @@ from typing import Any
 
 from modeling.spec.bundled import bundled_paths, find_spec
 from modeling.spec.extends import whole_document
-from modeling.spec.files import read_source, source_of
+from modeling.spec.files import read_source, source_of, unpacked
 from modeling.spec.params import DataSources, overridden
 from modeling.spec.schema import Spec
 from modeling.spec.validation import validated
@@ -42,7 +42,7 @@ def parse_spec(
 
 def _read_file(path: Path) -> Spec:
     source = read_source(path)
-    match path.suffix.lower():  # other formats are imported only for the runs that use them
+    match unpacked(path).suffix.lower():  # other formats are imported only for the runs that use them
         case ".cnf":
             from modeling.formats.dimacs import read_cnf
 

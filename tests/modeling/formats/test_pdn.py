@@ -57,7 +57,7 @@ def test_a_fault_spoils_only_its_own_game(tmp_path, old, new, fault):
     assert (first.title, second.fault, len(second.moves)) == ("game 1 (Club night)", None, 2)
 
 
-@pytest.mark.parametrize("content", ["", "no games here", CLEAN.encode("utf-16")])
+@pytest.mark.parametrize("content", ["", "no games here"])
 def test_a_file_without_games_is_refused(tmp_path, content):
     with pytest.raises(SpecError, match="found no games"):
         read(tmp_path, content)

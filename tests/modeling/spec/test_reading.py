@@ -125,8 +125,8 @@ def test_an_alias_brings_data_into_a_shape():
 
 def test_files_that_cannot_be_read(tmp_path, monkeypatch):
     path = tmp_path / "spec.yaml"
-    path.write_bytes((BASE + "name: Café").encode("cp1252"))
-    with pytest.raises(SpecError, match=r"spec\.yaml:4:10: .* not UTF-8"):
+    path.write_bytes((BASE + "name: Café").encode() + b"\0")
+    with pytest.raises(SpecError, match=r"spec\.yaml:4:11: this is not text"):
         read_spec(path)
     with pytest.raises(SpecError, match="did you mean 'queens8'"):
         read_spec("queens")

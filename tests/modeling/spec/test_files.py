@@ -1,0 +1,50 @@
+import gzip
+import lzma
+from functools import partial
+
+import pytest
+
+from modeling import limits
+from modeling.errors import SpecError
+from modeling.spec.files import read_source
+from modeling.spec.reading import read_spec
+
+PACKERS = {".gz": gzip.compress, ".xz": lzma.compress, ".LZMA": partial(lzma.compress, format=lzma.FORMAT_ALONE)}
+XML = """<?xml version="1.0" encoding="{}"?>
+<instance format="XCSP3" type="CSP"><variables><var id="x" note="{}">0 1</var></variables>
+<constraints><intension>eq(x,1)</intension></constraints></instance>"""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["é", "€5", "½", "ÅÄÖ", "Zoë\nGroß\n", "# coding: cp437\né"])
+def test_even_a_very_short_text_is_decoded(tmp_path, text, encoding):
+    (path := tmp_path / "a.csv").write_bytes(text.encode(encoding))
+    assert read_source(path).text == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "note"), [("ISO-8859-2", "Łódź"), ("Shift_JIS", "日本"), ("UTF-16", "é"), ("UTF-8", "♔")]
+)
+def test_xml_is_read_in_its_declared_encoding(tmp_path, encoding, note):
+    (path := tmp_path / "a.xml").write_bytes(XML.format(encoding, note).encode(encoding))
+    assert note in read_source(path).text
+    assert list(read_spec(path).variables) == ["x"]
+
+
+@pytest.mark.parametrize("suffix", PACKERS)
+def test_compressed_files(tmp_path, monkeypatch, suffix):
+    def packed(name, text):
+        (path := tmp_path / (name + suffix)).write_bytes(PACKERS[suffix](text.encode()))
+        return path
+
+    assert list(read_spec(packed("a.xml", XML.format("UTF-8", ""))).variables) == ["x"]
+    assert list(read_spec(packed("a.cnf", "p cnf 1 1\n1 0")).variables) == ["x"]
+    spec, data = packed("a.yaml", "extends: tsp"), packed("distance.csv", "0,5\n5,0")
+    assert read_spec(spec, data=data).params["distance"] == ((0, 5), (5, 0))
+    for broken in (data.read_bytes()[:-9], b"plain text, whatever its name"):
+        data.write_bytes(broken)
+        with pytest.raises(SpecError, match="not a whole"):
+            read_source(data)
+    monkeypatch.setattr(limits, "FILE_BYTES", 1000)
+    with pytest.raises(SpecError, match="larger than the limit"):
+        read_source(packed("bomb.csv", "0" * 1001))
