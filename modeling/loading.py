@@ -7,6 +7,7 @@ from os import PathLike
 from typing import Any, TypeAlias
 
 from modeling.constraints.model import ConstraintModel
+from modeling.expectations import check_expectations
 from modeling.rules.game import GameModel
 from modeling.rules.search import SearchModel
 from modeling.spec.params import DataSources
@@ -38,11 +39,13 @@ def loads(
 
 
 def model_of(spec: Spec) -> Model:
+    params_checked = check_expectations(spec)
     model: Model
     if isinstance(spec, ConstraintSpec):
         model = ConstraintModel(spec)
     else:
         model = SearchModel(spec) if isinstance(spec, SearchSpec) else GameModel(spec)
     Painter(model.scope, spec.view)  # a mistake in the view is reported now, and not after a long search
+    model.scope.constants_read |= params_checked
     model.scope.warn_of_misspelt(spec.params)
     return model

@@ -5,6 +5,10 @@ about: One or two people cross at a time, with the only torch and at the pace of
 params:
   minutes: {Ann: 1, Bo: 2, Cy: 5, Di: 10}
 
+expects:
+  - require: all(minutes[who] >= 0 for who in minutes)
+    message: "minutes maps each name to a time from 0, as in {{Ann: 1, Bo: 2}}, unlike {minutes}"
+
 state:
   side: {shape: minutes, domain: [near, far], start: near}
   torch: {domain: [near, far], start: near}

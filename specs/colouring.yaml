@@ -7,6 +7,13 @@ params:  # the Petersen graph; a DIMACS file given as --data replaces it
   edges: [[1, 2], [2, 3], [3, 4], [4, 5], [1, 5], [1, 6], [2, 7], [3, 8], [4, 9], [5, 10],
           [6, 8], [8, 10], [7, 10], [7, 9], [6, 9]]
 
+expects:
+  - require: vertices % 1 == 0 and vertices >= 1
+    message: "vertices is a whole number from 1, not {vertices}"
+  - for: edge in edges
+    require: len(edge) == 2 and 1 <= edge[0] <= vertices and 1 <= edge[1] <= vertices
+    message: an edge is two vertices from 1 to {vertices}, the value of `vertices`, not {edge}
+
 define:
   enough: int(sqrt(2 * len(edges))) + 1  # in a best colouring, every two colours meet at some edge
 

@@ -7,6 +7,12 @@ params:
   rows: 2
   columns: 2
 
+expects:
+  - require: rows % 1 == 0 and rows >= 1
+    message: "rows is a whole number from 1, not {rows}"
+  - require: columns % 1 == 0 and columns >= 1
+    message: "columns is a whole number from 1, not {columns}"
+
 state:
   # Dots lie at even coordinates, boxes at odd ones, and lines between them.
   drawn: {shape: [2 * rows + 1, 2 * columns + 1], domain: bool, start: false}

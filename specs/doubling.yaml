@@ -6,6 +6,12 @@ params:
   origin: 1
   target: 1000
 
+expects:
+  - require: origin % 1 == 0 and origin >= 0
+    message: "origin is a whole number from 0, not {origin}"
+  - require: target % 1 == 0 and target >= origin
+    message: target is a whole number from the origin, {origin}, not {target}
+
 state:
   number: {domain: 0..target, start: origin}
 

@@ -6,6 +6,12 @@ params:
   discs: 4
   pegs: 3
 
+expects:
+  - require: discs % 1 == 0 and discs >= 0
+    message: "discs is a whole number from 0, not {discs}"
+  - require: pegs % 1 == 0 and pegs >= 1
+    message: "pegs is a whole number from 1, not {pegs}"
+
 state:
   peg: {shape: discs, domain: 1..pegs, start: 1}  # of each disc, the smallest first
 

@@ -7,6 +7,10 @@ params:
   size: 4
   neighbours: [[0, 1], [0, -1], [1, 0], [-1, 0], [1, -1], [-1, 1]]
 
+expects:
+  - require: size % 1 == 0 and size >= 1
+    message: "size is a whole number from 1, not {size}"
+
 state:
   board: {shape: [size, size], domain: [empty, red, blue], start: empty}
   joined: {domain: bool, start: false}

@@ -5,6 +5,10 @@ about: The ending from every legal placement, with no fifty-move rule and no rep
 params:
   fen: 8/8/8/4k3/8/8/8/R3K3 w - - 0 1
 
+expects:
+  - require: count(setup, 'R') <= 1 and all(sign in '.KRk' for sign in flatten(setup))
+    message: the fen of this ending has only the kings and a white rook
+
 state:
   clock: null
 

@@ -5,6 +5,10 @@ about: Arrange the numbers from 1 to n * n so that the rows, the columns and bot
 params:
   n: 4
 
+expects:
+  - require: n % 1 == 0 and n >= 0
+    message: "n is a whole number from 0, not {n}"
+
 variables:
   cell: {shape: [n, n], domain: 1..n * n}
 

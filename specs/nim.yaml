@@ -6,6 +6,10 @@ players: [first, second]
 params:
   heaps: [3, 4, 5]
 
+expects:
+  - require: len(heaps) >= 1 and all(size % 1 == 0 and size >= 0 for size in heaps)
+    message: heaps lists a whole number from 0 for each heap, not {heaps}
+
 state:
   heap: {shape: len(heaps), domain: 0..max(heaps), start: heaps}
 

@@ -6,6 +6,11 @@ params:
   rows: [[2, 2], [7], [7], [5], [3], [1]]
   columns: [[2], [4], [5], [5], [5], [4], [2]]
 
+expects:
+  - for: side, clues in (('row', rows), ('column', columns)) for i, runs in enumerate(clues, 1)
+    require: all(run % 1 == 0 and (run >= 1 or run == 0 == sum(runs) == len(runs) - 1) for run in runs)
+    message: "{side} {i} needs a list of whole numbers from 1, or [0] if it is empty, not {runs}"
+
 variables:
   ink: {shape: [len(rows), len(columns)], domain: 0..1}
 

@@ -6,6 +6,12 @@ params:
   each: 3
   seats: 2
 
+expects:
+  - require: each % 1 == 0 and each >= 0
+    message: "each is a whole number from 0, not {each}"
+  - require: seats % 1 == 0 and seats >= 1
+    message: "seats is a whole number from 1, not {seats}"
+
 state:
   missionaries: {domain: 0..each, start: each}  # on the near bank
   cannibals: {domain: 0..each, start: each}

@@ -12,10 +12,19 @@ params:
     #######
   steps: {up: [-1, 0], down: [1, 0], left: [0, -1], right: [0, 1]}
 
+expects:
+  - for: cell in cells(plan)
+    require: "plan[cell] in ('#', ' ', '-', '_', '.', '$', '*', '@', '+')"
+    message: "the level has '{plan[cell]}' in row {cell[0] + 1}; its signs are # . $ * @ +, and a space, - or _ for floor"
+  - require: len(marked('@+')) == 1
+    message: the level needs one keeper, @ or +, but has {len(marked('@+'))}
+  - require: len(targets) >= 1
+    message: the level has no target
+
 define:
   plan: grid(level)
   marked(signs): "[cell for cell in cells(plan) if plan[cell] in signs]"
-  floor: marked(' .$*@+')
+  floor: marked(' -_.$*@+')
   targets: marked('.*+')
   is_free(cell): cell in floor and cell not in boxes
 

@@ -13,6 +13,13 @@ params:  # a TSPLIB file given as --data replaces both
     - [46, 41, 41, 50, 45, 41, 0]
   position: [[0, 30], [30, 0], [70, 5], [95, 40], [70, 75], [20, 70], [45, 38]]  # for pictures only
 
+expects:
+  - require: len(distance[0]) >= 1
+    message: distance is a square matrix, with a row and a column for each city
+  - for: r, row in enumerate(distance, 1)
+    require: len(row) == len(distance)
+    message: distance must be square, so row {r} needs {len(distance)} numbers, one for each row
+
 define:
   n: len(distance)
 

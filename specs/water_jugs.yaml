@@ -6,6 +6,12 @@ params:
   capacity: [3, 5]
   amount: 4
 
+expects:
+  - require: len(capacity) >= 1 and all(size % 1 == 0 and size >= 0 for size in capacity)
+    message: capacity lists a whole number from 0 for each jug, not {capacity}
+  - require: amount % 1 == 0 and amount >= 0
+    message: "amount is a whole number from 0, not {amount}"
+
 define:
   jugs: range(len(capacity))
 

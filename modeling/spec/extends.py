@@ -16,6 +16,7 @@ from modeling.versions import check_version
 
 VERSION = 1
 
+_APPENDED = ("constraints", "expects")
 _SINGLE_VALUES = ("goal", "end", "view")  # these may be written as a mapping, but are not sections
 
 
@@ -54,7 +55,7 @@ def _merged(parent: Entries, child: Entries) -> Entries:
     merged = Entries(child.start, parent)
     for key, value in child.items():
         inherited = merged.pop(key, None)
-        if key == "constraints" and isinstance(inherited, Items) and isinstance(value, Items):
+        if key in _APPENDED and isinstance(inherited, Items) and isinstance(value, Items):
             value[:0] = inherited
         elif key not in _SINGLE_VALUES and isinstance(inherited, Entries) and isinstance(value, Entries):
             value = _merged_section(inherited, value)

@@ -8,10 +8,18 @@ from __future__ import annotations
 import hashlib
 import json
 
+from modeling.source import Text
 from modeling.spec.fields import Listed, Section
 from modeling.spec.schema import Spec
 
-_BESIDE_THE_PROBLEM = {"version", "name", "about", "view", "hints", "symmetries", "heuristics", "evaluations", "agents"}
+_BESIDE_THE_PROBLEM = {
+    *("version", "name", "about", "expects", "view", "hints", "symmetries", "heuristics", "evaluations", "agents")
+}
+
+# Text of a bundled spec that now takes more data, and the text that stored files know it by.
+_FIRST_WORDING = {
+    "[[sign if sign in range(1, 10) else '.' for sign in row] for row in grid(puzzle, 9, 9)]": "grid(puzzle, 9, 9)",
+}
 
 
 def fingerprint(spec: Spec) -> str:
@@ -32,6 +40,8 @@ def _given(section: Section) -> dict[str, object]:
 def _plain(value: object) -> object:
     """Mappings become lists of pairs, since their order matters."""
     match value:
+        case Text():
+            return _FIRST_WORDING.get(value, value)
         case str() | int() | float() | None:
             return value
         case Section():

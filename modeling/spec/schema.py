@@ -168,6 +168,14 @@ class Agent(Section):
         return self
 
 
+class Expectation(Section):
+    """A condition on the data, for each binding of its `for`, and what to say when it fails."""
+
+    for_: Clauses = Field((), alias="for")
+    require: Expression
+    message: Label
+
+
 class BaseSpec(Section):
     """What every kind of spec has. The key of a param is placed where its value came from."""
 
@@ -175,6 +183,7 @@ class BaseSpec(Section):
     name: Name | None = None
     about: Name | None = None
     params: dict[Name, Data] = {}
+    expects: tuple[Expectation, ...] = ()
     define: dict[Name, Statements] = {}
     view: Annotated[tuple[View, ...], one_or_many(View)] = ()
 

@@ -78,6 +78,8 @@ def _form_of(path: tuple[int | str, ...]) -> str:
             return "a view names its kind, as in `view: {grid: board}`"
         case ("symmetries",) | ("symmetries", _):
             return "under each variable stand its generators, as in `flip(i, v): (n - 1 - i, v)`"
+        case ("expects",) | ("expects", _):
+            return "each entry has a condition and a message, as in `- {require: n > 0, message: n must be positive}`"
         case ("constraints",):
             return "start each with `- `; a named one is `- {name: big, require: x > 1}`"
     return ""
