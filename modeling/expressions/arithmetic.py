@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from modeling.errors import SpecError
 from modeling.expressions.meter import METER
+from modeling.expressions.pairing import has_names, paired, same
 from modeling.expressions.values import (
     NUMBERS,
     Cell,
@@ -111,6 +112,7 @@ def elementwise(name: str, scalar: Binary) -> Binary:
             return like(left, [apply(item, right) for item in left])
         if deeper < 0:
             return like(right, [apply(left, item) for item in right])
+        left, right = paired(left, right)
         if len(left) != len(right):
             raise SpecError(f"`{name}` works element by element, but the lengths are {len(left)} and {len(right)}")
         items = tuple(map(apply, left, right))
@@ -147,7 +149,7 @@ def check_comparable(left: Value, right: Value) -> None:
 def equal(left: Value, right: Value) -> bool:
     if type(left) is not type(right):
         check_comparable(left, right)
-    return bool(left == right)
+    return same(left, right) if isinstance(left, tuple | dict) else bool(left == right)
 
 
 def ordering(symbol: str) -> Binary:
@@ -184,7 +186,12 @@ def contained(sought: Value, collection: Value) -> bool:
         return isinstance(sought, str) and sought in collection
     if isinstance(collection, dict) and not isinstance(sought, tuple | dict):
         return sought in collection
-    return sought in candidates(collection, sought)
+    return sought in compared_with(sought, candidates(collection, sought))
+
+
+def compared_with(sought: Value, items: Sequence[Value]) -> Sequence[Value]:
+    """The items, such that Python's `==` finds those that equal the sought value by name."""
+    return [sought if same(item, sought) else None for item in items] if has_names(sought) else items
 
 
 COMPARISONS: dict[str, Binary] = {

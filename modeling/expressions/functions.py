@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from modeling.expressions import arithmetic, grids, indexing, sequences, text
+from modeling.expressions.pairing import zip_columns
 from modeling.expressions.predicates import GLOBALS
 from modeling.expressions.values import Value, flattened, gathered, walked, whole
 
@@ -21,7 +22,7 @@ BUILTINS: dict[str, Function] = {
     "len": sequences.length,
     "range": sequences.counted_out,
     "enumerate": lambda sequence, start=0: gathered(enumerate(walked(sequence), whole(start, "the start"))),
-    "zip": lambda *columns: gathered(zip(*map(walked, columns), strict=False)),
+    "zip": lambda *columns: gathered(zip(*map(walked, zip_columns(*columns)), strict=False)),
     "int": sequences.integer,
     "reversed": lambda sequence: tuple(reversed(walked(sequence))),
     "sorted": sequences.ordered,

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import chain, product, takewhile
 
 from modeling.errors import SpecError
-from modeling.expressions.arithmetic import candidates
+from modeling.expressions.arithmetic import candidates, compared_with
 from modeling.expressions.indexing import index, position
 from modeling.expressions.meter import METER
 from modeling.expressions.sequences import hashable
@@ -69,7 +69,7 @@ def find(array: Value, value: Value) -> Value:
         return array.index(value)
     items = candidates(array, value)
     places = keys_of(array) if items is array else cells(array, depth_of(value))
-    for cell, item in zip(places, items, strict=False):
+    for cell, item in zip(places, compared_with(value, items), strict=False):
         if item == value:
             return cell
     raise Undefined(f"`find` met {describe(value)} nowhere")

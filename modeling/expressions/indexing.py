@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from modeling.errors import SpecError, did_you_mean
+from modeling.expressions.pairing import is_named, paired
 from modeling.expressions.values import (
     Cell,
     FromEnd,
@@ -79,6 +80,8 @@ def item(base: Value, key: Value) -> Value:
             raise Undefined(message, None, _close(key, base))
         return base[key]
     check_indexable(base)
+    if isinstance(key, slice) and key == slice(None) and is_named(base):
+        return base
     return base[positions(base, key) if isinstance(key, slice) else position(base, key)]
 
 
@@ -141,9 +144,10 @@ def conformed(old: Value, new: Value) -> Value:
     if not is_array(old):
         return Cell(gathered(new)) if isinstance(new, tuple) else new
     if isinstance(new, dict) and isinstance(old, Indexed):
-        new = tuple(item(new, key) for key in old.keys)
+        return like(old, [conformed(part, item(new, key)) for key, part in zip(old.keys, old, strict=True)])
     if not isinstance(new, tuple) or depth_of(new) < depth_of(old):
         return like(old, [conformed(part, new) for part in old])
+    _, new = paired(old, new)
     if len(new) != len(old):
         raise SpecError(f"expected {len(old)} values, but {describe(new)} has {len(new)}")
     return like(old, map(conformed, old, new))

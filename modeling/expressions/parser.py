@@ -206,7 +206,17 @@ class Parser:
             elif isinstance(base, Apply) and base.function == "index" and not has_slice(base.arguments):
                 base = self.apply(node, "index", *base.arguments, *self.keys(step))
             else:
-                base = self.apply(node, "index", base, *self.keys(step))
+                base = self.apply(node, "index", self._numbered(node, base), *self.keys(step))
+        return base
+
+    def _numbered(self, node: ast.expr, base: Node) -> Node:
+        """A last `:` keeps an array's names, except in `a[r, :][0]`, which picks by position."""
+        match base:
+            case Apply(function="index", arguments=(*others, Apply(function="slice", arguments=bounds))) if all(
+                isinstance(bound, Constant) and bound.value is None for bound in bounds
+            ):
+                stepped = self.apply(node, "slice", *bounds[:2], self.constant(node, 1))
+                return self.apply(node, "index", *others, stepped)
         return base
 
     def keys(self, node: ast.expr) -> list[Node]:

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from modeling.errors import SpecError
+from modeling.expressions.pairing import paired_throughout, rows_for
 from modeling.expressions.sequences import hashable, numbers
 from modeling.expressions.values import Value, describe, flattened, items_of, keys_of, number
 from modeling.limits import MAGNITUDE
@@ -52,6 +53,7 @@ def increasing(xs: Value) -> bool:
 
 
 def lex_le(a: Value, b: Value) -> bool:
+    a, b = paired_throughout(a, b)
     return tuple(numbers(a, "lex_le")) <= tuple(numbers(b, "lex_le"))
 
 
@@ -82,7 +84,7 @@ def rows_of(rows: Value, width: int, role: str) -> list[tuple[Value, ...]]:
 
 def table(xs: Value, rows: Value) -> bool:
     items = tuple(flattened(xs))
-    return items in rows_of(rows, len(items), "the table")
+    return items in rows_of(rows_for(xs, rows), len(items), "the table")
 
 
 def regular(xs: Value, transitions: Value, start: Value, accepting: Value) -> bool:
@@ -95,8 +97,9 @@ def regular(xs: Value, transitions: Value, start: Value, accepting: Value) -> bo
 
 def task_columns(function: str, *columns: Value) -> list[Sequence[Value]]:
     """The starts, durations and demands, each as long as the starts. A single value serves every task."""
-    starts = flattened(columns[0])
-    found = [flattened(column) if isinstance(column, tuple) else [column] * len(starts) for column in columns[1:]]
+    first, *others = paired_throughout(*columns)
+    starts = flattened(first)
+    found = [flattened(column) if isinstance(column, tuple) else [column] * len(starts) for column in others]
     for column in found:
         if len(column) != len(starts):
             raise SpecError(f"`{function}` has {len(starts)} starts, but {len(column)} values in another argument")

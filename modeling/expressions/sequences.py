@@ -9,8 +9,9 @@ from itertools import chain
 
 from modeling import limits
 from modeling.errors import SpecError
-from modeling.expressions.arithmetic import candidates, fitted
+from modeling.expressions.arithmetic import candidates, compared_with, fitted
 from modeling.expressions.meter import ITEMS_A_STEP, METER
+from modeling.expressions.pairing import has_names, paired_throughout
 from modeling.expressions.values import (
     NUMBERS,
     Number,
@@ -99,7 +100,7 @@ def ordered(sequence: Value, reverse: Value = False) -> tuple[Value, ...]:
 
 
 def count(sequence: Value, value: Value) -> int:
-    return sum(item == value for item in candidates(sequence, value))
+    return sum(item == value for item in compared_with(value, candidates(sequence, value)))
 
 
 def hashable(value: Value) -> Value:
@@ -110,8 +111,10 @@ def hashable(value: Value) -> Value:
 
 def unique(sequence: Value) -> tuple[Value, ...]:
     firsts: dict[Value, Value] = {}
-    for item in walked(sequence):
-        firsts.setdefault(hashable(item), item)
+    items = walked(sequence)
+    model = next(filter(has_names, items), None)
+    for item in items:
+        firsts.setdefault(hashable(item if model is None else paired_throughout(model, item)[1]), item)
     return tuple(firsts.values())
 
 

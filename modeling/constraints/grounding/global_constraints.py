@@ -28,6 +28,7 @@ from modeling.constraints.grounding.terms import (
 )
 from modeling.expressions.declarations import Domain
 from modeling.expressions.meter import METER, STEPS_A_TERM
+from modeling.expressions.pairing import paired_throughout, rows_for
 from modeling.expressions.predicates import rows_of
 from modeling.expressions.sequences import hashable, unique
 from modeling.expressions.values import Keys, Value, items_of, keys_of
@@ -117,7 +118,7 @@ def increasing(encoder: Encoder, xs: Value) -> Condition:
 
 
 def lex_le(encoder: Encoder, first: Value, second: Value) -> Condition:
-    left, right = ([numeric(encoder, item) for item in fixed_leaves(side)] for side in (first, second))
+    left, right = ([numeric(encoder, item) for item in fixed_leaves(side)] for side in paired_throughout(first, second))
     holds: Condition = len(left) <= len(right)
     for a, b in reversed(list(zip(left, right, strict=False))):
         holds = all_of([ordered(encoder, "<=", a, b), any_of([ordered(encoder, "<", a, b), encoder.named(holds)])])
@@ -190,7 +191,7 @@ def table(encoder: Encoder, xs: Value, allowed: Value) -> Condition:
     items = fixed_leaves(xs)
     if isinstance(allowed, Term):
         raise NoEncoding
-    rows = rows_of(allowed, len(items), "the table")
+    rows = rows_of(rows_for(xs, allowed), len(items), "the table")
 
     def decomposition() -> Condition:
         return any_of(same(encoder, tuple(items), row) for row in METER.paced(rows))

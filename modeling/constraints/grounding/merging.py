@@ -29,6 +29,7 @@ from modeling.constraints.grounding.terms import (
     is_plain,
     negation,
 )
+from modeling.expressions.pairing import is_named, paired
 from modeling.expressions.sequences import hashable
 from modeling.expressions.values import Value, keys_of, like
 
@@ -121,6 +122,8 @@ class _Switch:
         first = options[0]
         if isinstance(first, Term) and all(option is first for option in options):
             return first
+        if all(map(is_named, options)):
+            first = (options := paired(*options))[0]
         if all(isinstance(option, tuple) and keys_of(option) == keys_of(first) for option in options):
             return like(first, [self.merged(column) for column in zip(*options, strict=True)])
         if all(isinstance(option, tuple | Filtered) for option in options):

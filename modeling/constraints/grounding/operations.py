@@ -16,6 +16,7 @@ from modeling.constraints.grounding.terms import (
     as_term,
     has_open_shape,
     is_plain,
+    may_be_sequence,
     negation,
 )
 from modeling.expressions import arithmetic
@@ -85,7 +86,7 @@ def operation(encoder: Encoder, name: str) -> Function:
 
 def _operation(encoder: Encoder, name: str) -> Function:
     if name in arithmetic.SCALAR:
-        return arithmetic.elementwise(name, numeric.scalar_operator(encoder, name))
+        return _arithmetic(encoder, name)
     if name in ("index", "replace"):
         return partial(access.index if name == "index" else access.replaced, encoder)
     plain = arithmetic.COMPARISONS.get(name) or FUNCTIONS[name]
@@ -103,6 +104,17 @@ def _operation(encoder: Encoder, name: str) -> Function:
         except NoEncoding:
             return tabulated(encoder, plain, *operands)
         return as_term(result) if isinstance(result, bool) else result
+
+    return apply
+
+
+def _arithmetic(encoder: Encoder, name: str) -> Function:
+    by_element = arithmetic.elementwise(name, numeric.scalar_operator(encoder, name))
+
+    def apply(left: Value, right: Value) -> Value:
+        if (isinstance(left, tuple) or isinstance(right, tuple)) and (may_be_sequence(left) or may_be_sequence(right)):
+            return tabulated(encoder, FUNCTIONS[name], left, right)  # it must not be repeated like a single value
+        return by_element(left, right)
 
     return apply
 

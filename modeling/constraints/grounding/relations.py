@@ -25,7 +25,7 @@ from modeling.constraints.grounding.terms import (
     may_be_sequence,
     negation,
 )
-from modeling.expressions import arithmetic
+from modeling.expressions import arithmetic, pairing
 from modeling.expressions.meter import METER, STEPS_A_TERM
 from modeling.expressions.sequences import hashable
 from modeling.expressions.values import NUMBERS, Value, depth_of, flattened, is_array, items_of
@@ -55,6 +55,7 @@ def equal(encoder: Encoder, left: Value, right: Value) -> Condition:
 def same(encoder: Encoder, left: Value, right: Value) -> Condition:
     """Equality, where values of different sorts just differ."""
     if isinstance(left, tuple) and isinstance(right, tuple):
+        left, right = pairing.paired(left, right)
         return len(left) == len(right) and all_of(same(encoder, a, b) for a, b in zip(left, right, strict=True))
     if isinstance(left, dict) and isinstance(right, dict):
         return left.keys() == right.keys() and all_of(same(encoder, left[key], right[key]) for key in left)
@@ -70,7 +71,7 @@ def same(encoder: Encoder, left: Value, right: Value) -> Condition:
     if a is not None and not isinstance(right, Choice | float):
         return False
     if isinstance(left, Filtered) or not isinstance(right, Affine | Formula | Choice):
-        return truth(encoder, tabulated(encoder, lambda x, y: x == y, left, right))
+        return truth(encoder, tabulated(encoder, pairing.same, left, right))
     return linear.compared(encoder.builder, linear.difference(*codes(encoder, [left, right])), "==")
 
 

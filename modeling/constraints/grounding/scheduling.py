@@ -11,15 +11,16 @@ from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.global_constraints import foresee_pairs, variables
 from modeling.constraints.grounding.merging import codes, either
 from modeling.constraints.grounding.numeric import extremum, numeric
-from modeling.constraints.grounding.relations import fixed_leaves, ordered
+from modeling.constraints.grounding.relations import ordered
 from modeling.constraints.grounding.terms import (
     Affine,
     Condition,
-    Filtered,
     GlobalCall,
     NoEncoding,
+    Term,
     all_of,
     any_of,
+    has_open_shape,
     negation,
 )
 from modeling.expressions.meter import METER
@@ -77,9 +78,9 @@ def cumulative(encoder: Encoder, starts: Value, durations: Value, demands: Value
 
 
 def _columns(encoder: Encoder, function: str, *columns: Value) -> list[list[Affine]]:
-    if any(isinstance(column, Filtered) for column in columns):
+    if isinstance(columns[0], Term) or has_open_shape(columns):
         raise NoEncoding
-    found = task_columns(function, tuple(fixed_leaves(columns[0])), *columns[1:])
+    found = task_columns(function, *columns)
     return [[numeric(encoder, item) for item in column] for column in found]
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from modeling.expressions.arithmetic import SCALAR
 from modeling.expressions.functions import FUNCTIONS
 from modeling.expressions.values import Value
-from solvers.native.rules import grids, indexing, operators, sequences
+from solvers.native.rules import grids, indexing, operators, pairing, sequences
 from solvers.native.rules.code import NotLowered
 from solvers.native.rules.flow import Stream
 from solvers.native.rules.numbers import GREATEST, LEAST, Int, greatest, least, negation
@@ -69,4 +69,4 @@ def apply(name: str, arguments: Sequence[Value]) -> Value:
     is_known = is_constant(tuple(arguments)) and not any(isinstance(argument, Stream) for argument in arguments)
     if is_known or name not in _LOWERED:
         return tabulate(FUNCTIONS[name], *arguments)
-    return _LOWERED[name](*arguments)
+    return pairing.by_name(name, _LOWERED[name])(*arguments)

@@ -9,7 +9,7 @@ from functools import partial
 from modeling.errors import SpecError
 from modeling.expressions import indexing as plain
 from modeling.expressions.values import Cell, FromEnd, Value, indexed
-from solvers.native.rules import code
+from solvers.native.rules import code, pairing
 from solvers.native.rules.code import NotLowered
 from solvers.native.rules.control import repeat, shifted
 from solvers.native.rules.flow import Result, branch, by_sort, mapped, remade
@@ -95,6 +95,8 @@ def _span(run: Run, part: slice) -> tuple[Number, Number, Number]:
 
 
 def _sliced(run: Run, part: slice) -> Run:
+    if isinstance(run.keys, dict) and part == slice(None):
+        return run
     start, step, length = _span(run, part)
     memory = (shifted(run.memory[0], start * run.memory[1].size), run.memory[1]) if run.memory and step == 1 else None
     return Run(length, lambda at: item_at(run, start + at * step), None, memory, run.is_stable)
@@ -209,10 +211,11 @@ def conformed(old: Value, new: Value) -> Value:
         return Cell(fixed_items(new)) if is_sequence(new) else new
     shape = as_run(old)
     if shape.keys and not is_sequence(new) and isinstance(example(new), dict):
-        new = tuple(item(new, key) for key in shape.keys)
+        parts = zip(shape.keys, fixed_items(old), strict=True)
+        return indexed([conformed(part, item(new, key)) for key, part in parts], shape.keys)
     if not is_sequence(new) or depth(new) < depth(old):
         return mapped(old, lambda part: conformed(part, new))
-    run = as_run(new)
+    run = as_run(new := pairing.paired(old, new)[1])
     require(equals(run.length, shape.length))
     if isinstance(new, Run) and depth(old) == depth(new) == 1:
         return replace(new, length=shape.length, keys=shape.keys)

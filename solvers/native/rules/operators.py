@@ -9,9 +9,10 @@ from operator import and_, eq
 
 from modeling.expressions import arithmetic as plain
 from modeling.expressions.functions import FUNCTIONS
+from modeling.expressions.pairing import same as plain_same
 from modeling.expressions.sequences import hashable
 from modeling.expressions.values import Cell, Indexed, Value, depth_of, like
-from solvers.native.rules import code
+from solvers.native.rules import code, pairing
 from solvers.native.rules.control import Register, repeat
 from solvers.native.rules.flow import (
     Body,
@@ -87,6 +88,7 @@ def _arithmetic(symbol: str, left: Value, right: Value) -> Value:
         return mapped(left, lambda item: arithmetic(symbol, item, right))
     if deeper < 0:
         return mapped(right, lambda item: arithmetic(symbol, left, item))
+    left, right = pairing.paired(left, right)
     a, b = as_run(left), as_run(right)
     require(equals(a.length, b.length))
     form = example(left) if isinstance(example(left), Cell | Indexed) else example(right)
@@ -122,7 +124,10 @@ def _power(base: Value, exponent: Value) -> Number:
 
 @by_sort
 def same(left: Value, right: Value) -> Number:
-    """Python's `==`."""
+    """Equality, where values of different sorts just differ."""
+    if pairing.are_listed(left, right):
+        return tabulate(plain_same, left, right)
+    left, right = pairing.paired(left, right)
     if is_constant((left, right)):
         return left == right
     if is_number(left) and is_number(right):
