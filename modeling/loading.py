@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, Unpack
 
 from modeling.constraints.model import ConstraintModel
 from modeling.expectations import check_expectations
 from modeling.rules.game import GameModel
 from modeling.rules.search import SearchModel
+from modeling.spec.layout import TableOptions
 from modeling.spec.params import DataSources
 from modeling.spec.reading import parse_spec, read_spec
 from modeling.spec.schema import ConstraintSpec, SearchSpec, Spec
@@ -24,18 +25,24 @@ def load(
     *,
     data: DataSources = None,
     data_format: str | None = None,
+    **options: Unpack[TableOptions],
 ) -> Model:
     """The model of a spec, given by its path or a bundled name. `params` beat `data`, which beats the spec."""
-    return model_of(read_spec(spec, params, data, data_format))
+    return model_of(read_spec(spec, params, data, data_format, options))
 
 
 def loads(
-    text: str, params: Mapping[str, Any] | None = None, *, data: DataSources = None, data_format: str | None = None
+    text: str,
+    params: Mapping[str, Any] | None = None,
+    *,
+    data: DataSources = None,
+    data_format: str | None = None,
+    **options: Unpack[TableOptions],
 ) -> Model:
     """Like `load`, for a spec that is given as YAML text."""
     if not isinstance(text, str):
         raise TypeError(f"expected a spec's text, not {type(text).__name__}; `modeling.load` takes a path")
-    return model_of(parse_spec(text, params=params, data=data, data_format=data_format))
+    return model_of(parse_spec(text, params=params, data=data, data_format=data_format, options=options))
 
 
 def model_of(spec: Spec) -> Model:

@@ -12,11 +12,11 @@ from typing import Any
 from modeling.errors import SpecError, did_you_mean
 from modeling.formats.dimacs import read_graph
 from modeling.formats.jsplib import read_jobs
-from modeling.formats.tables import read_table
 from modeling.formats.tsplib import read_distances
 from modeling.source import Place, Source, Text
 from modeling.spec.document import read_document
-from modeling.spec.files import read_source, unpacked
+from modeling.spec.files import no_such_file, read_source, unpacked
+from modeling.spec.layout import Table
 from modeling.spec.nodes import place_of
 from modeling.spec.values import number, plain_data
 
@@ -25,6 +25,7 @@ FORMATS = {
     "json": (".json",),
     "csv": (".csv",),
     "tsv": (".tsv", ".tab"),
+    "xlsx": (".xlsx", ".xlsm"),
     "jsplib": (".jsp", ".jss"),
     "tsplib": (".tsp", ".atsp"),
     "dimacs": (".col", ".clq", ".dimacs"),
@@ -41,17 +42,19 @@ _INSTANCE_READERS: dict[str, Callable[[Source], dict[str, Any]]] = {
 def read_data(file: str | os.PathLike[str], data_format: str | None, defaults: Mapping[Any, Any]) -> dict[Text, Any]:
     """The params that a file gives to a spec with these defaults."""
     name, path = _name_and_path(file)
-    source = read_source(path)
+    if not os.path.exists(path):  # noqa: PTH110 (it never raises)
+        raise no_such_file(path)
     data_format = _format(path, data_format)
+    if data_format in ("csv", "tsv", "xlsx"):
+        start = Place(Source(str(path), ""), 0)
+        return {Text(name or _implied_name(path, defaults), start): Table(path, data_format == "xlsx")}
+    source = read_source(path)
     start = Place(source, 0)
     if not source.text.strip():
         raise SpecError("the file is empty", start)
     if data_format in _INSTANCE_READERS:
         (main, value), *others = _INSTANCE_READERS[data_format](source).items()
         return {Text(name or main, start): value} | {Text(key, start): v for key, v in others if key in defaults}
-    if data_format in ("csv", "tsv"):
-        name = name or _implied_name(path, defaults)
-        return {Text(name, start): read_table(source, name, defaults[name]) if name in defaults else ()}
     params = _read_json(source) if data_format == "json" else _read_yaml(source)
     if name or not isinstance(params, dict):
         return {Text(name or _implied_name(path, defaults), start): params}
@@ -74,6 +77,8 @@ def _format(path: Path, given: str | None) -> str:
     by_extension = next((name for name, suffixes in FORMATS.items() if suffix in suffixes), None)
     if found := given or by_extension:
         return found.lower()
+    if suffix in (".xls", ".ods", ".numbers"):
+        raise SpecError(f"{path}: {suffix} files are not read", None, "save the sheet as .xlsx or as CSV")
     raise SpecError(f"{path}: the extension does not tell the format", None, f"give --data-format: one of {choices}")
 
 

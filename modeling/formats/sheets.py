@@ -1,25 +1,21 @@
-"""Delimited text as spreadsheets save it: finding the separator, the cells and the spelling of numbers."""
+"""What the cells of a table mean: numbers in either spelling, truth values and symbols."""
 
 from __future__ import annotations
 
-import csv
-import io
 import re
-import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 from modeling.errors import SpecError
-from modeling.formats.lines import check_size
-from modeling.source import Place, Source
+from modeling.formats.rows import Row
+from modeling.formats.symbols import Symbols
+from modeling.spec.layout import Layout
 from modeling.spec.values import number
 
-_SEPARATORS = "\t;|,"  # a tie goes to the earlier, since a comma may be a decimal mark
 _TRUTHS = {"true": True, "false": False}
+_ANSWERS = _TRUTHS | {"yes": True, "no": False, "y": True, "n": False, "1": True, "0": False}
 _EITHER_WAY = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _BY_DECIMAL_MARK = {
     mark: re.compile(
@@ -30,80 +26,75 @@ _BY_DECIMAL_MARK = {
 }
 
 
-@dataclass(slots=True)
-class Row:
-    """The cells of a row, without the spaces around each or the empty ones at its end."""
-
-    start: Place
-    cells: list[str]
-
-    def __getitem__(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-    def error(self, column: int, message: str, *notes: str) -> SpecError:
-        text, offset = self.start.source.text, self.start.offset
-        found = offset
-        for cell in self.cells[: column + 1]:
-            found = max(text.find(cell, offset), offset)
-            offset = found + len(cell)
-        return SpecError(message, Place(self.start.source, min(found, len(text))), *notes)
-
-
+@dataclass
 class Sheet:
-    """The rows of a file that are not empty."""
+    """The table for a param, with what the spec and the options say of it."""
 
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        declared = re.match(r'"?sep=(.)"?\n', source.text)
-        self._begin = declared.end() if declared else 0
-        self.separator = declared[1] if declared else max(_SEPARATORS, key=self._rows_split_by)
-        check_size(source.text.count(self.separator) + source.text.count("\n"), "the cells", Place(source, 0))
-        self.rows = list(self._read(self.separator, strict=True))
+    param: str
+    rows: list[Row]
+    separator: str
+    layout: Layout
+    symbols: Symbols
 
-    def _rows_split_by(self, separator: str) -> int:
-        return sum(len(row.cells) > 1 for row in islice(self._read(separator, strict=False), 50))
-
-    def _read(self, separator: str, strict: bool) -> Iterator[Row]:
-        stream = io.StringIO(self.source.text)
-        offset = stream.seek(self._begin)
-        try:
-            for written in csv.reader(stream, delimiter=separator, skipinitialspace=separator != " "):
-                if strict and "\n" in "".join(written) and self.source.text.count('"', offset, stream.tell()) % 2:
-                    raise csv.Error("a quote is not closed")
-                cells = [unicodedata.normalize("NFC", cell.strip()) for cell in written]
-                while cells and not cells[-1]:
-                    cells.pop()
-                if cells:
-                    yield Row(Place(self.source, offset), cells)
-                offset = stream.tell()
-        except csv.Error as error:
-            if strict:
-                raise SpecError(f"this row cannot be read: {error}", Place(self.source, offset)) from None
+    def doubt(self, row: Row, column: int, what: str, option: str, yes: object = "yes", no: object = "no") -> SpecError:
+        """The refusal of something that may or may not be data, with the option that settles it."""
+        message = f"'{row[column][:40]}' could be data, or {what}"
+        drop, keep = self.layout.option(option, yes), self.layout.option(option, no)
+        return row.error(column, message, f"give {drop} to leave it out, or {keep} to keep it")
 
     def value(self, row: Row, column: int, like: Any = None) -> Any:
         """The cell as the same type as `like`, or as whatever it looks like."""
         cell = row[column]
         if isinstance(like, str):
-            return cell
+            return self._symbol(row, column)
+        if not cell:
+            raise row.error(column, f"the cell in column {len(row.margin) + column + 1} is empty")
+        if isinstance(like, bool):
+            if cell.lower() not in _ANSWERS:
+                raise self._misfit(row, column, "yes, no, true or false")
+            return _ANSWERS[cell.lower()]
         if cell.isascii() and cell.isdigit() and len(cell) < 19:
             return int(cell)
-        if not cell:
-            raise row.error(column, f"the cell in column {column + 1} is empty")
         if cell.lower() in _TRUTHS:
             return _TRUTHS[cell.lower()]
         if is_number(cell) and (like is not None or len(cell) < 19 or not cell.isdigit()):
             return self._number(row, column)
         if like is not None:
-            expected = "true or false" if isinstance(like, bool) else "a number"
-            raise row.error(column, f"expected {expected} in column {column + 1}, found '{cell[:40]}'")
-        return cell
+            raise self._misfit(row, column, "a number")
+        return self._symbol(row, column)
+
+    def _misfit(self, row: Row, column: int, expected: str) -> SpecError:
+        message = f"expected {expected} in column {len(row.margin) + column + 1}, found '{row[column][:40]}'"
+        option, note = self.layout.option, ""
+        if row.number == self.rows[0].number and self.layout.header is None:
+            note = f"if this row is a header, give {option('header', 'yes')}; if a title, {option('skip_rows', 'N')}"
+        elif row.number == self.rows[-1].number:
+            note = f"if this row is a total or a note, give {option('totals', 'yes')}"
+        return row.error(column, message, note)
+
+    def _symbol(self, row: Row, column: int) -> str:
+        cell = row[column]
+        meanings = self.symbols.meanings(cell) or [cell]
+        if len(meanings) > 1:
+            raise row.error(column, f"'{cell[:40]}' could be {' or '.join(meanings)}", "write it as one of them")
+        (symbol,) = meanings
+        if len(cell) == 1 and symbol != cell and symbol in self._letters and symbol not in self.symbols.in_rules:
+            note = "write them alike; if they differ, as a key and its door may, put both in the param's default"
+            raise row.error(column, f"the file has both '{cell}' and '{symbol}', and the spec only '{symbol}'", note)
+        return symbol
+
+    @cached_property
+    def _letters(self) -> set[str]:
+        return {cell for row in self.rows for cell in row.cells if len(cell) == 1}
 
     def _number(self, row: Row, column: int) -> int | Fraction | None:
-        cell = _signed(row[column])
+        cell, given = _signed(row[column]), self.layout.decimal
         marks = _marks(cell)
-        if _EITHER_WAY.fullmatch(cell) and len(marks := self._decimal_marks or self._usual_marks(cell)) != 1:
-            whole = re.sub("[.,]", "", cell)
-            raise row.error(column, f"{cell} could be a decimal or {whole}", f"write {cell}0 or {whole}")
+        if given and given not in marks:
+            raise row.error(column, f"{cell[:40]} is not a number when the decimal mark is '{given}'")
+        if _EITHER_WAY.fullmatch(cell) and len(marks := given or self._decimal_marks or self._usual_marks(cell)) != 1:
+            note = f"give {self.layout.option('decimal', 'point')} or {self.layout.option('decimal', 'comma')}"
+            raise row.error(column, f"{cell} could be a decimal or {re.sub('[.,]', '', cell)}", note)
         digits = re.sub(rf"[^-+0-9eE{marks[0]}]", "", cell).replace(",", ".")
         try:
             return number(digits)
@@ -117,15 +108,21 @@ class Sheet:
         return "".join(spellings & {".", ","})
 
     def _usual_marks(self, cell: str) -> str:
-        return "." if "." in cell and self.separator != ";" else ""
+        return "." if "." in cell and self.separator == "," else ""
 
 
 def is_number(cell: str) -> bool:
-    return bool(_marks(_signed(cell)))
+    return (cell.isascii() and cell.isdigit()) or bool(_marks(_signed(cell)))
 
 
-def is_text(cell: str) -> bool:
-    return bool(cell) and not is_number(cell) and cell.lower() not in _TRUTHS
+def is_text(cell: str, like: Any = None) -> bool:
+    """Whether the cell is neither empty, a number nor a truth value."""
+    return bool(cell) and not is_number(cell) and cell.lower() not in (_ANSWERS if isinstance(like, bool) else _TRUTHS)
+
+
+def are_numbered_alike(cell: str, other: str) -> bool:
+    """As `Nurse 1` and `Nurse 2` are."""
+    return cell != other and re.sub("[0-9]+", "0", cell) == re.sub("[0-9]+", "0", other)
 
 
 def _signed(cell: str) -> str:

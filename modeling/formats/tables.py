@@ -1,37 +1,74 @@
-"""A CSV or TSV file as the value of a param. The param's default says what shape to expect."""
+"""A table as the value of a param. The param's default says what shape to expect."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import dropwhile
+from dataclasses import replace
 from typing import Any
 
 from modeling.errors import SpecError, did_you_mean
 from modeling.formats import trimmings
-from modeling.formats.sheets import Row, Sheet, is_number
-from modeling.formats.trimmings import is_heading, is_label, loosely, without_titles
-from modeling.source import Place, Source
+from modeling.formats.rows import Row, read_delimited
+from modeling.formats.sheets import Sheet, is_number, is_text
+from modeling.formats.symbols import Symbols
+from modeling.formats.totals import without_totals
+from modeling.formats.trimmings import Shape, header_and_body, loosely
+from modeling.source import Place, Text
+from modeling.spec.files import read_source
+from modeling.spec.layout import Layout, Table
+from modeling.spec.schema import Spec
 
 
-def read_table(source: Source, name: str, default: Any) -> Any:
-    """Records, a mapping, a matrix or a list, whichever the default is."""
-    sheet = Sheet(source)
-    if not sheet.rows:
-        raise SpecError("the file has only empty cells", Place(source, 0))
+def read_tables(
+    params: dict[Text, Any], defaults: dict[Text, Any], layouts: dict[str, Layout], spec: Spec | None
+) -> dict[Text, tuple[Text, Any]]:
+    """For each param that holds a `Table`: its name, placed in the file, and its value."""
+    tables = [name for name, value in params.items() if isinstance(value, Table)]
+    symbols = Symbols(spec, [defaults[name] if name in tables else value for name, value in params.items()])
+    found = {}
+    # Lists of names and keyed tables come first: they spell the names that the rows of the others refer to.
+    for name in sorted(tables, key=lambda name: not _holds_names(defaults[name])):
+        found[name] = _read(params[name], name, defaults[name], layouts[name], symbols)
+        symbols.add(found[name][1])
+    return found
+
+
+def _holds_names(default: Any) -> bool:
+    return isinstance(default, tuple | dict) and _all(list(default), str)
+
+
+def _read(table: Table, name: str, default: Any, layout: Layout, symbols: Symbols) -> tuple[Text, Any]:
+    path = table.path
     if not isinstance(default, tuple | dict):
-        raise SpecError(f"the file holds a table, but the param '{name}' is a single value", Place(source, 0))
-    rows = trimmings.without_margin(sheet.rows)
-    examples = list(default.values() if isinstance(default, dict) else default)
-    trimmings.check_no_row_of_totals(sheet, rows, default)
+        raise SpecError(f"{path}: the file holds a table, but the param '{name}' is a single value")
+    if table.is_workbook:
+        from modeling.formats.workbooks import read_workbook  # openpyxl is slow to import
+
+        rows, separator = read_workbook(path, name, layout), ""
+    else:
+        rows, separator = read_delimited(read_source(path), layout.decimal)
+    if not (rows := [row for row in rows if row.number > (layout.skip_rows or 0)]):
+        raise SpecError(f"{path}: the table is empty")
+    sheet = Sheet(name, trimmings.without_margin(rows), separator, layout, symbols)
+    return Text(name, Place(rows[0].start.source, 0)), _shaped(sheet, default)
+
+
+def _shaped(sheet: Sheet, default: tuple[Any, ...] | dict[Any, Any]) -> Any:
+    """Records, a mapping, a matrix or a list, whichever the default is."""
     if isinstance(default, dict):
-        return _mapping(sheet, rows, name, default)
-    if _all(examples, dict) or (not examples and trimmings.has_header(without_titles(rows))):
-        header, rows = _header_and_body(rows, examples)
-        return tuple(_records(sheet, header, rows, examples, first=0))
-    if _all(examples, tuple) or not examples:
-        return _matrix(sheet, rows, name, examples)
-    return _list(sheet, rows, name, _like(examples))
+        return _mapping(sheet, default)
+    examples = list(default)
+    if _all(examples, dict):
+        header, rows = _named_columns(sheet, _without_labels(sheet), examples, first=0)
+    elif examples and not _all(examples, tuple):
+        return _list(sheet, _like(examples))
+    else:
+        top, rows = header_and_body(sheet, sheet.rows, _likes(examples), Shape(examples))
+        if examples or not top or trimmings.has_corner(top, rows):
+            return _matrix(sheet, top, rows, examples)
+        header = top
+    return tuple(_records(sheet, header, without_totals(sheet, rows), examples, first=0))
 
 
 def _all(values: Sequence[Any], kind: type) -> bool:
@@ -39,20 +76,44 @@ def _all(values: Sequence[Any], kind: type) -> bool:
 
 
 def _like(values: Iterable[Any]) -> Any:
-    """One of the values, if they are all text or all numbers."""
+    """A value of their type, if they are all text, all truth values or all numbers."""
     values = list(values)
-    is_uniform = _all(values, str) or not any(isinstance(value, str | tuple | dict) for value in values)
-    return values[0] if values and is_uniform else None
+    if _all(values, str) or _all(values, bool):
+        return values[0]
+    return 0 if values and not any(isinstance(value, str | tuple | dict) for value in values) else None
 
 
-def _header_and_body(rows: list[Row], examples: list[dict[Any, Any]]) -> tuple[Row, list[Row]]:
-    """The header is the first row with the most of the names that the default's records have."""
-    wanted = {loosely(field) for example in examples for field in example}
-    top = rows[:50]
-    header = max(top, key=lambda row: len(wanted.intersection(map(loosely, row.cells))))
-    if wanted.isdisjoint(map(loosely, header.cells)):
-        header = without_titles(top)[0]
-    return header, [row for row in rows if row.start.offset > header.start.offset and row.cells != header.cells]
+def _likes(examples: list[tuple[Any, ...]]) -> trimmings.Likes:
+    like = _like(value for example in examples for value in example)
+    likes = [] if like is not None else [_like(column) for column in zip(*examples, strict=False)]
+    return lambda column: likes[column] if column < len(likes) else like
+
+
+def _without_labels(sheet: Sheet) -> list[Row]:
+    """The rows, for a shape that has no place for row labels."""
+    rows = [row.since(1) for row in sheet.rows if row.cells[1:]] if sheet.layout.row_labels else []
+    return rows or sheet.rows
+
+
+def _named_columns(sheet: Sheet, rows: list[Row], examples: list[Any], first: int) -> tuple[Row, list[Row]]:
+    """The header and the body. The header is the first row with the most of the default's field names."""
+    fields = list(dict.fromkeys(str(field) for example in examples for field in example))
+    wanted = set(map(loosely, fields))
+    matches = [len(wanted.intersection(map(loosely, row.cells[first:] + row.cells[:1]))) for row in rows[:50]]
+    index, titles = matches.index(max(matches)), trimmings.titles_of(rows)
+    if sheet.layout.header is False and (matches[index] < len(wanted) or all(map(is_number, fields))):
+        return replace(rows[0], cells=[""] * first + fields), rows[len(titles) :]
+    if not matches[index] or all(map(is_number, fields)):
+        index = len(titles)
+        if first and not header_and_body(sheet, rows[index:], lambda _: None, Shape())[0]:
+            raise sheet.doubt(rows[index], 0, "start a header", "header")
+    header = rows[index]
+    for row in rows[:index]:
+        is_full = len(row.cells) == len(header.cells) and all(row.cells) and not trimmings.is_comment(row)
+        if is_full and (len(row.cells) > 2 or any(map(is_number, row.cells))):
+            note = f"move it below the header, or give {sheet.layout.option('skip_rows', header.number - 1)}"
+            raise row.error(0, "this row looks like data, but it stands above the header", note)
+    return header, [row for row in rows[index + 1 :] if row.cells != header.cells]
 
 
 def _records(sheet: Sheet, header: Row, rows: list[Row], examples: list[Any], first: int) -> list[dict[Any, Any]]:
@@ -61,17 +122,23 @@ def _records(sheet: Sheet, header: Row, rows: list[Row], examples: list[Any], fi
     columns: dict[Any, int] = {}
     for column, name in enumerate(header.cells[first:], first):
         field = known.get(loosely(name), int(name) if re.fullmatch("[0-9]{1,18}", name) else name)
+        if first and field == name and name not in known.values():  # the headings of a matrix are symbols
+            field = sheet.value(header, column, "")
         if field in columns:
             raise header.error(column, f"the column '{name}' is repeated")
         if name:
             columns[field] = column
+        elif column and (stray := next((row for row in rows if row[column]), None)):
+            raise stray.error(column, "this cell's column has no heading", "give the column a heading, or delete it")
     required = [] if first else [field for field in known.values() if all(field in example for example in examples)]
     for field in required:
         if field not in columns:
             close = did_you_mean(field, columns).replace("did you mean", "is it")
-            raise header.error(
-                0, f"the header has no column '{field}'", close or f"expected {', '.join(map(str, required))}"
+            note = f"expected {', '.join(map(str, required))}"
+            bare = (
+                f"if the file has just these, in this order, and no header, give {sheet.layout.option('header', 'no')}"
             )
+            raise header.error(0, f"the header has no column '{field}'", *([close] if close else [note, bare]))
     columns = {field: columns[field] for field in known.values() if field in columns} | columns  # the default's order
     likes = {field: _like(example[field] for example in examples if field in example) for field in columns}
     lists = {
@@ -85,7 +152,7 @@ def _records(sheet: Sheet, header: Row, rows: list[Row], examples: list[Any], fi
             raise row.error(len(header.cells), "this row has more cells than the header", note)
     return [
         {
-            field: _listed(sheet, row[at], row, lists[field]) if field in lists else sheet.value(row, at, likes[field])
+            field: _listed(sheet, row, at, lists[field]) if field in lists else sheet.value(row, at, likes[field])
             for field, at in columns.items()
             if row[at] or field in required or field in lists
         }
@@ -93,66 +160,83 @@ def _records(sheet: Sheet, header: Row, rows: list[Row], examples: list[Any], fi
     ]
 
 
-def _listed(sheet: Sheet, cell: str, row: Row, like: Any) -> tuple[Any, ...]:
+def _listed(sheet: Sheet, row: Row, column: int, like: Any) -> tuple[Any, ...]:
     """A cell that holds a list, such as a task's predecessors."""
-    items = Row(row.start, [item.strip() for item in re.split("[,;|\n]", cell) if item.strip()])
-    return tuple(sheet.value(items, at, like) for at in range(len(items.cells)))
+    items, cell = filter(None, map(str.strip, re.split("[,;|\n]", row[column]))), row.since(column)
+    return tuple(sheet.value(replace(cell, cells=[item]), 0, like) for item in items)
 
 
-def _mapping(sheet: Sheet, rows: list[Row], name: str, default: dict[Any, Any]) -> dict[Any, Any]:
+def _mapping(sheet: Sheet, default: dict[Any, Any]) -> dict[Any, Any]:
     """The first column holds the keys."""
-    examples = list(default.values())
-    body = without_titles(rows)
-    values: Sequence[Any]
-    if _all(examples, dict) or (not examples and len(body[0].cells) > 2):
-        header, rows = _header_and_body(body, examples)
-        values = _records(sheet, header, rows, examples, first=1)
-    elif _all(examples, tuple):
-        like = _like(value for example in examples for value in example)
-        rows = trimmings.keyed_rows(rows, name, like, default)
-        values = [tuple(sheet.value(row, c, like) for c in range(1, len(row.cells))) for row in rows]
-    else:
-        like = _like(examples)
-        wide = next((row for row in body if len(row.cells) > 2), None)
-        if len(body) == 2 and len(body[0].cells) > 1 and all(cell in default for cell in body[0].cells):
-            wide = wide or (body[0] if is_heading(body[0], 1, like) else None)
-        if wide:
-            raise wide.error(len(wide.cells[:3]) - 1, "expected two columns, and in each row a key and its value")
-        rows = trimmings.keyed_rows(rows, name, like, default)
-        values = [sheet.value(row, 1, like) for row in rows]
-    mapping, like = {}, _like(default)
+    examples, key_like, rows = list(default.values()), _like(default), _without_labels(sheet)
+    has_records = _all(examples, dict) or (not examples and len(rows[-1].cells) > 2)
+    rows, values = (_keyed_records if has_records else _keyed_values)(sheet, rows, default)
+    mapping = {}
     for row, value in zip(rows, values, strict=True):
-        if (key := sheet.value(row, 0, like)) in mapping:
+        if not row[0]:
+            raise row.error(0, "this row has no key")
+        if (key := sheet.value(row, 0, key_like)) in mapping:
             raise row.error(0, f"the key '{key}' is repeated")
         mapping[key] = value
     return mapping
 
 
-def _matrix(sheet: Sheet, rows: list[Row], name: str, examples: list[tuple[Any, ...]]) -> tuple[Any, ...]:
-    """Rows, which may differ in length. Headings and labels are dropped where the default has numbers."""
-    like = _like(value for example in examples for value in example)
-    likes = [] if like is not None else [_like(column) for column in zip(*examples, strict=False)]
-    if not isinstance(like, str) or len(set(map(len, examples))) == 1 < len(examples[0]):
-        rows = without_titles(rows)
+def _keyed_records(sheet: Sheet, rows: list[Row], default: dict[Any, Any]) -> tuple[list[Row], Sequence[Any]]:
+    examples = list(default.values())
+    fields = {loosely(field) for example in examples for field in example} - set(map(loosely, default))
+    header, rows = _named_columns(sheet, rows, examples, first=1)
+    if loosely(header[0]) in fields:
+        raise header.error(0, f"the first column holds the keys of '{sheet.param}'", "move their column here")
+    rows = without_totals(sheet, rows, header, across=not fields)
+    _check_keys(sheet, rows, default)
+    for row in rows:
+        if len(row.cells) == 1 and fields and all(any(v != () for v in example.values()) for example in examples):
+            raise row.error(0, f"'{row[0][:40]}' has no values", "fill the row in, or delete it")
+    return rows, _records(sheet, header, rows, examples, first=1)
 
-    def like_in(column: int) -> Any:
-        return likes[column] if column < len(likes) else like
 
-    top, width = rows[0], max(len(row.cells) for row in rows)
-    if width == 1 and is_label(top, 0, like_in(0)) and all(map(is_number, rows[-1][0].split())) and " " in top[0]:
-        raise top.error(0, "these cells are parted by spaces", "part them with commas, semicolons or tabs")
-    has_corner = trimmings.has_corner(rows, like_in(0))
-    has_headings = any(is_label(top, column, like_in(column)) for column in range(len(top.cells)))
-    if has_corner or trimmings.is_named_header(rows, name) or (has_headings and not any(map(is_number, top.cells))):
-        rows = rows[1:]
-        trimmings.check_order(top, rows)
-        if like is not None:
-            trimmings.check_no_column_of_totals(top)
-    if len(examples) > 1 and len(set(map(len, examples))) == 1:
+def _keyed_values(sheet: Sheet, rows: list[Row], default: dict[Any, Any]) -> tuple[list[Row], Sequence[Any]]:
+    examples, key_like = list(default.values()), _like(default)
+    has_lists = _all(examples, tuple)
+    like = _like(value for example in examples for value in example) if has_lists else _like(examples)
+    message = "expected two columns, and in each row a key and its value"
+    if len(rows) == 2 and like == 0 and len(rows[0].cells) > 1 and all(cell in default for cell in rows[0].cells):
+        raise rows[0].error(1, message)
+    header, rows = header_and_body(sheet, rows, lambda column: like if column else key_like, Shape())
+    rows = without_totals(sheet, rows, header, across=has_lists and isinstance(key_like, str))
+    _check_keys(sheet, rows, default)
+    if has_lists:
+        return rows, [tuple(sheet.value(row, c, like) for c in range(1, len(row.cells))) for row in rows]
+    if wide := next((row for row in rows if len(row.cells) > 2), None):
+        raise wide.error(2, message, _ids_note(sheet))
+    return rows, [sheet.value(row, 1, like) for row in rows]
+
+
+def _check_keys(sheet: Sheet, rows: list[Row], default: dict[Any, Any]) -> None:
+    """Where the default is keyed by names, numbers beside a column of names may be ids."""
+    may_be_ids = sheet.layout.row_labels is None and _all(list(default), str) and bool(rows)
+    if may_be_ids and all(is_number(row[0]) and is_text(row[1]) and row[2] for row in rows):
+        raise sheet.doubt(rows[0], 0, "start a column of ids", "row_labels")
+
+
+def _ids_note(sheet: Sheet) -> str:
+    return f"if the first column holds ids or labels, give {sheet.layout.option('row_labels', 'yes')}"
+
+
+def _matrix(sheet: Sheet, header: Row | None, rows: list[Row], examples: list[tuple[Any, ...]]) -> tuple[Any, ...]:
+    """Rows, which may differ in length, without their labels."""
+    like_in, shape = _likes(examples), Shape(examples)
+    is_spaced = rows and len(rows[-1].cells) == 1 and re.fullmatch(r"[-+.0-9]+( +[-+.0-9]+)+", rows[-1][0])
+    if is_spaced and not isinstance(like_in(0), str):
+        raise rows[0].error(0, "these cells are parted by spaces", "part them with commas, semicolons or tabs")
+    rows = without_totals(sheet, rows, header, across=True)
+    if header:
+        trimmings.check_order(header, rows)
+    if shape.width:
         _check_rectangle(rows)
-    has_labels = width > 1 and all(is_label(row, 0, like_in(0)) for row in rows)
-    first = int(has_corner or has_labels)
-    return tuple(tuple(sheet.value(row, c, like_in(c - first)) for c in range(first, len(row.cells))) for row in rows)
+    if trimmings.has_row_labels(sheet, header, rows, like_in(0), shape):
+        rows = [row.since(1) for row in rows]
+    return tuple(tuple(sheet.value(row, c, like_in(c)) for c in range(len(row.cells))) for row in rows)
 
 
 def _check_rectangle(rows: list[Row]) -> None:
@@ -162,13 +246,29 @@ def _check_rectangle(rows: list[Row]) -> None:
         raise short.error(width, f"this row ends at column {len(short.cells)}, and another has {width} cells", *notes)
 
 
-def _list(sheet: Sheet, rows: list[Row], name: str, like: Any) -> tuple[Any, ...]:
-    """One row or one column. A heading over text is known only by being `name` or the param's name."""
-    headings = trimmings.usual_headings(name)
-    named = [index for index, row in enumerate(rows[:10]) if len(row.cells) == 1 and loosely(row[0]) in headings]
-    rows = (
-        rows[named[0] + 1 :] if named else list(dropwhile(lambda row: is_heading(row, 0, like), rows[:-1])) + rows[-1:]
-    )
-    if len(rows) > 1 and (wide := next((row for row in rows if len(row.cells) > 1), None)):
-        raise wide.error(1, f"the param '{name}' is a list, so the file should have one row or one column")
+def _list(sheet: Sheet, like: Any) -> tuple[Any, ...]:
+    """One row or one column."""
+    rows = _without_labels(sheet)
+    if sheet.layout.skip_rows is None:
+        rows = trimmings.without_list_titles(sheet, rows, like)
+    wide = next((row for row in rows if len(row.cells) > 1), None)
+    if wide and len(rows) == 1:
+        rows = [trimmings.without_first_heading(sheet, wide, like)]
+    elif (
+        wide
+        and len(rows) == 2
+        and len(rows[0].cells) == 1
+        and (sheet.layout.header or trimmings.names_param(sheet, rows[0][0]))
+    ):
+        rows = [wide]
+    elif wide:
+        raise _too_wide(sheet, wide)
+    else:
+        rows = without_totals(sheet, header_and_body(sheet, rows, lambda _: like, Shape())[1])
     return tuple(sheet.value(row, column, like) for row in rows for column in range(len(row.cells)))
+
+
+def _too_wide(sheet: Sheet, row: Row) -> SpecError:
+    message = f"the param '{sheet.param}' is a list, so the file should have one row or one column"
+    commas = f"if these commas are decimal marks, give {sheet.layout.option('decimal', 'comma')}"
+    return row.error(1, message, _ids_note(sheet), commas if sheet.separator == "," and is_number(row[0]) else "")

@@ -1,98 +1,202 @@
-"""What surrounds the data in a sheet: margins, titles, headings, labels and totals."""
+"""What stands above and beside the data of a table: margins, titles, a header and row labels.
+
+Each is left out when an option or the file says that it is no data, and refused while that is in doubt.
+"""
 
 from __future__ import annotations
 
-import math
 import re
-from collections.abc import Collection
-from itertools import dropwhile
+from collections.abc import Callable, Sequence
+from itertools import dropwhile, pairwise, takewhile
 from typing import Any
 
-from modeling.formats.sheets import Row, Sheet, is_number, is_text
+from modeling.formats.rows import Row
+from modeling.formats.sheets import Sheet, are_numbered_alike, is_text
 
-_TOTAL = re.compile(r"((grand |sub)?totals?|sum):?", re.IGNORECASE)
-_TOTAL_OR_NAME = re.compile(r"|.*\b(tota\w+|sum|summe|somme|suma|gesamt)\b.*", re.IGNORECASE)
-_SPOILT_NUMBER = re.compile(r"n/?a|nan|null|none|#[A-Z/0]+[!?]?|\W+|\W*[0-9][0-9.,\s]*(\W*|[a-z]{1,3})", re.IGNORECASE)
+Likes = Callable[[int], Any]
+"""For each column, a value of the type that it should hold, or None."""
+
+_NO_VALUE = re.compile(r"n[./]?a\.?|nan|nil|null|none|inf|tb[acd]|unknown|missing|#.*|\W*", re.IGNORECASE)
 _USUAL_PAIRS = (["from", "to"], ["source", "target"], ["key", "value"])
+_ID = re.compile(r"(.*_)?(id|no|nr|number|index|#)\.?")
+
+
+class Shape:
+    """What the rows of a param's default show of a table's outline."""
+
+    def __init__(self, examples: Sequence[tuple[Any, ...]] = ()) -> None:
+        widths = set(map(len, examples))
+        self.width = widths.pop() if len(widths) == 1 < len(examples) else 0
+        """Of every row, or 0 if rows may differ."""
+        self.is_square = self.width == len(examples) > 1
+        self._has_zero_diagonal = self.is_square and all(row[at] == 0 for at, row in enumerate(examples))
+        self._is_narrow = all(len(row) == 2 for row in examples)
+
+    def fits(self, rows: list[Row]) -> bool:
+        """Whether the rows have the default's outline as they stand, so that 1, 2, 3 along an edge is data."""
+        width = len(rows[0].cells)
+        if width > 3 and is_numbering(rows[0].cells[1:]) and rows[0].cells[1:] == [row[0] for row in rows[1:]]:
+            return False
+        if self._has_zero_diagonal and len(rows) > 2 and all(row[at] == "0" for at, row in enumerate(rows)):
+            return True
+        return (self.is_square and len(rows) == width) or (self._is_narrow and not self.is_square and width == 2)
 
 
 def loosely(name: object) -> str:
     return re.sub(r"[\s_-]+", "_", str(name).casefold())
 
 
+def is_word(cell: str) -> bool:
+    """Whether text is surely no number gone wrong, as `O5`, `7 kg`, `x` and `n/a` may be."""
+    return not (re.search("[0-9]", cell) or _NO_VALUE.fullmatch(cell) or (len(cell) < 2 and cell.isascii()))
+
+
+def names_param(sheet: Sheet, cell: str) -> bool:
+    """Whether the cell is `name` or the param's name, perhaps with a unit. Shorter ones may well be symbols."""
+    word, param = loosely(re.sub(r"\s*[(\[].*|:$", "", cell)), loosely(sheet.param)
+    return len(word) > 2 and (word in ("name", "names", param, param.removesuffix("s")) or word.endswith("_name"))
+
+
+def is_comment(row: Row) -> bool:
+    return bool(re.match(r"# .*\w\w", row[0]))
+
+
+def titles_of(rows: list[Row]) -> list[Row]:
+    """The opening rows that are a comment or a single piece of text, if anything else follows."""
+
+    def is_lone(row: Row) -> bool:
+        filled = [cell for cell in row.cells if cell]
+        return (len(filled) == 1 and is_text(filled[0])) or is_comment(row)
+
+    is_wide = any(len(row.cells) > 1 for row in rows)
+    titles = list(takewhile(is_lone if is_wide else is_comment, rows))
+    return titles if len(titles) < len(rows) else []
+
+
 def without_margin(rows: list[Row]) -> list[Row]:
     """Without the empty columns on the left, which a title may still use."""
-    body = without_titles(rows)
-    margin = min(next(column for column, cell in enumerate(row.cells) if cell) for row in body)
-    return [Row(row.start, row.cells[margin:]) for row in body] if margin else rows
+    margin = min(next(column for column, cell in enumerate(row.cells) if cell) for row in rows[len(titles_of(rows)) :])
+    return [row.since(margin) for row in rows if row.cells[margin:]] if margin else rows
 
 
-def without_titles(rows: list[Row]) -> list[Row]:
-    """Without the opening rows that are a comment or a single piece of text."""
-
-    def is_title(row: Row) -> bool:
-        filled = [cell for cell in row.cells if cell]
-        return (len(filled) == 1 and is_text(filled[0])) or _is_comment(row)
-
-    return list(dropwhile(is_title, rows)) or rows
+def is_set_apart(rows: list[Row], index: int) -> bool:
+    """Whether more empty rows follow this row than follow the next."""
+    gaps = [below.number - row.number for row, below in pairwise(rows[index : index + 3])]
+    return bool(gaps) and gaps[0] > (gaps[1] if len(gaps) > 1 else 1)
 
 
-def _is_comment(row: Row) -> bool:
-    return row[0].startswith("# ")
-
-
-def keyed_rows(rows: list[Row], name: str, like: Any, keys: Collection[Any]) -> list[Row]:
-    """The rows that hold a key and its values, which are like `like`. The keys are the default's.
-
-    A key without values looks like a title, so one that stands directly above the data is never dropped on a guess.
-    """
-    body = without_titles(rows)
-    top = body[0]
-    if not top[0] or is_named_header(body, name) or (is_heading(top, 1, like) and not any(map(is_number, top.cells))):
-        return body[1:]
-    known = {*keys, *(cell for row in body for cell in row.cells[1:])}
-    for row in reversed(rows[: len(rows) - len(body)]):
-        if _is_comment(row) or row.start.source.text.count("\n", row.start.offset, body[0].start.offset) > 1:
+def header_and_body(sheet: Sheet, rows: list[Row], like_in: Likes, shape: Shape) -> tuple[Row | None, list[Row]]:
+    titles = titles_of(rows) if sheet.layout.skip_rows is None else []
+    top, *below = body = rows[len(titles) :]
+    has_header = sheet.layout.header
+    if has_header is None and (has_header := _is_header(sheet, top, below, like_in, shape)) is None:
+        raise sheet.doubt(top, 0, "start a header", "header")
+    if has_header and titles and _is_header(sheet, top, below, like_in, shape) is False:
+        return titles[-1], body  # the header that was promised is a lone cell
+    if has_header:
+        return top, [
+            row for row in below if row.cells != top.cells or not all(map(is_text, row.cells[1:] or row.cells))
+        ]
+    named = {cell for row in body for cell in row.cells[1:]} if titles else ()
+    for index, row in reversed(list(enumerate(titles))):
+        if is_comment(row) or shape.width > 1:  # a lone cell cannot be a row of this table
             break
-        if row[0] not in known:
-            note = "put an empty row below a title; move a key that has no values further down"
-            raise row.error(0, f"'{row[0][:40]}' could be a title, or a key without a value", note)
-        body = [row, *body]
-    return body
+        if row[0] in named or row[0] in sheet.symbols:
+            body = [row, *body]
+        elif is_set_apart(rows, index):
+            break
+        else:
+            raise sheet.doubt(row, 0, "a title", "skip_rows", row.number, 0)
+    return None, body
 
 
-def has_header(rows: list[Row]) -> bool:
-    names = set(rows[0].cells)
-    return len(rows) > 1 and all(map(is_text, names)) and not any(names & set(row.cells) for row in rows[1:])
-
-
-def usual_headings(name: str) -> set[str]:
-    return {"name", "names", loosely(name), loosely(name).removesuffix("s")}
-
-
-def is_named_header(rows: list[Row], name: str) -> bool:
-    """A header over text is known only by its words. Shorter ones are as likely to be symbols."""
-    words = [loosely(cell) for cell in rows[0].cells]
-    is_usual = words in _USUAL_PAIRS or any(len(word) > 2 for word in usual_headings(name).intersection(words))
-    return is_usual and has_header(rows)
-
-
-def is_label(row: Row, column: int, like: Any) -> bool:
-    """Whether text stands where a number is expected."""
-    return like is not None and not isinstance(like, str) and is_text(row[column])
-
-
-def is_heading(row: Row, column: int, like: Any) -> bool:
-    """The same, unless the text is a number gone wrong, such as `7 kg` or `#N/A`."""
-    return is_label(row, column, like) and not _SPOILT_NUMBER.fullmatch(row[column])
-
-
-def has_corner(rows: list[Row], like: Any) -> bool:
-    """Whether the first row and the first column name the others, even with numbers."""
-    headings, labels = rows[0].cells[1:], [row[0] for row in rows[1:]]
-    if is_label(rows[0], 0, like) and labels and sorted(headings) == sorted(labels):
+def _is_header(sheet: Sheet, top: Row, below: list[Row], like_in: Likes, shape: Shape) -> bool | None:
+    """None if the file does not say."""
+    if not below:
+        return names_param(sheet, top[0])
+    if has_corner(top, below):
         return True
-    return not rows[0][0] and bool(labels) and all(headings + labels) and len(set(headings)) == len(headings)
+    likes = [_like_or_seen(like_in(column), below, column) for column in range(len(top.cells))]
+    typed = [column for column, like in enumerate(likes) if not isinstance(like, str)]
+    texts = [column for column in range(len(likes)) if column not in typed]
+    seen = {row[column] for row in below if row.cells != top.cells for column in texts}
+    is_known = bool(texts) and all(top[column] in sheet.symbols for column in texts)
+    is_named = any(names_param(sheet, cell) for cell in top.cells) or list(map(loosely, top.cells)) in _USUAL_PAIRS
+    if any(top[column] in seen for column in texts):
+        return False
+    if headings := [top[column] for column in typed if is_text(top[column], likes[column])]:
+        if len(headings) < len(typed) or any(map(_NO_VALUE.fullmatch, headings)):
+            return False  # a slip, which is reported when the cell is read
+        if len(likes) == 1:
+            return is_named
+        is_clear = len(headings) > 1 or is_word(headings[0])
+        return is_named or (is_clear and (None if is_known else True))
+    if typed:
+        numbers = [top[column] for column in typed]
+        counts = is_numbering(numbers, is_likely=shape.is_square and len(below) == len(typed))
+        counts = counts and all(len(row.cells) == len(likes) for row in below) and not shape.fits([top, *below])
+        return None if not is_known and (counts or is_named or _ID.fullmatch(loosely(top[0]))) else False
+    if is_named and all(map(is_text, top.cells)):
+        return True
+    is_like_data = len(set(top.cells)) < len(top.cells) or are_numbered_alike(top[0], below[0][0])
+    return False if is_known or is_like_data else None
+
+
+def _like_or_seen(like: Any, rows: list[Row], column: int) -> Any:
+    """A column of labels holds text where the default has numbers, and the default may say nothing at all."""
+    if like is None or (column == 0 and len(rows[0].cells) > 1):
+        return "" if isinstance(like, str) or is_text(rows[0][column], like) else 0
+    return like
+
+
+def has_corner(top: Row, below: list[Row]) -> bool:
+    """Whether the first row and the first column name the others, even with numbers."""
+    headings, labels = top.cells[1:], [row[0] for row in below]
+    if len(set(headings)) < len(headings) or not all(headings + labels) or not headings:
+        return False
+    return not top[0] or (
+        len(labels) > 1 and is_text(top[0]) and top[0] not in labels and sorted(headings) == sorted(labels)
+    )
+
+
+def is_numbering(cells: Sequence[str], is_likely: bool = False) -> bool:
+    """Whether the cells count up by one, as ids do. Where ids are likely, any distinct whole numbers will do."""
+    if len(cells) < 2 or not all(cell.isascii() and cell.isdigit() and len(cell) < 19 for cell in cells):
+        return False
+    numbers = list(map(int, cells))
+    steps = {b - a for a, b in pairwise(numbers)}
+    if is_likely:
+        return len(set(numbers)) == len(numbers)
+    return (steps == {1} and (len(numbers) > 2 or not 1 < numbers[0] < 100)) or (len(numbers) > 5 and min(steps) > 0)
+
+
+def has_row_labels(sheet: Sheet, header: Row | None, rows: list[Row], like: Any, shape: Shape) -> bool:
+    """Whether the first column names the rows of a matrix."""
+    if sheet.layout.row_labels is not None:
+        return sheet.layout.row_labels
+    if max((len(row.cells) for row in rows), default=0) < 2:
+        return False
+    if header and has_corner(header, rows):
+        return True
+    labels = [row[0] for row in rows]
+    width = len(rows[0].cells)
+    if like is not None and not isinstance(like, str) and all(is_text(label, like) for label in labels):
+        if all(re.match(r"[^\W\d]", label) for label in labels) and (len(rows) > 1 or header or is_word(labels[0])):
+            return True
+        is_doubtful = True
+    elif header and (len(header.cells) == width - 1 or _ID.fullmatch(loosely(header[0]))):
+        is_doubtful = len(set(labels)) == len(labels)
+    elif isinstance(like, str) and all(map(is_text, labels)):  # names beside a grid of symbols that recur
+        inside = [cell for row in rows for cell in row.cells[1:]]
+        is_doubtful = width > 2 and len(set(labels) - set(inside)) == len(rows) > 1 and len(set(inside)) < len(inside)
+        is_doubtful = is_doubtful and shape.width != width
+    else:
+        is_doubtful = not shape.fits(rows) and is_numbering(
+            labels, is_likely=shape.is_square and width == len(rows) + 1
+        )
+    if is_doubtful:
+        raise sheet.doubt(rows[0], 0, "start a column of ids or labels", "row_labels")
+    return False
 
 
 def check_order(header: Row, rows: list[Row]) -> None:
@@ -104,24 +208,27 @@ def check_order(header: Row, rows: list[Row]) -> None:
         raise row.error(0, f"this row is for '{row[0]}', but the column in its position is for '{heading}'", note)
 
 
-def check_no_column_of_totals(header: Row) -> None:
-    if len(header.cells) > 2 and _TOTAL.fullmatch(header.cells[-1]):
-        message = "this looks like a column of totals, not of data"
-        raise header.error(len(header.cells) - 1, message, "delete the column, or rename it")
+def without_list_titles(sheet: Sheet, rows: list[Row], like: Any) -> list[Row]:
+    """A title looks like an item, so it takes an empty row or a heading below to tell them apart."""
+    rows = list(dropwhile(is_comment, rows)) or rows
+    for index, (row, below) in reversed(list(enumerate(pairwise(rows[:10])))):
+        above = [cell for earlier in rows[: index + 1] for cell in earlier.cells if cell]
+        is_apart = is_set_apart(rows, index)
+        has_heading = names_param(sheet, below[0]) and below.cells != rows[0].cells
+        are_words = all(is_text(cell, like) and cell not in sheet.symbols for cell in above)
+        if has_heading or (is_apart and are_words and not names_param(sheet, rows[0][0])):
+            is_over_numbers = like == 0 and all(re.search(r"[^\W\d]{3}", cell) for cell in above)
+            if not ((is_apart and has_heading) or is_over_numbers):
+                raise sheet.doubt(row, 0, "a title", "skip_rows", row.number, 0)
+            return rows[index + 1 :]
+    return rows
 
 
-def check_no_row_of_totals(sheet: Sheet, rows: list[Row], default: Any) -> None:
-    *above, last = rows
-    numeric = [column for column, cell in enumerate(last.cells) if is_number(cell)]
-    if not numeric or (last[0] and last[0] in str(default)):
-        return
-    if _TOTAL.fullmatch(last[0]) or (_TOTAL_OR_NAME.fullmatch(last[0]) and _adds_up(sheet, above, last, numeric)):
-        raise last.error(0, "this looks like a row of totals, not of data", "delete the row, or rename it")
-
-
-def _adds_up(sheet: Sheet, above: list[Row], last: Row, columns: list[int]) -> bool:
-    for column in columns:
-        parts = [sheet.value(row, column, 0) for row in above if is_number(row[column])]
-        if len(parts) < 2 or not math.isclose(sum(parts), sheet.value(last, column, 0)):
-            return False
-    return True
+def without_first_heading(sheet: Sheet, row: Row, like: Any) -> Row:
+    """A list that is written across may have its heading on the left."""
+    has_heading = sheet.layout.header
+    if has_heading is None:
+        has_heading = names_param(sheet, row[0])
+        if not has_heading and isinstance(like, str) and row[0] not in sheet.symbols and row[1] in sheet.symbols:
+            raise sheet.doubt(row, 0, "a heading", "header")
+    return row.since(int(has_heading))

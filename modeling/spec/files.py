@@ -5,6 +5,7 @@ from __future__ import annotations
 import gzip
 import logging
 import lzma
+import os
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -37,13 +38,18 @@ def read_bytes(path: Path) -> bytes:
         with _UNPACKERS.get(path.suffix.lower(), open)(path, "rb") as file:
             content: bytes = file.read(limits.FILE_BYTES + 1)
     except FileNotFoundError:
-        raise SpecError(f"{path}: no such file", None, did_you_mean(path, path.parent.glob("*"))) from None
+        raise no_such_file(path) from None
     except (gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError) as error:
         raise SpecError(f"{path}: this is not a whole {path.suffix} file: {error}") from None
     except OSError as error:
         raise SpecError(f"{path}: {error.strerror}") from None
     check_bytes(path, len(content))
     return content
+
+
+def no_such_file(path: Path) -> SpecError:
+    nearby = path.parent.glob("*") if os.path.isdir(path.parent) else ()  # noqa: PTH112 (it never raises)
+    return SpecError(f"{path}: no such file", None, did_you_mean(path, nearby))
 
 
 def check_bytes(path: Path, size: int) -> None:

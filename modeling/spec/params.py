@@ -10,6 +10,8 @@ from typing import Any
 from modeling.errors import SpecError, did_you_mean
 from modeling.source import Place, Source, Text
 from modeling.spec.document import read_document
+from modeling.spec.layout import Table, TableOptions, layouts
+from modeling.spec.schema import Spec
 from modeling.spec.values import plain_data
 
 DataFile = str | os.PathLike[str]
@@ -32,19 +34,32 @@ def parse_params(settings: Iterable[str]) -> dict[str, Any]:
 
 
 def overridden(
-    defaults: dict[Text, Any], params: Mapping[str, Any] | None, data: DataSources, data_format: str | None
+    defaults: dict[Text, Any],
+    params: Mapping[str, Any] | None,
+    data: DataSources,
+    data_format: str | None,
+    options: TableOptions | None = None,
+    spec: Spec | None = None,
 ) -> dict[Text, Any]:
-    """The spec's params, replaced by those of the data and then by `params`."""
+    """The spec's params, replaced by those of the data and then by `params`. Tables may name the symbols of `spec`."""
     if not isinstance(params, Mapping | None):
         raise TypeError(f"params are a mapping, as in {{'n': 8}}, not {type(params).__name__}")
     entries = {name: (name, value) for name, value in defaults.items()}
+    tables = []
     for name, value in (*_from_data(data, data_format, defaults), *_from_python(params or {}, defaults)):
         if name not in defaults:
             known = f"its params are {', '.join(defaults)}" if defaults else "it has no `params` section"
             raise SpecError(f"the spec has no param '{name}'", _written_at(name), did_you_mean(name, defaults) or known)
         if isinstance(value, str) and (expected := _expected_instead(value, defaults[name])):
             raise SpecError(f"the param '{name}' is {expected}, but this is the text '{value[:40]}'", _written_at(name))
+        if isinstance(value, Table):
+            tables.append(name)
         entries[name] = name, value
+    layout_of = layouts(options or {}, list(dict.fromkeys(tables)))
+    if tables:
+        from modeling.formats.tables import read_tables
+
+        entries |= read_tables(dict(entries.values()), defaults, layout_of, spec)
     return dict(entries.values())
 
 

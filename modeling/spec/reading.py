@@ -11,6 +11,7 @@ from typing import Any
 from modeling.spec.bundled import bundled_paths, find_spec
 from modeling.spec.extends import whole_document
 from modeling.spec.files import read_source, source_of, unpacked
+from modeling.spec.layout import TableOptions
 from modeling.spec.params import DataSources, overridden
 from modeling.spec.schema import Spec
 from modeling.spec.validation import validated
@@ -21,12 +22,13 @@ def read_spec(
     params: Mapping[str, Any] | None = None,
     data: DataSources = (),
     data_format: str | None = None,
+    options: TableOptions | None = None,
 ) -> Spec:
     """Read the spec at a path or with a bundled name. A path may also be a DIMACS `.cnf` or an XCSP3 `.xml`.
 
     `params` beat `data`, which beats the spec. `data` is a mapping, a path, a text `[NAME=]FILE`, or a list of those.
     """
-    return _with_params(_read_file(find_spec(spec)), params, data, data_format)
+    return _with_params(_read_file(find_spec(spec)), params, data, data_format, options)
 
 
 def parse_spec(
@@ -35,9 +37,10 @@ def parse_spec(
     params: Mapping[str, Any] | None = None,
     data: DataSources = (),
     data_format: str | None = None,
+    options: TableOptions | None = None,
 ) -> Spec:
     """Like `read_spec`, for YAML text that messages call `name`."""
-    return _with_params(validated(whole_document(source_of(name, text))), params, data, data_format)
+    return _with_params(validated(whole_document(source_of(name, text))), params, data, data_format, options)
 
 
 def _read_file(path: Path) -> Spec:
@@ -54,8 +57,14 @@ def _read_file(path: Path) -> Spec:
     return validated(whole_document(source, path))
 
 
-def _with_params(spec: Spec, params: Mapping[str, Any] | None, data: DataSources, data_format: str | None) -> Spec:
-    return spec.model_copy(update={"params": overridden(spec.params, params, data, data_format)})
+def _with_params(
+    spec: Spec,
+    params: Mapping[str, Any] | None,
+    data: DataSources,
+    data_format: str | None,
+    options: TableOptions | None,
+) -> Spec:
+    return spec.model_copy(update={"params": overridden(spec.params, params, data, data_format, options, spec)})
 
 
 @dataclass(frozen=True)

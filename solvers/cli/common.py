@@ -13,6 +13,7 @@ from typer import Option
 
 import modeling
 from modeling.errors import SpecError
+from modeling.spec.layout import TableOptions, flag, parse_table_options
 from modeling.spec.params import parse_params
 from solvers.budget import DEFAULT_MEMORY_MB, Budget
 from solvers.cli.interrupts import CTRL_C
@@ -29,6 +30,10 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
+def _for_tables(option: str, value: str, help: str) -> Any:
+    return Option(flag(option), metavar=f"[NAME=]{value}", help=help)
+
+
 @dataclass
 class Common:
     params: Annotated[
@@ -39,8 +44,20 @@ class Common:
     ] = None
     data_format: Annotated[
         str | None,
-        Option("--data-format", metavar="FORMAT", help="For --data: yaml, json, csv, tsv, jsplib, tsplib or dimacs."),
+        Option(
+            "--data-format", metavar="FORMAT", help="For --data: yaml, json, csv, tsv, xlsx, jsplib, tsplib or dimacs."
+        ),
     ] = None
+    header: Annotated[list[str] | None, _for_tables("header", "yes|no", "Whether a table's first row is a header.")] = (
+        None
+    )
+    row_labels: Annotated[
+        list[str] | None, _for_tables("row_labels", "yes|no", "Whether its first column holds ids or labels.")
+    ] = None
+    totals: Annotated[list[str] | None, _for_tables("totals", "yes|no", "Whether it has totals to leave out.")] = None
+    skip_rows: Annotated[list[str] | None, _for_tables("skip_rows", "N", "How many rows stand above it.")] = None
+    decimal: Annotated[list[str] | None, _for_tables("decimal", "point|comma", "Its decimal mark.")] = None
+    sheet: Annotated[list[str] | None, _for_tables("sheet", "TITLE", "Its sheet in a workbook.")] = None
     time_limit: Annotated[
         float | None, Option("--time-limit", metavar="SECONDS", help="Stop after this long, with the best so far.")
     ] = None
@@ -61,18 +78,23 @@ class Common:
     def read(self, spec: str, params: Mapping[str, Any] | None = None) -> Model:
         """The spec's model, with these params over those of the options."""
         params = {**parse_params(self.params or ()), **(params or {})}
-        model = modeling.load(spec, params, data=self.data, data_format=self.data_format)
+        options = parse_table_options(self._table_settings())
+        model = modeling.load(spec, params, data=self.data, data_format=self.data_format, **options)
         for warning in map(str, model.scope.warnings):
             if warning not in self._warned:
                 self._warned.add(warning)
                 warn(f"warning: {warning}")
         return model
 
+    def _table_settings(self) -> dict[str, list[str] | None]:
+        return {option: getattr(self, option) for option in TableOptions.__annotations__}
+
     def arguments_for(self, spec: str) -> str:
         """What gives the same model to another command."""
         given = {"-p": self.params, "--data": self.data, "--data-format": self.data_format and [self.data_format]}
+        given |= {flag(option): values for option, values in self._table_settings().items()}
         return shlex.join(
-            [spec, *(word for flag, values in given.items() for value in values or () for word in (flag, value))]
+            [spec, *(word for name, values in given.items() for value in values or () for word in (name, value))]
         )
 
     def load(self, spec: str) -> Model:

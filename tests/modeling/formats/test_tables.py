@@ -1,17 +1,33 @@
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
+import modeling
 from modeling.errors import SpecError
-from modeling.formats.tables import read_table
-from modeling.source import Source
+from modeling.source import Text
+from modeling.spec.params import overridden
 
 RECORDS = ({"name": "a", "unit_price": 1},)
 MATRIX = ((0, 1), (1, 0))
 
 
-def table(text, default):
-    return read_table(Source("file.csv", text), "things", default)
+SQUARE = ((0, 1, 5), (1, 0, 7), (5, 7, 0))
+COSTS = ((4, 9, 2), (7, 1, 6))
+NAMES = ("Ann", "Bo")
+ITEMS = ({"name": "a", "weight": 1, "value": 1},)
+KIT = ({"name": "tent", "weight": 7, "value": 13}, {"name": "stove", "weight": 4, "value": 8})
+KIT_TEXT = "name,weight,value\ntent,7,13\nstove,4,8\n"
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def table(text, default, **options):
+    Path("file.csv").write_text(text, encoding="utf-8")
+    return overridden({Text("things"): default}, None, "file.csv", None, options)["things"]
 
 
 @pytest.mark.parametrize(
@@ -38,7 +54,7 @@ def test_records_as_spreadsheets_save_them(text):
         "km,A,B\nA,0,-7.5\nB,3,0",
         ",1,2\n1,0,-7.5\n2,3,0",
         "city,1,2\n1,0,-7.5\n2,3,0",
-        "km,9am,10am\n1st,0,-7.5\n2nd,3,0",
+        "km,9am,10am\nP1,0,-7.5\nP2,3,0",
     ],
 )
 def test_a_matrix_loses_its_headings_and_labels(text):
@@ -48,10 +64,27 @@ def test_a_matrix_loses_its_headings_and_labels(text):
 @pytest.mark.parametrize(
     ("default", "text", "value"),
     [
-        ((1, 2), "weight\n3\n4", (3, 4)),
+        ((1, 2), "Things (kg)\n3\n4", (3, 4)),
         ((1, 2), "3;4", (3, 4)),
         (("a",), "Name\nAnn\n7", ("Ann", "7")),
-        (("a",), "Ann\nBo", ("Ann", "Bo")),
+        (NAMES, "ANN\nCy", ("Ann", "Cy")),
+        (NAMES, "Nurse 1\nNurse 2", ("Nurse 1", "Nurse 2")),
+        (NAMES, "Ward 3\n\nFull name\nCy\nDi", ("Cy", "Di")),
+        (NAMES, "Cy,Di,Ed", ("Cy", "Di", "Ed")),
+        ((5,), "Sizes of May\n\n3\n4", (3, 4)),
+        ((5,), "1\n2\n3", (1, 2, 3)),
+        ((True,), "Yes\nNO\n1\nfalse", (True, False, True, False)),
+        ({"a": True}, "who,free\nAnn,yes\nBo,no", {"Ann": True, "Bo": False}),
+        ({"day": 1, "night": 1}, "Shift,Needed\nDay,1\nNIGHT,2", {"day": 1, "night": 2}),
+        ({"a": 1}, "a,1\nb,2\nc,3", {"a": 1, "b": 2, "c": 3}),
+        (SQUARE, "0,1,2\n1,0,3\n2,3,0", ((0, 1, 2), (1, 0, 3), (2, 3, 0))),
+        (SQUARE, "1,2,3\n4,5,6\n7,8,0", ((1, 2, 3), (4, 5, 6), (7, 8, 0))),
+        (((1, 2), (1, 3), (2, 3)), "1,2\n2,3\n3,1", ((1, 2), (2, 3), (3, 1))),
+        (
+            ({"who": "a", "on": 1},),
+            "who,on\nCy,1\nDi,2\nCy,3",
+            tuple({"who": w, "on": n} for w, n in [("Cy", 1), ("Di", 2), ("Cy", 3)]),
+        ),
         ({"day": 1}, "shift,cover\nday,2\nnight,1", {"day": 2, "night": 1}),
         ({"day": 1}, "day,2\nnight,1", {"day": 2, "night": 1}),
         ({"a": {"size": 1}}, "item,Size\nmap,3", {"map": {"size": 3}}),
@@ -72,7 +105,7 @@ def test_a_matrix_loses_its_headings_and_labels(text):
         ({"a": ("b",)}, "dig\nwall,dig\nroof,dig,wall", {"dig": (), "wall": ("dig",), "roof": ("dig", "wall")}),
         ({"day": 1}, "Cover\n\nday,2", {"day": 2}),
         ({"day": 1}, "Cover\nshift,need\nday,2", {"day": 2}),
-        ({"day": 1}, "a,1\nb,2\nTotal Recall,4", {"a": 1, "b": 2, "Total Recall": 4}),
+        ({"day": 1}, "day,1\nb,2\nTotal Recall,4", {"day": 1, "b": 2, "Total Recall": 4}),
         ((("#", "."),), ",#,#\n#,.,#", (("", "#", "#"), ("#", ".", "#"))),
         ((), "1,2\n3,4", ((1, 2), (3, 4))),
         (RECORDS, "name,unit_price", ()),
@@ -105,12 +138,24 @@ def test_the_default_gives_the_shape(default, text, value):
         ((1,), "#N/A\n3", "1:1", "expected a number"),
         ((1,), "7 kg\n3", "1:1", "expected a number"),
         ({"a": 1}, "day,n/a\nnight,1", "1:5", "expected a number"),
-        ({"a": 1}, "day,\nnight,1", "1:1", "a key without a value"),
+        ({"a": 1}, "day,\nnight,1", "1:1", "--skip-rows 1"),
         ({"a": (1, 0)}, "Ann,x,0\nBo,1,0", "1:5", "expected a number"),
         ({"day": 1, "night": 1}, "day,night\n2,1", "1:5", "in each row a key and its value"),
         ({"a": 1}, "a,1\na,2", "2:1", "repeated"),
         ((1,), "1,2\n3,4", "1:3", "one row or one column"),
-        (3, "1", "1:1", "single value"),
+        (3, "1", " ", "single value"),
+        ((1,), "O5\n7\n9", "1:1", "found 'O5'"),
+        ((1,), "O5,7,9", "1:1", "found 'O5'"),
+        (COSTS, "O5,7,9\n3,8,1", "1:1", "found 'O5'"),
+        (COSTS, "5 kg,7,9\n3 kg,8,1", "1:1", "--row-labels"),
+        ({"a": 1}, "Cy,O5\nDi,7", "1:4", "found 'O5'"),
+        ((True,), "yes\n2", "2:1", "yes, no, true or false"),
+        (("ab", "AB"), "ab\nAb", "2:1", "could be AB or ab"),
+        ((("a", "."),), "a,.\nA,.", "2:1", "both 'A' and 'a'"),
+        (ITEMS, "lamp,1,1\n" + KIT_TEXT, "1:1", "above the header"),
+        (ITEMS, "name,,weight,value\ntent,x,7,13", "2:6", "no heading"),
+        ({"a": {"size": 1}}, "size,name\n3,map", "1:1", "holds the keys"),
+        ({"a": {"size": 1}}, "name,size\nmap,3\nlamp,", "3:1", "has no values"),
     ],
 )
 def test_what_is_wrong_or_ambiguous_is_located(default, text, place, words):
@@ -118,3 +163,72 @@ def test_what_is_wrong_or_ambiguous_is_located(default, text, place, words):
         table(text, default)
     assert str(caught.value).startswith(f"file.csv:{place}")
     assert words in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("default", "text", "option", "value", "without"),
+    [
+        (NAMES, "Employee\nAnn\nBo", "header", True, NAMES),
+        (NAMES, "Cy\nDi", "header", False, ("Cy", "Di")),
+        (NAMES, "Employee,Ann,Bo", "header", True, NAMES),
+        (NAMES, "Ward\n\nAnn\nBo", "skip_rows", 1, NAMES),
+        (NAMES, "Ann\nBo\n\nPrinted in May", "totals", True, NAMES),
+        ((1,), "weight\n3\n4", "header", True, (3, 4)),
+        ((1,), "id,things\n1,9\n2,4", "row_labels", True, (9, 4)),
+        ((1,), "1,5\n2,25", "decimal", "comma", (Fraction(3, 2), Fraction(9, 4))),
+        ((1,), "1.250\n3", "decimal", "comma", (1250, 3)),
+        ((1,), "1.250\n3", "decimal", "point", (Fraction(5, 4), 3)),
+        ((1,), "5\n7\n9\n21", "totals", True, (5, 7, 9)),
+        ((1,), "5\n7\n9\n21", "totals", False, (5, 7, 9, 21)),
+        ((("A", "B"),), "Person,Friend\nCy,Di\nDi,Ed", "header", True, (("Cy", "Di"), ("Di", "Ed"))),
+        ((("x", "y"),), "Cy,x,y\nDi,y,y", "row_labels", True, (("x", "y"), ("y", "y"))),
+        (SQUARE, "id,A,B,C\n1,0,1,5\n2,1,0,7\n3,5,7,0", "row_labels", True, SQUARE),
+        (SQUARE, "17,0,1,5\n4,1,0,7\n52,5,7,0", "row_labels", True, SQUARE),
+        (SQUARE, "0,1,2\n0,1,5\n1,0,7\n5,7,0", "header", True, SQUARE),
+        (SQUARE, "17,4,52\n0,1,5\n1,0,7\n5,7,0", "header", True, SQUARE),
+        (COSTS, "2024,2025,2026\n4,9,2\n7,1,6", "header", True, COSTS),
+        (COSTS, "worker,1,2,3\nCy,4,9,2\nDi,7,1,6", "header", True, COSTS),
+        (COSTS, "Job no,A,B,C\n70,4,9,2\n31,7,1,6", "row_labels", True, COSTS),
+        (COSTS, "1,4,9,2\n2,7,1,6", "row_labels", True, COSTS),
+        (COSTS, "4,9,2,15\n7,1,6,14", "totals", True, COSTS),
+        (COSTS, ",A,B,C,Razem\nCy,4,9,2,15\nDi,7,1,6,14\nRazem,11,10,8,29", "totals", True, COSTS),
+        ({"a": (1, 0)}, "who,1,2,3\nCy,1,0,1", "header", True, {"Cy": (1, 0, 1)}),
+        ({"a": "b"}, "Employee,Desk\nCy,north", "header", True, {"Cy": "north"}),
+        ({"a": {"size": 1}}, "id,name,size\n1,map,3", "row_labels", True, {"map": {"size": 3}}),
+        ({"a": {"size": 1}}, "map,3\nlamp,1", "header", False, {"map": {"size": 3}, "lamp": {"size": 1}}),
+        (ITEMS, "tent,7,13\nstove,4,8", "header", False, KIT),
+        (ITEMS, KIT_TEXT + "Average,5.5,10.5", "totals", True, KIT),
+        (ITEMS, KIT_TEXT + "Yhteensä,11,21\nKeskiarvo,5.5,10.5", "totals", True, KIT),
+        (ITEMS, KIT_TEXT + "合計,11,21", "totals", True, KIT),
+        (ITEMS, "name,weight,value\nGesamt,11,21\ntent,7,13\nstove,4,8", "totals", True, KIT),
+        (ITEMS, "name,weight,value\ntent,7,13\nSubtotal,7,13\nstove,4,8", "totals", True, KIT),
+        ({"a": 1}, "Cy,1\nDi,1\nEd,2\nMoyenne,1.33", "totals", True, {"Cy": 1, "Di": 1, "Ed": 2}),
+    ],
+)
+def test_a_doubt_names_the_option_that_settles_it(default, text, option, value, without):
+    with pytest.raises(SpecError, match="--" + option.replace("_", "-")):
+        table(text, default)
+    assert table(text, default, **{option: value}) == without
+
+
+def test_symbols_come_from_the_domains_and_from_the_other_tables():
+    Path("wishes.csv").write_text("who,on,wants,weight\nCY,0,Night,1\ndi,1,OFF,1")
+    Path("staff.csv").write_text("Employee\nCy\nDi\nEd")
+    data = ["wishes.csv", "staff.csv"]
+    with pytest.raises(SpecError, match="--header staff=yes"):
+        modeling.load("roster", {"leave": []}, data=data)
+    wishes = modeling.load("roster", {"leave": []}, data=data, header={"staff": True}).spec.params["wishes"]
+    assert [(wish["who"], wish["wants"]) for wish in wishes] == [("Cy", "night"), ("Di", "off")]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"header": "maybe"}, "yes or no"),
+        ({"skip_rows": -1}, "number of rows"),
+        ({"totals": {"thing": True}}, "things"),
+    ],
+)
+def test_a_bad_option_is_refused(options, words):
+    with pytest.raises(SpecError, match=words):
+        table("1", (1,), **options)
