@@ -111,7 +111,11 @@ class GameModel(RulesModel):
         return self.scope.evaluator.evaluate(node, self.values(history[-1], history[:-1]))
 
     def is_stuck(self, position: Position) -> bool:
-        return not self._remembered_moves(position)
+        """A faulty move counts as a move. Its fault is raised only if the game goes on, when the moves are listed."""
+        try:
+            return not self._remembered_moves(position)
+        except SpecError:
+            return False
 
     def moves_of(self, player: Value, position: Position) -> Sequence[Move]:
         """What the player could do if it were their move, whatever `end` and `chance` say."""

@@ -125,8 +125,16 @@ def repeat(times: Number, body: Callable[[Number], object]) -> None:
 
 def call(name: str, *arguments: str | Number) -> Number:
     """Call one of the module's functions with addresses and integers, and pass a fault on."""
+    return unless_fault(attempt(name, *arguments))
+
+
+def attempt(name: str, *arguments: str | Number) -> Int:
+    """Like `call`, but a fault is only a negative result."""
     operands = [f"ptr {each}" if isinstance(each, str) else f"i64 {word(each)}" for each in arguments]
-    result = Int(emit(f"call i64 @{name}({', '.join(operands)})"))
+    return Int(emit(f"call i64 @{name}({', '.join(operands)})"))
+
+
+def unless_fault(result: Int) -> Number:
     with when(result < 0):
         code.fault(result.register)
     return Int(result.register, 0, 2**32)

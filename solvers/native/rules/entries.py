@@ -203,9 +203,9 @@ class Entries:
             return branch(self._others.random(*drawing), lambda: True, lambda: self._moves.random(*drawing))
 
         with self._entry("i64 @moves", "i64 %at"):
-            self._unless_ended(model, generate)
+            self._unless_ended(model, generate, "generate", _AT)
         with self._entry("i64 @play_random", "i64 %at, i64 %to, i64 %bits"):
-            self._unless_ended(model, draw)
+            self._unless_ended(model, draw, "draw", _AT, _TO, Int("%bits"))
         with self._entry("i64 @ended", "i64 %at", "1"):
             self._end(model, self._is_stuck, 1)
             control.give(0)
@@ -216,17 +216,23 @@ class Entries:
         with self._entry("i64 @mover", "i64 %at"):
             control.give(self._state().mover())
 
-    def _unless_ended(self, model: GameModel, find_moves: Callable[[], Number]) -> None:
-        """Return what `find_moves` does, or 0 if the game has ended. It runs once at most, and also answers `stuck`."""
+    def _unless_ended(self, model: GameModel, find_moves: Callable[[], Number], name: str, *arguments: Int) -> None:
+        """Return what `find_moves` does, or 0 if the game has ended. It also answers `stuck`, so that it runs once.
+
+        A fault among the moves is passed on only if the game has not ended.
+        """
+        parameters = ", ".join(f"i64 {argument.register}" for argument in arguments)
+        with code.function(self._program.module, f"internal i64 @{name}(ptr %context, {parameters})"):
+            control.give(find_moves())
         found = Register(-1)
 
-        def count() -> Number:
+        def count() -> Int:
             with when(found.get() < 0):
-                found.set(find_moves())
-            return found.get(0, 2**32)
+                found.set(control.attempt(name, "%context", *arguments))
+            return Int(word(found.get()))
 
         self._end(model, lambda: negation(count()), 0)
-        require(moves := count())
+        require(moves := control.unless_fault(count()))
         control.give(moves)
 
     def _end(self, model: GameModel, stuck: Callable[[], Number], result: int) -> None:

@@ -43,7 +43,8 @@ class Group:
         return control.call(f"{self._name}.legal", state, records, room) if self.rules else 0
 
     def any(self, state: str, records: str, room: Number) -> Number:
-        return control.call(f"{self._name}.any", state, records, room) if self.rules else False
+        """Not 0 if there is a move, be it a faulty one."""
+        return control.attempt(f"{self._name}.any", state, records, room) if self.rules else False
 
     def random(self, state: str, records: str, room: Number, after: str, bits: Number) -> Number:
         """Play the move that 63 random bits pick, if there is any."""
