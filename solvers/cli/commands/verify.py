@@ -7,7 +7,7 @@ from modeling.rules.lines import spelled_line
 from solvers.cli.common import Common
 from solvers.cli.games import outcome, starting_job, status_of, timed
 from solvers.cli.options import Moves, Spec, Start
-from solvers.cli.printing import terminal
+from solvers.cli.printing import Status, terminal
 from solvers.games.verification import Verification, verification
 from solvers.report.figures import counted
 from solvers.report.scenes import position_lines
@@ -31,7 +31,7 @@ def command(
     """Play an agent against every defence, from each of the spec's starts, and show the best defence."""
     job = starting_job(common, spec, moves, start)
     result = timed(common, lambda: verification(job, agent, side))
-    common.finish(result.to_json(), _lines(result), status_of(result))
+    common.finish(result.to_json(), _lines(result), Status.FAILED if result.lost else status_of(result))
 
 
 def _lines(result: Verification) -> Iterator[str]:

@@ -39,6 +39,11 @@ def test_verify_names_the_start_of_its_line(solve):
     assert "from 1 start:" in solve("verify mine.yaml --agent first --start 1").out
 
 
+def test_verify_fails_only_an_agent_that_is_beaten(solve):
+    assert solve("verify tictactoe --agent alphabeta:depth=1 --as o").status == 1
+    assert solve("verify tictactoe --agent retrograde --as o").status == 0
+
+
 def test_tabulate_counts_every_position_of_a_game_without_starts(solve):
     result = solve("tabulate tictactoe --json").json
     assert result["positions"] == sum(row["count"] for row in result["outcomes"]) == 5478
