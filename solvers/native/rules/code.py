@@ -5,12 +5,14 @@ The IR is text, and not `llvmlite.ir`, because the compiler writes code on trial
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import count
-from typing import NoReturn
+from typing import Any, NoReturn
+
+from numpy.typing import NDArray
 
 from modeling import limits
 from modeling.errors import SpecError
@@ -20,6 +22,7 @@ FAULT = -1
 """What a function returns when a rule fails. Callers pass any negative result on."""
 SLACK = 64
 """Bytes that follow all memory, so that a vector may reach past the end of an array."""
+_SPELLED_ENTRIES = 1024
 
 
 class NotLowered(SpecError):
@@ -45,6 +48,8 @@ class Unreachable(Exception):
 class Module:
     parts: dict[str, None] = field(default_factory=dict)
     tables: dict[str, str] = field(default_factory=dict)
+    constants: dict[int, object] = field(default_factory=dict)
+    """By their ids, the long values that have proved to hold nothing staged."""
     numbers: Iterator[int] = field(default_factory=count)
 
     def __str__(self) -> str:
@@ -125,9 +130,15 @@ def intrinsic(result: str, name: str, *arguments: str) -> str:
     return ""
 
 
-def table(kind: str, entries: Sequence[object]) -> str:
+def table(entries: NDArray[Any]) -> str:
+    """The address of constant integers or doubles. LLVM reads a long table far sooner as a string of bytes."""
+    if entries.dtype.kind == "i" and len(entries) <= _SPELLED_ENTRIES:
+        kind = f"i{8 * entries.itemsize}"
+        content = f"[{len(entries)} x {kind}] [{', '.join(f'{kind} {entry}' for entry in entries.tolist())}]"
+    else:
+        escaped = entries.tobytes().hex("\\")
+        content = f'[{entries.nbytes} x i8] c"\\{escaped}", align 8'
     tables = current().module.tables
-    content = f"[{len(entries)} x {kind}] [{', '.join(f'{kind} {entry}' for entry in entries)}]"
     return tables.setdefault(content, f"@table{len(tables)}")
 
 

@@ -97,13 +97,21 @@ def _sort(option: Value) -> object:
     return isinstance(option, int | float) or type(option)
 
 
+def _may_be_mixed(choice: Choice) -> bool:
+    return len(set(map(type, choice.options))) > 1 or isinstance(choice.options[0], tuple)
+
+
 def by_sort(function: Callable[..., Value]) -> Callable[..., Value]:
     """Branch until each `Choice` among the arguments is all numbers, all symbols or all sequences of one depth."""
 
     @wraps(function)
     def sorting(*arguments: Value) -> Value:
         for at, value in enumerate(arguments):
-            if isinstance(value, Choice) and len(set(sorts := list(map(_sort, value.options)))) > 1:
+            if (
+                isinstance(value, Choice)
+                and _may_be_mixed(value)
+                and len(set(sorts := list(map(_sort, value.options)))) > 1
+            ):
                 return split(arguments, at, [sort == sorts[0] for sort in sorts])
         return function(*arguments)
 

@@ -10,15 +10,16 @@ from itertools import product
 from operator import and_, or_
 
 from modeling.expressions import grids as plain
-from modeling.expressions.values import Cell, Value
+from modeling.expressions.values import Cell, Value, keys_of
 from solvers.native.rules import code, masks
 from solvers.native.rules.code import Block, NotLowered
 from solvers.native.rules.control import Register, Scratch, leave_if, loop, provided, repeat
 from solvers.native.rules.flow import Body, Result, Stream, branch, by_sort, collected, each, every, exists, positions
 from solvers.native.rules.indexing import fixed_items, index, item, offset_of, place_among
 from solvers.native.rules.inference import as_lists, as_run, example, type_of
+from solvers.native.rules.lookups import position_among
 from solvers.native.rules.numbers import Number, assumed, bounds, greatest, is_below, negation, nonzero, require
-from solvers.native.rules.operators import depth, is_array, is_sequence, same
+from solvers.native.rules.operators import constant_candidates, depth, is_array, is_sequence, same
 from solvers.native.rules.sequences import length
 from solvers.native.rules.types import Lists, Tuples, Type
 from solvers.native.rules.values import Choice, Run, choose, item_at, tabulate, whole
@@ -66,6 +67,9 @@ def cells(array: Value) -> Value:
 def find(array: Value, value: Value) -> Value:
     if not is_sequence(array):
         return tabulate(plain.find, array, value)
+    if (place := position_among(value, items := constant_candidates(array, value))) is not None:
+        require(place >= 0)
+        return choose(place, list(keys_of(array) if items is array else plain.cells(array, depth(value))))
     found = Result()
 
     def search() -> None:

@@ -14,6 +14,7 @@ from solvers.native.rules.code import NotLowered
 from solvers.native.rules.control import repeat, shifted
 from solvers.native.rules.flow import Result, branch, by_sort, mapped, remade
 from solvers.native.rules.inference import as_run, example, item_type, join, stored, type_of
+from solvers.native.rules.lookups import MANY, position_among
 from solvers.native.rules.numbers import (
     Number,
     absolute,
@@ -28,7 +29,7 @@ from solvers.native.rules.numbers import (
 )
 from solvers.native.rules.operators import FEW, depth, is_array, is_sequence, same
 from solvers.native.rules.types import Lists, ints
-from solvers.native.rules.values import SHORT, Choice, Run, is_constant, item_at, possibilities, tabulate, whole
+from solvers.native.rules.values import SHORT, Choice, Run, choose, is_constant, item_at, possibilities, tabulate, whole
 
 
 def fixed_items(sequence: Value) -> tuple[Value, ...]:
@@ -48,6 +49,8 @@ def place_among(keys: Mapping[Value, Value], key: Value) -> Number:
     places = {each: at for at, each in enumerate(keys)}
     if isinstance(key, Choice) or possibilities(key) <= FEW:
         return tabulate(lambda each: -1 if isinstance(each, dict | slice) else places.get(each, -1), key)
+    if (found := position_among(key, tuple(keys))) is not None:
+        return found
     return assumed(sum(same(key, each) * (at + 1) for each, at in places.items()) - 1, -1, len(places) - 1)
 
 
@@ -119,7 +122,12 @@ def item(base: Value, key: Value) -> Value:
 
 
 def _searched(mappings: Choice, key: Value) -> Value:
-    """Many mappings with few keys each, as in a sparse graph, are searched and not tabulated."""
+    """Many mappings, as in a graph, are not tabulated against every key. If all are short, the one is gone through."""
+    if max(map(len, mappings.options)) >= MANY:
+        pairs = [(at, each) for at, mapping in enumerate(mappings.options) for each in mapping]
+        if (place := position_among((mappings.index, key), pairs)) is not None:
+            require(place >= 0)
+            return choose(place, [value for mapping in mappings.options for value in mapping.values()])
     keys, found = as_run(mappings), Result()
     values = as_run(tabulate(lambda mapping: tuple(mapping.values()), mappings))
 

@@ -27,6 +27,7 @@ from solvers.native.rules.values import (
     Choice,
     Run,
     are_alike,
+    are_integers,
     is_constant,
     own_keys,
     parts_of,
@@ -59,7 +60,7 @@ def item_type(run: Run) -> Type:
 
 
 def type_of_options(options: Sequence[Value]) -> Type:
-    if options and all(isinstance(option, int) for option in options):
+    if options and are_integers(options):
         return ints(int(min(options)), int(max(options)))
     if options and are_alike(options):
         return tuples(options[0], map(type_of_options, zip(*options, strict=True)))

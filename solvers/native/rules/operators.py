@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from operator import and_, eq
@@ -28,6 +29,7 @@ from solvers.native.rules.flow import (
     positions,
 )
 from solvers.native.rules.inference import as_run, example
+from solvers.native.rules.lookups import MANY, is_among
 from solvers.native.rules.numbers import (
     Int,
     Number,
@@ -205,8 +207,29 @@ def candidates(collection: Value, sought: Value) -> Value:
     return opened(collection, depth(collection) - 1 - depth(sought)) if is_sequence(sought) else leaves(collection)
 
 
+def constant_candidates(collection: Value, sought: Value) -> Sequence[Value]:
+    """The same, as the interpreter lists them, if the collection is known. Otherwise none."""
+    is_known = isinstance(collection, tuple | dict) and is_constant(collection)
+    return plain.candidates(collection, example(sought)) if is_known else ()
+
+
+def _looked_up_in(collection: Value, sought: Value) -> Number | None:
+    """Whether it is in a long constant, or in the chosen one of several."""
+    if isinstance(collection, dict) and not is_sequence(sought):
+        return is_among(sought, tuple(collection))
+    if not isinstance(collection, Choice):
+        return is_among(sought, constant_candidates(collection, sought))
+    if not isinstance(_sample(collection), tuple | dict) or max(map(len, collection.options)) < MANY:
+        return None
+    sample = example(sought)
+    pairs = [(at, item) for at, row in enumerate(collection.options) for item in plain.candidates(row, sample)]
+    return is_among((collection.index, sought), pairs)
+
+
 @by_sort
 def contained(sought: Value, collection: Value) -> Number:
+    if (found := _looked_up_in(collection, sought)) is not None:
+        return found
     is_listed = is_constant(collection) or isinstance(collection, Choice)
     if isinstance(_sample(collection), str) or (is_listed and possibilities((sought, collection)) <= FEW):
         return tabulate(plain.contained, sought, collection)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -28,6 +29,7 @@ from solvers.native.rules.flow import (
 )
 from solvers.native.rules.indexing import count_from, fixed_items
 from solvers.native.rules.inference import as_run, example, item_type
+from solvers.native.rules.lookups import looked_up
 from solvers.native.rules.numbers import (
     Int,
     Number,
@@ -45,7 +47,7 @@ from solvers.native.rules.numbers import (
     truncated,
     wholeness,
 )
-from solvers.native.rules.operators import candidates, flattened, is_sequence, leaves, same
+from solvers.native.rules.operators import candidates, constant_candidates, flattened, is_sequence, leaves, same
 from solvers.native.rules.types import Lists, ints
 from solvers.native.rules.values import Choice, Run, is_constant, item_at, number, tabulate, truth, whole
 
@@ -123,6 +125,9 @@ def all_of(sequence: Value) -> Number:
 def count(sequence: Value, value: Value) -> Number:
     if mask := masks.matches(sequence, "==", value):
         return mask.count()
+    times = Counter(map(plain.hashable, items := constant_candidates(sequence, value)))
+    if (found := looked_up(value, items, [times[plain.hashable(item)] for item in items], 0)) is not None:
+        return found
     return total(_over(candidates(sequence, value), lambda item: same(item, value)))
 
 

@@ -6,10 +6,12 @@ variable *holds* then grows with each assignment, and only variables that may ha
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import accumulate
+from operator import and_
 
 from modeling.expressions.declarations import Declaration, Domain
 from modeling.expressions.values import Value
@@ -18,6 +20,7 @@ from solvers.native.rules.code import NotLowered
 from solvers.native.rules.control import Register, repeat, shifted, when
 from solvers.native.rules.flow import by_sort, exists, kept, mapped
 from solvers.native.rules.inference import as_lists, join, type_of, type_of_options, widened
+from solvers.native.rules.lookups import is_among
 from solvers.native.rules.numbers import Int, Number, Staged, bounds, negation, require, wholeness
 from solvers.native.rules.operators import FEW, depth, is_number, is_sequence, same
 from solvers.native.rules.types import BIT, Choices, Ints, Lists, Reals, Tuples, Type, ints
@@ -164,9 +167,23 @@ def _element(kind: Type, levels: int) -> Type:
 def _belongs(value: Value, domain: Domain) -> Number:
     if isinstance(value, Int) and isinstance(domain.values, range):
         return (value >= domain.values.start) & (value < domain.values.stop)
-    if isinstance(value, Choice) or possibilities(value) <= 16 * FEW:
+    if isinstance(value, Choice) or possibilities(value) <= FEW:
         return tabulate(domain.__contains__, value)
-    return not isinstance(domain.values, range) and exists(domain.values, lambda member: same(member, value))
+    if isinstance(domain.values, range):
+        return False
+    if isinstance(value, tuple) and all(isinstance(part, Int | int) for part in value) and (box := _box(domain)):
+        within = ((part >= side.low) & (part <= side.high) for part, side in zip(value, box, strict=False))
+        return len(value) == len(box) and reduce(and_, within)
+    found = is_among(value, domain.values)
+    return exists(domain.values, lambda member: same(member, value)) if found is None else found
+
+
+def _box(domain: Domain) -> list[Ints]:
+    """The range of each coordinate, if the domain is all the cells within them."""
+    kind = declared_type(domain)
+    sides = [item for item in kind.items if isinstance(item, Ints)] if isinstance(kind, Tuples) else []
+    is_full = math.prod(side.high - side.low + 1 for side in sides) == len(domain)
+    return sides if isinstance(kind, Tuples) and len(sides) == len(kind.items) and is_full else []
 
 
 def _all_belong(kind: Type, declaration: Declaration) -> bool:

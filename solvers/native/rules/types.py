@@ -33,7 +33,7 @@ from solvers.native.rules.values import (
     choose,
     distinct,
     enumerated,
-    identity,
+    identities,
     is_constant,
     number,
     parts_of,
@@ -111,7 +111,7 @@ class Choices:
     def encode(self, value: Value, absent: Value = GAP) -> Number:
         index, options = enumerated(value)
         positions = {key: at for at, key in enumerate(self.identities)}
-        return choose(index, [positions.get(identity(option), absent) for option in options])
+        return choose(index, [positions.get(key, absent) for key in identities(options)])
 
     def load(self, address: str) -> Value:
         if not self.options:

@@ -13,11 +13,14 @@ from dataclasses import dataclass
 from itertools import accumulate, product
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from modeling import limits
 from modeling.errors import SpecError
 from modeling.expressions.meter import METER
 from modeling.expressions.sequences import hashable
-from modeling.expressions.values import Cell, Indexed, Keys, Value, items_of, keys_of, like
+from modeling.expressions.values import Cell, FromEnd, Indexed, Keys, Value, items_of, like
 from solvers.native.rules import code
 from solvers.native.rules.code import NotLowered, emit
 from solvers.native.rules.numbers import (
@@ -27,7 +30,6 @@ from solvers.native.rules.numbers import (
     Staged,
     assumed,
     bounds,
-    double,
     equals,
     is_real,
     negation,
@@ -45,6 +47,12 @@ GAP: Any = type("Gap", (), {})()
 """An entry of a table that is never looked up."""
 SHORT = 4
 """Sequences up to this length are kept item by item."""
+_CASES_AN_OPTION = 4
+"""A table may always be a few times as long as the data that it is made from."""
+_LONG = 64
+_WHOLES = (tuple, dict, slice)
+_OWN_IDENTITY = frozenset([int, bool, FromEnd, str])
+_SINGLE = _OWN_IDENTITY | {float}
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,9 +87,19 @@ def item_at(run: Run, position: Number) -> Value:
 
 
 def is_constant(value: Value) -> bool:
-    if isinstance(value, tuple | dict | slice):
-        return all(map(is_constant, parts_of(value)))
-    return not isinstance(value, Staged)
+    if not isinstance(value, _WHOLES):
+        return not isinstance(value, Staged)
+    if isinstance(value, slice) or len(value) < _LONG:
+        return _has_constant_parts(value)
+    known = code.current().module.constants
+    if id(value) not in known and _has_constant_parts(value):
+        known[id(value)] = value
+    return id(value) in known
+
+
+def _has_constant_parts(value: Value) -> bool:
+    parts = parts_of(value)
+    return _SINGLE.issuperset(map(type, parts)) or all(map(is_constant, parts))
 
 
 def parts_of(value: Value) -> Sequence[Value]:
@@ -97,16 +115,26 @@ def rebuilt(value: Value, parts: Iterable[Value]) -> Value:
 
 
 def identity(option: Value) -> Hashable:
-    """Equal for constants that can stand in for each other."""
-    return hashable(option), isinstance(option, float), isinstance(option, Indexed) and tuple(option.keys)
+    """Equal for constants that can stand in for each other. The usual ones, which data has many of, are their own."""
+    if (sort := type(option)) in _OWN_IDENTITY or (sort in (tuple, Cell) and _SINGLE.issuperset(map(type, option))):
+        return option  # type: ignore[no-any-return]
+    if sort is dict and _SINGLE.issuperset(map(type, option.values())):
+        return frozenset(option.items())
+    return None, hashable(option), isinstance(option, float), isinstance(option, Indexed) and tuple(option.keys)
+
+
+def identities(options: Sequence[Value]) -> Sequence[Hashable]:
+    return options if _OWN_IDENTITY.issuperset(map(type, options)) else list(map(identity, options))
 
 
 def distinct(options: Iterable[Value]) -> dict[Hashable, Value]:
-    found: dict[Hashable, Value] = {}
-    for option in options:
-        if option is not GAP:
-            found.setdefault(identity(option), option)
-    return found
+    """The first option with each identity."""
+    present = [option for option in options if option is not GAP]
+    return _firsts(identities(present), present)
+
+
+def _firsts(keys: Sequence[Hashable], options: Sequence[Value]) -> dict[Hashable, Value]:
+    return dict.fromkeys(keys) | dict(zip(reversed(keys), reversed(options), strict=True))
 
 
 def are_alike(options: Sequence[Value]) -> bool:
@@ -115,8 +143,14 @@ def are_alike(options: Sequence[Value]) -> bool:
     return (
         isinstance(first, tuple)
         and (len(first) <= SHORT or isinstance(first, Cell))
-        and all(type(option) is type(first) and keys_of(option) == keys_of(first) for option in options)
+        and len(set(map(type, options))) == 1
+        and len(set(map(len, options))) == 1
+        and (not isinstance(first, Indexed) or all(option.keys == first.keys for option in options))
     )
+
+
+def are_integers(options: Iterable[Value]) -> bool:
+    return all(issubclass(sort, int) for sort in set(map(type, options)))
 
 
 def bytes_for(low: int, high: int) -> int:
@@ -133,47 +167,60 @@ def choose(index: Number, options: Sequence[Value]) -> Value:
     present = [option for option in options if option is not GAP]
     if not present:
         code.fault()
-    if all(isinstance(option, int) for option in present):
+    if are_integers(present):
         return _looked_up(index - low, options)
     if are_alike(present):
         columns = [[option if option is GAP else option[at] for option in options] for at in range(len(present[0]))]
         offset = index - low
         return like(present[0], [choose(offset, column) for column in columns])
-    kept = distinct(present)
+    kept = _firsts(keys := identities(present), present)
     if len(kept) == 1:
         return present[0]
-    codes = {key: at for at, key in enumerate(kept)}
-    renumbered = _looked_up(index - low, [option if option is GAP else codes[identity(option)] for option in options])
+    codes = map({key: at for at, key in enumerate(kept)}.__getitem__, keys)
+    renumbered = _looked_up(index - low, [option if option is GAP else next(codes) for option in options])
     return Choice(renumbered, tuple(kept.values()))
 
 
-def _looked_up(index: Number, numbers: Sequence[int]) -> Number:
+def _looked_up(index: Number, entries: Sequence[int]) -> Number:
     """By arithmetic where the numbers follow a pattern, and otherwise from a table."""
-    known = {at: int(number) for at, number in enumerate(numbers) if number is not GAP}
-    low, high = min(known.values()), max(known.values())
-    (first, start), *others = known.items()
+    known = [entry for entry in entries if entry is not GAP]
+    low, high = int(min(known)), int(max(known))
     if low == high:
-        return numbers[first]
-    size = bytes_for(low, high)
-    slope = (others[0][1] - start) // (others[0][0] - first)
-    if size < 8 and all(number == start + slope * (at - first) for at, number in others):
+        return known[0]
+    size, numbers = bytes_for(low, high), np.array(known, np.int64)
+    places = np.arange(len(known)) if len(known) == len(entries) else np.flatnonzero([e is not GAP for e in entries])
+    first, start = int(places[0]), int(known[0])
+    slope = (known[1] - start) // (int(places[1]) - first)
+    if size < 8 and (numbers == start + slope * (places - first)).all():
         return assumed(index * slope + (start - slope * first), low, high)
     for rare, usual in ((high, low), (low, high)):
-        if len(places := [at for at, number in known.items() if number != usual]) == 1:
-            found = equals(index, places[0])
+        if len(unusual := places[numbers != usual]) == 1:
+            found = equals(index, int(unusual[0]))
             return (found if rare else negation(found)) if (low, high) == (0, 1) else pick(found, rare, usual)
-    width, rows = high - low + 1, len(numbers) // (high - low + 1)
-    if all(number == low + at % width for at, number in known.items()):
+    width, rows = high - low + 1, len(entries) // (high - low + 1)
+    if rows and (numbers == low + places % width).all():
         return index % width + low
-    if rows and all(number == low + at // rows for at, number in known.items()):
+    if rows and (numbers == low + places // rows).all():
         return assumed(index // rows + low, low, high)
-    kind = f"i{8 * size}"
-    entry = _entry(kind, [known.get(at, low) for at in range(len(numbers))], index)
-    return Int(entry if size == 8 else emit(f"sext {kind} {entry} to i64"), low, high)
+    filled = np.full(len(entries), low, np.int64)
+    filled[places] = numbers
+    return number_table(filled)(index)
 
 
-def _entry(kind: str, entries: Sequence[object], index: Number) -> str:
-    address = emit(f"getelementptr inbounds {kind}, ptr {code.table(kind, entries)}, i64 {word(index)}")
+def number_table(numbers: NDArray[np.int64]) -> Callable[[Number], Number]:
+    """What writes the code for `numbers[index]`, given a valid index."""
+    size = bytes_for(low := int(numbers.min()), high := int(numbers.max()))
+    table = code.table(numbers.astype(f"i{size}"))
+
+    def read(index: Number) -> Number:
+        entry = _entry(f"i{8 * size}", table, index)
+        return Int(entry if size == 8 else emit(f"sext i{8 * size} {entry} to i64"), low, high)
+
+    return read
+
+
+def _entry(kind: str, table: str, index: Number) -> str:
+    address = emit(f"getelementptr inbounds {kind}, ptr {table}, i64 {word(index)}")
     return emit(f"load {kind}, ptr {address}")
 
 
@@ -186,9 +233,15 @@ def possibilities(value: Value) -> float:
     return math.prod(map(possibilities, parts_of(value))) if not is_constant(value) else 1
 
 
+def _most_options(value: Value) -> int:
+    if isinstance(value, tuple | dict) and not is_constant(value):
+        return max(map(_most_options, parts_of(value)))
+    return len(value.options) if isinstance(value, Choice) else 0
+
+
 def enumerated(value: Value) -> tuple[Number, Sequence[Value]]:
     """Those constants, after the position of the one that it is."""
-    if possibilities(value) > limits.NATIVE_TABLE:
+    if possibilities(value) > max(limits.NATIVE_TABLE, _CASES_AN_OPTION * _most_options(value)):
         raise NotLowered(f"this is compiled as a table, which would have more than {limits.NATIVE_TABLE:,} entries")
     if isinstance(value, Int):
         return value - value.low, range(value.low, value.high + 1)
@@ -200,7 +253,8 @@ def enumerated(value: Value) -> tuple[Number, Sequence[Value]]:
     for position, options in map(enumerated, parts_of(value)):
         index = index * len(options) + position
         columns.append(options)
-    return index, [rebuilt(value, parts) for parts in product(*columns)]
+    cases = product(*columns)
+    return index, list(cases) if type(value) is tuple else [rebuilt(value, parts) for parts in cases]
 
 
 def tabulate(function: Callable[..., Value], *arguments: Value) -> Value:
@@ -226,7 +280,11 @@ def number(value: Value) -> Number:
             return choose(value.index, entries)
         reals = [0.0 if entry is GAP else entry for entry in entries]
         is_whole = choose(value.index, [isinstance(entry, int) for entry in entries])
-        return Real(_entry("double", list(map(double, reals)), value.index), max(map(abs, reals)), is_whole)
+        return Real(
+            _entry("double", code.table(np.array(reals, np.float64)), value.index),
+            max(map(abs, reals)),
+            is_whole,
+        )
     if not isinstance(value, Int | Real | int | float):
         code.fault()
     return value
