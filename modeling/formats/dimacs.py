@@ -23,12 +23,17 @@ def read_graph(source: Source) -> dict[str, Any]:
         low, high = sorted(line.integers(1))
         if low < 1 or high > vertices:
             raise line.error(f"vertices count from 1 to {vertices}, so there is no vertex {low if low < 1 else high}")
+        if low == high:
+            note = "a graph with such a loop has no colouring; if it is a slip, remove it and lower the count of edges"
+            raise SpecError(f"this edge joins vertex {low} to itself", line.place(), note)
         pairs.append((low, high))
     edges = dict.fromkeys(pairs)
-    # Published graphs often list each edge in both directions, and count either the lines or the edges.
-    if announced not in (len(pairs), len(edges)):
+    # Published graphs list an edge in one direction or both, and count the lines, the edges or the ends of edges.
+    # A file that is cut at half its edges looks like the last, but seldom reaches its last vertex.
+    counts_ends = announced == 2 * len(edges) == 2 * len(pairs) and any(high == vertices for _, high in edges)
+    if announced not in (len(pairs), len(edges)) and not counts_ends:
         raise header.error(f"this line announces {announced} edges, but {len(pairs)} follow", 3)
-    return {"edges": tuple((a, b) for a, b in edges if a != b), "vertices": vertices}
+    return {"edges": tuple(edges), "vertices": vertices}
 
 
 def read_cnf(source: Source) -> ConstraintSpec:

@@ -39,15 +39,19 @@ def _all(conditions: Iterable[str]) -> str:
     return " and ".join(conditions) or "true"
 
 
-def _order(element: Element) -> str:
-    operator = element.child("operator")
-    if operator.text() not in ("lt", "le", "ge", "gt"):
+def _order(read: Terms, element: Element) -> str:
+    written = read.offered(operator := element.child("operator"), names_variables=False)
+    if written not in (["lt"], ["le"], ["ge"], ["gt"]):
         raise operator.error("the operator is one of lt, le, ge and gt")
-    return operator.text()
+    return str(written[0][:])
 
 
 def _equal_lists(read: Terms, elements: list[Element]) -> list[list[Any]]:
     return [read.terms(element, len(read.terms(elements[0]))) for element in elements]
+
+
+def _free_rows(read: Terms, exempt: Element | None, width: int) -> list[str]:
+    return [listed(read.checked(row, exempt)) for row in read.tuples(exempt, width)] if exempt else []
 
 
 def _rows_and_columns(read: Terms, matrix: Element) -> tuple[Sequence[Sequence[Any]], ...]:
@@ -71,12 +75,12 @@ def _extension(read: Terms, element: Element) -> str:
 
 def _automaton(read: Terms, element: Element) -> str:
     """`regular`, and `mdd`, which runs from its root to its terminal."""
-    arcs = read.tuples(element.child("transitions"), 3)
+    arcs = read.tuples(element.child("transitions"), 3, names_variables=False)
     sources, targets = (dict.fromkeys(arc[end] for arc in arcs) for end in (0, 2))
     if element.tag == "mdd":
         starts, finals = [s for s in sources if s not in targets], [t for t in targets if t not in sources]
     else:
-        starts, finals = read.items(element.child("start")), read.items(element.child("final"))
+        starts, finals = (read.offered(element.child(tag), names_variables=False) for tag in ("start", "final"))
     if len(starts) != 1 or not all(isinstance(value, int) for _, value, _ in arcs):
         raise element.error(f"<{element.tag}> needs one state to start from, and integers on its transitions")
     number = {state: index for index, state in enumerate(dict.fromkeys([*starts, *sources, *targets, *finals]))}
@@ -88,7 +92,7 @@ def _all_different(read: Terms, element: Element) -> str:
     exempt = element.find("except")
     if len(lists := element.all("list")) > 1:
         rows = _equal_lists(read, lists)
-        free = [listed(read.checked(row, exempt)) for row in read.tuples(exempt, len(rows[0]))] if exempt else []
+        free = _free_rows(read, exempt, len(rows[0]))
         pairs = combinations(map(read.sequence, rows), 2)
         return _all(joined("or", [f"{a} != {b}", *(f"{a} == {row}" for row in free)]) for a, b in pairs)
     matrix = element.find("matrix")
@@ -102,11 +106,19 @@ def _all_different(read: Terms, element: Element) -> str:
 
 
 def _all_equal(read: Terms, element: Element) -> str:
-    return _all(f"{a} == {b}" for a, b in pairwise(read.terms(element.main())))
+    exempt = element.find("except")
+    if len(lists := element.all("list")) > 1:
+        rows = _equal_lists(read, lists)
+        free = _free_rows(read, exempt, len(rows[0]))
+        pairs = combinations(map(read.sequence, rows), 2)
+        return _all(joined("or", [f"{a} == {b}", *(f"{x} == {row}" for row in free for x in (a, b))]) for a, b in pairs)
+    xs = read.terms(element.main())
+    return f"{distinct_values(read, element, xs)} <= 1" if exempt else _all(f"{a} == {b}" for a, b in pairwise(xs))
 
 
 def _ordered(read: Terms, element: Element) -> str:
-    xs, lengths, relation = read.terms(element.child("list")), element.find("lengths"), RELATIONS[_order(element)]
+    xs, lengths = read.terms(element.child("list")), element.find("lengths")
+    relation = RELATIONS[_order(read, element)]
     gaps = read.terms(lengths, len(xs) - 1) if lengths else [0] * len(xs)
     return _all(f"{a} + {gap} {relation} {b}" for (a, b), gap in zip(pairwise(xs), gaps, strict=False))
 
@@ -120,7 +132,8 @@ def _lex(read: Terms, element: Element) -> str:
         "lt": "not lex_le({1}, {0})",
         "gt": "not lex_le({0}, {1})",
     }
-    return _all(form[_order(element)].format(*pair) for rows in chains for pair in pairwise(map(read.sequence, rows)))
+    order = form[_order(read, element)]
+    return _all(order.format(*pair) for rows in chains for pair in pairwise(map(read.sequence, rows)))
 
 
 def _precedence(read: Terms, element: Element) -> str:
@@ -166,6 +179,15 @@ def _cardinality(read: Terms, element: Element) -> str:
     return _all(conditions)
 
 
+def _extreme_index(read: Terms, element: Element) -> str:
+    """`minimumArg` and `maximumArg`. The rank says which of several equal items counts."""
+    holder, holds = element.child("list"), read.condition(element.child("condition"))
+    xs, start = read.list_of(holder), holder.integer("startIndex")
+    rivals = {"any": "[]", "first": f"{xs}[:_i]", "last": f"{xs}[_i + 1:]"}
+    ranked = f"all(_y != _x for _y in {rivals[element.choice('rank', *rivals)]})"
+    return f"any({holds(f'_i + {start}')} and _x == {element.tag[:3]}({xs}) and {ranked} for _i, _x in enumerate({xs}))"
+
+
 def _element(read: Terms, element: Element) -> str:
     holder, index, test = element.child("list", "matrix"), element.find("index"), element.child("value", "condition")
     holds = read.condition(test) if test.tag == "condition" else lambda term: f"{term} == {read.term(test)}"
@@ -205,7 +227,7 @@ def _channel(read: Terms, element: Element) -> str:
 def _no_overlap(read: Terms, element: Element) -> str:
     origins, lengths = element.child("origins"), element.child("lengths")
     ignores_zero = element.choice("zeroIgnored", "true", "false") == "true"
-    if origins.text().startswith("("):
+    if origins.text().startswith("(") or lengths.text().startswith("("):
         corners, sizes = read.matrix(origins), read.matrix(lengths)
         if list(map(len, corners)) != list(map(len, sizes)):
             raise lengths.error("<lengths> and <origins> differ in shape")
@@ -289,6 +311,8 @@ TRANSLATIONS: dict[str, Callable[[Terms, Element], str]] = {
     "cardinality": _cardinality,
     "minimum": _conditioned(lambda read, element: f"min({read.list_of(element.child('list'))})"),
     "maximum": _conditioned(lambda read, element: f"max({read.list_of(element.child('list'))})"),
+    "minimumArg": _extreme_index,
+    "maximumArg": _extreme_index,
     "element": _element,
     "channel": _channel,
     "noOverlap": _no_overlap,
@@ -299,3 +323,16 @@ TRANSLATIONS: dict[str, Callable[[Terms, Element], str]] = {
     "instantiation": _instantiation,
     "clause": lambda read, element: f"any({listed(map(truth, read.terms(element.main())))})",
 }
+
+
+REIFICATIONS = {"reifiedBy": "{0} == {1}", "hreifiedFrom": "implies({1}, {0})", "hreifiedTo": "implies({0}, {1})"}
+
+
+def translation(read: Terms, element: Element) -> str:
+    """The constraint, or its link to the 0/1 variable that reifies it."""
+    holds = TRANSLATIONS[element.tag](read, element)
+    for attribute, form in REIFICATIONS.items():
+        if attribute in element.attributes:
+            flag = Element(attribute, {}, element.place, element.line, pieces=[element.attribute(attribute)])
+            return form.format(f"({holds})", truth(read.term(flag)))
+    return holds

@@ -12,7 +12,7 @@ from modeling.formats.generated import placed
 from modeling.formats.xcsp.elements import Element
 from modeling.formats.xcsp.terms import Terms
 
-_NUMBER = re.compile(r"(?<!\w)-?[0-9]+")
+_NUMBER = re.compile(r"(?<![\w-])-?[0-9]+")  # not part of a name, or of a symbol such as 'b-52'
 _FEW = 50  # up to so many alike, each keeps an entry and a line of its own
 _MOST_COLUMNS = 16
 

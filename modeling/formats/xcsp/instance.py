@@ -9,7 +9,15 @@ from typing import Any
 
 from modeling.errors import did_you_mean
 from modeling.formats.generated import generated_spec, placed
-from modeling.formats.xcsp.constraints import DEFINES, TRANSLATIONS, distinct_values, weighted_sum
+from modeling.formats.xcsp.aliases import resolve_aliases
+from modeling.formats.xcsp.constraints import (
+    DEFINES,
+    REIFICATIONS,
+    TRANSLATIONS,
+    distinct_values,
+    translation,
+    weighted_sum,
+)
 from modeling.formats.xcsp.elements import Element, read_xml
 from modeling.formats.xcsp.folding import Translated, entries
 from modeling.formats.xcsp.operators import joined, member
@@ -25,6 +33,7 @@ def read_xcsp(source: Source) -> ConstraintSpec:
     if root.tag != "instance" or root.attribute("format") != "XCSP3":
         raise root.error('an XCSP3 file starts with <instance format="XCSP3">')
     root.choice("type", "CSP", "COP")
+    resolve_aliases(root)
     read = Terms(read_variables(root.child("variables")))
     variables, constraints = {}, []
     for array in read.arrays.values():
@@ -34,8 +43,8 @@ def read_xcsp(source: Source) -> ConstraintSpec:
     for section in root.all("constraints"):
         constraints += _constraints(read, section, "")
     objective = _objective(read, objectives) if (objectives := root.find("objectives")) else {}
-    if (annotations := root.find("annotations")) and (decision := annotations.find("decision")):
-        read.terms(decision)  # advice on branching, which changes no answer
+    constraints += [idle for array in read.arrays.values() if (idle := _idle(read, array))]
+    root.children = [child for child in root.children if child.tag != "annotations"]  # advice that changes no answer
     root.refuse_the_rest()
     written = entries(constraints, read)
     params = {name: values for values, name in read.data.items()}
@@ -64,6 +73,17 @@ def _variable(read: Terms, array: Array) -> tuple[dict[str, Any], list[Translate
     return {"shape": shape, "domain": whole}, narrowing
 
 
+def _idle(read: Terms, array: Array) -> Translated | None:
+    """Variables in no constraint or objective keep their first value, so that they multiply no count."""
+    cells = (Cell(array, index) for index in product(*map(range, array.shape)))
+    firsts = {cell: domain[0] for cell in cells if cell not in read.used and (domain := array.domain_at(cell.at))}
+    if not firsts:
+        return None
+    values = [Word(value) if isinstance(value, str) else value for value in firsts.values()]
+    held = f"{read.sequence(list(firsts))} == {read.sequence(values)}"
+    return Translated(f"the first value where {array.name} is in no constraint", array.element, held)
+
+
 def _domain(read: Terms, domain: Domain) -> str:
     return f"{domain.start}..{domain.stop - 1}" if isinstance(domain, range) else read.param(domain)
 
@@ -79,7 +99,7 @@ def _constraints(read: Terms, parent: Element, label: str) -> Iterator[Translate
         if element.tag == "block":
             yield from _constraints(read, element, own)
         elif element.tag in TRANSLATIONS:
-            yield Translated(own or element.tag, element, TRANSLATIONS[element.tag](read, element))
+            yield Translated(own or element.tag, element, translation(read, element))
         else:
             yield from _repeated(read, element, own)
     _refuse_unknown(parent, "block", "group", "slide")
@@ -95,10 +115,11 @@ def _repeated(read: Terms, element: Element, label: str) -> Iterator[Translated]
     """A group or a slide: one template, with many lists of arguments."""
     _refuse_unknown(element, "args", "list")
     template = element.child(*TRANSLATIONS)
-    text = " ".join(piece for part in (template, *template.children) for piece in part.pieces)
+    flags = [template.attributes.get(attribute, "") for attribute in REIFICATIONS]
+    text = " ".join([*flags, *(piece for part in (template, *template.children) for piece in part.pieces)])
     numbered = 1 + max(map(int, re.findall("%([0-9]{1,9})", text)), default=-1)
     if element.tag == "group":
-        uses = [(args, read.terms(args)) for args in element.all("args") or [element.child("args")]]
+        uses = [(args, read.offered(args)) for args in element.all("args") or [element.child("args")]]
     else:
         uses = [(element, window) for window in _windows(read, element, numbered)]
     for use, arguments in uses:
@@ -107,7 +128,7 @@ def _repeated(read: Terms, element: Element, label: str) -> Iterator[Translated]
         read.arguments, read.numbered = arguments, numbered
         name = label or template.tag
         at = f" at {arguments[0]}" if use is element and arguments else ""
-        yield Translated(name, use, TRANSLATIONS[template.tag](read, template), at)
+        yield Translated(name, use, translation(read, template), at)
     read.arguments = ()
 
 
@@ -116,7 +137,7 @@ def _windows(read: Terms, slide: Element, arity: int) -> Iterator[list[Any]]:
     lists = slide.all("list") or [slide.child("list")]
     strips = []
     for strip in lists:
-        terms = read.terms(strip)
+        terms = read.checked(read.offered(strip), strip)
         width, step = strip.integer("collect", arity if len(lists) == 1 else 1), strip.integer("offset", 1)
         if width < 1 or step < 1 or (is_circular and width > len(terms)):
             raise strip.error("`collect` and `offset` are at least 1, and a window fits in its list")

@@ -13,13 +13,13 @@ from modeling import limits
 from modeling.errors import did_you_mean
 from modeling.formats.xcsp.elements import Element
 from modeling.formats.xcsp.operators import ON_NATURALS, OPERATORS, RELATIONS, Truth, listed, member
-from modeling.formats.xcsp.variables import IDENTIFIER, INTEGER, Array, Cell, Domain
+from modeling.formats.xcsp.variables import IDENTIFIER, INTEGER, SYMBOL, Array, Cell, Domain
 
 _TOKEN = re.compile(
     rf"""(?P<low>{INTEGER})\.\.(?P<high>{INTEGER})(?!\w)
     | (?P<integer>{INTEGER}|\*)(?:x(?P<times>[0-9]{{1,18}}))?(?![\w.])
     | (?P<open>{IDENTIFIER}\(|[({{]) | (?P<close>[)}}])
-    | (?P<name>{IDENTIFIER})(?P<brackets>(?:\[[^][]*\])*)
+    | (?P<name>{SYMBOL})(?P<brackets>(?:\[[^][]*\])*)
     | %(?P<argument>[0-9]{{1,9}}|\.\.\.)
     | [^\s,()]+""",
     re.VERBOSE,
@@ -42,6 +42,7 @@ class Terms:
         self.arrays = arrays
         self.arguments: Sequence[Any] = ()  # of the template being read
         self.numbered = 0  # how many of them it takes by number; `%...` is the rest
+        self.used: set[Cell] = set()  # the variables that a constraint or the objective is about
         self.data: dict[tuple[Any, ...], str] = {}
         domains = {array.name: [array.domain or (), *array.own_domains.values()] for array in arrays.values()}
         firsts = {name: [domain[0] for domain in each if domain] for name, each in domains.items()}
@@ -52,6 +53,14 @@ class Terms:
 
     def items(self, element: Element) -> list[Any]:
         """Whatever the element lists."""
+        return self._using(self.offered(element))
+
+    def _using(self, items: list[Any]) -> list[Any]:
+        self.used.update(item for item in items if isinstance(item, Cell))
+        return items
+
+    def offered(self, element: Element, names_variables: bool = True) -> list[Any]:
+        """The items, whose variables are not used until a template takes them. A range or a set is one item."""
         calls: list[tuple[str, list[Any]]] = [("", [])]
         for token in _TOKEN.finditer(element.text()):
             if token["open"]:
@@ -60,7 +69,10 @@ class Terms:
                     raise element.error(f"calls are nested deeper than the limit of {limits.NESTING}")
             elif token["close"] and len(calls) > 1:
                 name, operands = calls.pop()
+                self._using(operands)
                 calls[-1][1].append(self._call(name, operands, element) if name else tuple(operands))
+            elif token["name"] and not (names_variables or token["brackets"]):
+                calls[-1][1].append(Word(token["name"]))
             else:
                 calls[-1][1].extend(self._atoms(token, element))
         if len(calls) > 1:
@@ -138,9 +150,9 @@ class Terms:
     def term(self, element: Element) -> Any:
         return self.terms(element, 1)[0]
 
-    def tuples(self, element: Element, width: int | None = None) -> list[tuple[Any, ...]]:
+    def tuples(self, element: Element, width: int | None = None, names_variables: bool = True) -> list[tuple[Any, ...]]:
         """Tuples of equal width."""
-        rows = self.items(element)
+        rows = self.offered(element, names_variables)
         if not all(isinstance(row, tuple) and len(row) == (width or len(rows[0])) for row in rows):
             raise element.error(f"expected tuples of {width or 'equally many'} values in <{element.tag}>")
         return rows
@@ -160,7 +172,7 @@ class Terms:
     def table(self, element: Element, width: int) -> tuple[str, bool]:
         """The param that holds these tuples of values, and whether they have a `*`."""
         if (element, width) not in self._tables:
-            rows = self.tuples(element, width)
+            rows = self.tuples(element, width, names_variables=False)
             values = {value for row in rows for value in row}
             if not all(isinstance(value, int | Word) or value == STAR for value in values):
                 raise element.error("a tuple holds only values and `*`")

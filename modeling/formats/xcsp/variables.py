@@ -16,6 +16,7 @@ Domain = Sequence[int] | Sequence[str]
 Index = tuple[int, ...]
 
 IDENTIFIER = r"[A-Za-z][A-Za-z0-9_]*"
+SYMBOL = r"[^\W\d_][\w-]*"
 INTEGER = r"[-+]?[0-9]{1,18}"
 
 # A variable with one of these names would hide a word that the translation uses.
@@ -120,7 +121,7 @@ def _read_domains(array: Array, earlier: dict[str, Array]) -> None:
 def _domain(element: Element, is_symbolic: bool) -> Domain:
     """Symbols, a range, or sorted integers."""
     words = element.text().split()
-    pattern = IDENTIFIER if is_symbolic else rf"{INTEGER}(\.\.{INTEGER})?"
+    pattern = SYMBOL if is_symbolic else rf"{INTEGER}(\.\.{INTEGER})?"
     if bad := next((word for word in words if not re.fullmatch(pattern, word)), None):
         raise element.error(f"'{bad[:40]}' is not supported in a domain of {'symbols' if is_symbolic else 'integers'}")
     if is_symbolic:

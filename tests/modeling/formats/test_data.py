@@ -40,10 +40,14 @@ def test_jsplib():
     assert params("jobshop", "a", text, "JSPLIB")["jobs"] == (((0, 3), (1, 2)), ((1, 4), (0, 1)))
 
 
-@pytest.mark.parametrize("announced", [3, 5])
-def test_a_graph_has_each_edge_once_and_no_loop(announced):
-    found = params("colouring", "a.col", f"c a path\np edge 4 {announced}\ne 1 2\ne 2 1\ne 3 2\ne 2 3\ne 3 3\n")
+@pytest.mark.parametrize("announced", [2, 4])
+def test_a_graph_has_each_edge_once(announced):
+    found = params("colouring", "a.col", f"c a path\np edge 4 {announced}\ne 1 2\ne 2 1\ne 3 2\ne 2 3\n")
     assert found == {"vertices": 4, "edges": ((1, 2), (2, 3))}
+
+
+def test_a_graphs_header_may_count_each_edge_twice():
+    assert params("colouring", "a.col", "p edge 3 4\ne 2 1\ne 3 2\n")["edges"] == ((1, 2), (2, 3))
 
 
 @pytest.mark.parametrize(
@@ -108,7 +112,10 @@ def test_tsplib_metrics(metric, first, second, distance):
         ("jobshop", "a.jsp", "2 1\n0 1", "a.jsp:1:1.*announces 2 jobs"),
         ("jobshop", "a.jsp", "1 2\n1 1 2 1", "a.jsp:2:5.*no machine 2"),
         ("jobshop", "a.jsp", "1 1\n0 1.5", "a.jsp:2:3.*whole number"),
-        ("colouring", "a.col", "p edge 2 2\ne 1 2", "announces 2 edges"),
+        ("colouring", "a.col", "p edge 3 2\ne 1 2", "announces 2 edges"),
+        ("colouring", "a.col", "p edge 3 6\ne 1 2\ne 1 3", "announces 6 edges"),
+        ("colouring", "a.col", "p edge 3 4\ne 1 3\ne 3 1", "announces 4 edges"),
+        ("colouring", "a.col", "p edge 2 2\ne 1 2\ne 2 2", "a.col:3:1.*vertex 2 to itself"),
         ("colouring", "a.col", "p edge 2 1\ne 0 1", "a.col:2:1.*no vertex 0"),
         ("colouring", "a.col", "p edge 99999999999 0", "limit"),
         ("tsp", "a.tsp", "TYPE: CVRP", "TYPE 'CVRP' is not supported"),

@@ -86,6 +86,22 @@ CASES = [
     (FOUR, tag("allDifferent", list="x[0..1]", list_="x[2..3]", except_="(0,0)"), lambda a, b, c, d: (a, b) != (c, d) or a == b == 0),
     (SQUARE, tag("allDifferent", matrix="x[][]"), lambda a, b, c, d: a != b != d != c != a),
     (FOUR, tag("allEqual", "x[1..3]"), lambda a, b, c, d: b == c == d),
+    (FOUR, tag("allEqual", list="x[]", except_="0 2"), lambda *x: len(set(x) - {0, 2}) < 2),
+    (FOUR, tag("allEqual", list="x[0..2] add(x[3],1)", except_="1"), lambda a, b, c, d: len({a, b, c, d + 1} - {1}) < 2),
+    (FOUR, tag("allEqual", list="x[0..1]", list_="x[2..3]", except_="(0,0)"), lambda *x: x[:2] == x[2:] or (0, 0) in (x[:2], x[2:])),
+    (SQUARE, tag("allDifferent", matrix="x[][]", except_="0"), lambda a, b, c, d: all(p != q or not p for p, q in pairwise((a, b, d, c, a)))),
+    (SQUARE, tag("noOverlap", origins="x[][]", lengths="(1,2)(2,1)"), lambda a, b, c, d: a < c or c + 2 <= a or b + 2 <= d or d < b),
+    (FOUR, tag("regular", list="x[0..1]", transitions="(x,0,x)(x,1,q-1)(q-1,2,x)", start="x", final="x"), lambda *x: x[:2] in ((0, 0), (1, 2))),
+    (FOUR, tag("maximumArg", list="x[0..2]", condition="(eq,x[3])"), lambda *x: x[3] < 3 and x[x[3]] == max(x[:3])),
+    (FOUR, tag("minimumArg", "", 'rank="first"', list="x[0..2]", condition="(eq,x[3])"), lambda *x: x.index(min(x[:3])) == x[3]),
+    (FOUR, tag("maximumArg", "", 'rank="last"', list="x[]", condition="(in,1..2)"), lambda *x: x[::-1].index(max(x)) in (1, 2)),
+    (FOUR, tag("element", "", 'reifiedBy="x[3]"', list="x[0..2]", value="2"), lambda a, b, c, d: (2 in (a, b, c)) == bool(d)),
+    (FOUR, tag("allDifferent", "x[0..2]", 'hreifiedFrom="x[3]"'), lambda a, b, c, d: differ(a, b, c) or not d),
+    (FOUR, tag("group", tag("allEqual", "%0 %1", 'hreifiedTo="%2"'), args="x[0..2]"), lambda a, b, c, d: a != b or c),
+    (FOUR, tag("group", tag("ordered", list="%0 %1", operator="%2"), args="x[0..1] lt", args_="x[2..3] ge"), lambda a, b, c, d: a < b and c >= d),
+    (FOUR, tag("group", tag("sum", list="%...", condition="(notin,%0)"), args="1..4 x[0..1]", args_="{0,3} x[2..3]"), lambda a, b, c, d: not 1 <= a + b <= 4 and c + d not in (0, 3)),
+    (FOUR, tag("group", tag("intension", "in(%0,%1)"), args="x[0] 1..2", args_="x[1] set(0,3)"), lambda a, b, c, d: a in (1, 2) and b in (0, 3)),
+    (FOUR, tag("group", tag("cardinality", list="x[]", values="%0 %1", occurs="%2 %3"), args="0 3 1..2 1"), lambda *x: x.count(0) in (1, 2) and x.count(3) == 1),
     (FOUR, tag("ordered", list="x[0..2]", lengths="x[3] 0", operator="lt"), lambda a, b, c, d: a + d < b < c),
     (FOUR, tag("lex", list="x[0..1]", list_="x[2..3]", operator="gt"), lambda a, b, c, d: (a, b) > (c, d)),
     (SQUARE, tag("lex", matrix="(x[0][0],x[0][1])(x[1][0],x[1][1])", operator="le"), lambda a, b, c, d: (a, b) <= (c, d) and (a, c) <= (b, d)),
@@ -127,7 +143,8 @@ CASES = [
 
 @pytest.mark.parametrize(("variables", "constraint", "holds"), CASES, ids=[case[1][1:].split()[0] for case in CASES])
 def test_a_constraint_means_what_xcsp3_says(load, variables, constraint, holds):
-    model = load(instance(variables, constraint))
+    everything = {FOUR: "x[]", SQUARE: "x[][]", SIGNED: "a b c"}[variables]  # so that no variable is left idle
+    model = load(instance(variables, constraint + tag("sum", list=everything, condition="(le,99)")))
     found = verdicts(model)
     expected = {point for point in found if holds(*point)}
     assert 0 < len(expected) < len(found)
@@ -179,7 +196,7 @@ def test_many_alike_become_one_entry_that_still_tells_the_line(load):
     ("text", "words"),
     [
         (instance(FOUR, tag("stretch")), ":3:14: <stretch> is not supported"),
-        (instance(FOUR, tag("allDifferent", "x[]", 'reifiedBy="b"')), ":3:14: the attribute 'reifiedBy'"),
+        (instance(FOUR, tag("allDifferent", "x[]", 'violable="true"')), ":3:14: the attribute 'violable'"),
         (instance(FOUR, tag("maximum", list="x[]", index="x[0]", condition="(eq,1)")), "<index> in <maximum>"),
         (instance(FOUR, tag("allDifferent", "x[0]", list="x[]")), "text that has no meaning"),
         (instance(FOUR, tag("intension", "eq(sqrt(x[0]),1)")), "'sqrt' is not supported"),
