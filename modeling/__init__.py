@@ -5,12 +5,18 @@ from typing import TYPE_CHECKING
 from modeling.exports import on_demand
 
 if TYPE_CHECKING:
-    from modeling.errors import SpecError
+    from modeling.errors import SpecError, SpecWarning
     from modeling.loading import load, loads
 
-__all__ = ["SpecError", "load", "loads"]
+__all__ = ["SpecError", "SpecWarning", "load", "loads"]
 
 if not TYPE_CHECKING:
     __getattr__ = on_demand(
-        __name__, {"SpecError": "modeling.errors", "load": "modeling.loading", "loads": "modeling.loading"}
+        __name__,
+        {
+            "SpecError": "modeling.errors",
+            "SpecWarning": "modeling.errors",
+            "load": "modeling.loading",
+            "loads": "modeling.loading",
+        },
     )

@@ -9,14 +9,18 @@ from typing import Self
 from modeling.source import Place
 
 _EXCERPT_WIDTH = 100
+_MESSAGE_LENGTH = 480
+_NOTE_LENGTH = 320
+_NOTES_LENGTH = 720
+_LINES = 16
 
 
 class SpecError(Exception):
     """A mistake in what the user wrote. It prints as `FILE:LINE:COLUMN: message`, the line, a caret and the notes."""
 
     def __init__(self, message: str, place: Place | None = None, *notes: str) -> None:
-        super().__init__(message)
-        self.message = message
+        self.message = shortened(message, _MESSAGE_LENGTH)
+        super().__init__(self.message)
         self.place = place
         self.notes = [note for note in notes if note]
 
@@ -26,8 +30,23 @@ class SpecError(Exception):
         return self
 
     def __str__(self) -> str:
-        lines = [f"{self.place}: {self.message}", *_excerpt(self.place)] if self.place else [self.message]
-        return "\n".join(printable(line) for line in [*lines, *(f"  {note}" for note in self.notes)])
+        """No longer than a screen."""
+        message = shortened(printable(self.message), _MESSAGE_LENGTH)
+        lines = [f"{self.place}: {message}", *_excerpt(self.place)] if self.place else [message]
+        if self.notes:
+            notes = (f"  {shortened(printable(note), _NOTE_LENGTH)}" for note in self.notes)
+            lines.append(shortened("\n".join(notes), _NOTES_LENGTH))
+        lines = printable("\n".join(lines)).split("\n")
+        return "\n".join(lines if len(lines) <= _LINES else [*lines[: _LINES - 4], "  ...", *lines[-3:]])
+
+
+class SpecWarning(UserWarning):
+    """Something in a spec that is legal, but seldom what was meant. `load` and `loads` issue these."""
+
+
+def shortened(text: str, most: int) -> str:
+    """The start and the end of a long text, which say more than its middle."""
+    return text if len(text) <= most else f"{text[: most * 2 // 3 - 5]} ... {text[-(most // 3) :]}"
 
 
 def _excerpt(place: Place) -> list[str]:
@@ -43,8 +62,8 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else c.encode("unicode_escape").decode() for c in text)
 
 
-def did_you_mean(word: object, choices: Iterable[object]) -> str:
+def did_you_mean(word: object, choices: Iterable[object], cutoff: float = 0.6) -> str:
     """A note that names the closest choice, or nothing when none is close."""
-    spellings = {str(choice).casefold(): choice for choice in choices}
-    closest = difflib.get_close_matches(str(word).casefold(), spellings, n=1)
+    spellings = {str(choice)[:200].casefold(): choice for choice in choices}
+    closest = difflib.get_close_matches(str(word)[:200].casefold(), spellings, n=1, cutoff=cutoff)
     return f"did you mean '{spellings[closest[0]]}'?" if closest else ""

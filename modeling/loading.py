@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping
 from os import PathLike
 from typing import Any, TypeAlias, Unpack
 
 from modeling.constraints.model import ConstraintModel
+from modeling.errors import SpecWarning
 from modeling.expectations import check_expectations
 from modeling.rules.game import GameModel
 from modeling.rules.search import SearchModel
@@ -28,7 +30,7 @@ def load(
     **options: Unpack[TableOptions],
 ) -> Model:
     """The model of a spec, given by its path or a bundled name. `params` beat `data`, which beats the spec."""
-    return model_of(read_spec(spec, params, data, data_format, options))
+    return _warned_of(model_of(read_spec(spec, params, data, data_format, options)))
 
 
 def loads(
@@ -42,7 +44,13 @@ def loads(
     """Like `load`, for a spec that is given as YAML text."""
     if not isinstance(text, str):
         raise TypeError(f"expected a spec's text, not {type(text).__name__}; `modeling.load` takes a path")
-    return model_of(parse_spec(text, params=params, data=data, data_format=data_format, options=options))
+    return _warned_of(model_of(parse_spec(text, params=params, data=data, data_format=data_format, options=options)))
+
+
+def _warned_of(model: Model) -> Model:
+    for warning in model.scope.warnings:
+        warnings.warn(str(warning), SpecWarning, stacklevel=3)
+    return model
 
 
 def model_of(spec: Spec) -> Model:

@@ -55,6 +55,11 @@ class Text(str):
                 found, cursor = match, match + 1
         return Place(self.start.source, found)
 
+    @property
+    def is_written(self) -> bool:
+        """Whether it stands in its source. A reader's text for another format points at one place throughout."""
+        return len(self) < 2 or self.place(0) != self.place(min(len(self) - 1, 80))
+
     def part(self, begin: int, end: int | None = None) -> Text:
         """`self[begin:end]` without the spaces around it."""
         piece = self[begin:end]

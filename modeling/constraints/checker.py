@@ -92,7 +92,7 @@ class Checker:
         self.model = model
         self._evaluator = evaluator = Relational()
         self._entries = [
-            (entry, evaluator.bindings(entry.clauses), _false_if_undefined(evaluator.compile(entry.condition)))
+            (entry, evaluator.bindings(entry.clauses), _false_if_undefined(evaluator.condition(entry.condition)))
             for entry in model.entries
         ]
 
@@ -125,7 +125,7 @@ class Checker:
     def _failures(self, assignment: Assignment, entries: list[_CompiledEntry]) -> Iterator[tuple[Entry, Names]]:
         for entry, bindings, holds in entries:
             names: Names = {}
-            applies = self._evaluator.compile(entry.when) if entry.when else None
+            applies = self._evaluator.condition(entry.when) if entry.when else None
             METER.restart()
             for _ in bindings(names, assignment):
                 if (not applies or applies(names, assignment)) and not holds(names, assignment):

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.declarations import Declaration, Domain
-from modeling.expressions.doubts import doubts
+from modeling.expressions.doubts import bare_amount, doubts
 from modeling.expressions.nodes import Clause, Node, binding, bound_names
 from modeling.expressions.scope import Scope
 from modeling.expressions.values import Cell, Keys, Value, describe, indexed, spelled, to_json
@@ -77,7 +77,11 @@ class ConstraintModel:
 
     def _warn_of_doubts(self) -> None:
         conditions = [entry.condition for entry in self.entries]
-        self.scope.warnings += doubts(self.scope, conditions, [*conditions, *filter(None, [self.objective])])
+        conditions += [entry.when for entry in self.entries if entry.when]
+        others = [self.objective, *(part for entry in self.entries for part in (*entry.clauses, entry.penalty))]
+        self.scope.warnings += doubts(self.scope, conditions, [*conditions, *filter(None, others)])
+        for entry in self.entries:
+            self.scope.warnings += bare_amount(entry.condition)
 
     def _check_variable(self, name: Text) -> None:
         if name not in self.variables:

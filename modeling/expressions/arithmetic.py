@@ -19,7 +19,7 @@ from modeling.expressions.values import (
     Undefined,
     Value,
     advice,
-    check_length,
+    check_text,
     depth_of,
     describe,
     flattened,
@@ -71,10 +71,10 @@ def _on_numbers(symbol: str, compute: Binary) -> Binary:
             except ZeroDivisionError:
                 raise Undefined("division by zero") from None
         if symbol == "+" and isinstance(left, str) and isinstance(right, str):
-            check_length(len(left) + len(right))
+            check_text(len(left) + len(right))
             return left + right
         if symbol == "*" and isinstance(left, str) and isinstance(right, int):
-            check_length(len(left) * right)
+            check_text(len(left) * right)
             return left * right
         hint = advice(left) or advice(right)
         raise SpecError(f"`{symbol}` needs numbers, not {describe(left)} and {describe(right)}", None, hint)

@@ -93,4 +93,10 @@ def _builtin(parser: Parser, node: ast.Call, name: str, arguments: list[Node]) -
         arguments.append(parser.constant(node, parser.scope.shared_domain(parser.frame.variables_in(arguments[0]))))
     if name in ("count", "find", "line", "all_different_except"):
         parser.scope.check_symbols(arguments[0], arguments[1])
+    if name in ("count", "find", "line", "all_different_except", "table", "regular"):
+        first, second = arguments[:2]
+        arguments[1] = parser.frame.origins.checked(first, second, "transitions" if name == "regular" else "values")
+        arguments[0] = parser.frame.origins.checked(second, first) if name in ("count", "find") else first
+    if name == "ray" and len(arguments) > 3:
+        arguments[3] = parser.frame.origins.checked(arguments[0], arguments[3])
     return parser.apply(node, name, *arguments)

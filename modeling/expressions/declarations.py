@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -238,9 +239,8 @@ class Declarations(Mapping[str, Declaration]):
             if not (ends := syntax.range_ends(written)):
                 return Declaration(name, dimensions, _domain(self.data(written)))
             low, high = map(self.data, ends)
+            _check_whole(ends, (low, high))
             if not any(isinstance(end, tuple | dict) for end in (low, high)):
-                if ends[1].startswith("."):
-                    raise SpecError("a range has two dots, as in `1..9`")
                 return Declaration(name, dimensions, Domain(_inclusive(low, high)))
             shape = Declaration(name, dimensions, Domain(()))
             lows, highs = ([whole(v, "a bound") for v in shape.elements(shape.filled(end))] for end in (low, high))
@@ -272,6 +272,24 @@ def _placed(place: Place) -> Iterator[None]:
         yield
     except SpecError as error:
         raise error.at(place) from None
+
+
+def _check_whole(ends: Sequence[Text], values: Sequence[Value]) -> None:
+    """`0.0..1.0` asks for more than 0 and 1. Data cannot: `1.0` there is just a way to write 1."""
+    if ends[1].startswith("."):
+        raise SpecError("a range has two dots, as in `1..9`")
+    bounds = flattened(tuple(tuple(v.values()) if isinstance(v, dict) else v for v in values))
+    decimals = [str(end) for end in ends if re.fullmatch(r"[-+]? *[0-9]*\.[0-9]*", end)]
+    decimals += [spelled(bound) for bound in bounds if isinstance(bound, NUMBERS) and bound != int(bound)][:1]
+    if not decimals:
+        return
+    note = "use whole ends, or count in smaller units, such as hundredths"
+    if all(isinstance(value, NUMBERS) for value in values):
+        scale = 10 ** max(2, *(len(spelled(value).partition(".")[2]) for value in values))
+        whole_ends = f"`{math.ceil(values[0])}..{math.floor(values[1])}`"
+        finer = f"`{round(values[0] * scale)}..{round(values[1] * scale)}` for steps of 1/{scale}"
+        note = f"use whole ends, as in {whole_ends}, or count in smaller units, as in {finer}"
+    raise SpecError(f"a domain holds whole numbers, but an end of this one is the decimal {decimals[0]}", None, note)
 
 
 def _inclusive(low: Value, high: Value) -> range:

@@ -8,7 +8,8 @@ from operator import is_
 from typing import TypeAlias
 
 from modeling.errors import SpecError
-from modeling.expressions import arithmetic, execution, moments, sequences
+from modeling.expressions import arithmetic, execution, foresight, moments, sequences
+from modeling.expressions.conditions import may_be_text, text_as_condition
 from modeling.expressions.functions import FUNCTIONS, Function
 from modeling.expressions.meter import METER
 from modeling.expressions.nodes import (
@@ -27,7 +28,7 @@ from modeling.expressions.nodes import (
     Variable,
     located,
 )
-from modeling.expressions.values import Value, describe, flattened, gathered, is_array, items_of
+from modeling.expressions.values import Value, describe, gathered, is_array, items_of
 
 Names: TypeAlias = dict[str, Value]
 State: TypeAlias = MutableMapping[str, Value]
@@ -50,12 +51,33 @@ class Evaluator:
 
     def __init__(self) -> None:
         self._compiled: dict[Node, Run] = {}
+        self._conditions: dict[Node, Run] = {}
         self._bodies: dict[Define, Run] = {}
         self._closed: set[Node] = set()
 
     def evaluate(self, node: Node, state: State, names: Names | None = None) -> Value:
         METER.restart()
         return self.compile(node)({} if names is None else names, state)
+
+    def holds(self, node: Node, state: State, names: Names | None = None) -> bool:
+        METER.restart()
+        return bool(self.condition(node)({} if names is None else names, state))
+
+    def condition(self, node: Node) -> Run:
+        """Like `compile`, for a value that is about to be tested, and so must not be text."""
+        if node not in self._conditions:
+            run = self.compile(node)
+
+            def tested(names: Names, state: State) -> Value:
+                if (text := self.text_in(value := run(names, state))) is not None:
+                    raise text_as_condition(text, node)
+                return value
+
+            self._conditions[node] = tested if may_be_text(node) else run
+        return self._conditions[node]
+
+    def text_in(self, value: Value) -> str | None:
+        return value if isinstance(value, str) else None
 
     def compile(self, node: Node) -> Run:
         if node not in self._compiled:
@@ -95,7 +117,8 @@ class Evaluator:
         return arithmetic.COMPARISONS.get(name) or FUNCTIONS[name]
 
     def application(self, node: Apply) -> Run:
-        return applied(node, self.function(node.function), list(map(self.compile, node.arguments)))
+        compiled = self.condition if node.function in ("not", "truth") else self.compile
+        return applied(node, self.function(node.function), list(map(compiled, node.arguments)))
 
     def comparison(self, node: Compare) -> Run:
         first, *others = operands = list(map(self.compile, node.operands))
@@ -113,18 +136,19 @@ class Evaluator:
         return run
 
     def logic(self, node: Logic) -> Run:
-        operands, conjunction = list(map(self.compile, node.operands)), node.conjunction
+        tests, last = list(map(self.condition, node.operands[:-1])), self.compile(node.operands[-1])
+        conjunction = node.conjunction
 
         def run(names: Names, state: State) -> Value:
-            for operand in operands:
-                if bool(value := operand(names, state)) != conjunction:
-                    break
-            return value
+            for test in tests:
+                if bool(value := test(names, state)) != conjunction:
+                    return value
+            return last(names, state)
 
         return run
 
     def conditional(self, node: Conditional) -> Run:
-        test, then, otherwise = map(self.compile, (node.condition, node.then, node.otherwise))
+        test, then, otherwise = self.condition(node.condition), self.compile(node.then), self.compile(node.otherwise)
         return lambda names, state: (then if test(names, state) else otherwise)(names, state)
 
     def comprehension(self, node: Comprehension) -> Run:
@@ -132,25 +156,25 @@ class Evaluator:
         return applied(node, gathered, [lambda names, state: (element(names, state) for _ in loop(names, state))])
 
     def quantifier(self, node: Apply, items: Comprehension) -> Run:
-        loop, element = self.bindings(items.clauses), self.compile(items.element)
-        settling, reduce = (True, any) if node.function == "any" else (False, all)
+        loop, element = self.bindings(items.clauses, may_stop=True), self.condition(items.element)
+        settling, reduce = node.function == "any", FUNCTIONS[node.function]
 
         def run(names: Names, state: State) -> Value:
             for _ in loop(names, state):
                 value = element(names, state)
-                if (reduce(flattened(value)) if is_array(value) else bool(value)) == settling:
+                if (reduce(value) if is_array(value) else bool(value)) == settling:
                     return settling
             return not settling
 
-        return run
+        return applied(node, bool, [run])
 
-    def bindings(self, clauses: Sequence[Clause]) -> Loop:
+    def bindings(self, clauses: Sequence[Clause], may_stop: bool = False) -> Loop:
         """A generator that puts each binding in turn into the locals."""
         if not clauses:
             return lambda names, state: iter([None])
-        clause, inner = clauses[0], self.bindings(clauses[1:]) if clauses[1:] else None
+        clause, inner = clauses[0], self.bindings(clauses[1:], may_stop) if clauses[1:] else None
         items, bind = self.items(clause.sequence), execution.assigner(self, clause.target)
-        filters, foresee = list(map(self.compile, clause.filters)), self.foresight(clauses)
+        filters, foresee = list(map(self.condition, clause.filters)), self.foresight(clauses, may_stop)
 
         def run(names: Names, state: State) -> Iterator[object]:
             if foresee:
@@ -172,20 +196,24 @@ class Evaluator:
         return run
 
     def items(self, node: Node) -> Run:
-        """What a loop runs over. A `range` is not built."""
+        """What a loop runs over."""
+        return applied(node, _metered, [self.unmetered_items(node)])
+
+    def unmetered_items(self, node: Node) -> Run:
+        """A `range` is not built."""
         if isinstance(node, Apply) and node.function == "range":
-            return applied(
-                node, lambda *bounds: _metered(sequences.span(*bounds)), list(map(self.compile, node.arguments))
-            )
-        return applied(node, lambda value: _metered(items_of(value)), [self.compile(node)])
+            return applied(node, sequences.span, list(map(self.compile, node.arguments)))
+        return applied(node, items_of, [self.compile(node)])
 
     def unpacked(self, value: Value, count: int) -> Sequence[Value]:
         if not isinstance(value, (tuple, str, dict)) or len(value) != count:
             raise SpecError(f"cannot unpack {describe(value)} into {count} names")
         return items_of(value)
 
-    def foresight(self, clauses: Sequence[Clause]) -> Run | None:
-        """Refuses, before they start, nested loops whose fixed lengths already multiply past the limit."""
+    def foresight(self, clauses: Sequence[Clause], may_stop: bool) -> Run | None:
+        """Refuses, before they start, nested loops whose lengths already multiply past the limit."""
+        if not may_stop and (sampled := foresight.sampled(self, clauses)):
+            return sampled
         fixed: list[Run] = []
         for clause in clauses:
             self.compile(clause.sequence)

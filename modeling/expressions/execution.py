@@ -58,7 +58,7 @@ def _statement(evaluator: Evaluator, node: Statement) -> Run:
             return assignment(evaluator, node)
         case If():
             test, then, otherwise = (
-                evaluator.compile(node.condition),
+                evaluator.condition(node.condition),
                 *(_block(evaluator, b) for b in (node.then, node.otherwise)),
             )
             return lambda names, state: (then if test(names, state) else otherwise)(names, state)

@@ -26,6 +26,7 @@ from modeling.expressions.nodes import (
     Variable,
     walk,
 )
+from modeling.expressions.origins import Origins
 from modeling.expressions.parser import Parser
 from modeling.expressions.statements import parse_block
 from modeling.source import Place, Text
@@ -39,7 +40,9 @@ _REARRANGING = frozenset(["sequence", "concat", "flatten", "reshape", "reversed"
 class Frame:
     """Read a rule's texts in the order of their evaluation: each sees the names that the earlier ones bind."""
 
-    def __init__(self, scope: Scope, parameters: Sequence[Text] = (), depth: int = 0) -> None:
+    def __init__(
+        self, scope: Scope, parameters: Sequence[Text] = (), depth: int = 0, held: Sequence[bool] = ()
+    ) -> None:
         self.scope = scope
         self.visible: dict[str, str] = {}
         """From a name as written to the name of the local that it means here."""
@@ -49,6 +52,7 @@ class Frame:
         self._uses: Counter[str] = Counter()
         self._origins: dict[str, frozenset[str]] = {}
         self.parameters = tuple(self.bind(syntax.normal(name), name, 0) for name in parameters)
+        self.origins = Origins(scope, dict(zip(self.parameters, held, strict=False)))
 
     def expression(self, text: Text, builtin: str | None = None) -> Node:
         """The expression, or a builtin applied to it."""
@@ -121,7 +125,7 @@ class Frame:
         raise SpecError(f"unknown name '{name}'", None, unbound, note)
 
     def call(self, name: str, arguments: Sequence[Node], text: Text, index: int) -> Call:
-        define = self.scope.define(name, self.depth + 1)
+        define = self.scope.define(name, self.depth + 1, tuple(map(self.origins.passes_held, arguments)))
         with self.deeper(define.depth + 1):
             return Call(text, index, define, tuple(arguments))
 

@@ -6,8 +6,10 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from modeling.expressions import arithmetic, grids, indexing, sequences, text
+from modeling.expressions.conditions import holds
 from modeling.expressions.pairing import zip_columns
 from modeling.expressions.predicates import GLOBALS
+from modeling.expressions.symbols import HOLDABLE, holdable
 from modeling.expressions.values import Value, flattened, gathered, walked, whole
 
 Function: TypeAlias = Callable[..., Value]
@@ -17,8 +19,8 @@ BUILTINS: dict[str, Function] = {
     "min": sequences.extremum(min),
     "max": sequences.extremum(max),
     "sum": sequences.total,
-    "all": lambda sequence: all(flattened(sequence)),
-    "any": lambda sequence: any(flattened(sequence)),
+    "all": lambda sequence: all(map(holds, flattened(sequence))),
+    "any": lambda sequence: any(map(holds, flattened(sequence))),
     "len": sequences.length,
     "range": sequences.counted_out,
     "enumerate": lambda sequence, start=0: gathered(enumerate(walked(sequence), whole(start, "the start"))),
@@ -52,8 +54,9 @@ FUNCTIONS: dict[str, Function] = {
     **BUILTINS,
     **{name: arithmetic.elementwise(name, scalar) for name, scalar in arithmetic.SCALAR.items()},
     "exact round": sequences.exactly_rounded,
-    "not": lambda value: not value,
-    "truth": bool,
+    "not": lambda value: not holds(value),
+    "truth": holds,
+    HOLDABLE: holdable,
     "sequence": lambda *items: gathered(items),
     "mapping": sequences.mapping,
     "index": indexing.index,

@@ -23,7 +23,7 @@ STEPS_A_TERM = 20
 _STEPS_BETWEEN_POLLS = 4096
 _LONG_LOOP = 16
 _STEPS_TO_JUDGE_PACE = 1_000_000
-_SLACK = 3  # in loops such as `for i in range(n) for j in range(i, n)`, the first turns are the longest
+SLACK = 3  # in loops such as `for i in range(n) for j in range(i, n)`, the first turns are the longest
 
 
 class Stopped(Exception):
@@ -61,7 +61,7 @@ class Meter(threading.local):
             yield from islice(turns, stretch)
             done, pace = done + stretch, (self.steps - before) // stretch
             if min(pace, earlier) * done >= _STEPS_TO_JUDGE_PACE:
-                self.foresee(min(pace, earlier) * (len(items) - done) // _SLACK)
+                self.foresee(min(pace, earlier) * (len(items) - done) // SLACK)
             earlier = pace
 
     def poll(self) -> None:

@@ -165,6 +165,8 @@ class Define:
     parameters: tuple[str, ...]
     body: Block
     depth: int
+    gives_held: bool = False
+    """Whether all that it returns are values of variables."""
 
     @cached_property
     def reads(self) -> frozenset[str]:

@@ -15,16 +15,19 @@ from modeling.expressions import calls, idioms, syntax
 from modeling.expressions.arithmetic import fitted
 from modeling.expressions.nodes import (
     Apply,
+    Call,
     Clause,
     Compare,
     Comprehension,
     Conditional,
     Constant,
+    Local,
     Logic,
     Node,
     Store,
     Target,
     Unpack,
+    Variable,
 )
 from modeling.expressions.syntax import Written
 from modeling.expressions.values import FromEnd, Value
@@ -187,7 +190,22 @@ class Parser:
             if not (isinstance(op, ast.In | ast.NotIn) and isinstance(right, Constant)):  # as in `letter in 'aeiou'`
                 self.scope.check_symbols(left, right)
             self.scope.check_symbols(right, left)
-        return Compare(*self.at(node), operands, tuple(_COMPARISONS[type(op)] for op in node.ops))
+        operators = tuple(_COMPARISONS[type(op)] for op in node.ops)
+        checked, origins = list(operands), self.frame.origins
+        for at, symbol in enumerate(operators):
+            left, right = operands[at : at + 2]
+            if symbol in ("==", "!="):
+                checked[at : at + 2] = origins.checked(right, checked[at]), origins.checked(left, right)
+            elif "in" in symbol:
+                sought = origins.checked(right, checked[at], "values" if self._is_array(right) else "letters")
+                checked[at : at + 2] = sought, origins.checked(left, right, "collection")
+        return Compare(*self.at(node), tuple(checked), operators)
+
+    def _is_array(self, node: Node) -> bool:
+        """Whether `in` surely looks among its items, and not inside a symbol."""
+        if isinstance(node, Variable):
+            return node.name in self.scope.declarations and bool(self.scope.declarations[node.name].dimensions)
+        return not isinstance(node, Local | Call) and not (isinstance(node, Apply) and node.function == "index")
 
     def path(self, node: ast.expr) -> tuple[ast.expr, list[ast.expr | str]]:
         """`a[i].name[j]` as `a` and the steps `i`, `'name'`, `j`."""
@@ -241,6 +259,7 @@ class Parser:
         for loop in loops:
             sequence = self.expression(loop.iter)
             target = self._loop_target(loop.target, self.frame.variables_in(sequence))
+            self.frame.origins.assigned(target, sequence)
             found.append(Clause(*self.at(loop.target), target, sequence, self.expressions(loop.ifs)))
         return tuple(found)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 
@@ -10,13 +11,16 @@ from modeling.expressions import syntax
 from modeling.expressions.declarations import Declaration, Declarations, Domain
 from modeling.expressions.evaluator import Evaluator
 from modeling.expressions.frame import Frame
-from modeling.expressions.nodes import Apply, Constant, Define, Node, Variable
+from modeling.expressions.nodes import Apply, Constant, Define, Node, Return, Variable, walk
+from modeling.expressions.symbols import Symbols
 from modeling.expressions.values import Value, spelled
 from modeling.source import Place, Text
 from modeling.spec.fields import Listed
 from modeling.spec.schema import ConstraintSpec, GameSpec, Spec
 
 _GAME_NAMES = ("mover", "opponent", "stuck")
+_MOST_VERSIONS = 200  # of defines, beyond one each
+_SURELY_MISSPELT = 0.8  # how alike two names are
 
 
 class Scope:
@@ -33,13 +37,14 @@ class Scope:
         self.constants: dict[str, Value] = {"true": True, "false": False}
         self.constants_read: set[str] = set()
         self.symbols: set[str] = set()
+        self.data_symbols = Symbols(self, spec.params)
         self.variables: dict[str, str] = {}
         """From a name as expressions spell it to its key in the state."""
         self.assignable = frozenset([] if self.exact else map(syntax.normal, declared))
         self.defines: dict[str, tuple[Text, tuple[Text, ...], Text]] = {}
         self.warnings: list[SpecError] = []
         self._roles: dict[str, str] = {}
-        self._parsed: dict[str, Define] = {}
+        self._parsed: dict[tuple[str, tuple[bool, ...]], Define] = {}
         self._parsing: list[str] = []
         if isinstance(spec, GameSpec):
             self._add_game(spec.players)
@@ -102,19 +107,23 @@ class Scope:
         """Those of a define, or None if there is no such define."""
         return tuple(map(syntax.normal, self.defines[name][1])) if name in self.defines else None
 
-    def define(self, name: str, depth: int = 0) -> Define:
+    def define(self, name: str, depth: int = 0, held: tuple[bool, ...] = ()) -> Define:
+        """`held` says which arguments are values of variables, so that the data that they meet can be checked."""
+        key = name, held if any(held) and len(self._parsed) < len(self.defines) + _MOST_VERSIONS else ()
         if name in self._parsing:
             cycle = " -> ".join([*self._parsing[self._parsing.index(name) :], name])
             raise SpecError(f"a define cannot be recursive: {cycle}", None, "write a loop or a comprehension")
-        if name not in self._parsed:
+        if key not in self._parsed:
             written_name, parameters, text = self.defines[name]
-            frame = Frame(self, parameters, depth)
+            frame = Frame(self, parameters, depth, key[1])
             self._parsing.append(name)
             body = frame.body(text)
             self._parsing.pop()
-            self._parsed[name] = Define(written_name, frame.parameters, body, frame.deepest - depth)
-            self.warn_of_unread(frame)
-        return self._parsed[name]
+            results = [frame.origins.is_held(tree.value) for tree in walk(*body) if isinstance(tree, Return)]
+            self._parsed[key] = Define(written_name, frame.parameters, body, frame.deepest - depth, all(results))
+            if not key[1]:
+                self.warn_of_unread(frame)
+        return self._parsed[key]
 
     def warn_of_unread(self, frame: Frame) -> None:
         for local, place in frame.unread.items():
@@ -129,7 +138,12 @@ class Scope:
         for name in (name for name in params if syntax.normal(name) not in self.constants_read):
             inherited = [other for other in read if other.start.source is not name.start.source]
             if close := did_you_mean(name, inherited):
-                self.warnings.append(SpecError(f"the param '{name}' is never read", name.start, close))
+                doubt = SpecError(f"the param '{name}' is never read", name.start, close)
+                if _is_only_declared(name) and did_you_mean(name, inherited, _SURELY_MISSPELT):
+                    meant = close.removeprefix("did you mean '").removesuffix("'?")
+                    doubt.notes.append(f"write:\n  {name.start.line_text.replace(name, meant, 1)}")
+                    raise doubt
+                self.warnings.append(doubt)
 
     def check_symbols(self, subject: Node, other: Node) -> None:
         """Refuse to compare a variable with a quoted symbol that it can never hold."""
@@ -166,6 +180,12 @@ class Scope:
             note = "write `all_different(xs)`, and say which values must occur"
             raise SpecError("`permutation` takes variables that have one domain", None, note)
         return domains.pop()
+
+
+def _is_only_declared(param: Text) -> bool:
+    """Whether it is new in a spec that extends another. Hints and symmetries, which are read later, may mention it."""
+    text = re.sub(r"(?m)(^|\s)#.*", "", param.start.source.text)
+    return bool(re.search(r"\bextends\W*:", text)) and len(re.findall(rf"\b{re.escape(param)}\b", text)) == 1
 
 
 def _check_name(name: Text) -> None:

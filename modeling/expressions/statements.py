@@ -69,14 +69,20 @@ class _BlockParser:
         parser, at = self.parser, self.parser.at(node)
         match node:
             case ast.Assign(targets, value):
-                return Assign(*at, tuple(map(self._target, targets)), parser.expression(value))
+                stores, assigned = tuple(map(self._target, targets)), parser.expression(value)
+                for store in stores:
+                    parser.frame.origins.assigned(store, assigned)
+                return Assign(*at, stores, assigned)
             case ast.AugAssign(target, op, value):
                 updated = parser.apply(node, parser.operator(op, value), *parser.expressions([target, value]))
-                return Assign(*at, (self._target(target),), updated)
+                parser.frame.origins.assigned(store := self._target(target), updated)
+                return Assign(*at, (store,), updated)
             case ast.If(test, then, otherwise):
                 return If(*at, parser.expression(test), self.block(then, in_loop), self.block(otherwise, in_loop))
             case ast.For(target, sequence, body, []):
-                return For(*at, self._target(target), parser.expression(sequence), self.block(body, in_loop=True))
+                store, items = self._target(target), parser.expression(sequence)
+                parser.frame.origins.assigned(store, items)
+                return For(*at, store, items, self.block(body, in_loop=True))
             case ast.Break() | ast.Continue():
                 if not in_loop:
                     raise SpecError("`break` and `continue` belong inside a `for`")

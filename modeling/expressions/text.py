@@ -6,7 +6,7 @@ import re
 
 from modeling.errors import SpecError
 from modeling.expressions.sequences import nested
-from modeling.expressions.values import NUMBERS, Value, check_length, describe, spelled, whole
+from modeling.expressions.values import NUMBERS, Value, check_text, describe, spelled, whole
 
 
 def _text(value: Value, function: str) -> str:
@@ -53,7 +53,7 @@ def formatted(value: Value, style: str = "") -> str:
     if not style:
         return spelled(value)
     for width in re.findall("[0-9]{1,20}", style):
-        check_length(int(width))
+        check_text(int(width))
     shown = value if isinstance(value, int) else float(value) if isinstance(value, NUMBERS) else spelled(value)
     try:
         return format(shown, style)
@@ -62,5 +62,5 @@ def formatted(value: Value, style: str = "") -> str:
 
 
 def joined(*parts: str) -> str:
-    check_length(sum(map(len, parts)))
+    check_text(sum(map(len, parts)))
     return "".join(parts)

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from modeling import limits
-from modeling.errors import SpecError
+from modeling.errors import SpecError, shortened
 from modeling.expressions import idioms
 from modeling.expressions.meter import COPIES_A_STEP, ITEMS_A_STEP, METER
 
@@ -21,6 +21,7 @@ Keys: TypeAlias = range | Mapping[Value, int]
 """A dimension's indices: a range, or a mapping from each symbol to its position."""
 
 _SHOWN_ITEMS = 8
+_SHOWN_CHARACTERS = 60
 
 
 class Undefined(SpecError):
@@ -158,6 +159,13 @@ def check_length(length: int) -> None:
         raise SpecError(f"a sequence of {length:,} items is past the limit of {limits.SEQUENCE_LENGTH:,}")
 
 
+def check_text(length: int) -> None:
+    """Before a text of this length is made."""
+    if length > limits.SEQUENCE_LENGTH:
+        raise SpecError(f"a text of {length:,} characters is past the limit of {limits.SEQUENCE_LENGTH:,}")
+    METER.charge(max(length, 0) // (ITEMS_A_STEP * COPIES_A_STEP))
+
+
 def whole(value: Value, role: str) -> int:
     """The value as an integer, where nothing else will do."""
     if isinstance(value, int):
@@ -192,8 +200,10 @@ def spelled(value: Value, most: int | None = None, nested: int = 0) -> str:
             for item in islice(value, most)
         ]
         inside = ", ".join(shown + ["..."] * (len(shown) < len(value)))
-        check_length(len(inside))
+        check_text(len(inside))
         return f"{{{inside}}}" if pairs else f"({inside})"
+    if most is not None and isinstance(value, str):
+        return shortened(value, _SHOWN_CHARACTERS)
     return str(float(value) if isinstance(value, Fraction) and value.denominator > 1 else value)
 
 

@@ -98,7 +98,7 @@ class GameModel(RulesModel):
         return self.number_of(node, position, "an evaluation") if node else 0
 
     def ending(self, position: Position) -> Ending | None:
-        return next((ending for ending in self.endings if self.value_of(ending.when, position)), None)
+        return next((ending for ending in self.endings if self.holds(ending.when, position)), None)
 
     def values(self, position: Position, earlier: Sequence[Position] = ()) -> dict[str, Value]:
         values = _Values(zip(self.state, position.values, strict=True))

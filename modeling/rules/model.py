@@ -95,6 +95,9 @@ class RulesModel:
     def value_of(self, node: Node, position: Position, names: Names | None = None) -> Value:
         return self.scope.evaluator.evaluate(node, self.values(position), names)
 
+    def holds(self, node: Node, position: Position) -> bool:
+        return self.scope.evaluator.holds(node, self.values(position))
+
     def number_of(self, node: Node, position: Position, role: str) -> float:
         return as_number(self.value_of(node, position), node, role)
 
@@ -139,13 +142,13 @@ class RulesModel:
     def attempt(self, rule: Rule, bindings: Names, position: Position) -> Move | Refusal:
         """Play one binding of a rule, or name the key that forbids it. Priorities are not compared yet."""
         names, state, compiled = dict(bindings), self.values(position), self.scope.evaluator.compile
-        if rule.when and not compiled(rule.when)(names, state):
+        if rule.when and not self.scope.evaluator.condition(rule.when)(names, state):
             return "when"
         amount = _amount(compiled(rule.amount)(names, state), rule.amount, rule) if rule.amount else 1
         if rule.is_chance and amount == 0:
             return "weight"
         self._compile(rule)[1](names, state)
-        if rule.ensure and not compiled(rule.ensure)(names, state):
+        if rule.ensure and not self.scope.evaluator.condition(rule.ensure)(names, state):
             return "ensure"
         values = tuple(map(state.__getitem__, self.state))
         self._check_domains(rule, position.values, values)

@@ -51,7 +51,7 @@ class SearchModel(RulesModel):
         self.scope.warnings += doubts_of_rules(self.scope, rules, [self.goal], self.heuristics.values())
 
     def is_goal(self, position: Position) -> bool:
-        return bool(self.value_of(self.goal, position))
+        return self.holds(self.goal, position)
 
     def step_cost(self, position: Position, move: Move, after: Position) -> float:
         return move.amount

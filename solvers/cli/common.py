@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
@@ -79,6 +80,7 @@ class Common:
         """The spec's model, with these params over those of the options."""
         params = {**parse_params(self.params or ()), **(params or {})}
         options = parse_table_options(self._table_settings())
+        warnings.simplefilter("ignore", modeling.SpecWarning)  # they are printed below
         model = modeling.load(spec, params, data=self.data, data_format=self.data_format, **options)
         for warning in map(str, model.scope.warnings):
             if warning not in self._warned:

@@ -37,7 +37,7 @@ class SpecAgent:
         if declared.plays not in (None, position.mover):
             raise SpecError(f"{self.name} does not play {model.players[position.mover]}", declared.name.start)
         for number, row in enumerate(declared.table, 1):
-            if row.when is None or model.value_of(row.when, position):
+            if row.when is None or model.holds(row.when, position):
                 return Answer(None, False, [self._move_of(row, job)], {"row": number})
         order = ranked(job, declared.prefer) if declared.prefer else ()
         if self.searcher:

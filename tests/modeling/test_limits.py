@@ -98,3 +98,41 @@ def test_the_manual_states_every_limit():
     stated = dict(re.findall(r"^\| `(\w+)` \| ([^|]+) \|", page, re.MULTILINE))
     special = {2**63 - 1: "2^63 - 1", 2**62 - 1: "2^62 - 1", 256 * 2**20: "256 MB", 2**20: "1 MB"}
     assert stated == {name: special.get(value, f"{value:,}") for name, value in vars(limits).items() if name.isupper()}
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "{for: 's in range(n) for t in range(s + 1, n)', require: 'x[s] != x[t]'}",
+        "{for: 's in range(n) for t in range(s)', require: 'x[s] != x[t]', penalty: 1}",
+        "{for: 's in range(2000) for t in range(s) for u in range(t)', require: 'x[s] * x[t] != u'}",
+        "all(all(x[s] != x[t] for t in range(s)) for s in range(n))",
+        "sum(x[s] == x[t] for s in range(n) for t in range(s) if t != 2) == 0",
+    ],
+)
+def test_loops_that_depend_on_each_other_are_sized_before_they_start(entry):
+    text = constraints(entry, 5, ["  n: 100000"])  # a loop that started would run off the end of `x`
+    assert STEPS in refusal(text, lambda model: ground(model, ()))
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "long + long + long",
+        "{long: 1}['b']",
+        "long.name",
+        "x[0] < long",
+        "{k: 1 for k in words(long)}[long + 'b']",
+        "a" * 9000,
+    ],
+    ids=range(6),
+)
+def test_no_message_is_longer_than_a_screen(expression):
+    text = constraints(f">\n    {expression}", defines=["  long: \"'a' * 7 * 10 ** 6\""])
+    with pytest.raises(modeling.SpecError) as error:
+        ground(modeling.loads(text), ())
+    assert len(str(error.value)) < 1000
+
+
+def test_a_message_of_many_lines_is_cut():
+    assert len(str(modeling.SpecError("a\n" * 999, None, *["b" * 999] * 99)).splitlines()) <= 16

@@ -25,9 +25,11 @@ from modeling.constraints.grounding.terms import (
     may_be_sequence,
     negation,
 )
-from modeling.errors import SpecError
+from modeling.errors import SpecError, did_you_mean
 from modeling.expressions import arithmetic, grids, indexing
 from modeling.expressions.values import Value, depth_of, is_array, items_of, keys_of, like
+
+_MOST_SPELLINGS = 100
 
 
 def index(encoder: Encoder, base: Value, *written: Value) -> Value:
@@ -53,10 +55,25 @@ def _narrowed(encoder: Encoder, level: Sequence[Value], keys: Sequence[Value]) -
             known = [k for row in rows for k in _extremes(row)]
             if known and high - low > 2 * (max(known) - min(known)) + 16:
                 key = clamped(encoder.builder, key, min(known) - 1, max(known) + 1)
+        elif isinstance(key, Choice):
+            _check_spelling(rows, key)
         narrowed.append(key)
         if len(narrowed) < len(keys):
             level = [part for row in rows for part in (row.values() if isinstance(row, dict) else row)]
     return narrowed
+
+
+def _check_spelling(rows: Sequence[Value], key: Choice) -> None:
+    """A key `Red` leaves `cost[x]` undefined for `red`, which would rule that value out without a word."""
+    symbols = {value for value in key.values.values() if isinstance(value, str)}
+    for row in rows:
+        names = row if isinstance(row, dict) else keys_of(row)
+        if isinstance(names, range) or not (missing := sorted(symbols.difference(names))):
+            continue
+        for name in [name for name in names if isinstance(name, str) and name not in symbols][:_MOST_SPELLINGS]:
+            is_numbered = any(map(str.isdigit, name))  # `room11` is no misspelling of `room1`
+            if note := did_you_mean(name.strip(), missing[:_MOST_SPELLINGS], 1 if is_numbered else 0.85):
+                raise SpecError(f"the data has the key {name!r}, which this index can never be", None, note)
 
 
 def _extremes(row: Value) -> list[int]:

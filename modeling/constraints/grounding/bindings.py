@@ -14,6 +14,7 @@ import numpy as np
 from modeling import limits
 from modeling.constraints.flat import Ints
 from modeling.errors import SpecError
+from modeling.expressions import symbols
 from modeling.expressions.arithmetic import ORDERS
 from modeling.expressions.declarations import Declarations
 from modeling.expressions.meter import METER
@@ -95,6 +96,7 @@ class DataColumns:
             items = self.array(sequence)
             start, stop = map(bindings.spread, (np.array(0), np.array(len(items) if items.ndim else -1)))
         lengths = np.maximum(stop - start, 0)
+        METER.foresee(int(lengths.sum()))  # binding by binding, each turn would take a step
         if lengths.sum() > limits.SEQUENCE_LENGTH or (items is not None and not items.ndim):
             raise NotColumnar
         outer = np.repeat(np.arange(bindings.size), lengths)
@@ -120,6 +122,8 @@ class DataColumns:
             return value
         node, bindings = self.inlined(node, bindings)
         match node:
+            case Apply(function=symbols.HOLDABLE):  # numbers hold no text
+                return self.numbers(node.arguments[0], bindings)
             case Local(name=name):
                 return bindings.columns[name]
             case Apply(function="index", arguments=(base, *keys)):

@@ -62,8 +62,8 @@ class Grounder:
     def conditions(self, entry: Entry) -> Iterator[tuple[Names, Condition]]:
         """Each binding of the entry, and when it holds."""
         evaluator, encoder, names = self._evaluator, self.encoder, Names()
-        holds = evaluator.compile(entry.condition)
-        applies = evaluator.compile(entry.when) if entry.when else lambda names, state: True
+        holds = evaluator.condition(entry.condition)
+        applies = evaluator.condition(entry.when) if entry.when else lambda names, state: True
         METER.restart()
         turns = evaluator.guarded_bindings(entry.clauses)(names, self._state, ())
         while (turn := encoder.catching(next, turns, None))[0] is not None or turn[1] is not True:
@@ -77,7 +77,7 @@ class Grounder:
                 yield names, all_of([defined, self._condition(value, entry.condition, names)])
 
     def _condition(self, value: Value, node: Node, names: Names) -> Condition:
-        if isinstance(value, tuple | dict | str | Filtered | None):
+        if isinstance(value, tuple | dict | Filtered | None):
             hint = "for every item to hold, write `all(...)`" if isinstance(value, tuple | Filtered) else ""
             raise located(
                 SpecError(f"a constraint is true or false, but this is {describe(value)}", None, hint), node, names

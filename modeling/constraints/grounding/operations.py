@@ -10,6 +10,7 @@ from modeling.constraints.grounding.cases import tabulated
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.terms import (
     NOTHING,
+    Choice,
     Filtered,
     NoEncoding,
     Term,
@@ -18,10 +19,12 @@ from modeling.constraints.grounding.terms import (
     is_plain,
     may_be_sequence,
     negation,
+    terms_in,
 )
 from modeling.expressions import arithmetic
 from modeling.expressions.functions import FUNCTIONS, Function
 from modeling.expressions.predicates import GLOBALS
+from modeling.expressions.symbols import HOLDABLE, Reading, Symbols, compared_parts, holdable
 from modeling.expressions.values import Value, check_length
 
 
@@ -38,6 +41,17 @@ def _absolute(encoder: Encoder, value: Value) -> Value:
         return numeric.absolute(encoder.builder, numeric.numeric(encoder, item))
 
     return arithmetic.each(scalar)(value)
+
+
+def _holdable(value: Value, symbols: Symbols, reading: Reading) -> Value:
+    """Where decisions pick among the data, all that they could pick is checked."""
+    for term in terms_in(compared_parts(value, reading)):
+        if isinstance(term, Choice):
+            for option in term.values.values():
+                holdable(option, symbols, reading)
+        elif isinstance(term, Filtered):
+            _holdable(tuple(item for _, item in term.items), symbols, reading)
+    return holdable(value, symbols, reading)
 
 
 def _reversed(encoder: Encoder, sequence: Value) -> Filtered:
@@ -87,6 +101,8 @@ def operation(encoder: Encoder, name: str) -> Function:
 def _operation(encoder: Encoder, name: str) -> Function:
     if name in arithmetic.SCALAR:
         return _arithmetic(encoder, name)
+    if name == HOLDABLE:
+        return _holdable
     if name in ("index", "replace"):
         return partial(access.index if name == "index" else access.replaced, encoder)
     plain = arithmetic.COMPARISONS.get(name) or FUNCTIONS[name]

@@ -80,7 +80,9 @@ class _Runner:
             case Call():
                 self.on(path, evaluator.compile(node))
             case If():
-                then, otherwise = self.fork(path, truth(self.encoder, self.on(path, evaluator.compile(node.condition))))
+                then, otherwise = self.fork(
+                    path, truth(self.encoder, self.on(path, evaluator.condition(node.condition)))
+                )
                 return self.merged([self.block(node.then, then, exits), self.block(node.otherwise, otherwise, exits)])
             case For():
                 return self.loop(node, path, Exits(exits.returned))

@@ -25,7 +25,7 @@ from modeling.constraints.grounding.terms import (
     may_be_sequence,
     negation,
 )
-from modeling.expressions import arithmetic, pairing
+from modeling.expressions import arithmetic, conditions, pairing
 from modeling.expressions.meter import METER, STEPS_A_TERM
 from modeling.expressions.sequences import hashable
 from modeling.expressions.values import NUMBERS, Value, depth_of, flattened, is_array, items_of
@@ -40,10 +40,12 @@ def truth(encoder: Encoder, value: Value) -> Condition:
         case Affine():
             return linear.compared(encoder.builder, value, "!=")
         case Choice():
+            for option in value.values.values():
+                conditions.holds(option)  # under a guard, a table would take text for a case that cannot occur
             return truth(encoder, tabulated(encoder, bool, value))
         case Filtered(items):
             return any_of(present for present, _ in items)
-    return bool(value)
+    return conditions.holds(value)
 
 
 def equal(encoder: Encoder, left: Value, right: Value) -> Condition:

@@ -31,7 +31,18 @@ from modeling.errors import SpecError
 from modeling.expressions import execution, sequences
 from modeling.expressions.evaluator import Evaluator, Names, Run, State, applied
 from modeling.expressions.meter import METER
-from modeling.expressions.nodes import Apply, Block, Clause, Compare, Comprehension, Conditional, Logic, Node, located
+from modeling.expressions.nodes import (
+    Apply,
+    Block,
+    Clause,
+    Compare,
+    Comprehension,
+    Conditional,
+    Logic,
+    Node,
+    located,
+    reads,
+)
 from modeling.expressions.parser import has_slice
 from modeling.expressions.predicates import GLOBALS
 from modeling.expressions.values import Value, gathered, is_array, items_of
@@ -47,6 +58,10 @@ class Symbolic(Evaluator):
         super().__init__()
         self.encoder = encoder
         self.function = cache(partial(operation, encoder))  # type: ignore[method-assign]
+
+    def text_in(self, value: Value) -> str | None:
+        options = value.values.values() if isinstance(value, Choice) else [value]
+        return next((option for option in options if isinstance(option, str)), None)
 
     def comparison(self, node: Compare) -> Run:
         first, *others = map(self.compile, node.operands)
@@ -101,13 +116,16 @@ class Symbolic(Evaluator):
         return run
 
     def logic(self, node: Logic) -> Run:
-        operands, conjunction, encoder = list(map(self.compile, node.operands)), node.conjunction, self.encoder
+        operands = [*map(self.condition, node.operands[:-1]), self.compile(node.operands[-1])]
+        conjunction, encoder = node.conjunction, self.encoder
 
         def run(names: Names, state: State) -> Value:
             values: list[Value] = []
             goes_on: list[Condition] = []
             for operand in operands:
                 values.append(encoder.under(goes_on, operand, names, state) if goes_on else operand(names, state))
+                if len(values) == len(operands):
+                    break
                 holds = truth(encoder, values[-1])
                 goes_on.append(holds if conjunction else negation(holds))
                 if goes_on[-1] is False:
@@ -117,14 +135,14 @@ class Symbolic(Evaluator):
             if all(isinstance(value, bool | Formula) for value in values):
                 return as_term(junction(conjunction, (truth(encoder, value) for value in values)))
             result = values[-1]
-            for value, condition in zip(values[-2::-1], goes_on[-2::-1], strict=True):
+            for value, condition in zip(values[-2::-1], goes_on[: len(values) - 1][::-1], strict=True):
                 result = either(encoder, condition, result, value)
             return dependent(encoder, result)
 
         return applied(node, lambda value: value, [run])
 
     def conditional(self, node: Conditional) -> Run:
-        test, then, otherwise = map(self.compile, (node.condition, node.then, node.otherwise))
+        test, then, otherwise = self.condition(node.condition), self.compile(node.then), self.compile(node.otherwise)
         encoder = self.encoder
 
         def run(names: Names, state: State) -> Value:
@@ -158,7 +176,8 @@ class Symbolic(Evaluator):
         return applied(node, lambda value: value, [run])
 
     def quantifier(self, node: Apply, items: Comprehension) -> Run:
-        loop, element, encoder = self.guarded_bindings(items.clauses), self.compile(items.element), self.encoder
+        loop = self.guarded_bindings(items.clauses, may_stop=not reads(items.element))
+        element, encoder = self.condition(items.element), self.encoder
         universal = node.function == "all"
 
         def run(names: Names, state: State) -> Value:
@@ -212,13 +231,13 @@ class Symbolic(Evaluator):
     def unpacked(self, value: Value, count: int) -> Sequence[Value]:
         return [NOTHING] * count if value is NOTHING else super().unpacked(value, count)
 
-    def guarded_bindings(self, clauses: Sequence[Clause]) -> GuardedLoop:
+    def guarded_bindings(self, clauses: Sequence[Clause], may_stop: bool = False) -> GuardedLoop:
         """Like `bindings`, but each comes with the conditions on which it is made."""
         if not clauses:
             return lambda names, state, guards: iter([guards])
-        clause, inner, encoder = clauses[0], self.guarded_bindings(clauses[1:]), self.encoder
+        clause, inner, encoder = clauses[0], self.guarded_bindings(clauses[1:], may_stop), self.encoder
         items, bind = self.guarded_items(clause.sequence), execution.assigner(self, clause.target)
-        filters, foresee = list(map(self.compile, clause.filters)), self.foresight(clauses)
+        filters, foresee = list(map(self.condition, clause.filters)), self.foresight(clauses, may_stop)
 
         def run(names: Names, state: State, outer: Guards) -> Iterator[Guards]:
             if foresee:

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from modeling import limits
 from modeling.errors import SpecError
+from modeling.expressions.conditions import holds
 from modeling.expressions.meter import METER
 from modeling.expressions.sequences import hashable
 from modeling.expressions.values import Cell, FromEnd, Indexed, Keys, Value, items_of, like
@@ -304,10 +305,10 @@ def whole(value: Value) -> Number:
 
 def truth(value: Value) -> Number:
     if isinstance(value, Choice):
-        return nonzero(tabulate(bool, value))
+        return nonzero(tabulate(holds, value))
     if isinstance(value, Staged):
         return nonzero(value.length if isinstance(value, Run) else value)
-    return bool(value)
+    return code.fault() if isinstance(value, str) else bool(value)
 
 
 def own_keys(sequence: Value) -> Keys | None:

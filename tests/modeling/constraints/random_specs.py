@@ -14,8 +14,8 @@ PARAMS = {
     "flags": [True, False, True],
     "pairs": [[0, 1], [2, 0], [1, 1]],
     "signed": [[1, -2], [2], [-1, -2, 1], []],
-    "hue": ["red", "blue", "red", "grey"],
-    "price": {"red": 1.5, "green": 0, "blue": 2},
+    "hue": ["red", "blue", "red", "green"],
+    "price": {"red": 1.5, "blue": 0},
     "goods": [{"cost": 2, "tint": "green"}, {"cost": 0.5, "tint": "red"}],
 }
 DEFINES = {
@@ -44,7 +44,11 @@ VARIABLES = {
     "w": [{"domain": ["none", 0, 2]}],
     "z": [{"domain": domain} for domain in ([-(10**9), 7, 10**12], "2 ** 31 - 2..2 ** 31", "-2 ** 53 - 1..-2 ** 53")],
 }
-USERS = {"x": "x|first_over|odd_total|bumped|ratio|gap|swapped|filled", "y": "y|ratio", "c": "c|red|green|blue"}
+USERS = {
+    "x": "x|first_over|odd_total|bumped|ratio|gap|swapped|filled",
+    "y": "y|ratio",
+    "c": "c|red|green|blue|hue|goods",
+}
 MOST_VARIABLES = 4
 FLIP, TURN, RISE = {"flip(i, v)": "(2 - i, v)"}, {"turn(i, v)": "((i + 1) % 3, v)"}, {"rise(i, v)": "(i, 2 - v)"}
 SYMMETRIES = [FLIP, FLIP, TURN, FLIP | RISE]
@@ -63,7 +67,7 @@ PATTERNS = {
         *("count(@L, @I)", "a[@V]", "x[@V]", "m[@V, @V]", "m[@V][@V]", "ragged[@V][@V]", "len(ragged[@V])", "@C[1]"),
         *("(@I if @B else @I)", "int(@B)", "int(@N)", "sum(v for v in x if v != @I)", "sum(@B for k in range(2))"),
         *("max((v * @K for v in @L if v > @I), default=@I)", "min(v for v in x if v >= @I)", "find(x, @I)"),
-        *("twice(@I)", "sign(@I)", "first_over(@I)", "odd_total(@V)", "ratio", "(@I or @I)", "(@I and @I)", "m[p]"),
+        *("twice(@I)", "sign(@I)", "first_over(@I)", "odd_total(@V)", "ratio", "(@V or @I)", "(@V and @I)", "m[p]"),
         *("sum(x[:@V])", "sum(range(@V))", "sum(ragged[@V])", "count(hue, @S)", "[x, x + 1][@V, @V]"),
         *("sum(x * flatten(@T))", "sum(x[k] for k in ragged[@V])", "len([v for v in x if v < @I])"),
         *("len(ray(x, 0, 1, @I))", "o[@V]", "o[-1]", "sum(o * (@I, 2))", "e['up']", "e['up' if @B else 'down']"),
@@ -110,7 +114,7 @@ PATTERNS = {
         *("(sum(x[k] * a[k] for k in range(i + 1)) <= @D)", "(@E == @D)"),
     ],
     "E": ["(@E + @D)", "(@E - @E)", "(@D * @E)", "(-@E)", "gap(i, j)", "o[1 + i % 2]", "g[i % 2 - 1, j % 2]", "z"],
-    "D": ["(@D + @D)", "(@D * @D)", "(@D // 2)", "(@D % 3)", "a[i]", "m[i % 2, j]", "abs(@D)", "(i < j)", "(@D or @D)"],
+    "D": ["(@D + @D)", "(@D * @D)", "(@D // 2)", "(@D % 3)", "a[i]", "m[i % 2, j]", "abs(@D)", "(i < j)", "(i or @D)"],
 }  # fmt: skip
 LEAVES = {
     "I": ["x[0]", "x[1]", "x[-1]", "y", "y", "@K", "@K"],

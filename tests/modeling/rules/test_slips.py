@@ -55,17 +55,13 @@ def test_the_right_specs_draw_no_warning(text):
 @pytest.mark.parametrize(
     ("old", "new", "warning"),
     [
-        ("not any(lit)", "not lit", "'lit' is an array"),
-        ("not any(lit)", "lit[0], lit[1] == (0, 0)", "this is a sequence"),
-        ("cost: 1", "when: i == 0 or 1", "1 alone is always true"),
-        ("cost: 1", "cost: 9 if grid(text, 1, 2)[0, i] == '9' else 1", "write 9 without quotes"),
-        ("die == 0", "die == 0 and mover == 0", "`mover` is a player's name"),
         ("score[a] - score[b]", "score[mover] - score[opponent]", "from the side of whoever moves"),
         ("winner: opponent", "value: 'score[mover]'", "from the side of whoever moves"),
     ],
 )
 def test_warnings(old, new, warning):
-    (found,) = edited(old, new).warnings
+    with pytest.warns(modeling.SpecWarning):
+        (found,) = edited(old, new).warnings
     assert warning in str(found)
 
 
@@ -85,6 +81,11 @@ def test_warnings_from_random_games(old, new, warning, monkeypatch):
 @pytest.mark.parametrize(
     ("old", "new", "note"),
     [
+        ("not any(lit)", "not lit", "goal: not any(lit)"),
+        ("not any(lit)", "lit[0], lit[1] == (0, 0)", "goal: (lit[0], lit[1]) == (0, 0)"),
+        ("cost: 1", "when: i == 0 or 1", "when: i in (0, 1)"),
+        ("cost: 1", "cost: 9 if grid(text, 1, 2)[0, i] == '9' else 1", "[0, i] == 9 else"),
+        ("die == 0", "die == 0 and mover == 0", "mover == 'a'"),
         ("lit[i] = not", "lit[1:][0] = not", "one pair of brackets"),
         ('"{i}"', 'f"{i}"', 'write "{i}"'),
         ("i in range(2)", "i in range(2), j in range(2)", "each loop has its own `for`"),
