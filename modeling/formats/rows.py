@@ -26,6 +26,8 @@ class Row:
     cells: list[str]
     margin: tuple[str, ...] = ()
     """The cells that were taken off its left."""
+    lead: int = 0
+    """The column that was moved to the front."""
 
     def __getitem__(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -33,10 +35,19 @@ class Row:
     def since(self, column: int) -> Row:
         return replace(self, cells=self.cells[column:], margin=(*self.margin, *self.cells[:column]))
 
+    def led_by(self, column: int) -> Row:
+        """With this column first."""
+        return replace(self, cells=[self[column], *self.cells[:column], *self.cells[column + 1 :]], lead=column)
+
+    def written_at(self, column: int) -> int:
+        """Where a column is in the file, counted from 0."""
+        return len(self.margin) + (self.lead if column == 0 else column - (column <= self.lead))
+
     def place(self, column: int) -> Place:
         text, offset = self.start.source.text, self.start.offset
         found = offset
-        for cell in (*self.margin, *self.cells[: column + 1]):
+        written = [*self.margin, *self.cells[1 : self.lead + 1], self[0], *self.cells[self.lead + 1 :]]
+        for cell in written[: self.written_at(column) + 1]:
             found = max(text.find(cell, offset), offset)
             offset = found + len(cell)
         return Place(self.start.source, min(found, len(text)))
@@ -58,10 +69,11 @@ def read_delimited(source: Source, decimal: str | None) -> tuple[list[Row], str]
     declared = re.match(r'"?sep=(.)"?\n', source.text)
     begin = declared.end() if declared else 0
 
-    def rows_split_by(separator: str) -> int:
+    def rows_split_by(separator: str) -> tuple[int, bool]:
         if separator == decimal and '"' not in source.text:
-            return 0
-        return sum(len(row.cells) > 1 for row in islice(_rows(source, begin, separator, strict=False), 50))
+            return 0, False
+        split = sum(len(row.cells) > 1 for row in islice(_rows(source, begin, separator, strict=False), 50))
+        return split, f"{separator}\n" in source.text[:1000]
 
     separator = declared[1] if declared else max(_SEPARATORS, key=rows_split_by)
     check_size(source.text.count(separator) + source.text.count("\n"), "the cells", Place(source, 0))

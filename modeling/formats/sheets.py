@@ -38,7 +38,7 @@ class Sheet:
 
     def doubt(self, row: Row, column: int, what: str, option: str, yes: object = "yes", no: object = "no") -> SpecError:
         """The refusal of something that may or may not be data, with the option that settles it."""
-        message = f"'{row[column][:40]}' could be data, or {what}"
+        message = (f"'{row[column][:40]}'" if row[column] else "this empty cell") + f" could be data, or {what}"
         drop, keep = self.layout.option(option, yes), self.layout.option(option, no)
         return row.error(column, message, f"give {drop} to leave it out, or {keep} to keep it")
 
@@ -48,7 +48,7 @@ class Sheet:
         if isinstance(like, str):
             return self._symbol(row, column)
         if not cell:
-            raise row.error(column, f"the cell in column {len(row.margin) + column + 1} is empty")
+            raise row.error(column, f"the cell in column {row.written_at(column) + 1} is empty")
         if isinstance(like, bool):
             if cell.lower() not in _ANSWERS:
                 raise self._misfit(row, column, "yes, no, true or false")
@@ -64,7 +64,7 @@ class Sheet:
         return self._symbol(row, column)
 
     def _misfit(self, row: Row, column: int, expected: str) -> SpecError:
-        message = f"expected {expected} in column {len(row.margin) + column + 1}, found '{row[column][:40]}'"
+        message = f"expected {expected} in column {row.written_at(column) + 1}, found '{row[column][:40]}'"
         option, note = self.layout.option, ""
         if row.number == self.rows[0].number and self.layout.header is None:
             note = f"if this row is a header, give {option('header', 'yes')}; if a title, {option('skip_rows', 'N')}"

@@ -162,8 +162,8 @@ def _records(sheet: Sheet, header: Row, rows: list[Row], examples: list[Any], fi
 
 def _listed(sheet: Sheet, row: Row, column: int, like: Any) -> tuple[Any, ...]:
     """A cell that holds a list, such as a task's predecessors."""
-    items, cell = filter(None, map(str.strip, re.split("[,;|\n]", row[column]))), row.since(column)
-    return tuple(sheet.value(replace(cell, cells=[item]), 0, like) for item in items)
+    items = filter(None, map(str.strip, re.split("[,;|\n]", row[column])))
+    return tuple(sheet.value(replace(row, cells=[*row.cells[:column], item]), column, like) for item in items)
 
 
 def _mapping(sheet: Sheet, default: dict[Any, Any]) -> dict[Any, Any]:
@@ -186,7 +186,10 @@ def _keyed_records(sheet: Sheet, rows: list[Row], default: dict[Any, Any]) -> tu
     fields = {loosely(field) for example in examples for field in example} - set(map(loosely, default))
     header, rows = _named_columns(sheet, rows, examples, first=1)
     if loosely(header[0]) in fields:
-        raise header.error(0, f"the first column holds the keys of '{sheet.param}'", "move their column here")
+        others = [column for column, cell in enumerate(header.cells) if loosely(cell) not in fields]
+        if len(others) != 1:
+            raise header.error(0, f"the first column holds the keys of '{sheet.param}'", "move their column here")
+        header, *rows = (row.led_by(others[0]) for row in (header, *rows))
     rows = without_totals(sheet, rows, header, across=not fields)
     _check_keys(sheet, rows, default)
     for row in rows:

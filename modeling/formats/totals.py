@@ -44,7 +44,7 @@ def _rows_of_totals(sheet: Sheet, rows: list[Row]) -> set[int]:
     def amounts(column: int) -> list[float | None]:
         return [_amount(sheet, row, column) for row in rows]
 
-    def sums_up(index: int, others: slice) -> bool:
+    def sums_up(index: int, others: slice, least: float = 1) -> bool:
         row, neighbour = rows[index], rows[others][-1]
         texts = {column: cell for column, cell in enumerate(row.cells) if is_text(cell) and re.search(r"\w", cell)}
         labels = [
@@ -59,15 +59,19 @@ def _rows_of_totals(sheet: Sheet, rows: list[Row]) -> set[int]:
             return False
         is_marked = any(len(label) > 2 or not label.isascii() for label in labels) or "" in row.cells
         lines = ((amounts(column)[index], amounts(column)[others]) for column in columns)
-        return _are_summaries(lines, is_marked and index > 0)
+        return _evidence(lines, is_marked) >= (least if is_marked else 2)
 
     found = {index for index, row in enumerate(rows) if _is_called_total(sheet, row[0] or row[1])}
     count = len(rows)
     for first in range(max(2, count - _LAST_ROWS), count):
-        if all(index in found or sums_up(index, slice(first)) for index in range(first, count)):
-            found.update(range(first, count))
+        rest = range(first, count)
+        is_sure = (
+            is_text(rows[first][0]) and sum(map(is_number, rows[first].cells)) > 1 and sums_up(first, slice(first), 3)
+        )
+        if is_sure or all(index in found or sums_up(index, slice(first)) for index in rest):
+            found.update(rest)
             break
-    if count > 2 and sums_up(0, slice(1, count)):
+    if count > 2 and sums_up(0, slice(1, count), 2):
         found.add(0)
     if count > 2 and _is_footnote(sheet, *rows[-3:]):
         found.add(count - 1)
@@ -92,35 +96,35 @@ def _has_column_of_totals(sheet: Sheet, rows: list[Row], header: Row | None) -> 
         return False
     is_marked = header is not None and len(rows) > 1 and not are_numbered_alike(heading, header[last - 1])
     lines = ((_amount(sheet, row, last), [_amount(sheet, row, column) for column in range(last)]) for row in rows)
-    return _is_called_total(sheet, heading) or _are_summaries(lines, is_marked)
+    return _is_called_total(sheet, heading) or _evidence(lines, is_marked) >= (1 if is_marked else 2)
 
 
 def _amount(sheet: Sheet, row: Row, column: int) -> float | None:
     return float(sheet.value(row, column, 0)) if is_number(row[column]) else None
 
 
-def _are_summaries(lines: Iterable[tuple[float | None, list[float | None]]], is_marked: bool) -> bool:
-    """Whether each number sums up its parts, and not by chance. Without a mark, such as a label, more has to agree."""
-    evidence = 0.0
+def _evidence(lines: Iterable[tuple[float | None, list[float | None]]], is_marked: bool) -> float:
+    """How surely each number sums up its parts, and not by chance. A mark is a label of their own, or a gap."""
+    evidence = dict.fromkeys(("sum or mean", "median", "least", "most"), 0.0)
     for value, cells in lines:
         parts = [part for part in cells if part is not None]
-        weight = _evidence(value, parts, is_marked) if value is not None and len(parts) > 1 else None
-        if weight is None:
-            return False
-        evidence += weight
-    return evidence >= (1 if is_marked else 2)
+        weights = _summaries(value, parts, is_marked) if value is not None and len(parts) > 1 else {}
+        if not (evidence := {kind: evidence[kind] + weights[kind] for kind in evidence.keys() & weights}):
+            return 0
+    return max(evidence.values())
 
 
-def _evidence(value: float, parts: list[float], is_marked: bool) -> float | None:
-    """None unless the value is the sum, mean, median or an extreme. Among small numbers, that says little."""
+def _summaries(value: float, parts: list[float], is_marked: bool) -> dict[str, float]:
+    """What the value is of its parts, and how much that says. Among few possible values, it says little."""
     unit = 10.0 ** -len(f"{value:.9f}".rstrip("0").partition(".")[2])
-    choices, mean, terms = (max(parts) - min(parts)) / unit, fmean(parts), len(parts) - parts.count(0)
+    choices, mean, terms = 1 + (max(parts) - min(parts)) / unit, fmean(parts), len(parts) - parts.count(0)
+    by_chance = is_marked * math.log(choices, _MANY_CHOICES)
+    ranks = {"median": median(parts), "least": min(parts), "most": max(parts)}
+    found = {kind: min(0.75, by_chance) for kind, part in ranks.items() if part == value}
     if terms > 1 and abs(value - math.fsum(parts)) <= (unit * 0.501 if unit < 1 else 1e-9):
-        return terms - 1
-    if abs(value - mean) <= unit * 0.501:
-        if unit < 1 and all(part.is_integer() for part in parts):
-            return 2
-        return is_marked * (1 if choices and math.isclose(value, mean) else min(1, choices / _MANY_CHOICES))
-    if value in (min(parts), max(parts), median(parts)):
-        return 0.5 * (is_marked and choices > 2 and parts.count(value) < 2)
-    return None
+        found["sum or mean"] = terms - 1
+    elif abs(value - mean) <= unit * 0.501:
+        is_exact = is_marked and choices > 1 and math.isclose(value, mean)
+        is_fraction_of_wholes = unit < 1 and all(part.is_integer() for part in parts)
+        found["sum or mean"] = 2 if is_fraction_of_wholes else max(is_exact, by_chance)
+    return found

@@ -39,7 +39,11 @@ class Shape:
             return False
         if self._has_zero_diagonal and len(rows) > 2 and all(row[at] == "0" for at, row in enumerate(rows)):
             return True
-        return (self.is_square and len(rows) == width) or (self._is_narrow and not self.is_square and width == 2)
+        if self.is_square and len(rows) == width:  # a board of the default's size, or one of numbered tiles
+            return width == self.width or {cell for row in rows for cell in row.cells} >= set(
+                map(str, range(1, width**2))
+            )
+        return self._is_narrow and not self.is_square and width == 2
 
 
 def loosely(name: object) -> str:
@@ -55,6 +59,10 @@ def names_param(sheet: Sheet, cell: str) -> bool:
     """Whether the cell is `name` or the param's name, perhaps with a unit. Shorter ones may well be symbols."""
     word, param = loosely(re.sub(r"\s*[(\[].*|:$", "", cell)), loosely(sheet.param)
     return len(word) > 2 and (word in ("name", "names", param, param.removesuffix("s")) or word.endswith("_name"))
+
+
+def _heads_ids(cell: str) -> bool:
+    return not cell or bool(_ID.fullmatch(loosely(cell)))
 
 
 def is_comment(row: Row) -> bool:
@@ -114,7 +122,9 @@ def _is_header(sheet: Sheet, top: Row, below: list[Row], like_in: Likes, shape: 
     """None if the file does not say."""
     if not below:
         return names_param(sheet, top[0])
-    if has_corner(top, below):
+    if has_corner(top, below) or (
+        len(top.cells) == len(below[0].cells) - 1 > 1 and top.cells == [row[0] for row in below]
+    ):
         return True
     likes = [_like_or_seen(like_in(column), below, column) for column in range(len(top.cells))]
     typed = [column for column, like in enumerate(likes) if not isinstance(like, str)]
@@ -130,12 +140,15 @@ def _is_header(sheet: Sheet, top: Row, below: list[Row], like_in: Likes, shape: 
         if len(likes) == 1:
             return is_named
         is_clear = len(headings) > 1 or is_word(headings[0])
-        return is_named or (is_clear and (None if is_known else True))
+        is_odd = len(headings) == 1 and top[0].istitle() and headings[0].islower() and len(likes) == 2  # Ann, absent
+        return is_named or (is_clear and (None if is_known or is_odd else True))
     if typed:
         numbers = [top[column] for column in typed]
         counts = is_numbering(numbers, is_likely=shape.is_square and len(below) == len(typed))
         counts = counts and all(len(row.cells) == len(likes) for row in below) and not shape.fits([top, *below])
-        return None if not is_known and (counts or is_named or _ID.fullmatch(loosely(top[0]))) else False
+        is_stranger = bool(texts) and len(below) > 1 and all(cell in sheet.symbols for cell in seen)
+        is_suspect = counts or is_named or is_stranger or (all(top.cells[1:]) and _heads_ids(top[0]))
+        return None if is_suspect and not is_known else False
     if is_named and all(map(is_text, top.cells)):
         return True
     is_like_data = len(set(top.cells)) < len(top.cells) or are_numbered_alike(top[0], below[0][0])
@@ -154,6 +167,8 @@ def has_corner(top: Row, below: list[Row]) -> bool:
     headings, labels = top.cells[1:], [row[0] for row in below]
     if len(set(headings)) < len(headings) or not all(headings + labels) or not headings:
         return False
+    if not any(map(is_text, headings + labels)) and not is_numbering(headings):
+        return False  # as in a symmetric matrix whose diagonal is blank
     return not top[0] or (
         len(labels) > 1 and is_text(top[0]) and top[0] not in labels and sorted(headings) == sorted(labels)
     )
@@ -184,7 +199,7 @@ def has_row_labels(sheet: Sheet, header: Row | None, rows: list[Row], like: Any,
         if all(re.match(r"[^\W\d]", label) for label in labels) and (len(rows) > 1 or header or is_word(labels[0])):
             return True
         is_doubtful = True
-    elif header and (len(header.cells) == width - 1 or _ID.fullmatch(loosely(header[0]))):
+    elif header and (len(header.cells) == width - 1 or header.cells[1:] == labels or _heads_ids(header[0])):
         is_doubtful = len(set(labels)) == len(labels)
     elif isinstance(like, str) and all(map(is_text, labels)):  # names beside a grid of symbols that recur
         inside = [cell for row in rows for cell in row.cells[1:]]

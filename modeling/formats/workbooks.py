@@ -27,7 +27,7 @@ _LAST_ROW = 2**20
 
 class _SheetRow(Row):
     def error(self, column: int, message: str, *notes: str) -> SpecError:
-        letter = get_column_letter(len(self.margin) + column + 1)
+        letter = get_column_letter(self.written_at(column) + 1)
         return super().error(column, f"row {self.number}, column {letter}: {message}", *notes)
 
 
