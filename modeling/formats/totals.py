@@ -55,6 +55,8 @@ def _rows_of_totals(sheet: Sheet, rows: list[Row]) -> set[int]:
             and all(other[column] != cell for other in rows[others])
         ]
         columns = [column for column, cell in enumerate(row.cells) if is_number(cell)]
+        if any(cell and not is_number(cell) and not is_text(cell, like=True) for cell in row.cells[1:]):
+            return False  # no summary says yes or no
         if (texts and not labels) or (len(texts) > 1 and len(columns) < 2) or (index == 0 and not labels):
             return False
         is_marked = any(len(label) > 2 or not label.isascii() for label in labels) or "" in row.cells
@@ -120,7 +122,7 @@ def _summaries(value: float, parts: list[float], is_marked: bool) -> dict[str, f
     choices, mean, terms = 1 + (max(parts) - min(parts)) / unit, fmean(parts), len(parts) - parts.count(0)
     by_chance = is_marked * math.log(choices, _MANY_CHOICES)
     ranks = {"median": median(parts), "least": min(parts), "most": max(parts)}
-    found = {kind: min(0.75, by_chance) for kind, part in ranks.items() if part == value}
+    found = {kind: min(0.75, by_chance) for kind, part in ranks.items() if part == value and parts.count(part) < 2}
     if terms > 1 and abs(value - math.fsum(parts)) <= (unit * 0.501 if unit < 1 else 1e-9):
         found["sum or mean"] = terms - 1
     elif abs(value - mean) <= unit * 0.501:

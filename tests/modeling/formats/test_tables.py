@@ -208,7 +208,7 @@ def test_what_is_wrong_or_ambiguous_is_located(default, text, place, words):
         (ITEMS, KIT_TEXT + "Yhteensä,11,21\nKeskiarvo,5.5,10.5", "totals", True, KIT),
         (ITEMS, KIT_TEXT + "Media,6,10.5", "totals", True, KIT),
         ({"a": 1}, "Cy,absent\nDi,4", "header", True, {"Di": 4}),
-        (MATRIX, "1,2,3\n4,9,2\n7,1,6", "header", True, COSTS),
+        (MATRIX, "1,2,3\n4,9,2\n4,1,6", "header", True, ((4, 9, 2), (4, 1, 6))),
         (ITEMS, KIT_TEXT + "合計,11,21", "totals", True, KIT),
         (ITEMS, "name,weight,value\nGesamt,11,21\ntent,7,13\nstove,4,8", "totals", True, KIT),
         (ITEMS, "name,weight,value\ntent,7,13\nSubtotal,7,13\nstove,4,8", "totals", True, KIT),
@@ -219,6 +219,11 @@ def test_a_doubt_names_the_option_that_settles_it(default, text, option, value, 
     with pytest.raises(SpecError, match="--" + option.replace("_", "-")):
         table(text, default)
     assert table(text, default, **{option: value}) == without
+
+
+def test_a_typical_last_row_is_no_median():
+    text = "name,weight,value\nCy,10,12\nDi,16,19\nEd,16,19\nFlo,16,19\nGus,30,40\nDot,16,19"
+    assert len(table(text, ITEMS)) == 6
 
 
 def test_symbols_come_from_the_domains_and_from_the_other_tables():
