@@ -66,6 +66,8 @@ class Budget:
         """The best so far, in a few words, for the progress bar. A function is called only if the bar is shown."""
         self.fraction: float | None = None
         """How much of the work is done, where the backend can tell."""
+        self.remarks: dict[str, None] = {}
+        """Why the job took a slower way than usual, for the note of its result."""
         self._started = time.perf_counter()
         self._listeners: list[Callable[[], object]] = []
         self._portions: list[Budget] = []
@@ -97,10 +99,20 @@ class Budget:
     def why_stopped(self) -> str:
         return "interrupted" if self.interrupted else "the time limit was reached"
 
+    def remark(self, text: str) -> None:
+        self.remarks[text] = None
+
+    def unsaid(self, note: str | None) -> list[str]:
+        """The remarks that a result's note lacks."""
+        return [text for text in list(self.remarks) if text not in (note or "")]
+
+    def noted(self, note: str | None) -> str | None:
+        return "; ".join(filter(None, [note, *self.unsaid(note)])) or None
+
     def book(self, result: Result) -> None:
         """Write into a result what has been spent on it, and whether Ctrl-C ended it."""
         result.stats |= {"seconds": self.search_seconds(), "compile_seconds": self.compile_seconds}
-        result.interrupted = self.interrupted
+        result.interrupted, result.note = self.interrupted, self.noted(result.note)
 
     def innermost(self) -> Budget:
         """The portion that is being spent now."""
@@ -149,6 +161,7 @@ class Budget:
             self._portions.remove(portion)
             self.pulse.add(portion.pulse.nodes())
             self.compile_seconds += portion.compile_seconds
+            self.remarks |= portion.remarks
 
     def supervise(self, work: Callable[[], T], on_progress: Callable[[Budget], object] | None = None) -> T:
         """Do the work in a thread, so that this one can watch the clock and hear Ctrl-C while native code runs."""
@@ -193,6 +206,17 @@ class Budget:
             portion._enforce()
 
 
+@contextmanager
+def deep_stacks() -> Iterator[None]:
+    """Threads that start inside have stacks that engines can recurse on."""
+    with _starting:
+        usual = threading.stack_size(_STACK_BYTES)
+        try:
+            yield
+        finally:
+            threading.stack_size(usual)
+
+
 def _in_thread(work: Callable[[], T]) -> Future[T]:
     outcome: Future[T] = Future()
 
@@ -202,8 +226,6 @@ def _in_thread(work: Callable[[], T]) -> Future[T]:
         except BaseException as error:
             outcome.set_exception(error)
 
-    with _starting:
-        usual = threading.stack_size(_STACK_BYTES)
+    with deep_stacks():
         threading.Thread(target=run, daemon=True).start()
-        threading.stack_size(usual)
     return outcome

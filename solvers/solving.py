@@ -98,6 +98,7 @@ def answer(
     if budget.exhausted() and result.status in ("solved", "unknown") and not result.complete:
         notes = [*(result.note or "").split("; "), budget.why_stopped(), compiler_note(budget)]
         result.note = "; ".join(dict.fromkeys(filter(None, notes)))
+    result.note = budget.noted(result.note)
     compile_seconds = budget.compile_seconds - compiled
     searched = {"nodes": budget.pulse.nodes() - nodes} if budget.pulse.nodes() > nodes else {}
     seconds = budget.elapsed() - began - compile_seconds

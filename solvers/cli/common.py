@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar
 
 import typer
@@ -111,6 +112,9 @@ class Common:
 
     def finish(self, fields: Mapping[str, Any], lines: Iterable[str], status: Status = Status.ANSWERED) -> NoReturn:
         """Print the fields as JSON, or else the lines, which may be a generator that is then never run."""
+        if remarks := self.budget.unsaid(fields.get("note")):
+            fields = {**fields, "note": self.budget.noted(fields.get("note"))}
+            lines = chain(lines, (f"note: {text}" for text in remarks))
         say(*([as_json({"version": RESULT_VERSION, **fields})] if self.as_json else lines))
         self.exit(status)
 

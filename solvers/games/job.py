@@ -91,6 +91,8 @@ class Job:
                 if game := build() if formulas in self.rules.compiled else self.budget.abandoning(build, RULES_SECONDS):
                     self.rules.compiled.add(formulas)
                     return game
+        if self.rules.why_interpreted:
+            self.budget.remark(self.rules.why_interpreted)
         evaluate: Callable[[Any], float] = getattr(self.rules.game, "evaluate", lambda state: 0)
         if model and formula:
             evaluate = partial(model.number_of, formula, role="an evaluation")
@@ -103,11 +105,11 @@ class Job:
         from solvers.native.rules import NotLowered, native_game
 
         try:
-            game = native_game(model, slots, formula)
+            game = native_game(model, slots, formula, self.budget.memory_bytes)
             for node in filter(None, [self.extension, *self.formulas]):
                 game.formula(node)
         except NotLowered as reason:
-            self.rules.why_interpreted = f"the rules ran in the interpreter, since {reason.message}"
+            self.rules.why_interpreted = reason.remark
             return None
         return game
 

@@ -93,7 +93,9 @@ def train(
     paths = [Path(path) for path in ([examples] if isinstance(examples, str | Path) else examples)]
     course = Course(learner, games, Path(out), paths, Path(resume) if resume else None, opponent, test_games)
     budget = checked_budget(time_limit)
-    return budget.supervise(lambda: run_course(Job(Line.after(model), budget, seed=seed), course))
+    result = budget.supervise(lambda: run_course(Job(Line.after(model), budget, seed=seed), course))
+    result.note = budget.noted(result.note)
+    return result
 
 
 def run_course(job: Job, course: Course) -> Training:

@@ -2,11 +2,14 @@
 
 import hashlib
 import os
+import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import platformdirs
+
+from solvers.native.privacy import Exposed, claim, is_private
 
 _HEADER = b"queenside object 1\n"
 _CHECKSUM_BYTES = 32
@@ -17,11 +20,14 @@ MOST_FILES = 2000
 
 def read(key: str) -> bytes | None:
     try:
-        stored = _path(key).read_bytes()
+        with (path := _path(key)).open("rb") as file:
+            if not is_private(os.fstat(file.fileno())):
+                return None
+            stored = file.read()
     except OSError:
         return None
     with suppress(OSError):
-        os.utime(_path(key))  # pruning goes by the time of last use
+        os.utime(path)  # pruning goes by the time of last use
     code = stored[len(_HEADER) + _CHECKSUM_BYTES :]
     return code if stored == _sealed(key, code) else None
 
@@ -32,20 +38,36 @@ def read_or_build(key: str, build: Callable[[], bytes]) -> bytes:
         return code
     from filelock import FileLock
 
-    path = _path(key)
     with ExitStack() as held:
         with suppress(OSError):
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            held.enter_context(FileLock(path.with_suffix(".lock"), timeout=_LOCK_SECONDS))
+            held.enter_context(FileLock(_path(key).with_suffix(".lock"), timeout=_LOCK_SECONDS, mode=0o600))
         if code := read(key):
             return code
         code = build()
         with suppress(OSError):
-            draft = path.with_suffix(f".{os.getpid()}.draft")
-            draft.write_bytes(_sealed(key, code))
-            draft.replace(path)
-            _prune(path.parent)
+            _store(_path(key), _sealed(key, code))
         return code
+
+
+def why_unused() -> str | None:
+    """A note for the user, if the folder is not safe to load code from."""
+    with suppress(OSError):
+        try:
+            _folder()
+        except Exposed as reason:
+            return f"machine code was compiled without the cache, since {reason} (QUEENSIDE_CACHE names another folder)"
+    return None
+
+
+def _store(path: Path, content: bytes) -> None:
+    handle, draft = tempfile.mkstemp(".draft", f"{path.stem}.", path.parent)  # private, whatever the umask
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(content)
+        Path(draft).replace(path)  # Windows refuses while another process reads the old file
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    _prune(path.parent)
 
 
 def _prune(folder: Path) -> None:
@@ -56,9 +78,14 @@ def _prune(folder: Path) -> None:
         file.unlink(missing_ok=True)
 
 
+def _folder() -> Path:
+    folder = Path(os.path.realpath(os.environ.get("QUEENSIDE_CACHE") or platformdirs.user_cache_dir("queenside")))
+    claim(folder)
+    return folder
+
+
 def _path(key: str) -> Path:
-    folder = os.environ.get("QUEENSIDE_CACHE") or platformdirs.user_cache_dir("queenside")
-    return Path(folder, hashlib.sha256(key.encode()).hexdigest()[:_NAME_DIGITS] + ".object")
+    return _folder() / (hashlib.sha256(key.encode()).hexdigest()[:_NAME_DIGITS] + ".object")
 
 
 def _sealed(key: str, code: bytes) -> bytes:

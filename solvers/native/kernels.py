@@ -19,6 +19,7 @@ from solvers.native.layout import SCALARS, Frame, Kind, hints, result_kinds, sca
 
 ENTRY = "queenside_kernel"
 _ENTRY_TYPE = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p)
+_OWN_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # what Windows has for a new session
 
 
 class KernelError(Exception):
@@ -70,6 +71,7 @@ def _compile(function: Callable[..., object], kinds: Sequence[Kind], key: str) -
         capture_output=True,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         start_new_session=True,  # Ctrl-C is for the search; the compiler finishes its file for the next run
+        creationflags=_OWN_CONSOLE,
     )
     if child.returncode < 0:
         raise ChildProcessError(f"the compiler was killed by signal {-child.returncode}, perhaps for want of memory")

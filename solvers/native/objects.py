@@ -65,7 +65,10 @@ def host() -> str:
 @cache
 def features() -> str:
     """The processor's features, as in `+avx2,-avx512f`."""
-    return str(llvm.get_host_cpu_features().flatten())
+    try:
+        return str(llvm.get_host_cpu_features().flatten())
+    except RuntimeError:  # on some systems LLVM cannot tell, and goes by the processor's name
+        return ""
 
 
 def _machine() -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import textwrap
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
@@ -17,6 +18,7 @@ Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.02
+_GIST_WIDTH = 160
 
 
 @dataclass
@@ -37,11 +39,35 @@ def forced() -> str | None:
     return os.environ.get("QUEENSIDE_KERNELS")
 
 
+def fall_back(budget: Budget, error: BaseException) -> None:
+    """Note that an engine failed to compile, so that its plain twin can run. If native code is forced, raise."""
+    if forced() == "native":
+        raise error
+    budget.remark(f"the engine ran as plain Python, far more slowly, since it did not compile ({gist(error)})")
+
+
+def gist(error: BaseException) -> str:
+    """The cause in a few words. A compiler's report may be pages long, and ends with it."""
+    lines = str(error).strip().splitlines() or [type(error).__name__]
+    return textwrap.shorten(next((line for line in lines[::-1] if "Error: " in line), lines[-1]), _GIST_WIDTH)
+
+
 def compiler_note(budget: Budget) -> str:
     """What to tell someone whose time ran out before the machine code was ready, and otherwise nothing."""
     is_pending = any(history.order and not history.order.done() for history in list(_histories.values()))
     is_to_blame = is_pending and budget.exhausted() and not budget.interrupted
     return "the engine was still being compiled, and runs are faster once it is in the cache" if is_to_blame else ""
+
+
+def _ordered(kernel: Callable[..., object], kinds: Sequence[Kind]) -> Future[Any]:
+    try:
+        from solvers.native.kernels import order
+
+        return order(kernel, kinds)
+    except (ImportError, OSError, RuntimeError) as error:  # Numba or LLVM is missing, or will not load here
+        failed: Future[Any] = Future()
+        failed.set_exception(error)
+        return failed
 
 
 class Twin(Generic[*Arguments, Result]):
@@ -107,9 +133,11 @@ class Twin(Generic[*Arguments, Result]):
     def _order(self, history: _History) -> Future[Any]:
         if history.order is None:
             with self._budget.compiling(), _ordering:
-                from solvers.native.kernels import order
+                from solvers.native.cache import why_unused
 
-                history.order = history.order or order(self._kernel, history.kinds)
+                history.order = history.order or _ordered(self._kernel, history.kinds)
+                if note := why_unused():
+                    self._budget.remark(note)
         return history.order
 
     def _plainly(self, history: _History | None, arguments: tuple[*Arguments]) -> Result:
@@ -127,6 +155,9 @@ class Twin(Generic[*Arguments, Result]):
                 while not order.done() and not self._budget.exhausted():
                     wait([order], _POLL_SECONDS)
         if not order.done():
+            return self._plainly(history, arguments)
+        if error := order.exception():
+            fall_back(self._budget, error)
             return self._plainly(history, arguments)
         self.is_native = True
         kernel: Callable[[Frame], Result] = order.result()

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from modeling.errors import SpecError
 from modeling.expressions.meter import METER, Stopped
-from solvers.budget import Budget
+from solvers.budget import Budget, deep_stacks
 from solvers.scaling.pieces import Scale, Tally, Task
 
 Item = TypeVar("Item")
@@ -48,8 +48,8 @@ def spread(work: Callable[[Iterator[Item], Budget], None], items: Iterable[Item]
 
     if workers == 1:
         return run()
-    with _pool(workers, budget) as pool:
-        for finished in as_completed([pool.submit(run) for _ in range(workers)]):
+    with _pool(workers, budget) as submit:
+        for finished in as_completed([submit(run) for _ in range(workers)]):
             finished.result()
     return None
 
@@ -69,16 +69,21 @@ def _attempt(task: Task, shared: object, subproblem: object, budget: Budget) -> 
 
 @contextmanager
 def _threads(task: Task, shared: object, workers: int, budget: Budget) -> Iterator[Submit]:
-    with _pool(workers, budget) as pool:
-        yield lambda subproblem: pool.submit(_attempt, task, shared, subproblem, budget)
+    with _pool(workers, budget) as submit:
+        yield lambda subproblem: submit(_attempt, task, shared, subproblem, budget)
 
 
 @contextmanager
-def _pool(workers: int, budget: Budget) -> Iterator[ThreadPoolExecutor]:
+def _pool(workers: int, budget: Budget) -> Iterator[Callable[..., Future[Any]]]:
     """Threads run side by side while they are in native code. An error stops them all."""
     pool = ThreadPoolExecutor(workers)
+
+    def submit(work: Callable[..., Any], *arguments: object) -> Future[Any]:
+        with deep_stacks():  # the pool starts its threads as work comes, and a system's usual stack may be 1 MB
+            return pool.submit(work, *arguments)
+
     try:
-        yield pool
+        yield submit
     except BaseException:
         budget.stop()
         raise

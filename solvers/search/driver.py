@@ -105,7 +105,7 @@ class _Planner:
         try:
             return LoweredWorld(spec, self.formula, interpreted.least_cost)
         except NotLowered as reason:
-            self.notes.append(f"the rules ran in the interpreter, since {reason.message}")
+            self.notes.append(reason.remark)
             return interpreted
 
     def _conclude(self, result: Result, path: Path) -> None:

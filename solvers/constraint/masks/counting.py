@@ -18,9 +18,8 @@ from solvers.constraint.masks.sampling import probe
 from solvers.constraint.masks.search import Search
 from solvers.constraint.masks.symmetry import orbit_cases
 from solvers.constraint.masks.table import Flags, MaskTable
-from solvers.constraint.masks.vector import VectorLanes, quickest
+from solvers.constraint.masks.vector import VectorLanes, quickest, vectorised
 from solvers.constraint.subproblems import Subproblem
-from solvers.native.twins import forced
 from solvers.scaling.pieces import Piece, Tally
 from solvers.scaling.summing import summed
 
@@ -84,8 +83,8 @@ def count_subproblem(shared: tuple[MaskTable, bool], subproblem: Subproblem, bud
     if (live := table.narrowed(table.meeting(subproblem))) is None:
         return Tally()
     search = Search(Lanes(table, live, dual), budget)
-    if search.lanes.depth and forced() != "plain":
-        search.tally = Tally(*VectorLanes(search.lanes, budget).count())
+    if isinstance(vector := vectorised(search.lanes, budget), VectorLanes):
+        search.tally = Tally(*vector.count())
     else:
         while not (search.is_finished() or budget.exhausted()):
             search.step()

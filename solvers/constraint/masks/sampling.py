@@ -12,8 +12,7 @@ import numpy as np
 from solvers.budget import Budget
 from solvers.constraint.masks.lanes import Brood, Lanes
 from solvers.constraint.masks.table import Masks, MaskTable
-from solvers.constraint.masks.vector import VectorLanes
-from solvers.native.twins import forced
+from solvers.constraint.masks.vector import vectorised
 
 _BATCH_BYTES = 2**18
 
@@ -44,6 +43,6 @@ def samples(table: MaskTable, seed: int, budget: Budget) -> Iterator[tuple[Fract
         yield Fraction(0), True
         return
     lanes, random = Lanes(table, live, dual=True), Random(seed)
-    expander = VectorLanes(lanes, budget) if lanes.depth and forced() != "plain" else lanes
+    expander = vectorised(lanes, budget)
     while True:
         yield probe(lanes, expander.expand, _BATCH_BYTES // max(lanes.root.nbytes, 64), random)[1:]

@@ -11,7 +11,7 @@ import numpy as np
 from modeling.constraints.flat import Ints
 from solvers.budget import Budget
 from solvers.constraint.masks.lanes import Brood, Lanes
-from solvers.constraint.masks.vector import VectorLanes, quickest
+from solvers.constraint.masks.vector import VectorLanes, quickest, vectorised
 from solvers.native.twins import forced
 from solvers.scaling.pieces import Tally
 
@@ -71,8 +71,8 @@ class Search:
                 yield self._traced(found)
 
     @cached_property
-    def _vector(self) -> VectorLanes:
-        return VectorLanes(self.lanes, self.budget)
+    def _vector(self) -> Lanes | VectorLanes:
+        return vectorised(self.lanes, self.budget)
 
     def _traced(self, found: int) -> Ints:
         columns, states = [np.tile(self.lanes.settled, (found, 1))], np.arange(found)

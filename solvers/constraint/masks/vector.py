@@ -16,7 +16,7 @@ import numpy as np
 from solvers.budget import Budget
 from solvers.constraint.masks.lanes import Brood, Lanes, aligned
 from solvers.constraint.masks.table import Masks
-from solvers.native.twins import forced
+from solvers.native.twins import fall_back, forced
 
 _COUNTING_BATCH_BYTES = 8192  # a batch and its children stay in the fastest cache
 
@@ -207,6 +207,15 @@ class VectorLanes:
         arrays = lanes.rows, queue, self._budget.pulse.cells, tally  # a pulse's first cell is its stop flag
         found = self._count(stack.ctypes.data, 1, lanes.depth, *(array.ctypes.data for array in arrays))
         return found, int(tally[0]), int(tally[1])
+
+
+def vectorised(lanes: Lanes, budget: Budget) -> Lanes | VectorLanes:
+    """The lanes as they are if plain code is forced, or if theirs does not compile."""
+    try:
+        return VectorLanes(lanes, budget) if lanes.depth and forced() != "plain" else lanes
+    except (ImportError, OSError, RuntimeError) as error:
+        fall_back(budget, error)
+        return lanes
 
 
 def quickest(lanes: Lanes, budget: Budget) -> Lanes | VectorLanes:

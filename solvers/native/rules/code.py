@@ -28,6 +28,12 @@ _SPELLED_ENTRIES = 1024
 class NotLowered(SpecError):
     """The spec may be sound, but only the interpreter can run it."""
 
+    @property
+    def remark(self) -> str:
+        """For the note of a result."""
+        where = f" (line {self.place.line} of {self.place.source.name})" if self.place else ""
+        return f"the rules ran in the interpreter, since {self.message}{where}"
+
 
 @contextmanager
 def placed(tree: Tree) -> Iterator[None]:

@@ -4,28 +4,33 @@ from __future__ import annotations
 
 import ctypes
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 import modeling
 from modeling.errors import SpecError
+from modeling.expressions.meter import Stopped
 from modeling.expressions.nodes import Define, Node, Tree, walk
 from modeling.rules.game import GameModel
 from modeling.rules.model import Position
 from modeling.rules.search import SearchModel
 from solvers.budget import DEFAULT_MEMORY_MB
 from solvers.machine import Floats, Words
-from solvers.native import objects
 from solvers.native.primitives import Random, address_of, call_float, call_int
-from solvers.native.rules.code import FAULT
+from solvers.native.rules.code import FAULT, Module, NotLowered
 from solvers.native.rules.context import SPARE_ROWS, Context, Sizes
-from solvers.native.rules.entries import lowered
+from solvers.native.rules.entries import Entries, lowered
 from solvers.native.rules.packing import Packing
 from solvers.native.rules.records import records, untouched
+from solvers.native.twins import forced, gist
+
+if TYPE_CHECKING:
+    from solvers.native.objects import Library
 
 _FAULT = int(Context.FAULT)
 _MEMORY = DEFAULT_MEMORY_MB * 2**20
@@ -185,7 +190,7 @@ def native_problem(
 def _machine(
     cls: type[Native], model: GameModel | SearchModel, slots: int, estimate: Node | None, most_bytes: int
 ) -> Native:
-    library = objects.load(f"rules {_compiler_digest()} {model.digest}", lambda: lowered(model).machine())
+    library = _library(model, "rules", Entries.machine)
     exported = np.zeros(len(Sizes._fields), dtype=np.int64)
     call_int(library.address("sizes"), exported)
     sizes = Sizes(*exported.tolist())
@@ -205,6 +210,20 @@ def _machine(
     return machine
 
 
+def _library(model: GameModel | SearchModel, key: str, write: Callable[[Entries], Module]) -> Library:
+    """Whatever goes wrong in the compiler, the interpreter can still run the rules."""
+    try:
+        from solvers.native import objects
+
+        return objects.load(f"{key} {_compiler_digest()} {model.digest}", lambda: write(lowered(model)))
+    except (NotLowered, Stopped):
+        raise
+    except Exception as error:
+        if forced() == "native":
+            raise
+        raise NotLowered(f"the compiler failed ({gist(error)})", model.spec.place) from error
+
+
 @lru_cache(maxsize=8)
 def _packing(model: GameModel | SearchModel) -> Packing:
     return Packing(model, isinstance(model, GameModel))
@@ -213,8 +232,7 @@ def _packing(model: GameModel | SearchModel) -> Packing:
 @lru_cache(maxsize=32)  # an agent asks at every move
 def _formula_code(model: GameModel | SearchModel, node: Node) -> tuple[int, int, int]:
     """How many numbers the formula gives, and the addresses of its `value` and its `fill`."""
-    key = f"formula {_compiler_digest()} {model.digest} {list(map(_own_parts, walk(node)))}"
-    library = objects.load(key, lambda: lowered(model).formula(node))
+    library = _library(model, f"formula {list(map(_own_parts, walk(node)))}", lambda entries: entries.formula(node))
     return call_int(library.address("size")), library.address("value"), library.address("fill")
 
 

@@ -7,6 +7,7 @@ import pytest
 from solvers.native import cache, objects
 from solvers.native.cache import read, read_or_build
 from solvers.native.primitives import call_int
+from solvers.native.privacy import is_private
 
 
 @pytest.fixture(autouse=True)
@@ -53,6 +54,55 @@ def test_the_least_recently_used_code_is_pruned(folder, monkeypatch):
     read_or_build("new", lambda: b"code")
     assert [read(key) for key in ("used", "forgotten", "new")] == [b"code", None, b"code"]
     assert (folder / "thesis.object").exists()
+
+
+posix = pytest.mark.skipif(os.name != "posix", reason="Windows has no modes")
+
+
+@posix
+@pytest.mark.parametrize("mode", [0o020, 0o002])
+@pytest.mark.parametrize("level", ["file", "folder", "parent"])
+def test_code_that_others_can_change_is_not_loaded(folder, level, mode):
+    read_or_build("key", lambda: b"old")
+    path = {"file": next(folder.glob("*.object")), "folder": folder, "parent": folder.parent}[level]
+    path.chmod(path.stat().st_mode | mode)
+    assert read("key") is None and read_or_build("key", lambda: b"new") == b"new"
+    if level == "file":
+        assert read("key") == b"new" and cache.why_unused() is None
+    else:
+        assert f"can write {path} " in cache.why_unused()
+        path.chmod(0o700)
+        assert read("key") == b"old"
+
+
+@posix
+def test_code_that_another_user_owns_is_not_loaded(folder, monkeypatch):
+    read_or_build("key", lambda: b"old")
+    monkeypatch.setattr(os, "geteuid", lambda: folder.stat().st_uid + 1)
+    assert read("key") is None and cache.why_unused()
+    assert not is_private(next(folder.glob("*.object")).stat())
+
+
+@posix
+def test_a_sticky_parent_is_safe_but_not_a_sticky_folder_or_a_link_to_one(folder, monkeypatch):
+    folder.parent.chmod(0o1777)
+    assert read_or_build("key", lambda: b"code") == read("key")
+    (link := folder.with_name("link")).symlink_to(folder)
+    monkeypatch.setenv("QUEENSIDE_CACHE", str(link))
+    assert read("key") == b"code"
+    folder.chmod(0o1777)
+    assert read("key") is None
+
+
+@posix
+def test_what_the_cache_makes_is_private_whatever_the_umask(folder, monkeypatch):
+    monkeypatch.setenv("QUEENSIDE_CACHE", str(folder / "a" / "b"))
+    usual = os.umask(0)
+    try:
+        assert read_or_build("key", lambda: b"code") == read("key")
+    finally:
+        os.umask(usual)
+    assert {path.stat().st_mode & 0o077 for path in [folder, *folder.rglob("*")]} == {0}
 
 
 def test_libraries_with_the_same_names_stay_apart():

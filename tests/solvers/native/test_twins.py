@@ -127,7 +127,8 @@ def test_a_stopped_budget_does_not_wait_for_the_compiler(monkeypatch):
 
 
 @pytest.mark.parametrize(("kernel", "cause"), [(allocate, "np.zeros"), (last, "a negative index")])
-def test_a_kernel_outside_the_subset_is_refused(kernel, cause):
+def test_a_kernel_outside_the_subset_is_refused(kernel, cause, monkeypatch):
+    monkeypatch.setenv("QUEENSIDE_KERNELS", "native")
     with pytest.raises(KernelError, match=f"(?s){kernel.__name__} did not compile.*{cause}"):
         Twin(kernel, Budget()).native(np.arange(3))
 
