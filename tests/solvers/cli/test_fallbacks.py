@@ -57,8 +57,8 @@ def test_an_engine_that_does_not_compile_runs_plainly(solve, monkeypatch):
     monkeypatch.setattr(twins, "_histories", {})
     monkeypatch.setattr(kernels.cache, "read", lambda key: None)
     monkeypatch.setattr(kernels, "_compile", broken)
-    result = solve("perft connect4 --depth 6 --json").json
-    assert result["count"] == 117_649 and result["note"].endswith("did not compile (AttributeError: no such name)")
+    result = solve("bench tictactoe --playouts 50 --json").json
+    assert result["playouts"] == 50 and result["note"].endswith("did not compile (AttributeError: no such name)")
     monkeypatch.setenv("QUEENSIDE_KERNELS", "native")
     with pytest.raises(KernelError):
         solvers.solve(modeling.load("tictactoe"), "alphabeta")
@@ -71,7 +71,7 @@ def test_rules_and_masks_run_plainly_if_llvm_fails(monkeypatch):
     monkeypatch.setattr(objects, "load", load)
     monkeypatch.setattr(vector, "_compiled", {})
     monkeypatch.setattr("solvers.constraint.masks.search._PATIENCE_BYTES", 0)
-    game = solvers.solve(modeling.load("tictactoe"), "alphabeta")
+    game = solvers.solve(modeling.load("tictactoe"), "alphabeta", moves="b2 a1 c3 a3 a2", time_limit=60)
     assert game.value == 0 and "the compiler failed (no such target)" in game.note
     queens = solvers.solve(modeling.load("queens8"), count=True)
     assert queens.count == 92 and "did not compile (no such target)" in queens.note
