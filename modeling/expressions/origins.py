@@ -13,6 +13,7 @@ from modeling.expressions.nodes import (
     Conditional,
     Constant,
     Local,
+    Logic,
     Node,
     Store,
     Target,
@@ -92,6 +93,8 @@ class Origins:
                 return any(map(self._may_hold_text, node.arguments))
             case Apply():
                 return node.function not in _WITHOUT_TEXT
+            case Logic():
+                return any(map(self._may_hold_text, node.operands))
         return not isinstance(node, Compare)
 
     def checked(self, subject: Node, data: Node, reading: Reading = "values") -> Node:

@@ -42,7 +42,8 @@ def common_order(keys: Sequence[Keys | None]) -> Unordered | None:
         raise SpecError(
             message, None, "pick the items by name, as in `a[k] * b[k] * c[i] for i, k in enumerate(names)`"
         )
-    return Unordered({key: at for at, key in enumerate(keyed[0])})
+    lead = keyed[0]
+    return lead if isinstance(lead, Unordered) else Unordered({key: at for at, key in enumerate(lead)})
 
 
 def _differing(first: dict[Value, int], other: dict[Value, int]) -> SpecError:

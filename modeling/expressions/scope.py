@@ -137,7 +137,7 @@ class Scope:
         read = [name for name in params if syntax.normal(name) in self.constants_read]
         for name in (name for name in params if syntax.normal(name) not in self.constants_read):
             inherited = [other for other in read if other.start.source is not name.start.source]
-            if close := did_you_mean(name, inherited):
+            if re.search(r"\bextends\W*:", name.start.source.text) and (close := did_you_mean(name, inherited)):
                 doubt = SpecError(f"the param '{name}' is never read", name.start, close)
                 if _is_only_declared(name) and did_you_mean(name, inherited, _SURELY_MISSPELT):
                     meant = close.removeprefix("did you mean '").removesuffix("'?")
@@ -183,9 +183,9 @@ class Scope:
 
 
 def _is_only_declared(param: Text) -> bool:
-    """Whether it is new in a spec that extends another. Hints and symmetries, which are read later, may mention it."""
+    """Hints and symmetries, which are read later, may mention it."""
     text = re.sub(r"(?m)(^|\s)#.*", "", param.start.source.text)
-    return bool(re.search(r"\bextends\W*:", text)) and len(re.findall(rf"\b{re.escape(param)}\b", text)) == 1
+    return len(re.findall(rf"\b{re.escape(param)}\b", text)) == 1
 
 
 def _check_name(name: Text) -> None:

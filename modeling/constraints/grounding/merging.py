@@ -10,7 +10,7 @@ from itertools import product
 from typing import TypeAlias
 
 from modeling.constraints.flat import Element, Lookup
-from modeling.constraints.grounding import linear
+from modeling.constraints.grounding import linear, orders
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.terms import (
     NOTHING,
@@ -29,7 +29,6 @@ from modeling.constraints.grounding.terms import (
     is_plain,
     negation,
 )
-from modeling.expressions.pairing import is_named, paired
 from modeling.expressions.sequences import hashable
 from modeling.expressions.values import Value, keys_of, like
 
@@ -122,12 +121,11 @@ class _Switch:
         first = options[0]
         if isinstance(first, Term) and all(option is first for option in options):
             return first
-        if all(map(is_named, options)):
-            first = (options := paired(*options))[0]
+        first = (options := orders.in_one_order(options))[0]
         if all(isinstance(option, tuple) and keys_of(option) == keys_of(first) for option in options):
             return like(first, [self.merged(column) for column in zip(*options, strict=True)])
         if all(isinstance(option, tuple | Filtered) for option in options):
-            return self._ragged(options)
+            return orders.with_orders(self._ragged(options), options)
         if all(isinstance(option, dict) and list(option) == list(first) for option in options):
             return {key: self.merged([option[key] for option in options]) for key in first}
         if all(map(is_plain, options)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from modeling.constraints.grounding import access, global_constraints, numeric, relations, scheduling
+from modeling.constraints.grounding import access, global_constraints, numeric, orders, relations, scheduling
 from modeling.constraints.grounding.cases import tabulated
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.terms import (
@@ -25,7 +25,7 @@ from modeling.expressions import arithmetic
 from modeling.expressions.functions import FUNCTIONS, Function
 from modeling.expressions.predicates import GLOBALS
 from modeling.expressions.symbols import HOLDABLE, Reading, Symbols, compared_parts, holdable
-from modeling.expressions.values import Value, check_length
+from modeling.expressions.values import Indexed, Value, check_length
 
 
 def _concat(encoder: Encoder, *sequences: Value) -> Filtered:
@@ -95,7 +95,17 @@ _REARRANGING = frozenset(["len", "enumerate", "zip", "reversed", "concat", "fiel
 
 def operation(encoder: Encoder, name: str) -> Function:
     apply = _operation(encoder, name)
-    return lambda *operands: NOTHING if id(NOTHING) in map(id, operands) else apply(*operands)
+
+    def checked(*operands: Value) -> Value:
+        for operand in operands:
+            if operand is NOTHING:
+                return NOTHING
+            if type(operand) in (Indexed, orders.PartlyNamed) and id(NOTHING) not in map(id, operands):
+                orders.check_operands(name, operands)
+                break
+        return apply(*operands)
+
+    return checked
 
 
 def _operation(encoder: Encoder, name: str) -> Function:

@@ -8,7 +8,7 @@ from itertools import repeat
 from typing import TypeAlias
 
 from modeling.constraints.checker import picks_boolean
-from modeling.constraints.grounding import paths
+from modeling.constraints.grounding import orders, paths
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.merging import dependent, either
 from modeling.constraints.grounding.operations import operation
@@ -222,6 +222,7 @@ class Symbolic(Evaluator):
     def _pairs(self, value: Value) -> Value:
         if value is NOTHING:
             return [(Settled(False), NOTHING)]
+        orders.check_loop(value)
         if isinstance(value, Choice):
             value = self.function("flatten")(value)
         items = value.items if isinstance(value, Filtered) else value if isinstance(value, range) else items_of(value)

@@ -130,3 +130,12 @@ def test_a_sequence_of_unknown_length_is_not_repeated_like_a_number():
         "sum(((1, 2), (0, 0, 0), ())[y['a'] * 0] * x) == 5 and sum((x if y['a'] else (1, 0)) * (1, 0)) == 1"
     )
     assert solvers.solve(model, "python-constraint", count=True).count == 9
+
+
+@pytest.mark.parametrize(
+    "condition",
+    ["increasing(x if x['a'] else y)", "[v for v in (x if x['a'] else y)][0] == 1", "(x if x['a'] else (0, 1)) == y"],
+)
+def test_the_order_of_a_sequence_that_decisions_pick_is_not_guessed(condition):
+    with pytest.raises(SpecError, match="its own order is not known"):
+        solvers.solve(constraints(condition))
