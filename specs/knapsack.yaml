@@ -12,6 +12,11 @@ params:
     - {name: food, weight: 6, value: 12}
     - {name: lamp, weight: 1, value: 1}
 
+expects:
+  - for: name, weight, value in zip(items.name, items.weight, items.value)
+    require: abs(weight) >= 0 and abs(value) >= 0
+    message: the weight and value of {name} must be numbers, not {weight} and {value}
+
 variables:
   take: {shape: items.name, domain: bool}
 

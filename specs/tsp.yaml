@@ -16,9 +16,9 @@ params:  # a TSPLIB file given as --data replaces both
 expects:
   - require: len(distance[0]) >= 1
     message: distance is a square matrix, with a row and a column for each city
-  - for: r, row in enumerate(distance, 1)
-    require: len(row) == len(distance)
-    message: distance must be square, so row {r} needs {len(distance)} numbers, one for each row
+  - for: r in range(len(distance))
+    require: len(distance[r]) == len(distance)
+    message: distance must be square, so row {r + 1} needs {len(distance)} numbers, one for each row
 
 define:
   n: len(distance)

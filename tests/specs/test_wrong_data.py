@@ -28,6 +28,7 @@ KINGS = "4k3/8/8/8/8/8/8/4K3"
         ("sudoku", {"puzzle": PUZZLE.replace(".", "O", 1)}, "'O' in row 1, column 3"),
         ("sudoku", {"puzzle": PUZZLE[:-1]}, "81 cells"),
         ("sudoku", {"puzzle": " ".join(PUZZLE).replace("5", "15", 1)}, "'15'"),
+        ("knapsack", {"items": [{"name": "tent", "weight": "7kg", "value": 1}]}, "of tent must be numbers"),
         ("sliding", {"tiles": [1, 1, 2, 3, 4, 5, 6, 7, 0]}, "8 is missing"),
         ("sliding", {"tiles": range(16)}, "set `size`"),
         ("pancakes", {"pile": [1, 3, 3]}, "each size"),
@@ -103,6 +104,10 @@ def test_the_side_that_waits_is_in_check_when_python_chess_says_so():
 def test_any_usual_blank_in_a_sudoku(blank):
     result = solvers.solve(modeling.load("sudoku", {"puzzle": PUZZLE.replace(".", blank)}))
     assert list(result.solution["cell"][0]) == [5, 3, 4, 6, 7, 8, 9, 1, 2]
+
+
+def test_tiles_may_come_in_rows():
+    assert solvers.solve(modeling.load("sliding", {"size": 2, "tiles": [[1, 0], [2, 3]]})).cost == 1
 
 
 @pytest.mark.parametrize("floor", " -_")

@@ -76,7 +76,8 @@ def _variable(read: Terms, array: Array) -> tuple[dict[str, Any], list[Translate
 def _idle(read: Terms, array: Array) -> Translated | None:
     """Variables in no constraint or objective keep their first value, so that they multiply no count."""
     cells = (Cell(array, index) for index in product(*map(range, array.shape)))
-    firsts = {cell: domain[0] for cell in cells if cell not in read.used and (domain := array.domain_at(cell.at))}
+    domains = {cell: array.domain_at(cell.at) or () for cell in cells if cell not in read.used}
+    firsts = {cell: domain[0] for cell, domain in domains.items() if domain[1:]}
     if not firsts:
         return None
     values = [Word(value) if isinstance(value, str) else value for value in firsts.values()]
