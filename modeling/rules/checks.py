@@ -5,72 +5,76 @@ from __future__ import annotations
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
 
 from modeling.errors import SpecError
-from modeling.rules.claims import Claim, tested_claims
+from modeling.expressions.meter import METER, Stopped
+from modeling.rules.claims import Claim
 from modeling.rules.game import GameModel
 from modeling.rules.lines import examine, reached_by
 from modeling.rules.model import Move, Position, RulesModel
 from modeling.rules.sample import Sample
-from modeling.rules.search import SearchModel
 
 _MOST_GAMES = 1000
 _LONGEST_GAME = 5000
 _SUSPECT_GAME = 2000
 
 
-@dataclass(frozen=True)
+@dataclass
 class Survey:
-    positions: int
+    """What has been found so far."""
+
+    positions: int = 0
     """How many were examined."""
-    warnings: list[SpecError]
+    warnings: list[SpecError] = field(default_factory=list)
     exhaustive: bool = False
     """They are all that the start leads to."""
     games: int | None = None
     """How many random games were played to their end."""
     claims: list[Claim] = field(default_factory=list)
+    note: str | None = None
+    """Why it stopped short."""
 
     @property
-    def passed(self) -> bool:
-        return not any(claim.required and claim.counterexample for claim in self.claims)
+    def faults(self) -> list[SpecError]:
+        return [claim.counterexample for claim in self.claims if claim.counterexample and claim.required]
 
 
-def check_rules(model: SearchModel | GameModel, seed: int = 0, seconds: float = 2.0) -> Survey:
-    """Explore for about so long. A fault is raised, with the moves that led to it."""
-    if isinstance(model, GameModel):
-        return _play_random_games(model, Random(seed), time.monotonic() + seconds)
-    sample = Sample(model, Random(seed), seconds)
-    warnings = [*model.warnings, *sample.faults_past_goals[:1], *_shared_labels(model, sample.moves.values())]
-    if sample.exhaustive and not sample.ways_home():
-        warnings.append(SpecError("no goal can be reached from the start", model.goal.place))
-    return Survey(len(sample.moves), warnings, sample.exhaustive, claims=list(tested_claims(sample)))
+def survey_of(sample: Sample, claims: Iterable[Claim]) -> Survey:
+    warnings = [*sample.faults_past_goals[:1], *_shared_labels(sample.model, sample.moves.values())]
+    warnings += [claim.counterexample for claim in claims if claim.counterexample and not claim.required]
+    return Survey(len(sample.moves), warnings, sample.exhaustive, claims=list(claims))
 
 
-def _play_random_games(model: GameModel, random: Random, deadline: float) -> Survey:
+def play_random_games(model: GameModel, random: Random, seconds: float) -> Survey:
+    """A fault is raised, with the moves that led to it. `Stopped` only ends the play."""
+    deadline = time.monotonic() + seconds
     positions = games = 0
     shared: list[SpecError] = []
     off_scale: list[SpecError] = []
     longest: list[Move] = []
-    for _ in range(_MOST_GAMES):
-        position, occurrences = model.initial, Counter([model.key(model.initial)])
-        line: list[Move] = []
-        while len(line) < _LONGEST_GAME and time.monotonic() < deadline:
-            positions += 1
-            with reached_by(model, line):
-                moves = examine(model, position, *model.evaluations.values(), *model.features.values())
-            shared = shared or _shared_labels(model, [moves])
-            if not moves or occurrences[model.key(position)] == model.repetition:
-                games += 1
-                break
-            off_scale = off_scale or _off_scale(model, position)
-            line += random.choices(moves, [move.amount for move in moves])
-            position = line[-1].after
-            occurrences[model.key(position)] += 1
-        longest = max(longest, line, key=len)
+    with suppress(Stopped):
+        for _ in range(_MOST_GAMES):
+            position, occurrences = model.initial, Counter([model.key(model.initial)])
+            line: list[Move] = []
+            while len(line) < _LONGEST_GAME and time.monotonic() < deadline:
+                METER.poll()
+                with reached_by(model, line):
+                    moves = examine(model, position, *model.evaluations.values(), *model.features.values())
+                positions += 1
+                shared = shared or _shared_labels(model, [moves])
+                if not moves or occurrences[model.key(position)] == model.repetition:
+                    games += 1
+                    break
+                off_scale = off_scale or _off_scale(model, position)
+                line += random.choices(moves, [move.amount for move in moves])
+                position = line[-1].after
+                occurrences[model.key(position)] += 1
+                longest = max(longest, line, key=len)
     endless = [_endless(model, longest)] if not games and len(longest) >= _SUSPECT_GAME else []
-    return Survey(positions, [*model.warnings, *shared, *off_scale, *endless], games=games)
+    return Survey(positions, [*shared, *off_scale, *endless], games=games)
 
 
 def _off_scale(model: GameModel, position: Position) -> list[SpecError]:

@@ -85,9 +85,9 @@ class SearchModel(RulesModel):
         costs = [amount.value if isinstance(amount, Constant) else 1 for amount in amounts] or [1]
         return costs[0] if all(isinstance(cost, int | float) and cost == costs[0] for cost in costs) else None
 
-    def hidden_influences(self) -> list[str]:
-        """The `in_key: false` state that can change a move, a cost or the goal, so that equal keys prove nothing."""
-        trees = [self.goal, *(tree for rule in (*self.rules, *self.backward) for tree in rule.trees)]
+    def hidden_influences(self, *formulas: Node) -> list[str]:
+        """The `in_key: false` state that can change a move, a cost, the goal or a formula, so keys prove nothing."""
+        trees = [self.goal, *formulas, *(tree for rule in (*self.rules, *self.backward) for tree in rule.trees)]
         return sorted(self.hidden.intersection(self._influences(trees))) if self.hidden else []
 
     def _influences(self, trees: Sequence[Tree]) -> Iterator[str]:

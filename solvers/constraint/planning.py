@@ -11,6 +11,7 @@ from modeling.constraints.flat import FlatModel
 from modeling.constraints.grounding.unrolling import Unrolling, as_written
 from modeling.errors import SpecError
 from modeling.expressions.meter import METER, Stopped
+from modeling.rules.lines import examine, raise_fault
 from modeling.rules.model import Position
 from modeling.rules.search import SearchModel
 from solvers.constraint import cpsat
@@ -33,6 +34,7 @@ def answer(model: SearchModel, request: Request) -> Result:
 def _deepen(model: SearchModel, request: Request, result: Result) -> None:
     budget, question = request.budget, request.question
     best: Fraction | None = None
+    cleared: list[Position] = []  # where the encoding suspects a fault, and the interpreter finds none
 
     def search(flat: FlatModel) -> list[int] | None:
         """Keeps a plan that a stop cut short, but proves nothing from it."""
@@ -42,6 +44,20 @@ def _deepen(model: SearchModel, request: Request, result: Result) -> None:
                 _record(model, unrolling.positions(solution), result)
             raise Stopped
         return solution
+
+    def look_for_faults(unrolling: Unrolling) -> None:
+        """The encoding has no move where a rule fails, so it proves nothing until no cheaper path leads to one."""
+        while True:
+            with budget.compiling("grounding"):
+                paths = unrolling.to_a_fault(best, cleared)
+            if paths is None or (solution := search(paths)) is None:
+                return
+            visited = unrolling.positions(solution)
+            try:
+                examine(model, visited[-1])
+            except SpecError:
+                raise_fault(model, visited)
+            cleared.append(visited[-1])
 
     with budget.compiling("grounding"):
         start = Unrolling(model, 0, 0, cpsat.NATIVE)
@@ -54,6 +70,8 @@ def _deepen(model: SearchModel, request: Request, result: Result) -> None:
         if (solution := search(plans)) is not None:
             best = _record(model, unrolling.positions(solution), result)
         is_cheapest = best is not None and (best == 0 or model.uniform_cost() is not None)
+        if not is_cheapest:
+            look_for_faults(unrolling)
         if is_cheapest or (steps.bit_count() == 1 and search(unrolling.to_anywhere(best)) is None):
             result.status = "unsatisfiable" if best is None else "optimal"
             return

@@ -19,7 +19,7 @@ from solvers.budget import Budget
 from solvers.local.landscape import LocalOptions, batches
 from solvers.native.primitives import Random
 from solvers.result import Result
-from solvers.search.problem import FullProblem, Problem, Step
+from solvers.search.problem import FullProblem, Problem, Step, total_cost
 
 Path: TypeAlias = "tuple[Step[Any], Path | None]"
 """The last step, and the path before it."""
@@ -122,7 +122,7 @@ class _Walk(_Space):
         if self.is_solved:
             steps = self._without_loops(best)
             result.plan = [step.action for step in steps]
-            result.cost = sum(step.cost for step in steps)
+            result.cost = total_cost(steps)
 
     def _without_loops(self, path: Path) -> list[Step[Any]]:
         """Going backwards, leave each state by the way that it was first reached."""

@@ -1,6 +1,9 @@
 """Best-first search: always expand the node with the least f, which is g, h or their sum."""
 
+import math
 from dataclasses import dataclass
+
+import numpy as np
 
 from solvers.search.graph import CHILD, HERE, NONE, Graph, graph_from, paths
 from solvers.search.heap import Heap, heap_of_roots
@@ -13,6 +16,8 @@ class Frontier:
     heap: Heap
     counts_g: bool
     counts_h: bool
+    horizon: float
+    """A node whose g is this much or more is tested for the goal, but not expanded."""
 
 
 def best_first(graph: Graph, frontier: Frontier) -> int:
@@ -26,7 +31,9 @@ def best_first(graph: Graph, frontier: Frontier) -> int:
         graph.visit(node)
         if graph.is_new_goal(HERE, node):
             return FOUND
-        if not expand_best(graph, frontier):
+        if graph.g[node] >= frontier.horizon:
+            frontier.heap.pop()
+        elif not expand_best(graph, frontier):
             return FULL
     return HALTED
 
@@ -46,12 +53,12 @@ def expand_best(graph: Graph, frontier: Frontier) -> bool:
     return True
 
 
-def frontier_of(graph: Graph, g: bool, h: bool) -> Frontier:
-    return Frontier(heap_of_roots(graph.size, len(graph.parent)), g, h)
+def frontier_of(graph: Graph, g: bool, h: bool, horizon: float = math.inf) -> Frontier:
+    return Frontier(heap_of_roots(np.arange(graph.size), len(graph.parent)), g, h, horizon)
 
 
-def search_by(run: Run, *, g: bool, h: bool) -> Paths:
+def search_by(run: Run, *, g: bool, h: bool, horizon: float = math.inf) -> Paths:
     """Where g counts, a state is reopened when a cheaper way to it turns up, so h need not be consistent."""
     graph = graph_from(run, [run.world.start], reopens=g)
-    frontier = frontier_of(graph, g, h)
+    frontier = frontier_of(graph, g, h, horizon)
     return paths(run, best_first, graph, frontier, frontier.heap.entries)

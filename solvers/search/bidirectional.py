@@ -8,7 +8,7 @@ from modeling.rules.search import SearchModel
 from solvers.question import Question
 from solvers.search.best_first import Frontier, expand_best, frontier_of
 from solvers.search.graph import NONE, TAG, Graph, graph_from
-from solvers.search.run import EXHAUSTED, FULL, HALTED, Path, Paths, Run
+from solvers.search.run import EXHAUSTED, FULL, HALTED, GaveUp, Path, Paths, Run
 
 
 @dataclass
@@ -66,11 +66,20 @@ def search(run: Run) -> Paths:
     def where() -> Path:
         return (behind if sides.going_back else ahead).path()
 
-    while run.call(meet, sides, space=ahead.space, where=where) == FULL:
-        for side in (forward, backward):
-            side.graph.grow(run, [side.frontier.heap.entries], share=0.5)
-    if forward.meeting != NONE:
-        yield ahead.path(forward.meeting) + behind.path(backward.meeting)[-2::-1]
+    def joined() -> Path:
+        if forward.meeting == NONE:
+            return []
+        return ahead.path(forward.meeting) + behind.path(backward.meeting)[-2::-1]
+
+    try:
+        while run.call(meet, sides, space=ahead.space, where=where) == FULL:
+            for side in (forward, backward):
+                side.graph.grow(run, [side.frontier.heap.entries], share=0.5)
+    except GaveUp as stop:
+        stop.path = joined()
+        raise
+    if path := joined():
+        yield path
 
 
 def refusal(model: Any, question: Question) -> str | None:

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from modeling.errors import SpecError, did_you_mean
-from modeling.expressions.meter import METER
+from modeling.expressions.meter import METER, Stopped
 from modeling.expressions.nodes import Node
-from modeling.rules.lines import raise_fault, reached_by
+from modeling.rules.claims import exceeds
+from modeling.rules.lines import reached_by
 from modeling.rules.search import SearchModel
 from solvers.backends import BACKENDS, INFORMED, Backend
 from solvers.question import Question
 from solvers.result import Result
-from solvers.search.plans import check_way_back, overestimate, replayed
+from solvers.search.confirmation import Confirmation
+from solvers.search.plans import BrokenPlan, one_way_move, overestimate, replayed
 from solvers.search.problem import FullProblem, Problem, Step, total_cost
-from solvers.search.run import Faulted, GaveUp, Path
+from solvers.search.run import GaveUp, explaining_faults
 from solvers.search.searching import Search
 from solvers.search.space import World
 from solvers.search.worlds import LoweredWorld, ObjectWorld
@@ -61,74 +65,132 @@ class _Planner:
         self.formula = formula if backend.name in INFORMED else None
         if self.spec and formula:
             self.problem.heuristic = partial(self.spec.number_of, formula, role="a heuristic")
+        self.is_guided = backend.name in INFORMED and (bool(formula) if self.spec else hasattr(model, "heuristic"))
+        self.small = ObjectWorld(self.problem, float(self.uniform_cost or 0))
         self.trace = Trace() if request.question.trace else None
-        self.search = Search(backend, request.budget, request.question.depth, self.trace)
+        self.search = Search.by(backend, request.budget, request.question.depth, self.trace)
         self.notes = self.search.notes
 
     def answer(self) -> Result:
         result = Result(status="unknown", backend=self.backend.name, trace=self.trace)
         began = self.budget.search_seconds()
+        states, is_finished = self._search()
+        searched = self.budget.search_seconds()
+        result.stats = {"seconds": searched - began, **self.search.stats(max(len(states) - 1, 0))}
+        confirmation = Confirmation(self.budget, self.small, self._large(None))
         try:
-            path = self._search()
-            searched = self.budget.search_seconds()
-            with METER.stopping_when(None):
-                self._conclude(result, path)
-            result.stats = {"seconds": searched - began, "replay_seconds": self.budget.search_seconds() - searched}
+            self._conclude(result, states, is_finished, confirmation)
         except GaveUp as reason:
             self.notes.append(str(reason))
-        result.stats |= self.search.stats(len(result.plan or ()))
-        result.note = "; ".join(self.notes) or None
+        confirming = float(confirmation.stats.get("confirmation_seconds", 0))
+        result.stats |= {"replay_seconds": self.budget.search_seconds() - searched - confirming, **confirmation.stats}
+        result.note = "; ".join(dict.fromkeys(self.notes)) or None
         return result
 
-    def _search(self) -> Path:
-        """The path to a goal, which is empty if there is none."""
-        small = ObjectWorld(self.problem, float(self.uniform_cost or 0))
-        if not self.spec:
-            try:
-                return next(self.search.paths(small, None), [])
-            except Faulted as fault:
-                raise fault.__cause__ or fault from None
-        formulas = [self.formula] if self.formula else []
-        with reached_by(self.spec, []):  # these come before any kernel
-            self.problem.is_goal(self.spec.initial)
-            if formulas:
-                self.problem.heuristic(self.spec.initial)
+    def _search(self) -> tuple[list[Any], bool]:
+        """The states on the way to a goal, if it found one, and whether the search ran to its end."""
+        if self.spec:
+            with reached_by(self.spec, []):  # these come before any kernel
+                self.problem.is_goal(self.spec.initial)
+                if self.formula:
+                    self.problem.heuristic(self.spec.initial)
         try:
-            return next(self.search.paths(small, partial(self._lowered, self.spec, small)), [])
-        except Faulted as fault:
-            with METER.stopping_when(None):
-                raise_fault(self.spec, fault.states, *formulas)
+            with explaining_faults(self.spec, self.formula):
+                path = next(self.search.paths(self.small, self._large(self.formula)), [])
+        except GaveUp as stop:
+            self.notes.append(str(stop))
+            return [self.search.world.state(row) for row in stop.path], False
+        return list(map(self.search.world.state, path)), True
 
-    def _lowered(self, spec: SearchModel, interpreted: World) -> World:
+    def _large(self, formula: Node | None) -> Callable[[], World] | None:
+        return partial(self._lowered, self.spec, formula) if self.spec else None
+
+    def _lowered(self, spec: SearchModel, formula: Node | None) -> World:
         from solvers.native.rules import NotLowered
 
         try:
-            return LoweredWorld(spec, self.formula, interpreted.least_cost)
+            return LoweredWorld(spec, formula, self.small.least_cost)
         except NotLowered as reason:
             self.notes.append(reason.remark)
-            return interpreted
+            return self.small
 
-    def _conclude(self, result: Result, path: Path) -> None:
-        state_of = self.search.world.state
-        if self.spec and self.backend.name == "bidirectional":
-            check_way_back(self.spec, list(map(state_of, path)))
-        if not path:
-            result.status = "unsatisfiable" if self._is_proved([]) else "unknown"
-            return
-        steps = replayed(self.problem, map(state_of, path[1:]), self.spec.describe if self.spec else repr, self.budget)
-        result.plan = [str(step.action) if self.spec else step.action for step in steps]
-        result.cost = total_cost(steps)
-        cheapest = self.backend.optimal and (self.backend.name not in _FEWEST_MOVES or self.uniform_cost is not None)
-        result.status = "optimal" if result.cost == 0 or (cheapest and self._is_proved(steps)) else "solved"
+    def _conclude(self, result: Result, states: list[Any], is_finished: bool, confirmation: Confirmation) -> None:
+        try:
+            steps = self._adopt(result, states) if states else []
+        except BrokenPlan as error:
+            if self.backend.name != "bidirectional":
+                raise
+            self.notes.append(f"{self._way_back()} is wrong: {error.message}")
+            states, steps = [], []
+        if result.cost == 0:
+            result.status = "optimal"
+        elif is_finished and (not states or self._finds_cheapest()) and self._is_exact(result.cost or 0):
+            claim = self._claim_behind(result)
+            if not claim or self._confirm(result, steps, claim, confirmation):
+                result.status = "unsatisfiable" if result.plan is None else "optimal"
 
-    def _is_proved(self, steps: Sequence[Step[Any]]) -> bool:
-        """Whether what the algorithm promises holds here. If not, a note says why."""
-        doubt = None
+    def _adopt(self, result: Result, states: Sequence[Any]) -> list[Step[Any]]:
+        with METER.stopping_when(None):
+            steps = replayed(self.problem, states[1:], self.spec.describe if self.spec else repr, self.budget)
+            plan = [str(step.action) if self.spec else step.action for step in steps]
+        result.status, result.plan, result.cost = "solved", plan, total_cost(steps)
+        return steps
+
+    def _finds_cheapest(self) -> bool:
+        return self.backend.optimal and (self.backend.name not in _FEWEST_MOVES or self.uniform_cost is not None)
+
+    def _is_exact(self, cost: float) -> bool:
+        """Whether the search could tell states and costs apart. If not, a note says why."""
         if self.spec and (hidden := self.spec.hidden_influences()):
-            doubt = f"nothing is proved, since the rules depend on {', '.join(hidden)}, which is `in_key: false`"
-        elif total_cost(steps) >= _EXACT_COSTS:
-            doubt = "costs this large are compared only approximately"
-        elif steps and self.backend.name in INFORMED:
-            doubt = overestimate(self.problem, steps)
-        self.notes += [doubt] if doubt else []
-        return not doubt
+            self.notes.append(
+                f"nothing is proved, since the rules depend on {', '.join(hidden)}, which is `in_key: false`"
+            )
+            return False
+        if cost >= _EXACT_COSTS:
+            self.notes.append("costs this large are compared only approximately")
+        return cost < _EXACT_COSTS
+
+    def _claim_behind(self, result: Result) -> str | None:
+        """What the search has taken on trust, if its proof needs anything."""
+        if self.backend.name == "bidirectional":
+            return f"{self._way_back()} is right"
+        # A heuristic only orders a search that exhausts the space. But IDA* never passes an infinite estimate,
+        # which a class can give and a spec cannot.
+        may_prune = result.plan is not None or (self.backend.name == "idastar" and not self.spec)
+        return "the heuristic never overestimates" if self.is_guided and may_prune else None
+
+    def _way_back(self) -> str:
+        if not self.spec:
+            return "the way back, by `goals` and `predecessors`,"
+        return "`reversible`" if self.spec.spec.reversible else "`backward`"
+
+    def _confirm(self, result: Result, steps: list[Step[Any]], claim: str, confirmation: Confirmation) -> bool:
+        """Whether the answer is proved without the claim. A better plan takes its place, and is then proved too."""
+        cost, answer = (math.inf, "there is no plan") if result.cost is None else (result.cost, "it is optimal")
+        try:
+            with explaining_faults(self.spec):
+                rival = confirmation.rival(cost)
+        except (GaveUp, Stopped) as stop:
+            reason = self.budget.why_stopped() if self.budget.exhausted() else str(stop).partition(":")[0]
+            doubt = f"{answer} if {claim}, and a search without that claim did not finish: {reason}"
+            self.notes.append(self._refutation(steps) or f"{doubt}; ucs needs no such claim")
+            return False
+        better = Result(status="unknown", backend=result.backend)
+        better_steps = self._adopt(better, rival) if rival else []
+        if better.cost is not None and exceeds(cost, better.cost):
+            found = "no plan" if result.plan is None else f"a plan that costs {cost}"
+            self.notes.append(self._refutation(better_steps) or f"it is false that {claim}")
+            self.notes.append(f"{self.backend.name} found {found}, and this one comes from uniform-cost search")
+            result.status, result.plan, result.cost = better.status, better.plan, better.cost
+            return self._is_exact(better.cost)
+        self.notes += filter(None, [self._refutation(steps)])
+        return True
+
+    def _refutation(self, steps: Sequence[Step[Any]]) -> str | None:
+        """What a plan shows to be false of the claim behind the search."""
+        with suppress(Stopped, SpecError):  # the answer stands, whatever becomes of the claim
+            if steps and self.is_guided:
+                return overestimate(self.problem, steps)
+            if steps and self.spec:
+                return one_way_move(self.spec, steps)
+        return None

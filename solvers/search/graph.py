@@ -42,6 +42,8 @@ class Graph:
     indexed: int = 0
     current: int = 0
     goal: int = NONE
+    reached: int = NONE
+    """The node that the last move led to, new or not."""
     wanted: int = 0
     """The capacity that the last expansion asked for."""
 
@@ -82,10 +84,11 @@ class Graph:
         known = self.find(self.states[node], tag)
         if known != NONE:
             if not self.reopens or self.g[known] <= g:
+                self.reached = known
                 return NONE
             self.superseded[known] = True
         self.parent[node], self.g[node], self.links[node, TAG] = parent, g, tag
-        self.size = node + 1
+        self.size, self.reached = node + 1, node
         return node
 
     def find(self, row: Words, tag: int) -> int:

@@ -20,7 +20,7 @@ class Problem(Protocol[State]):
     `successors(state)`, which gives pairs of an action and the state after it. It may also have any of these:
 
     - `step_cost(state, action, after)`: never negative, and 1 by default.
-    - `heuristic(state)`: an estimate that never exceeds the remaining cost.
+    - `heuristic(state)`: an estimate of the remaining cost, which should never exceed it.
     - `key(state)`: a hashable value that tells states apart; the state itself by default.
     - `action_key(action)`: what names an action in a plan; `str(action)` by default.
     - `random_successor(state, random)`: one such pair, drawn with a `random.Random`, or None at a dead end.

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVarTuple
 
 from modeling.errors import SpecError
-from modeling.expressions.meter import Stopped
+from modeling.expressions.meter import METER, Stopped
+from modeling.expressions.nodes import Node
+from modeling.rules.lines import raise_fault
+from modeling.rules.model import RulesModel
 from solvers.budget import NO_LIMIT, Budget, Pulse
 from solvers.machine import Words
 from solvers.native.twins import Twin
@@ -25,12 +29,27 @@ FOUND, EXHAUSTED, FULL, HALTED = range(4)
 class GaveUp(Exception):
     """The search ended with states left unexplored. The message says why."""
 
+    path: Sequence[Words] = ()
+    """A way to a goal that it had found, but not yet shown to be cheapest."""
+
 
 class Faulted(Exception):
     """A rule failed in the last of these states, or one move on."""
 
     def __init__(self, states: list[Any]) -> None:
         self.states = states
+
+
+@contextmanager
+def explaining_faults(spec: RulesModel | None, formula: Node | None = None) -> Iterator[None]:
+    """Inside, `Faulted` becomes the interpreter's error, with the moves that led to it, or a class's own."""
+    try:
+        yield
+    except Faulted as fault:
+        if spec is None:
+            raise fault.__cause__ or fault from None
+        with METER.stopping_when(None):
+            raise_fault(spec, fault.states, *filter(None, [formula]))
 
 
 @dataclass
@@ -72,7 +91,8 @@ class Run:
         if space.faulted():
             raise Faulted(self.world.line_to_fault(space, where))
         if outcome == HALTED:
-            raise GaveUp(self.budget.why_stopped())
+            is_spent = self.effort.generated > self.effort.allowance and not self.budget.exhausted()
+            raise GaveUp(f"it takes over {self.effort.allowance:,} nodes" if is_spent else self.budget.why_stopped())
         return outcome
 
     def out_of_memory(self) -> GaveUp:

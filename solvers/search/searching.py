@@ -19,41 +19,52 @@ _TRACED = 5_000  # iterative deepening generates the nodes of a trace many times
 
 
 class Search:
-    def __init__(self, backend: Backend, budget: Budget, depth: int | None, trace: Trace | None) -> None:
-        self._backend, self._budget, self._depth, self._trace = backend, budget, depth, trace
+    def __init__(
+        self,
+        algorithm: Callable[[Run], Paths],
+        budget: Budget,
+        depth: int | None = None,
+        most_nodes: Callable[[World], int] = lambda world: NO_LIMIT,
+    ) -> None:
+        self._algorithm, self._budget, self._depth, self._most_nodes = algorithm, budget, depth, most_nodes
         self._nodes_before = budget.pulse.nodes()
         self._effort = Effort(budget.pulse)
+        self._trace: Trace | None = None
+        self._is_informed = False
         self.world: World
         self.notes: list[str] = []
+
+    @classmethod
+    def by(cls, backend: Backend, budget: Budget, depth: int | None, trace: Trace | None) -> Search:
+        search = cls(backend.load().search, budget, depth)
+        search._trace, search._is_informed = trace, backend.name in INFORMED
         if depth is not None and backend.name not in _DEPTH_LIMITED:
-            self.notes.append(f"--depth limits only {' and '.join(_DEPTH_LIMITED)}")
+            search.notes.append(f"--depth limits only {' and '.join(_DEPTH_LIMITED)}")
+        return search
 
     def paths(self, small: PlainWorld, large: Callable[[], World] | None) -> Paths:
         """The way to each goal, in rows of `self.world`. Both worlds list the same moves, so take the same course."""
         began, compiled = self._budget.elapsed(), self._budget.compile_seconds
-        if self._trace is not None:
-            first: World = TracedWorld(small, self._trace, self._backend.name in INFORMED)
-            allowance = _TRACED
-        else:
-            first, allowance = small, NO_LIMIT if not large else 0 if forced() == "native" else small.patience
-        try:
-            yield from self._run(first, allowance, native=False)
-        except GaveUp:
-            if self._effort.generated <= allowance or self._budget.exhausted():
-                raise
-        else:
-            return
-        if self._trace is not None:
-            self._trace.truncated = True
-        self._budget.pulse.add(self._nodes_before - self._budget.pulse.nodes())
+        if self._trace is not None or large:
+            first = small if self._trace is None else TracedWorld(small, self._trace, self._is_informed)
+            patience = _TRACED if self._trace is not None else 0 if forced() == "native" else small.patience
+            try:
+                yield from self._run(first, patience, native=False)
+                return
+            except GaveUp:
+                if self._effort.generated <= patience or self._budget.exhausted():
+                    raise
+            if self._trace is not None:
+                self._trace.truncated = True
+            self._budget.pulse.add(self._nodes_before - self._budget.pulse.nodes())
         with self._budget.compiling():
             world = self._budget.abandoning(large, RULES_SECONDS) if large else small
         self._budget.compile_seconds = compiled + self._budget.elapsed() - began
-        yield from self._run(world, NO_LIMIT, native=True)
+        yield from self._run(world, self._most_nodes(world), native=True)
 
     def _run(self, world: World, allowance: int, native: bool) -> Paths:
         self.world, self._effort = world, Effort(self._budget.pulse, allowance)
-        for path in self._backend.load().search(Run(world, self._budget, self._effort, self._depth, native)):
+        for path in self._algorithm(Run(world, self._budget, self._effort, self._depth, native)):
             if isinstance(world, TracedWorld):
                 world.mark_solution(path)
             yield path

@@ -5,17 +5,20 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from modeling.errors import SpecError
 from modeling.expressions.nodes import Node
-from modeling.rules.model import Position
+from modeling.rules.model import Position, RulesModel
 from modeling.rules.search import SearchModel
 from solvers.machine import Words
 from solvers.search.problem import FullProblem, Step
 from solvers.search.space import PlainWorld, Space, World
+
+if TYPE_CHECKING:
+    from solvers.native.rules.machines import NativeMachine
 
 _SCATTER = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio: it spreads Python's hashes into the top bits
 
@@ -99,27 +102,21 @@ def _footprint(value: object, depth: int = 4) -> int:
     return sys.getsizeof(value) + sum(_footprint(part, depth - 1) for part in parts)
 
 
-class LoweredWorld(World):
-    """Raises `NotLowered` for rules that only the interpreter can run."""
+class MachineWorld(World):
+    """A spec's rules in machine code, given what makes a machine with so many slots."""
 
-    def __init__(self, model: SearchModel, heuristic: Node | None, least_cost: float) -> None:
-        from solvers.native.rules import native_problem
-
-        self._model = model
-        self._machine_with = partial(native_problem, model, heuristic=heuristic)
-        self._scratch = self._machine_with(1)
-        self.least_cost = least_cost
+    def __init__(self, model: RulesModel, machine_with: Callable[[int], Any]) -> None:
+        self._machine_with = machine_with
+        self._scratch: NativeMachine = machine_with(1)
         self.start = self._row(model.initial)
 
     def space(self, slots: int) -> Space:
-        return self._machine_with(slots)
+        machine: Space = self._machine_with(slots)
+        return machine
 
     def state(self, row: Words) -> Position:
         self._scratch.unpack(row, 0)
         return self._scratch.read(0)
-
-    def goals(self) -> Sequence[Words]:
-        return list(map(self._row, self._model.goals))
 
     def packed(self, space: Any, at: int) -> Words:
         """A machine that has faulted can still be read, but no longer packs."""
@@ -133,3 +130,16 @@ class LoweredWorld(World):
         self._scratch.load(position, 0)
         self._scratch.pack(0, row := np.zeros(self._scratch.state_words, np.int64))
         return row
+
+
+class LoweredWorld(MachineWorld):
+    """A puzzle. Raises `NotLowered` for rules that only the interpreter can run."""
+
+    def __init__(self, model: SearchModel, heuristic: Node | None, least_cost: float) -> None:
+        from solvers.native.rules import native_problem
+
+        super().__init__(model, partial(native_problem, model, heuristic=heuristic))
+        self._model, self.least_cost = model, least_cost
+
+    def goals(self) -> Sequence[Words]:
+        return list(map(self._row, self._model.goals))

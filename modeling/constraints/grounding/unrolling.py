@@ -11,6 +11,7 @@ from modeling.constraints.flat import FlatModel
 from modeling.constraints.grounding import linear
 from modeling.constraints.grounding.cases import tabulated
 from modeling.constraints.grounding.encoder import Encoder
+from modeling.constraints.grounding.faults import Strict, leaves_domain
 from modeling.constraints.grounding.grounder import decision_builder, unknown
 from modeling.constraints.grounding.merging import affine_of, switch
 from modeling.constraints.grounding.numeric import numeric
@@ -76,6 +77,14 @@ class Unrolling:
         fresh = all_of(negation(self._same(*pair)) for pair in combinations(self.states, 2))
         return self._flat(fresh, cheaper_than, None)
 
+    def to_a_fault(self, cheaper_than: Exact | None, cleared: Sequence[Position]) -> FlatModel | None:
+        """Paths to a state where the goal or a rule may fail, other than those cleared. None if there can be none."""
+        last = self.states[-1]
+        if (fails := self._fails(last)) is False:
+            return None
+        others = [negation(self._same(last, self.model.values(position))) for position in cleared]
+        return self._flat(all_of([fails, *others]), cheaper_than, None)
+
     def positions(self, decisions: Sequence[int]) -> list[Position]:
         values = (
             declaration.shaped([value_of(declaration.domain, code) for code in decisions[start:stop]])
@@ -93,7 +102,7 @@ class Unrolling:
                 METER.restart()
                 for guards in self._evaluator.guarded_bindings(rule.clauses)(names, state, ()):
                     played, defined = self.encoder.catching(
-                        self.encoder.under, guards, self._played, rule, dict(names), dict(state)
+                        self.encoder.under, guards, self._played, self._evaluator, rule, dict(names), dict(state)
                     )
                     if played:
                         yield replace(played, legal=all_of([*guards, defined, played.legal]))
@@ -101,19 +110,41 @@ class Unrolling:
                 error.message = f"cpsat cannot encode the rule '{rule.name}': {error.message}"
                 raise error.at(rule.name.start) from None
 
-    def _played(self, rule: Rule, names: Names, state: State) -> Candidate | None:
+    def _fails(self, state: State) -> Condition:
+        encoder, strict = self.encoder, Strict(self.encoder)
+
+        def play(rule: Rule, names: Names) -> None:
+            if played := self._played(strict, rule, names, dict(state)):
+                for name, declaration in self.model.state.items():
+                    outside = encoder.under(
+                        [played.legal], leaves_domain, encoder, declaration, state[name], played.after[name]
+                    )
+                    encoder.undefined_when(all_of([played.legal, outside]))
+
+        def examine() -> None:
+            strict.evaluate(self.model.goal, state)
+            for rule in self.model.rules:
+                names: Names = {}
+                METER.restart()
+                for guards in strict.guarded_bindings(rule.clauses)(names, state, ()):
+                    encoder.under(guards, play, rule, dict(names))
+
+        return negation(encoder.catching(examine)[1])
+
+    def _played(self, evaluator: Symbolic, rule: Rule, names: Names, state: State) -> Candidate | None:
         encoder = self.encoder
 
         def value(node: Node | None, default: Value, *guards: Condition) -> Value:
-            return encoder.under(guards, self._evaluator.compile(node), names, state) if node else default
+            return encoder.under(guards, evaluator.compile(node), names, state) if node else default
 
         if (applies := truth(encoder, value(rule.when, True))) is False:
             return None
         cost = self._exact(value(rule.amount, 1, applies))
-        encoder.under([applies], self._evaluator.block(rule.do), names, state)
+        encoder.undefined_when(all_of([applies, ordered(encoder, "<", cost, 0)]))
+        encoder.under([applies], evaluator.block(rule.do), names, state)
         if (ensured := truth(encoder, value(rule.ensure, True, applies))) is False:
             return None
-        legal = all_of([applies, ensured, ordered(encoder, ">=", cost, 0)])
+        legal = all_of([applies, ensured])
         return Candidate(legal, cost, self._exact(value(rule.priority, 0, applies, ensured)), state)
 
     def _exact(self, amount: Value) -> Affine:

@@ -10,16 +10,14 @@ from modeling.constraints.model import ConstraintModel
 from modeling.constraints.symmetry import generators_of
 from modeling.expressions.meter import METER
 from modeling.loading import Model
-from modeling.rules.checks import check_rules
-from modeling.rules.game import GameModel
+from modeling.rules.checks import Survey
 from modeling.rules.lines import positions, read_moves
 from modeling.rules.search import SearchModel
+from solvers.checking import check_rules
 from solvers.cli import saved
 from solvers.cli.common import Common
 from solvers.cli.options import Moves, Spec
 from solvers.cli.printing import Status, terminal
-from solvers.games.agents import agent_named
-from solvers.games.line import Rules
 from solvers.question import Question
 from solvers.report.figures import counted, figure
 from solvers.report.scenes import painter
@@ -30,7 +28,7 @@ solve check roster.yaml
 solve queens8 --json > answer.json && solve check queens8 --solution answer.json
 """
 
-_SURVEY_SECONDS = 2.0
+_VERDICTS = {True: "holds", False: "false", None: "undecided"}
 
 Report = dict[str, Any]
 
@@ -43,11 +41,10 @@ def command(
 ) -> None:
     """Look for mistakes in a spec, or verify a saved result.
 
-    Rules are tried out for two seconds, or for most of --time-limit, and so are a puzzle's heuristics.
+    Rules are tried in every position, if a few seconds or --time-limit allow, and so are a puzzle's heuristics.
     """
     model = common.load(spec)
     Question(moves=moves).check_suits(model.kind)
-    seconds = 0.7 * (common.time_limit - common.budget.elapsed()) if common.time_limit else _SURVEY_SECONDS
 
     def examine() -> Report:
         with METER.stopping_when(common.budget.exhausted):
@@ -56,7 +53,7 @@ def command(
             if isinstance(model, ConstraintModel):
                 return _grounded(model)
             painter(model).pictures(model.values(positions(model, read_moves(model, moves))[-1]))
-            return _surveyed(model, common.seed, seconds)
+            return _surveyed(check_rules(model, common.budget, common.seed))
 
     common.budget.activity = "checking"
     report: Report = {"kind": model.kind, "warnings": [], "faults": []} | common.run(examine)
@@ -86,28 +83,25 @@ def _grounded(model: ConstraintModel) -> Report:
     return {"checked": f"{counted(model.size, 'variable')} and {counted(len(model.entries), 'constraint')}"}
 
 
-def _surveyed(model: SearchModel | GameModel, seed: int, seconds: float) -> Report:
-    if isinstance(model, GameModel):
-        for name in model.agents:
-            agent_named(name, Rules(model))
-    survey = check_rules(model, seed, seconds)
+def _surveyed(survey: Survey) -> Report:
     checked = f"{'all ' * survey.exhaustive}{counted(survey.positions, 'position')}"
-    refuted = [claim for claim in survey.claims if claim.counterexample]
-    warnings = [warning for warning in survey.warnings if warning not in model.warnings]
     return {
         "checked": checked + (f" and {counted(survey.games, 'whole random game')}" if survey.games else ""),
-        "claims": [{"claim": c.text, "holds": not c.counterexample, "tested": c.tested} for c in survey.claims],
-        "faults": [str(claim.counterexample) for claim in refuted if claim.required],
-        "warnings": [*map(str, warnings), *(str(claim.counterexample) for claim in refuted if not claim.required)],
-    }
+        "complete": survey.exhaustive,
+        "claims": [{"claim": claim.text, "holds": claim.holds, "tested": claim.tested} for claim in survey.claims],
+        "faults": list(map(str, survey.faults)),
+        "warnings": list(map(str, survey.warnings)),
+    } | ({"note": survey.note} if survey.note else {})
 
 
 def _lines(report: Report) -> Iterator[str]:
     yield from (f"warning: {warning}" for warning in report["warnings"])
     yield from report["faults"]
     for claim in report.get("claims", ()):
-        yield f"{'holds' if claim['holds'] else 'false'}: {claim['claim']} ({counted(claim['tested'], 'position')})"
+        yield f"{_VERDICTS[claim['holds']]}: {claim['claim']} ({counted(claim['tested'], 'position')})"
     yield from (f"broken: {constraint_name(s)}, penalty {figure(s['penalty'])}" for s in report.get("broken", ()))
+    if "note" in report:
+        yield f"note: {report['note']}"
     amounts = [f"; {name} {figure(report[name])}" for name in ("objective", "cost") if name in report]
     word, style = ("valid", "bold green") if report["valid"] else ("invalid", "bold red")
     yield terminal().styled(f"{word}: checked {report['checked']}{''.join(amounts)}", style)

@@ -19,7 +19,7 @@ def run(backend: str, job: Job) -> Outcome:
     name = job.formulation or "incremental"
     with job.budget.compiling("building the model"):
         world = _formulated(name, job)
-    search = Search(BACKENDS[backend], job.budget, job.depth, job.trace)
+    search = Search.by(BACKENDS[backend], job.budget, job.depth, job.trace)
     complete, moves = True, 0
     try:
         for path in search.paths(world, lambda: world):

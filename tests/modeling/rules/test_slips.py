@@ -1,11 +1,15 @@
 """The mistakes that newcomers make in rules get a warning or an error that names the cause."""
 
+from random import Random
+
 import pytest
 
 import modeling
 import solvers
 from modeling import SpecError
 from modeling.rules import checks
+from solvers.budget import Budget
+from solvers.checking import check_rules
 
 PUZZLE = """
 kind: search
@@ -49,7 +53,7 @@ def edited(old, new):
 
 @pytest.mark.parametrize("text", [PUZZLE, GAME])
 def test_the_right_specs_draw_no_warning(text):
-    assert not checks.check_rules(modeling.loads(text), seconds=0.05).warnings
+    assert not check_rules(model := modeling.loads(text), Budget()).warnings and not model.warnings
 
 
 @pytest.mark.parametrize(
@@ -74,7 +78,7 @@ def test_a_formula_may_use_the_mover_beside_a_named_player():
 )
 def test_warnings_from_random_games(old, new, warning, monkeypatch):
     monkeypatch.setattr(checks, "_MOST_GAMES", 1)
-    (found,) = checks.check_rules(edited(old, new), seconds=60).warnings
+    (found,) = checks.play_random_games(edited(old, new), Random(0), seconds=60).warnings
     assert warning in str(found)
 
 

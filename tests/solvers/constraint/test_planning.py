@@ -52,3 +52,51 @@ def test_an_exhausted_space_is_unsatisfiable_but_a_depth_limit_proves_nothing():
 def test_a_rule_with_no_encoding_is_refused_by_name(statement):
     with pytest.raises(modeling.SpecError, match="cannot encode the rule 'step'"):
         solvers.solve(modeling.loads(f"{COUNTER}    do: {statement}"), "cpsat")
+
+
+def walk(move, goal="n == 9", more=""):
+    state = "{n: {domain: 0..9, start: 0}, at: {domain: cells(road), start: '(0, 0)'}, hue: {domain: [red], start: red}"
+    head = "kind: search\nparams: {road: [[1, 1, 1]], toll: [1, 1, 1], open: [true, true, true], other: blue}"
+    state += ", pair: {shape: [2], domain: 0..2, start: 0}}"
+    return modeling.loads(f"{head}\nstate: {state}\nmoves:\n  step: {move}\n{more}\ngoal: {goal}")
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        ("{do: n += 2}",),
+        ("{do: n += 1 / 2}",),
+        ("{do: 'at += (0, 1)'}",),
+        ("{do: hue = other}",),
+        ("{do: 'pair[n % 2] += 1'}",),
+        ("{when: 'toll[n] > 0', do: n += 1}",),
+        ("{when: 'open[n]', do: n += 1}",),
+        ("{for: 'k in [1] if toll[n] == k', do: n += k}",),
+        ("{do: n += 1, cost: 2 - n}",),
+        ("{do: n += 1, ensure: 6 // (3 - n) > 0}",),
+        ("{when: n < 5, do: n += 1}", "toll[n] == 2"),
+        ("{when: n < 9, do: n += 1}", "n == 3", "  leap: {when: n == 1, do: n -= 2}"),
+        ("{do: n += 1, priority: 1}", "n == 3", "  leap: {when: n == 1, do: n -= 2}"),
+    ],
+)
+def test_a_fault_is_the_fault_that_search_reports(model):
+    errors = []
+    for backend in ("ucs", "cpsat"):
+        with pytest.raises(modeling.SpecError) as raised:
+            solvers.solve(walk(*model), backend)
+        errors.append(str(raised.value))
+    assert errors[0] == errors[1]
+
+
+@pytest.mark.parametrize(
+    ("model", "status"),
+    [
+        (("{do: n += 3}",), "optimal"),
+        (("{do: n += 2, ensure: n < 9}",), "unsatisfiable"),
+        (("{when: 'n < 3 and toll[n] > 0', do: n += 1}",), "unsatisfiable"),
+        (("{when: 'n < 3 <= 2 + toll[n]', do: n += 1}",), "unsatisfiable"),
+        (("{when: n < 9, do: n += 1}", "n == 3", "  leap: {when: n == 7, do: n += 7}"), "optimal"),
+    ],
+)
+def test_a_fault_that_is_guarded_or_out_of_reach_is_none(model, status):
+    assert solvers.solve(walk(*model), "cpsat").status == status

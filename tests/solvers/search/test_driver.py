@@ -102,21 +102,11 @@ def test_a_fault_names_the_moves_that_led_there(backend, rest, message, kernels,
         solvers.solve(counter("  up: {do: n += 1}", rest), backend)
 
 
-def test_an_overestimate_on_the_plan_withdraws_the_proof():
-    result = solvers.solve(counter(UP, "goal: {n: 5}\nheuristics: {h: 2 * (5 - n)}"), "astar")
-    assert result.status == "solved" and "overestimates" in result.note
-
-
 def test_hidden_state_spoils_a_proof_only_if_the_rules_depend_on_it():
     ticking = "  up:\n    when: n < 5\n    do: |\n      n += 1\n      clock = min(clock + 1, 9)"
     assert solvers.solve(counter(ticking)).status == "optimal"
     result = solvers.solve(counter(ticking + "\n  wait: {do: clock = 9}", "goal: n == 5 and clock == 9"))
     assert result.status == "unknown" and "clock" in result.note
-
-
-def test_a_false_claim_of_reversibility_is_an_error():
-    with pytest.raises(SpecError, match="`reversible` is false"):
-        solvers.solve(counter(UP, "goal: {n: 5}\nreversible: true"), "bidirectional")
 
 
 @pytest.mark.parametrize(

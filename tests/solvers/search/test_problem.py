@@ -71,8 +71,8 @@ def test_false_predecessors_are_caught_by_the_replay():
         def predecessors(self, state):
             return [(0, self.initial)]
 
-    with pytest.raises(SpecError, match="no move leads from"):
-        solvers.solve(Wishful(), "bidirectional")
+    result = solvers.solve(Wishful(), "bidirectional")
+    assert (result.status, result.cost) == ("optimal", 5) and "no move leads from" in result.note
 
 
 def test_a_long_traced_search_starts_again_untraced():

@@ -1,0 +1,89 @@
+"""Checking a game: random games in the interpreter, and then every position in machine code."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+from typing import Any
+
+from modeling.expressions.meter import METER, Stopped
+from modeling.rules.checks import Survey, play_random_games
+from modeling.rules.game import GameModel
+from modeling.rules.model import Position
+from solvers.budget import RULES_SECONDS, Budget
+from solvers.checking.atlas import SAMPLE_SECONDS, empty_atlas, fill, time_share
+from solvers.games.agents import agent_named
+from solvers.games.line import Rules
+from solvers.machine import Game, Words
+from solvers.search.space import Space
+from solvers.search.worlds import MachineWorld
+
+
+def check_game(model: GameModel, budget: Budget, seed: int) -> Survey:
+    from solvers.native.rules import NotLowered
+
+    for name in model.agents:
+        agent_named(name, Rules(model))
+    survey = play_random_games(model, Random(seed), time_share(budget, 0.35) or SAMPLE_SECONDS)
+    with suppress(Stopped):
+        METER.poll()
+        try:
+            with budget.compiling():
+                world = budget.abandoning(partial(_GameWorld, model), RULES_SECONDS)
+        except NotLowered as reason:
+            survey.note = f"only random games were played: {reason.remark}"
+            return survey
+        atlas = empty_atlas(world, budget)
+        survey.note = fill(atlas, model, world, budget)
+        survey.exhaustive = atlas.is_complete and not model.hidden
+        survey.positions = atlas.expanded() if atlas.is_complete else max(survey.positions, atlas.expanded())
+    return survey
+
+
+@dataclass(frozen=True)
+class _GameSpace:
+    """As much of a `Space` as an atlas needs. A finished game is a position without moves."""
+
+    game: Game
+    key_words: int
+
+    def moves(self, at: int) -> int:
+        return self.game.moves(at)
+
+    def play(self, at: int, move: int, to: int) -> None:
+        self.game.play(at, move, to)
+
+    def cost(self, at: int, move: int) -> float:
+        return 0.0
+
+    def is_goal(self, at: int) -> bool:
+        return False
+
+    def pack(self, at: int, words: Words) -> None:
+        self.game.pack(at, words)
+
+    def unpack(self, words: Words, to: int) -> None:
+        self.game.unpack(words, to)
+
+    def hash(self, at: int) -> int:
+        return self.game.hash(at)
+
+    def faulted(self) -> bool:
+        return self.game.faulted()
+
+
+class _GameWorld(MachineWorld):
+    def __init__(self, model: GameModel) -> None:
+        from solvers.native.rules import native_game
+
+        super().__init__(model, partial(native_game, model))
+
+    def space(self, slots: int) -> Space:
+        game = self._machine_with(slots)
+        return _GameSpace(game, game.key_words)  # type: ignore[return-value]
+
+    def line_to_fault(self, space: Any, path: Callable[[], list[Words]]) -> list[Position]:
+        return super().line_to_fault(space.game, path)
