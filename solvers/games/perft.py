@@ -48,6 +48,7 @@ def sequences(tree: Tree, at: int, depth: int) -> int:
     moves = tree.game.moves(at)
     if depth == 1 and not tree.by_turn:
         return moves
+    tree.pulse.add(moves if depth == 1 else 0)  # they are played, and enough of them call for machine code
     total = 0
     for move in range(moves):
         count = sequences(tree, at + 1, depth - tree.play(at, move)) if at - tree.root < SEARCH_DEPTH else _TOO_DEEP

@@ -129,9 +129,12 @@ def call(name: str, *arguments: str | Number) -> Number:
 
 
 def attempt(name: str, *arguments: str | Number) -> Int:
-    """Like `call`, but a fault is only a negative result."""
+    """Like `call`, but a rule's fault is only a negative result. A full row of records is still passed on."""
     operands = [f"ptr {each}" if isinstance(each, str) else f"i64 {word(each)}" for each in arguments]
-    return Int(emit(f"call i64 @{name}({', '.join(operands)})"))
+    result = Int(emit(f"call i64 @{name}({', '.join(operands)})"))
+    with when(result < code.FAULT):
+        code.fault(result.register)
+    return result
 
 
 def unless_fault(result: Int) -> Number:

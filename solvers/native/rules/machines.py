@@ -197,7 +197,7 @@ def _machine(
     memory = positions, moves = untouched(slots * sizes.slot), records(slots + SPARE_ROWS, sizes, most_bytes)
     cells = np.zeros(len(Context), dtype=np.int64)
     cells[Context.SLOTS], cells[Context.ROWS] = address_of(positions), address_of(moves.rows)
-    cells[Context.GROW] = ctypes.cast(moves.grow, ctypes.c_void_p).value
+    cells[Context.GROW] = ctypes.cast(moves.grow, ctypes.c_void_p).value or 0
     packing = _packing(model)
     given = {
         **{"slots": slots, "key_words": packing.key_words, "state_words": packing.state_words},

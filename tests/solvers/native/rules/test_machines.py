@@ -104,6 +104,14 @@ def test_bindings_that_fail_ensure_and_moves_that_are_only_counted_find_room_too
     assert not machine.ended(0) and machine.evaluate(0) == machine.moves(0) == 1_000
 
 
+def test_a_full_row_does_not_count_as_a_move():
+    end = "[{when: stuck, winner: p}, {when: n == 0, winner: q}]"
+    model = game("n: {domain: 0..5000, start: 0}", "for: k in range(5000), do: n = k, ensure: n < 0", end)
+    for has_ended in (lambda m: m.ended(0), lambda m: not m.moves(0), lambda m: not m.play_random(0, 1, Random(0))):
+        machine = native_game(model, 2)
+        assert has_ended(machine) and machine.value(0) == 1 and not machine.faulted()
+
+
 def test_moves_are_never_dropped_for_lack_of_memory():
     model = game("n: {domain: 0..10 ** 7, start: 100000}", "for: k in range(n), do: n = k")
     crowded = native_game(model, 4, memory=2**20)
