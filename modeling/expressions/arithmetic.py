@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from modeling.errors import SpecError
 from modeling.expressions.meter import METER
-from modeling.expressions.pairing import has_names, paired, same
+from modeling.expressions.pairing import check_repeated, has_names, paired, same
 from modeling.expressions.values import (
     NUMBERS,
     Cell,
@@ -108,6 +108,8 @@ def elementwise(name: str, scalar: Binary) -> Binary:
             return Cell((scalar(left[0], right[0]), scalar(left[1], right[1])))  # a step on a board, the commonest case
         deeper = depth_of(left) - depth_of(right)
         METER.charge(len(left if deeper >= 0 else right))
+        if deeper and type(left) is type(right) is Indexed:
+            check_repeated(*((left, right) if deeper > 0 else (right, left)))
         if deeper > 0:
             return like(left, [apply(item, right) for item in left])
         if deeper < 0:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from modeling.errors import SpecError, did_you_mean
-from modeling.expressions.pairing import is_named, paired
+from modeling.expressions.pairing import check_repeated, is_named, paired
 from modeling.expressions.values import (
     Cell,
     FromEnd,
@@ -146,6 +146,7 @@ def conformed(old: Value, new: Value) -> Value:
     if isinstance(new, dict) and isinstance(old, Indexed):
         return like(old, [conformed(part, item(new, key)) for key, part in zip(old.keys, old, strict=True)])
     if not isinstance(new, tuple) or depth_of(new) < depth_of(old):
+        check_repeated(old, new)
         return like(old, [conformed(part, new) for part in old])
     _, new = paired(old, new)
     if len(new) != len(old):

@@ -5,7 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from modeling.errors import SpecError, did_you_mean
-from modeling.expressions.values import LEAVES, Indexed, Keys, Value, describe, indexed, items_of, like, spelled
+from modeling.expressions.values import (
+    LEAVES,
+    Indexed,
+    Keys,
+    Value,
+    depth_of,
+    describe,
+    indexed,
+    items_of,
+    like,
+    spelled,
+)
 
 
 class Unordered(dict[Value, int]):
@@ -72,6 +83,22 @@ def paired(*values: Value) -> Sequence[Value]:
         indexed([value[at] for at in positions_in(value.keys, order)], order) if isinstance(value, Indexed) else value
         for value in values
     ]
+
+
+def check_repeated(outer: Value, repeated: Value) -> None:
+    """Before a sequence is repeated for each row of a deeper one: if it has the rows' names, that was hardly meant."""
+    if not (is_named(repeated) and is_named(outer) and outer.keys.keys() == repeated.keys.keys()):
+        return
+    row = outer
+    for _ in range(depth_of(outer) - depth_of(repeated)):
+        row = row[0]
+    if not (is_named(row) and row.keys.keys() == repeated.keys.keys()):
+        raise SpecError(
+            f"a sequence is paired with the last axis of an array, but its names {spelled(tuple(outer.keys), 8)}"
+            " are those of an earlier axis",
+            None,
+            "go row by row, as in `[a[k] * b[k] for k in names]`; or to pair it by position, write `flatten(b)`",
+        )
 
 
 def paired_throughout(*values: Value) -> Sequence[Value]:

@@ -222,6 +222,7 @@ def conformed(old: Value, new: Value) -> Value:
         parts = zip(shape.keys, fixed_items(old), strict=True)
         return indexed([conformed(part, item(new, key)) for key, part in parts], shape.keys)
     if not is_sequence(new) or depth(new) < depth(old):
+        pairing.check_repeated(old, new)
         return mapped(old, lambda part: conformed(part, new))
     run = as_run(new := pairing.paired(old, new)[1])
     require(equals(run.length, shape.length))

@@ -87,8 +87,10 @@ def _arithmetic(symbol: str, left: Value, right: Value) -> Value:
     if not (is_sequence(left) or is_sequence(right)):
         return tabulate(FUNCTIONS[symbol], left, right)
     if (deeper := depth(left) - depth(right)) > 0:
+        pairing.check_repeated(left, right)
         return mapped(left, lambda item: arithmetic(symbol, item, right))
     if deeper < 0:
+        pairing.check_repeated(right, left)
         return mapped(right, lambda item: arithmetic(symbol, left, item))
     left, right = pairing.paired(left, right)
     a, b = as_run(left), as_run(right)

@@ -38,6 +38,14 @@ def paired(*values: Value) -> Sequence[Value]:
     return values if order is None else [_reordered(value, order) for value in values]
 
 
+def check_repeated(outer: Value, repeated: Value) -> None:
+    if _keys(outer) and _keys(repeated):
+        try:
+            plain.check_repeated(example(outer), example(repeated))
+        except SpecError:
+            code.fault()
+
+
 def _reordered(value: Value, order: Keys) -> Value:
     if (keys := _keys(value)) is None:
         return value

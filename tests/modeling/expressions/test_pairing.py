@@ -139,3 +139,15 @@ def test_a_sequence_of_unknown_length_is_not_repeated_like_a_number():
 def test_the_order_of_a_sequence_that_decisions_pick_is_not_guessed(condition):
     with pytest.raises(SpecError, match="its own order is not known"):
         solvers.solve(constraints(condition))
+
+
+@pytest.mark.parametrize("condition", ["sum(x * stock.n) == 1", "sum(stock.n - x) == 1"])
+def test_the_names_of_the_rows_are_not_paired_with_the_columns(condition):
+    shapes = {"x": "[ab, 2]"}
+    for model in (constraints(condition, shapes), puzzle(condition, shapes), puzzle("false", shapes, "x = stock.n")):
+        with pytest.raises(SpecError, match="an earlier axis"):
+            solvers.solve(model)
+    machine = native_problem(model := puzzle(condition, shapes), 2, None)
+    machine.load(model.initial, 0)
+    machine.is_goal(0)
+    assert machine.faulted()
