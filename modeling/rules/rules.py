@@ -2,13 +2,27 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from modeling.errors import SpecError
 from modeling.expressions.moments import BEYOND_THE_STATE, of_one_position
-from modeling.expressions.nodes import Block, Call, Clause, Node, Store, Tree, assigns, bound_names, reads, walk
+from modeling.expressions.nodes import (
+    Block,
+    Call,
+    Clause,
+    Conditional,
+    Constant,
+    Node,
+    Store,
+    Tree,
+    assigns,
+    bound_names,
+    reads,
+    walk,
+)
 from modeling.expressions.scope import Scope
 from modeling.source import Place, Text
 from modeling.spec import schema
@@ -52,6 +66,19 @@ class Ending:
     when: Node
     winner: Node | None
     value: Node | None
+
+    @property
+    def results(self) -> list[float]:
+        """Numbers that all its results lie between. They are infinite unless the spec spells the results out."""
+        return _extremes(self.value) if self.value else [-1, 1]
+
+
+def _extremes(node: Node) -> list[float]:
+    if isinstance(node, Conditional):
+        return _extremes(node.then) + _extremes(node.otherwise)
+    if isinstance(node, Constant) and isinstance(node.value, int | float):
+        return [node.value]
+    return [-math.inf, math.inf]
 
 
 def parse_rules(scope: Scope, written: Mapping[Text, schema.Rule]) -> tuple[Rule, ...]:

@@ -77,4 +77,4 @@ def in_words(value: float, rules: Rules) -> str:
     if value == 0:
         return "a draw"
     winner = rules.players[0 if value > 0 else 1]
-    return f"{winner} wins" if rules.best_result == 1 else f"{winner} wins by {abs(value):g}"
+    return f"{winner} wins" if rules.names_winners else f"{winner} wins by {abs(value):g}"

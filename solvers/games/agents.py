@@ -23,6 +23,7 @@ from solvers.games.declared import SpecAgent
 from solvers.games.job import Answer, Job
 from solvers.games.line import Rules
 from solvers.games.plain import OutOfMemory
+from solvers.games.progress import out_of_circles, with_progress
 from solvers.native.primitives import Random
 from solvers.options import BackendOptions, read_options
 from solvers.question import Question
@@ -74,6 +75,10 @@ class EngineAgent:
         with job.budget.portion(effort.seconds, counts_compiling=False) as budget, budget.node_limit(nodes):
             settings = replace(job, depth=effort.depth, by_turn=effort.by == "turn", evaluation=effort.evaluation)
             answer = think(self.backend, self.options, replace(settings, budget=budget, memory=self.memory))
+        if answer.moves and answer.note and not answer.is_proved:  # it may not have looked at every move
+            answer = with_progress(replace(job, depth=1), answer)
+        if not job.rules.is_decisive:  # where a win outranks every estimate, nothing better is hoped for
+            answer = out_of_circles(settings, answer)
         if not answer.moves and not job.budget.exhausted():
             raise SpecError(f"{self.name} found no move: {answer.note}", None, "give it a depth, or more to spend")
         return answer

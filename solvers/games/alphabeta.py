@@ -1,4 +1,4 @@
-"""Alpha-beta: minimax that leaves out the moves which cannot change the result."""
+"""Alpha-beta as programs play it: that of `textbook.py`, with deepening, a table, move ordering and quiescence."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from modeling.limits import SEARCH_DEPTH
-from solvers.games.job import Answer, Job
+from solvers.games import textbook
+from solvers.games.job import Answer, Job, aside
 from solvers.games.minimax import refusal as refusal
 from solvers.games.ordering import Ordering
 from solvers.games.positions import ABSENT
@@ -29,7 +30,7 @@ _ENTRIES_AT_ONCE = 2**20  # of the table, when there is no deepening to show how
 
 class Options(BackendOptions):
     textbook: bool = False
-    """Switch off every refinement that is not named."""
+    """Search as the textbook does, with only the refinements that are named."""
     deepening: bool = True
     """Search one move deep, then two, and so on."""
     table: bool = True
@@ -47,8 +48,10 @@ class Options(BackendOptions):
     proving: bool = True
     """Near the end of a game, also search to the end, asking only who wins."""
 
-    def uses(self, refinement: str) -> bool:
-        return bool(getattr(self, refinement)) and (refinement in self.model_fields_set or not self.textbook)
+    def spelled_out(self) -> Options:
+        """With `textbook` turned into the switches that it stands for."""
+        unnamed = set(Options.model_fields) - self.model_fields_set - {"quickest"} if self.textbook else set()
+        return self.model_copy(update=dict.fromkeys([*unnamed, "textbook"], False))
 
 
 @dataclass(frozen=True)
@@ -70,12 +73,13 @@ def alphabeta(search: Search, at: int, depth: int, alpha: float, beta: float) ->
     if not tree.visit(at, depth):
         return quiesce(tree, search.extension, at, depth, alpha, beta)
     known = table.find(tree, at)
-    if at != tree.root and table.settles(tree, known, depth, alpha, beta):  # the root has to give a move
-        return table.score(tree, known, depth), table.is_proved(known)
+    bound, is_settled = table.bound(tree, at, ABSENT if at == tree.root else known, depth, alpha, beta)
+    if is_settled:  # never at the root, which has to give a move
+        return bound, table.is_proved(known)
     moves = tree.game.moves(at)
     if moves == 0:
         return tree.leaf(at, depth)
-    soonest = tree.soonest_win(depth)
+    soonest = tree.soonest_win(at, depth)
     if alpha >= soonest or beta <= -soonest:  # a quicker win is in hand than any from here
         return soonest if alpha >= soonest else -soonest, True
     is_given = at == tree.root and len(search.first_moves) > 0
@@ -119,14 +123,34 @@ def _take_win(tree: Tree, at: int, move: int, depth: int, alpha: float, beta: fl
 
 
 def search(job: Job, options: Options) -> Iterator[Answer]:
-    with job.tree(evaluates=True, prefers_quick_wins=options.uses("quickest")) as tree:
-        table = Table.empty(tree, options.uses("table"), takes_deeper=job.depth is None)
-        ordering = Ordering.empty(tree, *map(options.uses, ("table_move", "killers", "history", "lookahead")))
+    if options.textbook and options.model_fields_set == {"textbook"} and not (job.extension or job.order):
+        return _by_the_book(job)
+    return _refined(job, options.spelled_out())
+
+
+def _by_the_book(job: Job) -> Iterator[Answer]:
+    """The textbook takes the first best move, which may put a win off for ever. So ties are broken afterwards."""
+    for answer in textbook.search(job):
+        yield answer
+        if answer.value and not answer.note:
+            first = answer.moves[0]
+            order = sorted(range(len(job.line.legal())), key=lambda move: move != first)
+            timed, nodes = aside(replace(job, order=order), lambda own: _refined(own, Options(proving=False)))
+            moves = timed.moves if timed and timed.value == answer.value and timed.moves[0] != first else answer.moves
+            yield replace(answer, moves=moves, stats={**answer.stats, "tiebreak_nodes": nodes})
+
+
+def _refined(job: Job, options: Options) -> Iterator[Answer]:
+    with job.tree(evaluates=True, prefers_quick_wins=options.quickest) as tree:
+        table = Table.empty(tree, options.table, takes_deeper=job.depth is None)
+        ordering = Ordering.empty(tree, options.table_move, options.killers, options.history, options.lookahead)
         extension = tree.game.formula(job.extension) if job.extension else NoExtension()
         kernel = _Kernel(job, Search(tree, table, ordering, extension, np.array(job.order, np.int64)))
-        answers = _deepen(job, kernel, options.uses("deepening"))
-        can_prove = tree.is_decisive and not (tree.repetition or job.trace) and job.depth is None
-        if can_prove and all(map(options.uses, ("proving", "deepening", "table"))):
+        answers = _deepen(job, kernel, options.deepening)
+        # A proof that does not time its win could lead round the same circle again.
+        may_circle = tree.repetition or job.line.has_circled()
+        can_prove = tree.is_decisive and not (may_circle or job.trace) and job.depth is None
+        if can_prove and options.proving and options.deepening and options.table:
             answers = with_proof(job, tree, answers, kernel.to_the_end)
         yield from answers
 
@@ -138,7 +162,7 @@ def _deepen(job: Job, kernel: _Kernel, gradually: bool) -> Iterator[Answer]:
         table.grow(4 * nodes if gradually else _ENTRIES_AT_ONCE, job.budget.memory_bytes // 2)
         before = tree.pulse.nodes()
         score, is_proved = kernel.run(depth)
-        visited, value, moves = tree.pulse.nodes() - before, tree.value_of(score), tree.principal_variation()
+        visited, value, moves = tree.pulse.nodes() - before, tree.principal_value(), tree.principal_variation()
         nodes += visited
         if tree.halted():
             if moves and not gradually:
@@ -150,7 +174,7 @@ def _deepen(job: Job, kernel: _Kernel, gradually: bool) -> Iterator[Answer]:
         stats: Stats = {"depth": depth} if gradually or job.depth is not None else {}
         yield Answer(value, is_proved and not is_doubtful, moves, stats, visits=Visits.of(tree, score))
         # The table can lend a win from beyond the horizon, and then a quicker one may lie in between.
-        is_final = is_proved and not (tree.is_won(score) and abs(score) < WIN)
+        is_final = is_proved and not (tree.is_won(score) and abs(score) < WIN + tree.earliness(tree.root + depth, 0))
         if is_doubtful and (is_final or visited < depth):  # in a cycle, old estimates can keep one another alive
             table.is_trusted = False
         elif is_final or depth == job.horizon:

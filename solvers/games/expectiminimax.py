@@ -6,37 +6,58 @@ import math
 from collections.abc import Iterator
 
 from modeling.errors import SpecError
+from modeling.limits import SEARCH_DEPTH
 from solvers.games.job import Answer, Job
 from solvers.games.tracing import Visits
-from solvers.games.tree import PATIENCE, Tree
+from solvers.games.tree import HIGHEST_ESTIMATE, PATIENCE, WIN, Tree
 from solvers.games.turns import CAPACITY, Steps, Turns
 from solvers.native.twins import Twin
 
 
-def expectiminimax(tree: Tree, steps: Steps, at: int, depth: int) -> tuple[float, bool]:
-    """The position's score, and whether it rests on no estimate."""
+def expectiminimax(tree: Tree, steps: Steps, at: int, depth: int) -> tuple[float, bool, float]:
+    """The position's value, whether it rests on no estimate, and its haste.
+
+    Haste is the mean of the results, each weighted by how soon it comes. It decides between moves of equal value, so
+    that the winner hurries and the loser delays.
+    """
     moves = steps.moves(at) if tree.visit(at, depth) else 0
     if moves == 0:
-        return tree.leaf(at, depth)
-    is_chance, sign = tree.game.is_chance(at), 1 - 2 * tree.game.mover(at)
-    best, total, weights, is_exact = -math.inf, 0.0, 0.0, True
+        value, is_exact = tree.worth(at)
+        return value, is_exact, value * (SEARCH_DEPTH + 1 - (at - tree.root)) if is_exact else 0.0
+    if tree.game.is_chance(at):
+        return _mean(tree, steps, at, moves, depth)
+    sign = 1 - 2 * tree.game.mover(at)
+    best, best_rank, best_haste, is_exact = 0.0, -math.inf, -math.inf, True
     for move in range(moves):
-        steps.play(at, move, at + 1)
-        score, is_sure = expectiminimax(tree, steps, at + 1, depth - tree.cost(at, is_chance))
+        value, is_sure, haste = _after(tree, steps, at, move, depth, False)
         if tree.pulse.stopped() or steps.faulted():
-            return sign * best, False
-        tree.log.record(at + 1 - tree.root, move, score, -math.inf, math.inf)
+            return best, False, 0.0
         is_exact = is_exact and is_sure
-        if is_chance:
-            total += tree.game.weight(at, move) * score
-            weights += tree.game.weight(at, move)
-        elif is_sure and not tree.is_decisive and sign * score >= tree.best_result:
+        # A sure win that could not be greater outranks every estimate.
+        rank = sign * value * (WIN / abs(value) if is_sure and tree.is_extreme(value) else 1.0)
+        if rank > best_rank or (rank == best_rank and sign * haste > best_haste):
+            best, best_rank, best_haste = value, rank, sign * haste
             tree.prefer(at, move)
-            return score, True
-        elif sign * score > best:
-            best = sign * score
-            tree.prefer(at, move)
-    return total / weights if is_chance else sign * best, is_exact
+    return best, is_exact or best_rank > HIGHEST_ESTIMATE, sign * best_haste
+
+
+def _mean(tree: Tree, steps: Steps, at: int, moves: int, depth: int) -> tuple[float, bool, float]:
+    total, total_haste, weights, least, most, is_exact = 0.0, 0.0, 0.0, math.inf, -math.inf, True
+    for move in range(moves):
+        value, is_sure, haste = _after(tree, steps, at, move, depth, True)
+        if tree.pulse.stopped() or steps.faulted():
+            return 0.0, False, 0.0
+        weight = tree.game.weight(at, move)
+        total, total_haste, weights = total + weight * value, total_haste + weight * haste, weights + weight
+        least, most, is_exact = min(least, value), max(most, value), is_exact and is_sure
+    return max(least, min(total / weights, most)), is_exact, total_haste / weights  # rounding must not break a tie
+
+
+def _after(tree: Tree, steps: Steps, at: int, move: int, depth: int, by_chance: bool) -> tuple[float, bool, float]:
+    steps.play(at, move, at + 1)
+    value, is_sure, haste = expectiminimax(tree, steps, at + 1, depth - tree.cost(at, by_chance))
+    tree.log.record(at + 1 - tree.root, move, value, -math.inf, math.inf)
+    return value, is_sure, haste
 
 
 def search(job: Job, options: object) -> Iterator[Answer]:
@@ -48,7 +69,7 @@ def search(job: Job, options: object) -> Iterator[Answer]:
         deepens = job.depth is None or job.budget.seconds is not None
         for depth in range(min(1, job.horizon) if deepens else job.horizon, job.horizon + 1):
             tree.log.clear()
-            score, is_exact = twin.attempt(tree, turns or tree.game, tree.root, depth, reset=tree.log.clear)
+            value, is_exact, _ = twin.attempt(tree, turns or tree.game, tree.root, depth, reset=tree.log.clear)
             if turns and turns.failed:
                 break
             moves = tree.principal_variation()
@@ -56,11 +77,10 @@ def search(job: Job, options: object) -> Iterator[Answer]:
                 moves = turns.route(tree.root, moves[0])
             if tree.halted():
                 if not deepens and moves:
-                    yield Answer(tree.value_of(score), False, moves, note="stopped before every move was searched")
+                    yield Answer(value, False, moves, note="stopped before every move was searched")
                 return
-            is_proved, visits = is_exact or tree.is_won(score), Visits.of(tree, score, with_windows=False)
-            yield Answer(tree.value_of(score), is_proved, moves, {"depth": depth}, visits=visits)
-            if is_proved:
+            yield Answer(value, is_exact, moves, {"depth": depth}, visits=Visits.of(tree, value, with_windows=False))
+            if is_exact:
                 return
     if turns and turns.failed:
         raise SpecError(f"a turn has no end, or more than {CAPACITY:,} positions", None, "search with `--by move`")

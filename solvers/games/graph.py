@@ -29,13 +29,15 @@ class Graph:
     kinds: NDArray[np.int8]
     values: Floats
     distances: NDArray[np.int32]
-    """Moves to the end of a game that is won or lost."""
+    """Moves to the end of a game that is won or lost. With chance, if it takes the shortest way."""
     first_edge: Words
     children: NDArray[np.int32]
     chances: Floats
     """The probability of each of chance's edges. Empty in a game without chance."""
     words: Words
     expanded: int = 0
+    tolerance: float = 0.0
+    """Values this close count as equal."""
     has_merged: bool = False
     """Two positions that differ in `in_key: false` state were taken for one."""
 

@@ -1,4 +1,4 @@
-"""The values of a graph without chance, worked backwards from the ends. A game that goes on for ever is worth 0."""
+"""Values and distances in a graph, worked backwards from the ends. A game that goes on for ever is worth 0."""
 
 from __future__ import annotations
 
@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solvers.budget import Budget, Pulse
-from solvers.games.graph import Graph
+from solvers.games.graph import CHANCE, Graph
 from solvers.games.tree import PATIENCE
 from solvers.machine import Words
 from solvers.native.twins import Twin
+
+_NEVER = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -22,15 +24,20 @@ class Backwards:
     """How many more children must be settled before the position is."""
     queue: NDArray[np.int32]
 
+    @staticmethod
+    def of(graph: Graph) -> Backwards:
+        count = graph.positions.count
+        return Backwards(np.zeros(count + 2, np.int64), *(np.zeros(n, np.int32) for n in (graph.edges, count, count)))
+
 
 def induct(graph: Graph, budget: Budget) -> None:
-    """Give every position its exact value and distance."""
+    """Give every position of a game without chance its exact value and distance."""
     count = graph.positions.count
     ends = np.flatnonzero(graph.values[:count])
     ends = ends[np.argsort(-graph.values[ends], kind="stable")]
-    back = Backwards(np.zeros(count + 2, np.int64), *(np.zeros(n, np.int32) for n in (graph.edges, count, count)))
     kernel = Twin(settle_all, budget).native if count > PATIENCE else settle_all
-    kernel(graph, back, budget.pulse, ends[graph.values[ends] > 0], ends[graph.values[ends] < 0][::-1].copy())
+    firsts, seconds = ends[graph.values[ends] > 0], ends[graph.values[ends] < 0][::-1].copy()
+    kernel(graph, Backwards.of(graph), budget.pulse, firsts, seconds)
 
 
 def settle_all(graph: Graph, back: Backwards, pulse: Pulse, firsts_wins: Words, seconds_wins: Words) -> None:
@@ -76,3 +83,43 @@ def settle(graph: Graph, back: Backwards, pulse: Pulse, winner: int, ends: Words
                     graph.values[parent], graph.distances[parent] = graph.values[child], graph.distances[child] + 1
                     back.queue[tail] = parent
                     tail += 1
+
+
+def measure(graph: Graph, budget: Budget) -> None:
+    """Give distances to a game with chance, whose values are known. Moves that only keep a value may go in circles."""
+    kernel = Twin(find_distances, budget).native if graph.positions.count > 10 * PATIENCE else find_distances
+    kernel(graph, Backwards.of(graph), budget.pulse)
+
+
+def find_distances(graph: Graph, back: Backwards, pulse: Pulse) -> None:
+    """By moves that keep the value: the longest way for the player who is behind, and else the shortest."""
+    if pulse.stopped():
+        return
+    reverse(graph, back)
+    head = tail = 0
+    for number in range(graph.expanded):
+        for child in graph.children[graph.first_edge[number] : graph.first_edge[number + 1]]:
+            back.waiting[number] += int(keeps_value(graph, number, int(child)))
+        if graph.kinds[number] != int(graph.values[number] > 0):  # anyone but the player who is behind
+            back.waiting[number] = 1
+        if graph.first_edge[number] == graph.first_edge[number + 1]:
+            back.queue[tail] = number
+            tail += 1
+        else:
+            graph.distances[number] = _NEVER
+    while head < tail and not pulse.stopped():
+        settled = int(back.queue[head])
+        head += 1
+        for parent in back.parents[back.first_parent[settled] : back.first_parent[settled + 1]]:
+            if keeps_value(graph, int(parent), settled):
+                back.waiting[parent] -= 1
+                if back.waiting[parent] == 0:
+                    graph.distances[parent] = graph.distances[settled] + 1
+                    back.queue[tail] = parent
+                    tail += 1
+
+
+def keeps_value(graph: Graph, parent: int, child: int) -> bool:
+    """An outcome of chance need only leave the same player ahead."""
+    before, after = float(graph.values[parent]), float(graph.values[child])
+    return before * after > 0 if graph.kinds[parent] == CHANCE else abs(before - after) <= graph.tolerance

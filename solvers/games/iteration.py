@@ -15,6 +15,7 @@ from solvers.native.twins import Twin
 
 _STILL = 1e-14  # of the largest result: a sweep that changes no value by more is the last
 _AGREED = 1e-9
+_TIED = 1e-11
 _PLACED = 2**31 - 1
 
 
@@ -64,6 +65,7 @@ def iterate_values(graph: Graph, budget: Budget) -> bool:
         values[:] = (from_above + values) / 2
     else:
         start_from(0.0)
+    graph.tolerance = _TIED * scale
     return is_exact
 
 

@@ -5,10 +5,11 @@ An engine is a module with `search(job, options)`, which yields ever better answ
 
 from __future__ import annotations
 
+import math
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NoReturn, cast
 
@@ -20,7 +21,7 @@ from modeling.expressions.nodes import Node
 from modeling.limits import SEARCH_DEPTH
 from modeling.rules.game import GameModel
 from modeling.rules.lines import raise_fault
-from solvers.budget import RULES_SECONDS, Budget
+from solvers.budget import NO_LIMIT, RULES_SECONDS, Budget
 from solvers.games.line import Formulas, Line, Rules
 from solvers.games.log import Log
 from solvers.games.past import Past
@@ -30,7 +31,7 @@ from solvers.games.tree import Declared, Evaluator, Tree
 from solvers.machine import Game, LoadableGame
 from solvers.result import Stats
 
-_PYTHON_FRAMES = 4 * SEARCH_DEPTH  # a plain engine recurses in Python, with the interpreter on top
+_PYTHON_FRAMES = 6 * SEARCH_DEPTH  # a plain engine recurses in Python, with the interpreter on top
 
 
 @dataclass(frozen=True)
@@ -148,13 +149,17 @@ class Job:
             pulse=self.budget.pulse,
             root=len(self._history) - 1,
             repetition=rules.repetition,
-            best_result=rules.best_result,
+            lowest=rules.lowest,
+            highest=rules.highest,
+            has_wins=math.isfinite(rules.highest - rules.lowest) and not rules.has_chance,
             is_decisive=rules.is_decisive,
             prefers_quick_wins=prefers_quick_wins,
             by_turn=self.by_turn,
+            times_by_depth=not self.by_turn,
             hashes=past.hashes,
             keys=np.zeros((2, game.state_words), np.int64),
             variations=past.variations,
+            outcomes=np.zeros(len(past.variations)),
             log=Log.empty(self.trace),
         )
 
@@ -178,3 +183,13 @@ class Job:
         with METER.stopping_when(None):
             formulas = [self.rules.formula(self.evaluation), self.extension, *self.formulas]
             raise_fault(self.rules.model, [*self.line.states, *path], *filter(None, formulas))
+
+
+def aside(job: Job, search: Callable[[Job], Iterable[Answer]], nodes: int = NO_LIMIT) -> tuple[Answer | None, int]:
+    """The last answer of a second search, and its nodes, which are counted apart from the engine's own."""
+    answer = None
+    with job.budget.portion() as budget, budget.node_limit(nodes):
+        for answer in search(replace(job, budget=budget, trace=False)):  # noqa: B007
+            pass
+    job.budget.pulse.add(-budget.pulse.nodes())
+    return answer, budget.pulse.nodes()

@@ -38,10 +38,12 @@ class Rules:
         self.has_chance = bool(model.chance) if model else hasattr(game, "weights")
         self.has_evaluation = bool(model.evaluations) if model else hasattr(game, "evaluate")
         self.agents = model.agents if model else {}
-        self.best_result = 1.0 if model and all(ending.winner for ending in model.endings) else math.inf
-        """No game is known to end better than this, for either player."""
-        self.is_decisive = self.best_result == 1 and not self.has_chance
-        """A win outranks every estimate."""
+        results = [0, *(n for end in model.endings for n in end.results)] if model else [-math.inf, math.inf]
+        self.lowest, self.highest = float(min(results)), float(max(results))
+        """No game ends outside these. One that never ends is worth 0."""
+        self.names_winners = bool(model and all(ending.winner for ending in model.endings))
+        self.is_decisive = self.names_winners and not self.has_chance
+        """Every position is won, drawn or lost."""
         self.why_interpreted: str | None = None
         """Set once a spec's rules have proved impossible to compile."""
         self.compiled: set[Formulas] = set()
@@ -122,6 +124,15 @@ class Line:
 
     def is_repeated(self) -> bool:
         return 0 < self.rules.repetition <= self.occurrences[self.rules.key(self.state)]
+
+    def has_circled(self) -> bool:
+        return max(self.occurrences.values()) > 1
+
+    def drawing_states(self) -> list[Any]:
+        """The earlier positions where one more visit would draw by repetition, the present one aside."""
+        key, repetition = self.rules.key, self.rules.repetition
+        earlier = {key(state): state for state in self.states[:-1]} if repetition else {}
+        return [state for k, state in earlier.items() if self.occurrences[k] == repetition - 1 and k != key(self.state)]
 
     def value(self) -> float | None:
         """The result, repetition included, or None while the game goes on."""

@@ -14,6 +14,7 @@ from modeling.limits import SEARCH_DEPTH
 from solvers.budget import Budget
 from solvers.games.job import Answer, Job
 from solvers.games.line import AnyGame
+from solvers.games.progress import NODES, with_progress
 from solvers.games.tree import Tree, draw_outcome
 from solvers.machine import Floats, Words
 from solvers.native.primitives import Random, mix
@@ -23,7 +24,8 @@ from solvers.question import Question
 from solvers.scaling.executors import spread
 
 _SIMULATIONS = 10_000
-_NODE_BYTES = 33
+_NODE_BYTES = 35
+_ONE_SIDED = 0.9  # of the largest result: a mean beyond it says that one side wins nearly every playout
 _PATIENCE = 100  # a simulation is a whole game
 
 
@@ -44,6 +46,8 @@ class Nodes:
     mean: Floats
     """Of the results through the node; its exact value once it is proved."""
     is_proved: NDArray[np.bool_]
+    length: NDArray[np.int16]
+    """The moves in a node's proof, when the winner hurries and the loser delays."""
     exploration: float
     random: Random
     count: int = 1
@@ -55,7 +59,9 @@ class Nodes:
         first_child, children, visits = (np.zeros(capacity, np.int64) for _ in range(3))
         visits[0] = 1
         mean, is_proved = np.zeros(capacity), np.zeros(capacity, np.bool_)
-        return Nodes(first_child, children, visits, mean, is_proved, exploration, Random(seed))
+        return Nodes(
+            first_child, children, visits, mean, is_proved, np.zeros(capacity, np.int16), exploration, Random(seed)
+        )
 
     def simulations(self) -> int:
         return int(self.visits[0]) - 1
@@ -117,7 +123,7 @@ def select(tree: Tree, nodes: Nodes, node: int, at: int) -> int:
 def prove(tree: Tree, nodes: Nodes, node: int, at: int) -> None:
     """A node is proved when all its children are, or when its mover has one that cannot be bettered."""
     is_chance, sign = tree.game.is_chance(at), 1 - 2 * tree.game.mover(at)
-    best, total, weights, is_whole = -math.inf, 0.0, 0.0, True
+    best, total, weights, is_whole, length = -math.inf, 0.0, 0.0, True, 0
     for move in range(int(nodes.children[node])):
         child = int(nodes.first_child[node]) + move
         if not nodes.is_proved[child]:
@@ -125,11 +131,14 @@ def prove(tree: Tree, nodes: Nodes, node: int, at: int) -> None:
         elif is_chance:
             total += tree.game.weight(at, move) * float(nodes.mean[child])
             weights += tree.game.weight(at, move)
+            length = max(length, int(nodes.length[child]))
         else:
-            best = max(best, sign * float(nodes.mean[child]))
-    if is_whole or best >= tree.best_result:
+            value, moves = sign * float(nodes.mean[child]), int(nodes.length[child])
+            if value > best or (value == best and (moves < length if value > 0 else moves > length)):
+                best, length = value, moves
+    if is_whole or best >= tree.best_for(sign):
         nodes.mean[node] = total / weights if is_chance else sign * best
-        nodes.is_proved[node] = True
+        nodes.is_proved[node], nodes.length[node] = True, length + 1
 
 
 def run(tree: Tree, nodes: Nodes, simulations: int) -> None:
@@ -159,6 +168,7 @@ def search(job: Job, options: Options) -> Iterator[Answer]:
             with job.searching(tree):
                 call(tree, forest[worker], min(quotas[worker] - done, max(done, 1)))
 
+    answer = None
     while sum(map(Nodes.simulations, forest)) < wanted and not job.budget.exhausted():
         if workers == 1:
             grow(iter([0]), job.budget)  # a share of the budget would not see its limit on nodes
@@ -166,7 +176,19 @@ def search(job: Job, options: Options) -> Iterator[Answer]:
             spread(grow, range(workers), job.budget, workers)
         yield (answer := _answer(trees[0], forest))
         if answer.is_proved:
-            return
+            break
+    if answer and answer.moves and not job.budget.exhausted():
+        yield _hastened(job, answer, forest)
+
+
+def _hastened(job: Job, answer: Answer, forest: list[Nodes]) -> Answer:
+    """Playouts cannot tell a near end from a far one, and the first proof need not be the shortest. A search can."""
+    simulations, value = sum(map(Nodes.simulations, forest)), answer.value or 0
+    is_one_sided = abs(value) >= _ONE_SIDED * max(nodes.largest_result for nodes in forest)
+    if value and (answer.is_proved or (is_one_sided and not job.rules.is_decisive)):
+        return with_progress(job, answer, max(simulations, NODES))
+    has_untried = any(0 in nodes.visits[1 : 1 + nodes.children[0]] for nodes in forest)
+    return with_progress(replace(job, depth=1), answer) if has_untried else answer
 
 
 def _pooled(forest: list[Nodes]) -> Nodes:
@@ -178,6 +200,7 @@ def _pooled(forest: list[Nodes]) -> Nodes:
         pooled.mean += nodes.mean[:size] * (nodes.visits[:size] / np.maximum(pooled.visits, 1))
     for nodes in forest:
         np.copyto(pooled.mean, nodes.mean[:size], where=nodes.is_proved[:size])
+        np.copyto(pooled.length, nodes.length[:size], where=nodes.is_proved[:size])
         pooled.is_proved |= nodes.is_proved[:size]
     return pooled
 
@@ -186,12 +209,18 @@ def _answer(tree: Tree, forest: list[Nodes]) -> Answer:
     root, sign = _pooled(forest), 1 - 2 * tree.game.mover(tree.root)
 
     def merit(child: int) -> tuple[float, ...]:
-        value = sign * root.mean[child]
+        value, length = sign * root.mean[child], int(root.length[child])
+        pace = -length if value > 0 else length
         if root.is_proved[0]:
-            return root.is_proved[child], value
-        return not (root.is_proved[child] and value <= -tree.best_result), root.visits[child], value
+            return root.is_proved[child], value, pace
+        is_lost = root.is_proved[child] and value < 0 and tree.is_extreme(sign * value)
+        return not is_lost, pace if is_lost else root.visits[child], value
 
-    best = max(range(1, len(root.visits)), key=merit, default=None)
+    children = range(1, len(root.visits))
+    best = max(children, key=merit, default=None)
+    if best and not root.is_proved[0]:  # a proved move is rarely tried again, so its visits say little
+        sure = [n for n in children if root.is_proved[n] and 0 < sign * root.mean[n] >= sign * root.mean[best]]
+        best = max(sure, key=lambda n: (sign * root.mean[n], -root.length[n]), default=best)
     moves = [] if best is None or tree.game.is_chance(tree.root) else [best - 1]
     value = root.mean[best if moves and best else 0]
     is_full = any(nodes.count > 0.99 * len(nodes.visits) for nodes in forest)

@@ -11,6 +11,7 @@ from solvers.games.tracing import Visits
 from solvers.games.tree import PATIENCE, Tree
 from solvers.native.twins import Twin
 from solvers.question import Question
+from solvers.result import Stats
 
 
 def minimax(tree: Tree, at: int, depth: int) -> tuple[float, bool]:
@@ -36,17 +37,18 @@ def search(job: Job, options: object) -> Iterator[Answer]:
     with job.tree(evaluates=True) as tree:
         twin = Twin(minimax, job.budget, PATIENCE)
         score, is_exact = twin.attempt(tree, tree.root, job.horizon, reset=tree.log.clear)
-        if math.isinf(score):
-            return
-        is_whole = not tree.halted()
-        yield Answer(
-            tree.value_of(score),
-            is_exact or (is_whole and tree.is_won(score)),
-            tree.principal_variation(),
-            {} if job.depth is None else {"depth": job.depth},
-            None if is_whole else "stopped before every move was searched",
-            Visits.of(tree, score, with_windows=False) if is_whole else None,
-        )
+        yield from answer_of(job, tree, score, is_exact, with_windows=False)
+
+
+def answer_of(job: Job, tree: Tree, score: float, is_exact: bool, with_windows: bool) -> list[Answer]:
+    """That of a single search of the whole tree, or none if it was stopped within the first move."""
+    if math.isinf(score):
+        return []
+    value, moves = tree.principal_value(), tree.principal_variation()
+    stats: Stats = {} if job.depth is None else {"depth": job.depth}
+    if tree.halted():
+        return [Answer(value, False, moves, stats, "stopped before every move was searched")]
+    return [Answer(value, is_exact or tree.is_won(score), moves, stats, visits=Visits.of(tree, score, with_windows))]
 
 
 def refusal(game: AnyGame, question: Question) -> str | None:

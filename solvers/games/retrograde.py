@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from solvers.games.graph import Graph
-from solvers.games.induction import induct
+from solvers.games.induction import induct, measure
 from solvers.games.iteration import iterate_values
 from solvers.games.job import Answer, Job
 from solvers.games.line import AnyGame
@@ -68,6 +68,7 @@ def solved(job: Job, game: LoadableGame, graph: Graph) -> Tablebase | None:
     has_converged = True
     if job.rules.has_chance:
         has_converged = iterate_values(graph, budget)
+        measure(graph, budget)
     else:
         induct(graph, budget)
     return None if budget.exhausted() else Tablebase(game, graph, drawn, has_converged)
@@ -80,8 +81,7 @@ def search(job: Job, options: object) -> Iterator[Answer]:
     if kept and kept.entry(line.state):
         yield _answer(job, kept, "it was solved from an earlier position")
         return
-    keys = {rules.key(state): state for state in line.states[:-1]} if rules.repetition else {}
-    draws = [s for k, s in keys.items() if line.occurrences[k] == rules.repetition - 1 and k != rules.key(line.state)]
+    draws = line.drawing_states()
     if not (table := tabulate(job, [line.state], draws, exactly=rules.has_chance and not draws)):
         return
     if not draws:
@@ -105,6 +105,7 @@ def search(job: Job, options: object) -> Iterator[Answer]:
 
 def _answer(job: Job, table: Tablebase, doubt: str | None) -> Answer:
     value, distance = table.entry(job.line.state) or (0, 0)
+    distance = 0 if job.rules.has_chance else distance
     stats: Stats = {"positions": table.graph.positions.count, **({"distance": distance} if distance else {})}
     moves = table.best_line(job.line.state, 1 if doubt else min(distance, _LONGEST_LINE) or 1)
     return Answer(round(value, 12) if job.rules.has_chance else value, not doubt, moves, stats, doubt)

@@ -26,7 +26,7 @@ def merit(graph: Graph, number: int, player: int) -> tuple[float, int]:
 def is_better(graph: Graph, number: int, other: int, player: int) -> bool:
     value, pace = merit(graph, number, player)
     other_value, other_pace = merit(graph, other, player)
-    return value > other_value or (value == other_value and pace > other_pace)
+    return value > other_value + graph.tolerance or (value >= other_value - graph.tolerance and pace > other_pace)
 
 
 def best_move(graph: Graph, game: Game, moves: int) -> int:
@@ -45,7 +45,7 @@ def holds_with_counters(graph: Graph, game: LoadableGame, draws: int, job: Job) 
     twin, budget = Twin(follow, job.budget, PATIENCE), job.budget
     for player in (0, 1):
         promise, _ = merit(graph, draws, player)
-        if promise <= -job.rules.best_result:
+        if promise <= (job.rules.lowest, -job.rules.highest)[player]:
             continue
         met = Graph.empty(game, game.state_words, has_chance=False)
         met.add_all(game, [job.line.state], budget)

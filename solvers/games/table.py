@@ -65,17 +65,21 @@ class Table:
                 return row
         return ABSENT
 
-    def settles(self, tree: Tree, row: int, depth: int, alpha: float, beta: float) -> bool:
-        """Whether the row shows the score to lie outside the window. One inside it is searched again, for its line."""
+    def bound(self, tree: Tree, at: int, row: int, depth: int, alpha: float, beta: float) -> tuple[float, bool]:
+        """A bound from the row, and whether it is outside the window. One inside is searched again, for its line."""
         if row == ABSENT or not self.is_trusted:
-            return False
+            return 0.0, False
         searched = self.depth(row)
         if searched != depth and not (self.takes_deeper if searched > depth else self.is_proved(row)):
-            return False
-        score, facts = self.score(tree, row, depth), self.facts(row)
-        is_outside = (score >= beta and facts & _AT_LEAST != 0) or (score <= alpha and facts & _AT_MOST != 0)
+            return 0.0, False
+        score, facts = float(self.scores[row, self.width + _SCORE]), self.facts(row)
+        # Only a win can be timed afresh. Any other score was timed for its own search.
+        leeway = 0.0 if tree.is_won(score) or (searched == depth and tree.times_by_depth) else tree.leeway(score)
+        score = _hastened(tree, score, tree.earliness(at, depth))
+        is_above = facts & _AT_LEAST != 0 and score - leeway >= beta
+        is_outside = is_above or (facts & _AT_MOST != 0 and score + leeway <= alpha)
         self.hits += int(is_outside)
-        return is_outside
+        return score - leeway if is_above else score + leeway, is_outside
 
     def store(
         self, tree: Tree, at: int, depth: int, alpha: float, beta: float, score: float, move: int, is_proved: bool
@@ -90,7 +94,7 @@ class Table:
         flags = _AT_LEAST * int(score > alpha) | _AT_MOST * int(score < beta) | _PROVED * int(is_proved)
         copy_into(self.rows[row], words)
         self.rows[row, self.width + _FACTS] = flags | depth << _DEPTH_SHIFT | move << _MOVE_SHIFT
-        self.scores[row, self.width + _SCORE] = _hastened(tree, score, -depth)
+        self.scores[row, self.width + _SCORE] = _hastened(tree, score, -tree.earliness(at, depth))
 
     def pair(self, words: Words) -> int:
         return hash_words(words, self.width) & (len(self.rows) - 2)
@@ -107,12 +111,9 @@ class Table:
     def is_proved(self, row: int) -> bool:
         return self.facts(row) & _PROVED != 0
 
-    def score(self, tree: Tree, row: int, depth: int) -> float:
-        return _hastened(tree, float(self.scores[row, self.width + _SCORE]), depth)
 
-
-def _hastened(tree: Tree, score: float, depth: int) -> float:
-    """A win's score counts the depth left at the end. The table counts from the position, wherever it is met."""
-    if not (tree.prefers_quick_wins and tree.is_won(score)):
+def _hastened(tree: Tree, score: float, moves: int) -> float:
+    """A win's score counts its earliness in the search. The table counts from the position, wherever it is met."""
+    if not tree.is_won(score):
         return score
-    return score + depth if score > 0 else score - depth
+    return score + moves if score > 0 else score - moves

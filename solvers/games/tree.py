@@ -12,12 +12,15 @@ from numpy.typing import NDArray
 from modeling.limits import SEARCH_DEPTH
 from solvers.budget import Pulse
 from solvers.games.log import Log
-from solvers.machine import Game, Words
+from solvers.machine import Floats, Game, Words
 from solvers.native.primitives import Random, copy_into
 
 WIN = 2.0**50
-"""The score of a win, in a game where a win outranks every estimate. The depth that was left is added to it."""
+"""The score of a player's best possible result, which outranks every estimate. Its earliness is added to it."""
 HIGHEST_ESTIMATE = WIN / 2
+_TICK = 2.0**-51
+"""Any other result grows by this share for each move of earliness, which is just enough to break a tie."""
+_LARGEST_TIMED = 2.0**36  # beyond it, the ticks could add up to the gap between two whole results
 PATIENCE = 2_000
 """Nodes that an engine runs as Python before it turns to its native twin."""
 
@@ -32,8 +35,10 @@ class Evaluator(Protocol):
 class Declared:
     """The game's own evaluation."""
 
+    is_heeded: bool = True
+
     def estimate(self, game: Game, at: int) -> float:
-        return game.evaluate(at)
+        return game.evaluate(at) if self.is_heeded else 0.0
 
 
 @dataclass(frozen=True)
@@ -44,14 +49,21 @@ class Tree:
     root: int
     """The slots before it hold the game so far, where repetition counts."""
     repetition: int
-    best_result: float
+    lowest: float
+    highest: float
+    has_wins: bool
+    """Those two are known and there is no chance, so they are scored as `WIN`."""
     is_decisive: bool
     prefers_quick_wins: bool
     by_turn: bool
+    times_by_depth: bool
+    """Measure earliness by the depth that is left. Else it is by moves, since a turn may go round in a circle."""
     hashes: Words
     keys: Words
     variations: NDArray[np.int32]
     """For each ply, the length of the best line from there and then its moves."""
+    outcomes: Floats
+    """For each ply, the result or estimate at the end of that line, in the game's own units."""
     log: Log
 
     def halted(self) -> bool:
@@ -71,28 +83,73 @@ class Tree:
     def cost(self, at: int, by_chance: bool) -> int:
         """The depth that the move into the next slot has used up."""
         if self.by_turn:
-            return int(self.game.mover(at + 1) != self.game.mover(at) or self.game.ended(at + 1))
+            return int(
+                self.game.mover(at + 1) != self.game.mover(at) or self.game.ended(at + 1) or self.circles(at + 1)
+            )
         return int(not by_chance)
 
-    def leaf(self, at: int, depth: int) -> tuple[float, bool]:
-        """The score of a position that is not searched, and whether it is exact."""
+    def circles(self, at: int) -> bool:
+        """Whether the turn has been here before. It then counts as another, or it would have no end."""
+        before = at - 1
+        while before >= self.root and self.game.mover(before) == self.game.mover(at):
+            if self.is_same(before, at):
+                return True
+            before -= 1
+        return False
+
+    def worth(self, at: int) -> tuple[float, bool]:
+        """The result or the estimate of a position that is not searched, and whether it is exact."""
         if self.game.ended(at):
-            worth = WIN + depth if self.prefers_quick_wins else WIN
-            return self.game.value(at) * (worth if self.is_decisive else 1.0), True
+            return self.game.value(at), True
         if self.is_repeated(at):
             return 0.0, True
         return max(-HIGHEST_ESTIMATE, min(self.evaluator.estimate(self.game, at), HIGHEST_ESTIMATE)), False
 
-    def soonest_win(self, depth: int) -> float:
+    def leaf(self, at: int, depth: int) -> tuple[float, bool]:
+        """Its worth as a score, in which a result counts for more the sooner it comes.
+
+        So the winner hurries and the loser delays. Otherwise a winner could put the win off for ever.
+        """
+        value, is_exact = self.worth(at)
+        self.outcomes[at - self.root] = value
+        if not is_exact or value == 0:
+            return value, is_exact
+        if self.has_wins and self.is_extreme(value):
+            return (WIN + self.earliness(at, depth)) * (1 if value > 0 else -1), True
+        if not self.prefers_quick_wins or abs(value) > _LARGEST_TIMED:
+            return value, True
+        return value * (1 + _TICK * (SEARCH_DEPTH + 1 + self.earliness(at, depth))), True
+
+    def earliness(self, at: int, depth: int) -> int:
+        if not self.prefers_quick_wins:
+            return 0
+        return depth if self.times_by_depth else SEARCH_DEPTH - (at - self.root)
+
+    def leeway(self, score: float) -> float:
+        """How much of a score that is not a `WIN` may be owed to earliness."""
+        return 0.0 if self.is_decisive or not self.prefers_quick_wins else abs(score) * _TICK * 3 * SEARCH_DEPTH
+
+    def best_for(self, sign: int) -> float:
+        """The most that the first player (1) or the second (-1) can get, from their own side."""
+        return self.highest if sign > 0 else -self.lowest
+
+    def is_extreme(self, value: float) -> bool:
+        """Whether a result is a win that could not be greater."""
+        return value != 0 and (value >= self.highest or value <= self.lowest)
+
+    def soonest_win(self, at: int, depth: int) -> float:
         """The score of winning with the next move, where no score is higher."""
-        return WIN + depth - 1 if self.is_decisive and self.prefers_quick_wins else math.inf
+        return WIN + self.earliness(at + 1, depth - 1) if self.has_wins and self.prefers_quick_wins else math.inf
 
     def is_won(self, score: float) -> bool:
-        """Whether the score says that one side has a forced win."""
-        return self.is_decisive and abs(score) > HIGHEST_ESTIMATE
+        """Whether the score says that one side can force its best result."""
+        return self.has_wins and abs(score) > HIGHEST_ESTIMATE
 
     def value_of(self, score: float) -> float:
-        return math.copysign(1, score) if self.is_won(score) else score
+        """A score in the game's own units, to eleven digits. `principal_value` is exact."""
+        if self.is_won(score):
+            return self.highest if score > 0 else self.lowest
+        return float(f"{score:.11g}") if self.leeway(score) else score
 
     def prefer(self, at: int, move: int) -> None:
         """Make the move just searched, and the best line after it, the best line from here."""
@@ -100,6 +157,10 @@ class Tree:
         length = int(rest[0])
         line[0], line[1] = length + 1, move
         copy_into(line[2:], rest[1 : length + 1])
+        self.outcomes[at - self.root] = self.outcomes[at - self.root + 1]
+
+    def principal_value(self) -> float:
+        return float(self.outcomes[0])
 
     def principal_variation(self) -> list[int]:
         line = self.variations[0]

@@ -72,6 +72,7 @@ class Strategy:
         self.job, self.agent, self.side = job, agent, side
         self.game = job.machine(2)
         self.nodes: dict[bytes, Node] = {}
+        self.draws = {job.rules.key(state) for state in job.line.drawing_states()}
 
     def node(self, state: Any) -> Node:
         self.game.load(state, 1)
@@ -114,6 +115,8 @@ class Strategy:
             with self.job.explaining(game, lambda: [game.read(0)]):
                 moves: Sequence[int] = range(game.moves(0))
             node.value = None if moves else game.value(0) * (1 - 2 * self.side)
+            if self.draws and self.job.rules.key(game.read(0)) in self.draws:
+                moves, node.value = (), 0
             node.is_own = bool(moves) and not game.is_chance(0) and game.mover(0) == self.side
             moves = self._choice(node) if node.is_own else moves
             if budget.exhausted():

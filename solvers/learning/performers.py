@@ -33,7 +33,7 @@ class Pruning:
         line = tree.variations[at - tree.root]
         if line[0] > 0:
             tree.game.play(at, int(line[1]), at + 1)
-        return score
+        return score if tree.is_decisive else float(tree.outcomes[at - tree.root])
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Averaging:
 
     def play(self, at: int) -> float:
         self.turns.first_end[at] = 0
-        score, _ = expectiminimax(self.tree, self.turns, at, self.depth)
+        score, _, _ = expectiminimax(self.tree, self.turns, at, self.depth)
         line = self.tree.variations[at - self.tree.root]
         if line[0] > 0:
             self.turns.play(at, int(line[1]), at + 1)

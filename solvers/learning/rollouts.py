@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from pydantic import Field
 from modeling.limits import SEARCH_DEPTH, TRAINING_LENGTH
 from solvers.games.job import Answer, Job
 from solvers.games.line import AnyGame
+from solvers.games.progress import checked
 from solvers.games.tree import PATIENCE, Tree
 from solvers.games.turns import Turns
 from solvers.learning.generators import Games
@@ -21,6 +23,7 @@ from solvers.options import BackendOptions
 from solvers.question import Question
 
 _EXPLORE = 0.1
+Means = tuple[float, float]
 
 
 class Options(BackendOptions):
@@ -34,9 +37,12 @@ class Options(BackendOptions):
     """The share of a rollout's moves that are random: by default 0.1, or 0 in a game with chance."""
 
 
-def roll_out(games: Games, performer: PerformanceElement, start: int, rollouts: int, horizon: int) -> float:
-    """The mean result from this slot. Every candidate meets the same dice, so that luck cancels between them."""
-    tree, total = games.tree, 0.0
+def roll_out(games: Games, performer: PerformanceElement, start: int, rollouts: int, horizon: int) -> Means:
+    """The mean result from this slot, and the mean with each weighted by how soon it came, which breaks ties.
+
+    Every candidate meets the same dice, so that luck cancels between them.
+    """
+    tree, total, haste = games.tree, 0.0, 0.0
     for rollout in range(rollouts):
         games.random.state = mix(mix(games.seed) ^ rollout)
         at, score, left = games.past_chance(start), 0.0, horizon
@@ -45,8 +51,9 @@ def roll_out(games: Games, performer: PerformanceElement, start: int, rollouts: 
             at, left = games.follow(at), left - 1
         if tree.halted():
             break
-        total += max(-tree.best_result, min(score, tree.best_result))
-    return total / rollouts
+        result = max(tree.lowest, min(score, tree.highest))
+        total, haste = total + result, haste + result * left
+    return total / rollouts, haste / rollouts
 
 
 def search(job: Job, options: Options) -> Iterator[Answer]:
@@ -56,34 +63,40 @@ def search(job: Job, options: Options) -> Iterator[Answer]:
         depth = min(job.depth or 1, SEARCH_DEPTH - TRAINING_LENGTH)
         performer = searching(tree, depth, later if job.rules.has_chance else None, condition(tree.game, job.extension))
         games, twin = Games(tree, Random(0), job.seed, 0, explore), Twin(roll_out, job.budget, PATIENCE)
-        yield from _answers(
+        answer = None
+        for answer in _answers(
             tree, first, options, lambda at: twin.attempt(games, performer, at, options.rollouts, options.horizon)
-        )
+        ):
+            yield answer
     check_turns(first, later)
+    if answer and answer.moves and not job.rules.has_chance and not job.budget.exhausted():
+        yield checked(replace(job, depth=depth + 1, by_turn=True), answer)
 
 
-def _answers(tree: Tree, turns: Turns, options: Options, mean_from: Callable[[int], float]) -> Iterator[Answer]:
+def _answers(tree: Tree, turns: Turns, options: Options, mean_from: Callable[[int], Means]) -> Iterator[Answer]:
     root = tree.root
     ends, sign = turns.moves(root), 1 - 2 * tree.game.mover(root)
     if tree.game.is_chance(root):
-        mean = mean_from(root)
+        mean, _ = mean_from(root)
         yield from [] if tree.halted() else [Answer(mean, False, [])]
         return
 
-    def glance(end: int) -> float:
+    def glance(end: int) -> Means:
         turns.play(root, end, root + 1)
-        return sign * tree.leaf(root + 1, 0)[0]
+        value, is_exact = tree.worth(root + 1)
+        return sign * value * (math.inf if is_exact and tree.is_extreme(value) else 1), sign * value * is_exact
 
-    means: dict[int, float] = {}
+    means: dict[int, Means] = {}
     for end in sorted(range(ends), key=glance, reverse=True)[: options.candidates]:
-        if not means:
-            yield Answer(tree.value_of(sign * glance(end)), False, turns.route(root, end))
         turns.play(root, end, root + 1)
+        if not means:
+            yield Answer(tree.worth(root + 1)[0], False, turns.route(root, end))
+            turns.play(root, end, root + 1)
         means[end] = mean_from(root + 1)
         if tree.halted():
             return
-        best = max(means, key=lambda tried: sign * means[tried])
-        yield Answer(means[best], False, turns.route(root, best), {"rollouts": len(means) * options.rollouts})
+        best = max(means, key=lambda tried: [sign * mean for mean in means[tried]])
+        yield Answer(means[best][0], False, turns.route(root, best), {"rollouts": len(means) * options.rollouts})
 
 
 def refusal(game: AnyGame, question: Question) -> str | None:

@@ -122,7 +122,7 @@ class _Trainer:
             self.game = game = cast(LoadableGame, tree.game)
         self.record = self._resumed(course.resume) if course.resume else self._begun(game)
         self.learner = self.record.restored(course.resume or course.out, job.rules, game)
-        self.tree = replace(tree, evaluator=self.learner.evaluator)
+        self.tree = replace(tree, evaluator=self.learner.evaluator, times_by_depth=True)
         self.lessons, self.tests, self.skipped = self._examples(game)
         if self.record.opponent not in ("", *self.model.evaluations):
             agent_named(self.record.opponent, job.rules)

@@ -45,7 +45,7 @@ def command(
         result = match(job, lambda: [at_terminal(text, job, common) for text in (a, b)], games, openings)
     played = ((job.line.extended(game.moves), (b, a) if game.side else (a, b)) for game in result.games)
     save_games(saving, result.to_json(), played)
-    common.finish(result.to_json(), _lines(result, job.rules.best_result == 1), status_of(result))
+    common.finish(result.to_json(), _lines(result, job.rules.names_winners), status_of(result))
 
 
 def _lines(result: Match, is_winner_only: bool) -> Iterator[str]:

@@ -118,3 +118,24 @@ end:
   - when: total == 9
     winner: opponent
 """
+
+WHEEL = """
+kind: game
+players: [a, b]
+repetition: 2
+state:
+  at: {domain: 0..10, start: 0}
+moves:
+  turn:
+    for: by in (1, 3, 10)
+    do: at = (at + by) % 11
+    next: mover if at == 5 else opponent
+end:
+  - {when: at == 8, value: 2 if mover == b else -1}
+  - {when: at == 6 and mover == a, value: 0.3}
+evaluations:
+  near: (at - 4) / 7
+chance:
+  slip: {when: at == 4, for: "to in (0, 2, 7)", weight: to + 1, do: at = to}
+"""
+"""Cycles that repetition ends, an extra turn, and results of several sizes. Chance comes last, to be cut off."""
