@@ -16,7 +16,6 @@ from solvers.search.space import PlainWorld, World
 
 SAMPLE_SECONDS = 2.0
 """For each part of a check that runs in the interpreter."""
-_MOST_MOVES = 5_000_000  # unless there is a time limit
 _MOVE_BYTES = 16
 # The rest of the memory is for the arithmetic that is done on the atlas.
 _SHARE_FOR_NODES, _SHARE_FOR_MOVES = 0.3, 0.1
@@ -85,14 +84,15 @@ def time_share(budget: Budget, share: float) -> float | None:
     return None if budget.seconds is None else share * (budget.seconds - budget.elapsed())
 
 
-def fill(atlas: Atlas, model: RulesModel, world: World, budget: Budget) -> str | None:
+def fill(atlas: Atlas, model: RulesModel, world: World, budget: Budget, most_moves: int) -> str | None:
     """Map what lies before the goals, and then the rest. If it cannot finish, it says what would help.
 
-    It leaves half of a time limit for the use of the atlas. A rule that fails raises its `SpecError`.
+    A time limit takes the place of `most_moves`, and half of it is left for the use of the atlas.
+    A rule that fails raises its `SpecError`.
     """
     graph, is_plain = atlas.graph, isinstance(world, PlainWorld)
     with budget.portion(time_share(budget, 0.5) or (SAMPLE_SECONDS if is_plain else None)) as portion:
-        graph.effort = Effort(portion.pulse, _MOST_MOVES if budget.seconds is None else NO_LIMIT)
+        graph.effort = Effort(portion.pulse, most_moves if budget.seconds is None else NO_LIMIT)
         run = Run(world, portion, graph.effort, None, native=True)
         try:
             with explaining_faults(model):

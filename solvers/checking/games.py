@@ -21,6 +21,8 @@ from solvers.machine import Game, Words
 from solvers.search.space import Space
 from solvers.search.worlds import MachineWorld
 
+_MOST_MOVES = 1_000_000  # fewer than for a puzzle, since few games can be finished, and no claim waits on it
+
 
 def check_game(model: GameModel, budget: Budget, seed: int) -> Survey:
     from solvers.native.rules import NotLowered
@@ -37,7 +39,7 @@ def check_game(model: GameModel, budget: Budget, seed: int) -> Survey:
             survey.note = f"only random games were played: {reason.remark}"
             return survey
         atlas = empty_atlas(world, budget)
-        survey.note = fill(atlas, model, world, budget)
+        survey.note = fill(atlas, model, world, budget, _MOST_MOVES)
         survey.exhaustive = atlas.is_complete and not model.hidden
         survey.positions = atlas.expanded() if atlas.is_complete else max(survey.positions, atlas.expanded())
     return survey

@@ -23,6 +23,7 @@ from solvers.search.space import World
 from solvers.search.worlds import LoweredWorld, ObjectWorld
 
 _GLANCE = 750  # positions, which take about as long as loading machine code
+_MOST_MOVES = 5_000_000
 _WIDER_SAMPLE = 20_000
 
 
@@ -58,7 +59,7 @@ class _Check:
         run = self._run(None)
         self.atlas = atlas = empty_atlas(run.world, self.budget)
         try:
-            self.note = fill(atlas, self.model, run.world, self.budget)
+            self.note = fill(atlas, self.model, run.world, self.budget, _MOST_MOVES)
         except SpecError as fault:
             if not atlas.passes_goals:
                 raise

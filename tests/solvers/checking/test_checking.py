@@ -4,7 +4,7 @@ import modeling
 from modeling import SpecError
 from solvers import checking
 from solvers.budget import Budget
-from solvers.checking import atlas, audit, games, puzzles
+from solvers.checking import audit, games, puzzles
 
 
 def check_rules(model, budget=None):
@@ -46,7 +46,7 @@ def test_rounding_is_no_counterexample():
 
 
 def test_a_large_space_is_also_sampled_from_its_goal(monkeypatch):
-    monkeypatch.setattr(atlas, "_MOST_MOVES", 5000)
+    monkeypatch.setattr(puzzles, "_MOST_MOVES", 5000)
     monkeypatch.setattr(puzzles, "_WIDER_SAMPLE", 40)
     survey = check_rules(corridor("reversible: true\nheuristics: {h: 2 * (n == 999999)}", length=10**6))
     assert not survey.exhaustive and "the heuristic 'h' is admissible" in refuted(survey)

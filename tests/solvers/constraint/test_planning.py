@@ -66,6 +66,7 @@ def walk(move, goal="n == 9", more=""):
     [
         ("{do: n += 2}",),
         ("{do: n += 1 / 2}",),
+        ("{when: 'all(toll[k] > 0 for k in range(n))', do: n += 1}",),
         ("{do: 'at += (0, 1)'}",),
         ("{do: hue = other}",),
         ("{do: 'pair[n % 2] += 1'}",),
