@@ -160,6 +160,7 @@ class Scope:
             if (
                 isinstance(symbol, Constant)
                 and isinstance(symbol.value, str)
+                and symbol.text.is_written
                 and symbol.text[symbol.index :][:1] in "'\""
             ):
                 domain: Collection[Value] = known.domain if known else self.constants["players"]

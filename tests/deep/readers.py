@@ -18,10 +18,12 @@ from modeling.formats.scored import read_scored
 from modeling.loading import model_of
 from modeling.spec.bundled import bundled_paths
 from modeling.spec.params import overridden
-from solvers.cli import saved
+from solvers.auditing import audit
+from solvers.budget import Budget
 from solvers.games.line import Rules
 from solvers.learning.agent import trained_agent
 from solvers.report.scenes import painter
+from solvers.saved import read_saved
 from solvers.scaling.checkpoint import Checkpoint
 from tests.modeling.constraints.random_specs import random_spec
 from tests.solvers.constraint.flat_models import GLOBALS
@@ -57,11 +59,11 @@ def data(name, param, path):
 
 
 def result(path):
-    list(saved.solution_faults(bundled("roster"), saved.read_saved(path, "constraints"), {}))
+    audit(bundled("roster"), read_saved(path, "constraints"), [], Budget(0))
 
 
 def plan(path):
-    list(saved.plan_faults(bundled("water_jugs"), saved.read_saved(path, "search"), {}))
+    audit(bundled("water_jugs"), read_saved(path, "search"), [], Budget(0))
 
 
 def records(path):

@@ -49,7 +49,7 @@ def test_games_are_compared_by_their_values():
 def test_a_run_that_times_out_or_cannot_apply_is_a_row():
     runs = solvers.compare("queens8", "python-constraint,mcts", count=True, sweep={"n": [30, -1]}, time_limit=0.3).runs
     assert (runs[0].complete, runs[1].refused) == (False, "it is for games")
-    assert "cannot be negative" in runs[2].refused
+    assert "from 0, not -1" in runs[2].refused
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,11 @@ def load(tmp_path):
 
 
 COUNTS = {
+    "a symbol of another variable": (
+        PLANES + '<var id="q" type="symbolic"> b-52 a-10 </var>',
+        "<intension> or(eq(p[0],a-10),eq(p[0],q)) </intension>",
+        1,
+    ),
     "ranges as arguments": (GRID, group(SUM_IN, "x[0][] 0..1", "x[1][] 1..2"), 4 * 6),
     "sets as arguments": (GRID, group(SUM_IN, "x[0][] {0,2}", "x[1][] {1,3}"), 4 * 4),
     "all equal except": (ROW, "<allEqual><list> x[] </list><except> 0 </except></allEqual>", 15),
