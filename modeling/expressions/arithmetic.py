@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from modeling.errors import SpecError
+from modeling.expressions.membership import index_of
 from modeling.expressions.meter import METER
 from modeling.expressions.pairing import check_repeated, has_names, paired, same
 from modeling.expressions.values import (
@@ -188,6 +189,8 @@ def contained(sought: Value, collection: Value) -> bool:
         return isinstance(sought, str) and sought in collection
     if isinstance(collection, dict) and not isinstance(sought, tuple | dict):
         return sought in collection
+    if index := index_of(collection, sought, candidates):
+        return sought in index.first
     return sought in compared_with(sought, candidates(collection, sought))
 
 

@@ -9,6 +9,7 @@ from itertools import chain, product, takewhile
 from modeling.errors import SpecError
 from modeling.expressions.arithmetic import candidates, compared_with
 from modeling.expressions.indexing import index, position
+from modeling.expressions.membership import index_of
 from modeling.expressions.meter import METER
 from modeling.expressions.sequences import hashable
 from modeling.expressions.values import (
@@ -67,6 +68,9 @@ def _board_cells(widths: tuple[int, ...]) -> tuple[Cell, ...]:
 def find(array: Value, value: Value) -> Value:
     if isinstance(array, str) and isinstance(value, str) and value in array:
         return array.index(value)
+    index = index_of(array, value, candidates)
+    if index and index.items is array and type(array) is tuple and value in index.first:
+        return index.first[value]
     items = candidates(array, value)
     places = keys_of(array) if items is array else cells(array, depth_of(value))
     for cell, item in zip(places, compared_with(value, items), strict=False):

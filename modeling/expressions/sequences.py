@@ -10,6 +10,7 @@ from itertools import chain
 from modeling import limits
 from modeling.errors import SpecError
 from modeling.expressions.arithmetic import candidates, compared_with, fitted
+from modeling.expressions.membership import index_of
 from modeling.expressions.meter import ITEMS_A_STEP, METER
 from modeling.expressions.pairing import has_names, paired_throughout
 from modeling.expressions.values import (
@@ -100,6 +101,8 @@ def ordered(sequence: Value, reverse: Value = False) -> tuple[Value, ...]:
 
 
 def count(sequence: Value, value: Value) -> int:
+    if index := index_of(sequence, value, candidates):
+        return index.times[value]
     return sum(item == value for item in compared_with(value, candidates(sequence, value)))
 
 
