@@ -88,11 +88,7 @@ def _solution_faults(model: ConstraintModel, saved: Saved, found: Check) -> Iter
             continue
         verdict = checker.verdict(assignment)
         yield from (which + complaint for complaint in verdict.complaints)
-        if (
-            not verdict.misfits
-            and (first := numbers.setdefault(repr(tuple(assignment[name] for name in model.variables)), number))
-            != number
-        ):
+        if not verdict.misfits and (first := numbers.setdefault(tuple(assignment.values()), number)) != number:
             yield f"{which}repeats solution {first}"
         if verdict.objective is not None and not listed:
             found.objective, found.broken = to_json(verdict.objective), broken_as_json(verdict)

@@ -25,7 +25,7 @@ RULES_SECONDS = 3.0
 """Enough to compile most rules. Without it, runs under a short time limit would never get them into the cache."""
 _STOP, _NODES, _NODE_LIMIT = range(3)
 _HEARTBEAT_SECONDS = 0.05
-_STACK_BYTES = 128 * 2**20  # engines recurse once for each move of a long game; Windows refuses 256 MiB
+_STACK_BYTES = 64 * 2**20  # engines recurse once for each move of a long game; Windows refuses 256 MiB
 _starting = threading.Lock()  # the size of new stacks is one setting for the whole process
 
 
