@@ -188,7 +188,10 @@ def _hastened(job: Job, answer: Answer, forest: list[Nodes]) -> Answer:
     if value and (answer.is_proved or (is_one_sided and not job.rules.is_decisive)):
         return with_progress(job, answer, max(simulations, NODES))
     has_untried = any(0 in nodes.visits[1 : 1 + nodes.children[0]] for nodes in forest)
-    return with_progress(replace(job, depth=1), answer) if has_untried else answer
+    if has_untried:
+        return with_progress(replace(job, depth=1), answer)
+    # Where a greater result is always conceivable, one winning move proves nothing to the tree.
+    return answer if job.rules.is_decisive or job.rules.has_chance else with_progress(job, answer, simulations)
 
 
 def _pooled(forest: list[Nodes]) -> Nodes:

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import modeling
-from solvers import solve, verify
+from solvers import solve, train, verify
 from solvers.budget import Budget
 from solvers.games import mcts, progress
 from solvers.games.agents import agent_named
@@ -183,3 +183,21 @@ def test_verify_counts_the_repetitions_in_the_moves_so_far():
 @pytest.mark.parametrize("agent", ["mcts", "alphabeta:textbook", "rollout:candidates=1,rollouts=2", "expectiminimax"])
 def test_a_lost_side_still_blocks(agent):
     assert solve(modeling.load("tictactoe"), agent=agent, moves="a3 b3 a2").move == "a1"
+
+
+def test_mcts_keeps_a_forced_win_that_its_tree_cannot_prove():
+    game = GraphGame(36, size=9, cycles=True)
+    assert played(game, ["mcts:simulations=40", "retrograde"], 10).value() == 2
+
+
+@pytest.mark.parametrize("end", ["winner: a", "value: at / 12"])
+def test_a_preference_does_not_put_off_a_win(end):
+    shy = "agents: {shy: {backend: alphabeta, depth: 7, prefer: -at}}"
+    assert verify(modeling.loads(RACE.format(next="b", wind=1, end=end, hope=0) + shy), "shy").longest == 4
+
+
+@pytest.mark.parametrize("end", ["winner: a", "value: at / 12"])
+def test_a_trained_agent_finishes_a_race(tmp_path, end):
+    game = modeling.loads(RACE.format(next="b", wind=1, end=end, hope=0) + "features: {none: wind - 1}")
+    train(game, "self-play:openings=0,depth=1", games=1, test_games=0, out=tmp_path / "it.json")
+    assert verify(game, f"{tmp_path / 'it.json'}:depth=7").longest == 4
