@@ -6,7 +6,7 @@ from modeling.exports import on_demand
 
 if TYPE_CHECKING:
     from modeling.errors import SpecError, SpecWarning
-    from modeling.loading import load, loads
+    from modeling.loading.models import load, loads
 
 __all__ = ["SpecError", "SpecWarning", "load", "loads"]
 
@@ -16,7 +16,7 @@ if not TYPE_CHECKING:
         {
             "SpecError": "modeling.errors",
             "SpecWarning": "modeling.errors",
-            "load": "modeling.loading",
-            "loads": "modeling.loading",
+            "load": "modeling.loading.models",
+            "loads": "modeling.loading.models",
         },
     )

@@ -1,21 +1,54 @@
 """How to answer: the backends, and the functions that put a question to them."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from modeling.exports import on_demand
+from solvers.core.display import Displayable
 
 if TYPE_CHECKING:
-    from modeling.rules.protocol import Game
-    from solvers.comparison import Comparison, compare
-    from solvers.constraint.conflicts import Explanation, explain
-    from solvers.constraint.density.measuring import Density, density
-    from solvers.games.verification import Verification, verify
-    from solvers.learning.training import Training, train
-    from solvers.result import Result
-    from solvers.search.problem import Problem, plan_cost, replay
-    from solvers.solving import solve
+    from modeling.rules.protocols import Game, Problem
+    from solvers.api.auditing import Check
+    from solvers.api.checks import check
+    from solvers.api.comparison import Comparison, compare
+    from solvers.api.density import Density, densities, density
+    from solvers.api.explaining import explain
+    from solvers.api.games import verify
+    from solvers.api.solving import solve
+    from solvers.api.training import train
+    from solvers.constraint.explain import Explanation
+    from solvers.core.result import Result
+    from solvers.games.analysis.verification import Verification
+    from solvers.learning.training import Training
+    from solvers.search.problem import plan_cost, replay
+else:
+    __getattr__ = on_demand(
+        __name__,
+        {
+            "Game": "modeling.rules.protocols",
+            "Problem": "modeling.rules.protocols",
+            "Check": "solvers.api.auditing",
+            "check": "solvers.api.checks",
+            "Comparison": "solvers.api.comparison",
+            "compare": "solvers.api.comparison",
+            "Density": "solvers.api.density",
+            "densities": "solvers.api.density",
+            "density": "solvers.api.density",
+            "explain": "solvers.api.explaining",
+            "verify": "solvers.api.games",
+            "solve": "solvers.api.solving",
+            "train": "solvers.api.training",
+            "Explanation": "solvers.constraint.explain",
+            "Result": "solvers.core.result",
+            "Verification": "solvers.games.analysis.verification",
+            "Training": "solvers.learning.training",
+            "plan_cost": "solvers.search.problem",
+            "replay": "solvers.search.problem",
+        },
+    )
 
 __all__ = [
+    "Check",
     "Comparison",
     "Density",
     "Explanation",
@@ -24,7 +57,9 @@ __all__ = [
     "Result",
     "Training",
     "Verification",
+    "check",
     "compare",
+    "densities",
     "density",
     "explain",
     "plan_cost",
@@ -34,25 +69,4 @@ __all__ = [
     "verify",
 ]
 
-if not TYPE_CHECKING:
-    __getattr__ = on_demand(
-        __name__,
-        {
-            "Comparison": "solvers.comparison",
-            "compare": "solvers.comparison",
-            "Density": "solvers.constraint.density.measuring",
-            "density": "solvers.constraint.density.measuring",
-            "Game": "modeling.rules.protocol",
-            "Problem": "solvers.search.problem",
-            "Result": "solvers.result",
-            "Explanation": "solvers.constraint.conflicts",
-            "explain": "solvers.constraint.conflicts",
-            "plan_cost": "solvers.search.problem",
-            "replay": "solvers.search.problem",
-            "solve": "solvers.solving",
-            "Training": "solvers.learning.training",
-            "train": "solvers.learning.training",
-            "Verification": "solvers.games.verification",
-            "verify": "solvers.games.verification",
-        },
-    )
+Displayable.renderer = lambda result: import_module("solvers.report.pages").fragment(result)

@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 
 import modeling
-from solvers.budget import Budget
-from solvers.games.job import Job
-from solvers.games.line import Line
-from solvers.games.perft import perft
+from solvers.core.budget import Budget
+from solvers.games.analysis.perft import perft
+from solvers.games.base.job import Job
+from solvers.games.base.line import Line
 
 
 def main() -> int:

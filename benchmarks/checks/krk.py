@@ -8,10 +8,10 @@ import modeling
 from modeling.expressions.values import Cell
 from modeling.rules.game import GameModel
 from modeling.rules.model import Position
-from solvers.budget import Budget
-from solvers.games.census import census
-from solvers.games.job import Job
-from solvers.games.line import Line
+from solvers.core.budget import Budget
+from solvers.games.analysis.tabulate import census
+from solvers.games.base.job import Job
+from solvers.games.base.line import Line
 
 WINS = [1512, 4676, 3852, 1900, 4848, 8708, 11320, 17172, 20088, 19016, 20476, 21480, 17824, 16136, 5244, 916]
 """With White to move, in 1 to 16 moves."""

@@ -4,11 +4,11 @@ import argparse
 from pathlib import Path
 
 import modeling
-from solvers.budget import Budget
-from solvers.games.agents import agent_named
-from solvers.games.job import Job
-from solvers.games.line import Line
-from solvers.games.match import match
+from solvers.core.budget import Budget
+from solvers.games.analysis.match import match
+from solvers.games.base.job import Job
+from solvers.games.base.line import Line
+from solvers.learning.naming import agent_named
 
 # For each agent: its opponent, the games, the random moves that open them, and the score to reach.
 MATCHES = {

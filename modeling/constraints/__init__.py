@@ -1,0 +1,1 @@
+"""Constraint models: their meaning, their checker, and grounding to the flat model."""

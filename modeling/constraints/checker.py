@@ -9,11 +9,11 @@ from typing import TypeAlias
 from modeling.constraints.model import Assignment, ConstraintModel, Entry, Instance
 from modeling.errors import SpecError
 from modeling.expressions.evaluator import Evaluator, Loop, Names, Run, State
-from modeling.expressions.meter import METER
 from modeling.expressions.nodes import Apply, Compare, Node, located
 from modeling.expressions.parser import has_slice
 from modeling.expressions.predicates import GLOBALS
 from modeling.expressions.values import NUMBERS, Number, Undefined, Value, describe
+from modeling.meter import METER
 
 _MOST_VIOLATIONS = 100
 _CompiledEntry: TypeAlias = tuple[Entry, Loop, Run]

@@ -14,10 +14,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
+from modeling.arrays import Ints
 
-Ints: TypeAlias = NDArray[np.int64]
 Relation: TypeAlias = Literal["==", "!=", "<="]
 Values: TypeAlias = Sequence[int] | Mapping[int, int]
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.declarations import Declaration, Domain
-from modeling.expressions.doubts import bare_amount, doubts
+from modeling.expressions.lints import bare_amount, lints
 from modeling.expressions.nodes import Clause, Node, binding, bound_names
 from modeling.expressions.scope import Scope
 from modeling.expressions.values import Cell, Keys, Value, describe, indexed, spelled, to_json
@@ -69,17 +69,17 @@ class ConstraintModel:
         """What is minimised is the objective times this, plus the penalties."""
         for name in [*spec.hints, *spec.symmetries]:
             self._check_variable(name)
-        self._warn_of_doubts()
+        self._lint()
 
     @property
     def optimises(self) -> bool:
         return self.objective is not None or any(entry.penalty for entry in self.entries)
 
-    def _warn_of_doubts(self) -> None:
+    def _lint(self) -> None:
         conditions = [entry.condition for entry in self.entries]
         conditions += [entry.when for entry in self.entries if entry.when]
         others = [self.objective, *(part for entry in self.entries for part in (*entry.clauses, entry.penalty))]
-        self.scope.warnings += doubts(self.scope, conditions, [*conditions, *filter(None, others)])
+        self.scope.warnings += lints(self.scope, conditions, [*conditions, *filter(None, others)])
         for entry in self.entries:
             self.scope.warnings += bare_amount(entry.condition)
 

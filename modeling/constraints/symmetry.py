@@ -9,14 +9,15 @@ from typing import TypeAlias
 import numpy as np
 
 from modeling import limits
-from modeling.constraints.flat import FlatModel, Ints
+from modeling.arrays import Ints
+from modeling.constraints.flat import FlatModel
 from modeling.constraints.model import ConstraintModel, code_of, value_of
 from modeling.errors import SpecError
 from modeling.expressions import indexing, syntax
 from modeling.expressions.declarations import Declaration
-from modeling.expressions.meter import METER
 from modeling.expressions.nodes import Node
 from modeling.expressions.values import Cell, Value, describe, spelled
+from modeling.meter import METER
 from modeling.source import Text
 
 Codes: TypeAlias = tuple[int, ...]

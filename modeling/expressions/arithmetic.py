@@ -9,7 +9,6 @@ from fractions import Fraction
 
 from modeling.errors import SpecError
 from modeling.expressions.membership import index_of
-from modeling.expressions.meter import METER
 from modeling.expressions.pairing import check_repeated, has_names, paired, same
 from modeling.expressions.values import (
     NUMBERS,
@@ -29,6 +28,7 @@ from modeling.expressions.values import (
     walked,
 )
 from modeling.limits import INTEGER
+from modeling.meter import METER
 
 Binary = Callable[[Value, Value], Value]
 ORDERS: dict[str, Binary] = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}

@@ -9,7 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from modeling.errors import SpecError, did_you_mean
-from modeling.expressions import idioms, moments
+from modeling.expressions import idioms, lookaround
 from modeling.expressions.functions import BUILTINS
 from modeling.expressions.nodes import Logic, Node, Variable
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _SPELLINGS: dict[str, Callable[..., object]] = {
     "implies": lambda condition, consequence: None,
     "permutation": lambda xs: None,
-    **moments.SPELLINGS,
+    **lookaround.SPELLINGS,
 }
 """Builtins that are written with other parameters than their function has."""
 
@@ -85,7 +85,7 @@ def _builtin(parser: Parser, node: ast.Call, name: str, arguments: list[Node]) -
         return Logic(
             *parser.at(node), False, (parser.apply(node, "not", condition), parser.apply(node, "truth", consequence))
         )
-    if name in moments.SPELLINGS:
+    if name in lookaround.SPELLINGS:
         if not parser.scope.is_game:
             raise SpecError(f"`{name}` is for games")
         return parser.apply(node, f"{name}()", Variable(*parser.at(node), f"{name}()"), *arguments)

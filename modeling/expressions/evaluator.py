@@ -8,10 +8,9 @@ from operator import is_
 from typing import TypeAlias
 
 from modeling.errors import SpecError
-from modeling.expressions import arithmetic, execution, foresight, moments, sequences
+from modeling.expressions import arithmetic, execution, foresight, lookaround, sequences
 from modeling.expressions.conditions import may_be_text, text_as_condition
 from modeling.expressions.functions import FUNCTIONS, Function
-from modeling.expressions.meter import METER
 from modeling.expressions.nodes import (
     Apply,
     Block,
@@ -29,6 +28,7 @@ from modeling.expressions.nodes import (
     located,
 )
 from modeling.expressions.values import Value, describe, gathered, is_array, items_of
+from modeling.meter import METER
 
 Names: TypeAlias = dict[str, Value]
 State: TypeAlias = MutableMapping[str, Value]
@@ -96,10 +96,10 @@ class Evaluator:
                 return _lookup(node)
             case Apply(function="any" | "all", arguments=(Comprehension() as items,)):
                 return self.quantifier(node, items)
-            case Apply(function=moments.MOBILITY):
-                return moments.mobility(node, *map(self.compile, node.arguments))
-            case Apply(function=moments.BEFORE):
-                return moments.before(*map(self.compile, node.arguments))
+            case Apply(function=lookaround.MOBILITY):
+                return lookaround.mobility(node, *map(self.compile, node.arguments))
+            case Apply(function=lookaround.BEFORE):
+                return lookaround.before(*map(self.compile, node.arguments))
             case Apply():
                 return self.application(node)
             case Compare():

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from modeling.errors import SpecError
-from modeling.expressions.meter import METER
 from modeling.expressions.nodes import (
     Assign,
     Block,
@@ -23,6 +22,7 @@ from modeling.expressions.nodes import (
     located,
 )
 from modeling.expressions.values import Value
+from modeling.meter import METER
 
 if TYPE_CHECKING:
     from modeling.expressions.evaluator import Evaluator, Names, Run, State

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from modeling.errors import SpecError
 from modeling.expressions import execution
-from modeling.expressions.meter import METER, SLACK
 from modeling.expressions.nodes import Apply, Clause, Local, Node, bound_names, located, reads, walk
+from modeling.meter import METER, SLACK
 
 if TYPE_CHECKING:
     from modeling.expressions.evaluator import Evaluator, Names, Run, State

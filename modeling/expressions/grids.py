@@ -10,7 +10,6 @@ from modeling.errors import SpecError
 from modeling.expressions.arithmetic import candidates, compared_with
 from modeling.expressions.indexing import index, position
 from modeling.expressions.membership import index_of
-from modeling.expressions.meter import METER
 from modeling.expressions.sequences import hashable
 from modeling.expressions.values import (
     LEAVES,
@@ -26,6 +25,7 @@ from modeling.expressions.values import (
     walked,
     whole,
 )
+from modeling.meter import METER
 
 _LARGEST_BOARD = 4096
 

@@ -13,6 +13,7 @@ from modeling.expressions.pairing import paired_throughout, rows_for
 from modeling.expressions.sequences import hashable, numbers
 from modeling.expressions.values import Value, describe, flattened, items_of, keys_of, number
 from modeling.limits import MAGNITUDE
+from modeling.spec.schema import GLOBAL_CONSTRAINTS
 
 _MANY = 10_000
 
@@ -127,10 +128,4 @@ def _within(function: str, starts: Value, durations: Value, demands: Value, capa
     return all((load := load + change[time]) <= max(capacity, 0) for time in sorted(change))
 
 
-GLOBALS: dict[str, Callable[..., bool]] = {
-    meaning.__name__: meaning
-    for meaning in (
-        *(all_different, all_different_except, permutation, diagonal, increasing, lex_le),
-        *(inverse, circuit, table, regular, no_overlap, cumulative),
-    )
-}
+GLOBALS: dict[str, Callable[..., bool]] = {name: globals()[name] for name in GLOBAL_CONSTRAINTS}

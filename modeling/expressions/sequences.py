@@ -11,7 +11,6 @@ from modeling import limits
 from modeling.errors import SpecError
 from modeling.expressions.arithmetic import candidates, compared_with, fitted
 from modeling.expressions.membership import index_of
-from modeling.expressions.meter import ITEMS_A_STEP, METER
 from modeling.expressions.pairing import has_names, paired_throughout
 from modeling.expressions.values import (
     NUMBERS,
@@ -26,6 +25,7 @@ from modeling.expressions.values import (
     walked,
     whole,
 )
+from modeling.meter import ITEMS_A_STEP, METER
 
 
 def numbers(sequence: Value, function: str) -> Sequence[Value]:

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from modeling import limits
 from modeling.errors import SpecError, shortened
 from modeling.expressions import idioms
-from modeling.expressions.meter import COPIES_A_STEP, ITEMS_A_STEP, METER
+from modeling.meter import COPIES_A_STEP, ITEMS_A_STEP, METER
 
 Value: TypeAlias = Any
 """Values are never changed in place, so they can be shared and assignment need not copy."""

@@ -12,13 +12,14 @@ from typing import Any
 from modeling.errors import SpecError, did_you_mean
 from modeling.formats.dimacs import read_graph
 from modeling.formats.jsplib import read_jobs
+from modeling.formats.table_options import Table
 from modeling.formats.tsplib import read_distances
 from modeling.source import Place, Source, Text
 from modeling.spec.document import read_document
 from modeling.spec.files import no_such_file, read_source, unpacked
-from modeling.spec.layout import Table
 from modeling.spec.nodes import place_of
 from modeling.spec.values import number, plain_data
+from modeling.spelling import option
 
 FORMATS = {
     "yaml": (".yaml", ".yml"),
@@ -79,7 +80,9 @@ def _format(path: Path, given: str | None) -> str:
         return found.lower()
     if suffix in (".xls", ".ods", ".numbers"):
         raise SpecError(f"{path}: {suffix} files are not read", None, "save the sheet as .xlsx or as CSV")
-    raise SpecError(f"{path}: the extension does not tell the format", None, f"give --data-format: one of {choices}")
+    raise SpecError(
+        f"{path}: the extension does not tell the format", None, f"give {option('data_format')}: one of {choices}"
+    )
 
 
 def _implied_name(path: Path, defaults: Mapping[str, Any]) -> str:
@@ -89,7 +92,11 @@ def _implied_name(path: Path, defaults: Mapping[str, Any]) -> str:
         [name for name in defaults if name.casefold() == unpacked(path).stem.casefold()] or tables or list(defaults)
     )
     if len(candidates) != 1:
-        note = f"write --data NAME={path}, where NAME is one of {', '.join(candidates)}" if candidates else ""
+        note = (
+            f"write {option('data', 'NAME=' + str(path))}, where NAME is one of {', '.join(candidates)}"
+            if candidates
+            else ""
+        )
         raise SpecError(f"{path}: which param is this file for?", None, note or "the spec has no `params` section")
     return str(candidates[0])
 

@@ -11,7 +11,7 @@ from typing import Any
 from modeling.errors import SpecError
 from modeling.formats.rows import Row
 from modeling.formats.symbols import Symbols
-from modeling.spec.layout import Layout
+from modeling.formats.table_options import Layout
 from modeling.spec.values import number
 
 _TRUTHS = {"true": True, "false": False}

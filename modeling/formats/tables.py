@@ -8,15 +8,15 @@ from dataclasses import replace
 from typing import Any
 
 from modeling.errors import SpecError, did_you_mean
-from modeling.formats import trimmings
+from modeling.formats import headers
+from modeling.formats.headers import Shape, header_and_body, loosely
 from modeling.formats.rows import Row, read_delimited
 from modeling.formats.sheets import Sheet, is_number, is_text
 from modeling.formats.symbols import Symbols
+from modeling.formats.table_options import Layout, Table
 from modeling.formats.totals import without_totals
-from modeling.formats.trimmings import Shape, header_and_body, loosely
 from modeling.source import Place, Text
 from modeling.spec.files import read_source
-from modeling.spec.layout import Layout, Table
 from modeling.spec.schema import Spec
 
 
@@ -50,7 +50,7 @@ def _read(table: Table, name: str, default: Any, layout: Layout, symbols: Symbol
         rows, separator = read_delimited(read_source(path), layout.decimal)
     if not (rows := [row for row in rows if row.number > (layout.skip_rows or 0)]):
         raise SpecError(f"{path}: the table is empty")
-    sheet = Sheet(name, trimmings.without_margin(rows), separator, layout, symbols)
+    sheet = Sheet(name, headers.without_margin(rows), separator, layout, symbols)
     return Text(name, Place(rows[0].start.source, 0)), _shaped(sheet, default)
 
 
@@ -65,7 +65,7 @@ def _shaped(sheet: Sheet, default: tuple[Any, ...] | dict[Any, Any]) -> Any:
         return _list(sheet, _like(examples))
     else:
         top, rows = header_and_body(sheet, sheet.rows, _likes(examples), Shape(examples))
-        if examples or not top or trimmings.has_corner(top, rows):
+        if examples or not top or headers.has_corner(top, rows):
             return _matrix(sheet, top, rows, examples)
         header = top
     return tuple(_records(sheet, header, without_totals(sheet, rows), examples, first=0))
@@ -83,7 +83,7 @@ def _like(values: Iterable[Any]) -> Any:
     return 0 if values and not any(isinstance(value, str | tuple | dict) for value in values) else None
 
 
-def _likes(examples: list[tuple[Any, ...]]) -> trimmings.Likes:
+def _likes(examples: list[tuple[Any, ...]]) -> headers.Likes:
     like = _like(value for example in examples for value in example)
     likes = [] if like is not None else [_like(column) for column in zip(*examples, strict=False)]
     return lambda column: likes[column] if column < len(likes) else like
@@ -100,7 +100,7 @@ def _named_columns(sheet: Sheet, rows: list[Row], examples: list[Any], first: in
     fields = list(dict.fromkeys(str(field) for example in examples for field in example))
     wanted = set(map(loosely, fields))
     matches = [len(wanted.intersection(map(loosely, row.cells[first:] + row.cells[:1]))) for row in rows[:50]]
-    index, titles = matches.index(max(matches)), trimmings.titles_of(rows)
+    index, titles = matches.index(max(matches)), headers.titles_of(rows)
     if sheet.layout.header is False and (matches[index] < len(wanted) or all(map(is_number, fields))):
         return replace(rows[0], cells=[""] * first + fields), rows[len(titles) :]
     if not matches[index] or all(map(is_number, fields)):
@@ -109,7 +109,7 @@ def _named_columns(sheet: Sheet, rows: list[Row], examples: list[Any], first: in
             raise sheet.doubt(rows[index], 0, "start a header", "header")
     header = rows[index]
     for row in rows[:index]:
-        is_full = len(row.cells) == len(header.cells) and all(row.cells) and not trimmings.is_comment(row)
+        is_full = len(row.cells) == len(header.cells) and all(row.cells) and not headers.is_comment(row)
         if is_full and (len(row.cells) > 2 or any(map(is_number, row.cells))):
             note = f"move it below the header, or give {sheet.layout.option('skip_rows', header.number - 1)}"
             raise row.error(0, "this row looks like data, but it stands above the header", note)
@@ -234,10 +234,10 @@ def _matrix(sheet: Sheet, header: Row | None, rows: list[Row], examples: list[tu
         raise rows[0].error(0, "these cells are parted by spaces", "part them with commas, semicolons or tabs")
     rows = without_totals(sheet, rows, header, across=True)
     if header:
-        trimmings.check_order(header, rows)
+        headers.check_order(header, rows)
     if shape.width:
         _check_rectangle(rows)
-    if trimmings.has_row_labels(sheet, header, rows, like_in(0), shape):
+    if headers.has_row_labels(sheet, header, rows, like_in(0), shape):
         rows = [row.since(1) for row in rows]
     return tuple(tuple(sheet.value(row, c, like_in(c)) for c in range(len(row.cells))) for row in rows)
 
@@ -253,15 +253,15 @@ def _list(sheet: Sheet, like: Any) -> tuple[Any, ...]:
     """One row or one column."""
     rows = _without_labels(sheet)
     if sheet.layout.skip_rows is None:
-        rows = trimmings.without_list_titles(sheet, rows, like)
+        rows = headers.without_list_titles(sheet, rows, like)
     wide = next((row for row in rows if len(row.cells) > 1), None)
     if wide and len(rows) == 1:
-        rows = [trimmings.without_first_heading(sheet, wide, like)]
+        rows = [headers.without_first_heading(sheet, wide, like)]
     elif (
         wide
         and len(rows) == 2
         and len(rows[0].cells) == 1
-        and (sheet.layout.header or trimmings.names_param(sheet, rows[0][0]))
+        and (sheet.layout.header or headers.names_param(sheet, rows[0][0]))
     ):
         rows = [wide]
     elif wide:

@@ -18,9 +18,9 @@ from openpyxl.utils import get_column_letter
 from modeling.errors import SpecError
 from modeling.formats.lines import check_size
 from modeling.formats.rows import Row, tidied
+from modeling.formats.table_options import Layout
 from modeling.source import Place, Source
 from modeling.spec.files import check_bytes, read_bytes
-from modeling.spec.layout import Layout
 
 _LAST_ROW = 2**20
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from modeling.errors import SpecError, did_you_mean
-from modeling.expressions.moments import of_one_position
+from modeling.expressions.lookaround import of_one_position
 from modeling.expressions.nodes import Apply, Node
 from modeling.expressions.scope import Scope
 from modeling.source import Text

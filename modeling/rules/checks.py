@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from modeling.errors import SpecError
-from modeling.expressions.meter import METER, Stopped
+from modeling.meter import METER, Stopped
 from modeling.rules.claims import Claim
 from modeling.rules.game import GameModel
 from modeling.rules.lines import examine, reached_by

@@ -8,12 +8,12 @@ from typing import Final
 
 from modeling.errors import SpecError
 from modeling.expressions.evaluator import Names
-from modeling.expressions.meter import METER
-from modeling.expressions.moments import BEFORE, MOBILITY, of_one_position
+from modeling.expressions.lookaround import BEFORE, MOBILITY, of_one_position
 from modeling.expressions.nodes import Apply, Node
 from modeling.expressions.values import Value, describe
+from modeling.meter import METER
 from modeling.rules.agents import parse_agent
-from modeling.rules.doubts import doubts_of_rules, doubts_of_sides
+from modeling.rules.lints import lints_of_rules, lints_of_sides
 from modeling.rules.model import Move, Position, RulesModel
 from modeling.rules.rules import Ending, Rule, parse_ending, parse_rules
 from modeling.source import Text
@@ -51,13 +51,13 @@ class GameModel(RulesModel):
             self.initial = Position(self.initial.values, self._player(player, first, "`first`"))
         self._remembered_moves = lru_cache(_REMEMBERED_POSITIONS)(self._chance_or_moves)
         self._remembered_value = lru_cache(_REMEMBERED_POSITIONS)(self._value)
-        self._warn_of_doubts()
+        self._lint()
 
-    def _warn_of_doubts(self) -> None:
+    def _lint(self) -> None:
         values = [*self.evaluations.values(), *(ending.value for ending in self.endings if ending.value)]
         conditions = [ending.when for ending in self.endings]
-        self.scope.warnings += doubts_of_rules(self.scope, (*self.rules, *self.chance), conditions, values)
-        self.scope.warnings += doubts_of_sides(values, self.players)
+        self.scope.warnings += lints_of_rules(self.scope, (*self.rules, *self.chance), conditions, values)
+        self.scope.warnings += lints_of_sides(values, self.players)
 
     @cached_property
     def setup(self) -> GameModel | None:

@@ -13,10 +13,10 @@ from typing import Literal, NamedTuple
 from modeling import limits
 from modeling.errors import SpecError
 from modeling.expressions.evaluator import Loop, Names, Run
-from modeling.expressions.meter import METER
 from modeling.expressions.nodes import Node, binding
 from modeling.expressions.scope import Scope
 from modeling.expressions.values import Value, describe, spelled
+from modeling.meter import METER
 from modeling.rules.rules import Rule, parse_rules
 from modeling.spec.schema import GameSpec, SearchSpec
 

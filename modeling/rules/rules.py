@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from modeling.errors import SpecError
-from modeling.expressions.moments import BEYOND_THE_STATE, of_one_position
+from modeling.expressions.lookaround import BEYOND_THE_STATE, of_one_position
 from modeling.expressions.nodes import (
     Block,
     Call,

@@ -12,7 +12,7 @@ from contextlib import suppress
 from random import Random
 
 from modeling.errors import SpecError
-from modeling.expressions.meter import METER
+from modeling.meter import METER
 from modeling.rules.lines import examine, positions, reached_by, whereabouts
 from modeling.rules.model import Move, Position
 from modeling.rules.search import SearchModel

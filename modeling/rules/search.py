@@ -22,7 +22,7 @@ from modeling.expressions.nodes import (
     walk,
 )
 from modeling.expressions.values import Value
-from modeling.rules.doubts import doubts_of_rules
+from modeling.rules.lints import lints_of_rules
 from modeling.rules.model import Move, Position, RulesModel
 from modeling.rules.rules import parse_rules
 from modeling.source import Text
@@ -48,7 +48,7 @@ class SearchModel(RulesModel):
         self.goal = self.scope.expression(spec.goal) if isinstance(spec.goal, Text) else self._reaching_a_target()
         """The goal as one condition, however it is written."""
         rules = dict.fromkeys((*self.rules, *self.backward))
-        self.scope.warnings += doubts_of_rules(self.scope, rules, [self.goal], self.heuristics.values())
+        self.scope.warnings += lints_of_rules(self.scope, rules, [self.goal], self.heuristics.values())
 
     def is_goal(self, position: Position) -> bool:
         return self.holds(self.goal, position)

@@ -15,9 +15,9 @@ import yaml
 
 from modeling import limits
 from modeling.errors import SpecError
-from modeling.expressions.meter import METER
+from modeling.meter import METER
 from modeling.source import Place, Source
-from modeling.spec import mending
+from modeling.spec import yaml_hints
 from modeling.spec.nodes import Entries, Items, Scalar
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -86,7 +86,7 @@ class _Builder:
     def _begin(self, event: Any) -> None:
         top, start = self.open[-1], self._place(event)
         if event.tag is not None:
-            raise mending.tag_error(start)
+            raise yaml_hints.tag_error(start)
         self.values += 1
         if self.values > limits.DATA_VALUES:
             raise SpecError(f"the file holds more than the limit of {limits.DATA_VALUES:,} values", start)
@@ -121,7 +121,7 @@ class _Builder:
             before = list(dict(top.node).values())[-1:]
             if not before:
                 start = top.node.start
-                raise SpecError("YAML reads what starts with `{` as a mapping", start, mending.quoted(start))
+                raise SpecError("YAML reads what starts with `{` as a mapping", start, yaml_hints.quoted(start))
             if isinstance(before[0], Scalar):
                 raise self._split_error(before[0].start, top.key.end)
 
@@ -135,13 +135,13 @@ class _Builder:
             if not (inner.in_flow and is_expression):
                 break
             start = inner.node.start
-        return mending.split_error(start, reach)
+        return yaml_hints.split_error(start, reach)
 
     def _alias(self, event: Any) -> Any:
         start = self._place(event)
         if event.anchor not in self.anchored:
             message = f"YAML reads `*{event.anchor}` as an alias, but no `&{event.anchor}` is complete before it"
-            raise SpecError(message, start, mending.quoted(start))
+            raise SpecError(message, start, yaml_hints.quoted(start))
         node, size = self.anchored[event.anchor]
         self.values += size
         self.aliased += size
@@ -161,7 +161,7 @@ class _Builder:
         elif top.key is not None:
             top.node[top.key], top.key = node, None
         elif not isinstance(node, Scalar):
-            raise SpecError("a key must be a name or a number", node.start, mending.quoted(node.start))
+            raise SpecError("a key must be a name or a number", node.start, yaml_hints.quoted(node.start))
         elif node == "<<" and not node.style:
             raise SpecError("YAML 1.2 has no merge key `<<`", node.start, "to build on another spec, use `extends`")
         elif node in top.node:
@@ -180,8 +180,10 @@ class _Builder:
             return SpecError(message, top.node.start, f"YAML stops at line {error.problem_mark.line + 1}")
         key = self._statements_key()
         if key and key.start.line <= error.problem_mark.line and re.search(r":\s*(#.*)?$", key.start.line_text):
-            return SpecError("these lines are not YAML; write them after `|`", key.start, mending.as_block(key.start))
-        return mending.syntax_error(self.source, error)
+            return SpecError(
+                "these lines are not YAML; write them after `|`", key.start, yaml_hints.as_block(key.start)
+            )
+        return yaml_hints.syntax_error(self.source, error)
 
     def _statements_key(self) -> Scalar | None:
         """The key of the `do` or the define that is being read, if any."""

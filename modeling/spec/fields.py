@@ -21,7 +21,7 @@ from pydantic_core import core_schema
 
 from modeling.errors import SpecError, did_you_mean
 from modeling.source import Place, Source, Text
-from modeling.spec import mending
+from modeling.spec import yaml_hints
 from modeling.spec.nodes import Entries, Items, Scalar, describe, is_null, place_of
 from modeling.spec.values import plain_data, scalar_value
 
@@ -58,9 +58,11 @@ def _text(node: object) -> Text:
 
 def _not_text(node: object, start: Place) -> SpecError:
     if (opening := start.source.text[start.offset]) in "[{":
-        return SpecError(f"YAML reads what starts with `{opening}` as {describe(node)}", start, mending.quoted(start))
+        return SpecError(
+            f"YAML reads what starts with `{opening}` as {describe(node)}", start, yaml_hints.quoted(start)
+        )
     if isinstance(node, Entries) and not next(iter(node)).isidentifier():
-        return SpecError("YAML reads `: ` as the end of a key", start, mending.quoted(start))
+        return SpecError("YAML reads `: ` as the end of a key", start, yaml_hints.quoted(start))
     note = "several conditions are joined with `and` or `or`, amounts with `+`, and items as `(a, b)`"
     note *= isinstance(node, list)
     return SpecError(f"expected one value here, found {describe(node)}", start, note)
@@ -68,7 +70,7 @@ def _not_text(node: object, start: Place) -> SpecError:
 
 def _label(node: object) -> Text:
     if isinstance(node, Scalar):
-        mending.check_comment(node, is_label=True)
+        yaml_hints.check_comment(node, is_label=True)
         if f_string := re.fullmatch(r"""f(["'])(.*\{.*)\1""", node):
             raise SpecError("this is an f-string already, without the `f`", node.start, f'write "{f_string[2]}"')
     return _text(node)
@@ -79,7 +81,7 @@ def _expression(node: object) -> Text:
     if not text.strip():
         raise SpecError("the expression is empty", text.start)
     if isinstance(node, Scalar):
-        mending.check_comment(node)
+        yaml_hints.check_comment(node)
         if not node.style and re.fullmatch("0[0-9]+|TRUE|FALSE", node):  # YAML's spellings that Python lacks
             return Text(str(scalar_value(node)), node.start)
     return text
@@ -88,10 +90,10 @@ def _expression(node: object) -> Text:
 def _statements(node: object) -> Text:
     if isinstance(node, Items | Entries) and node.start.source.text[node.start.offset] not in "[{":
         above = Place(node.start.source, node.start.offset - node.start.column)
-        notes = mending.as_block(above), "statements go one on each line, as in `x = 1`, without dashes"
+        notes = yaml_hints.as_block(above), "statements go one on each line, as in `x = 1`, without dashes"
         raise SpecError(f"YAML reads this as {describe(node)}; write it after `|`", node.start, *notes)
     if isinstance(node, Scalar):
-        mending.check_line_breaks(node)
+        yaml_hints.check_line_breaks(node)
     return _expression(node)
 
 
@@ -102,7 +104,7 @@ def _clauses(node: object) -> tuple[Text, ...]:
         if start.source.text[start.offset] == "[":
             cut = next(index for index, clause in enumerate(clauses) if not re.search(r"\bin\b", clause))
             reach = node[min(cut + 1, len(node) - 1)].end
-            raise SpecError("inside `[…]`, a comma ends a clause", start, mending.quoted(node[cut].start, reach))
+            raise SpecError("inside `[…]`, a comma ends a clause", start, yaml_hints.quoted(node[cut].start, reach))
     return clauses
 
 
@@ -145,7 +147,7 @@ def _check_literals(node: object, start: Place) -> None:
         if ".." in node:
             note = "a range is written without brackets, as in 1..9; `concat(range(1, 4), range(7, 10))` joins two"
         else:
-            note = mending.quoted(start if start.source.text[start.offset] == "[" else node.start)
+            note = yaml_hints.quoted(start if start.source.text[start.offset] == "[" else node.start)
         raise SpecError(f"a YAML list holds literal values, and {describe(node)} is not one", node.start, note)
 
 
@@ -247,7 +249,7 @@ class Section(BaseModel):
             if key not in known:
                 raise SpecError(f"unknown key '{key}'", place_of(key), cls.advice_on(key))
             if isinstance(value, Scalar) and not value and not value.style:
-                mending.check_comment(value, is_label=key == "label")
+                yaml_hints.check_comment(value, is_label=key == "label")
         return {key: value for key, value in node.items() if not is_null(value)} | {"place": place_of(node) or _NOWHERE}
 
     def one_of(self, *keys: _Key) -> _Key:

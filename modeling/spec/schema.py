@@ -9,7 +9,6 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from modeling.errors import SpecError
-from modeling.expressions.predicates import GLOBALS
 from modeling.source import Text
 from modeling.spec.extends import VERSION
 from modeling.spec.fields import (
@@ -30,8 +29,12 @@ from modeling.spec.fields import (
     or_expression,
     short_for,
 )
-from modeling.views.schema import View
+from modeling.spec.view_schema import View
 
+GLOBAL_CONSTRAINTS = (
+    *("all_different", "all_different_except", "permutation", "diagonal", "increasing", "lex_le"),
+    *("inverse", "circuit", "table", "regular", "no_overlap", "cumulative"),
+)
 Form = Literal["require", "permutation", "diagonal", "all_different"]
 
 
@@ -65,7 +68,7 @@ class Constraint(Section):
 
     @classmethod
     def advice_on(cls, key: str) -> str:
-        return f"write `require: {key}(...)`" if key in GLOBALS else super().advice_on(key)
+        return f"write `require: {key}(...)`" if key in GLOBAL_CONSTRAINTS else super().advice_on(key)
 
     @model_validator(mode="after")
     def _has_one_form(self) -> Self:

@@ -8,10 +8,10 @@ from modeling import limits
 from modeling.expressions.evaluator import State
 from modeling.expressions.scope import Scope
 from modeling.expressions.values import Indexed, Value, is_array, keys_of, spelled
+from modeling.spec.view_schema import View
 from modeling.views.drawings import Lines, Mark, Picture, Table
 from modeling.views.kinds import KINDS
 from modeling.views.reading import ParsedView, Reading, TooLarge
-from modeling.views.schema import View
 
 _LISTED_ITEMS = 200
 

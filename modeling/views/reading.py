@@ -15,9 +15,9 @@ from modeling.expressions.scope import Scope
 from modeling.expressions.values import Value, spelled
 from modeling.source import Text
 from modeling.spec.fields import Listed
+from modeling.spec.view_schema import View
 from modeling.views.colours import Palette
 from modeling.views.drawings import Mark
-from modeling.views.schema import View
 
 T = TypeVar("T")
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from modeling.expressions.meter import METER, Stopped
+from modeling.meter import METER, Stopped
 from modeling.rules.checks import Survey
 from modeling.rules.game import GameModel
 from modeling.rules.search import SearchModel
-from solvers.budget import Budget
 from solvers.checking.games import check_game
 from solvers.checking.puzzles import check_puzzle
+from solvers.core.budget import Budget
 
 
 def check_rules(model: SearchModel | GameModel, budget: Budget, seed: int = 0) -> Survey:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from modeling.arrays import Floats
 from modeling.rules.model import RulesModel
-from solvers.budget import NO_LIMIT, Budget
-from solvers.machine import Floats
+from modeling.spelling import option
+from solvers.core.budget import NO_LIMIT, Budget
 from solvers.search.graph import HERE, Graph, Nodes, graph_from
 from solvers.search.run import EXHAUSTED, FULL, HALTED, Effort, GaveUp, Run, explaining_faults
 from solvers.search.space import PlainWorld, World
@@ -102,7 +103,8 @@ def fill(atlas: Atlas, model: RulesModel, world: World, budget: Budget, most_mov
                         _grow(run, atlas)
         except GaveUp:
             is_late = portion.exhausted() or graph.effort.generated > graph.effort.allowance
-            return f"there are more positions, which {'a longer --time-limit' if is_late else 'more --memory'} explores"
+            more = f"a longer {option('time_limit')}" if is_late else f"more {option('memory')}"
+            return f"there are more positions, which {more} explores"
     atlas.is_complete = True
     return None
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from modeling.arrays import Floats, Ints
 from modeling.rules.claims import ROUNDING
-from solvers.budget import Pulse
 from solvers.checking.atlas import Atlas
-from solvers.machine import Floats, Words
+from solvers.core.budget import Pulse
 from solvers.search.graph import CHILD, HERE, NONE, Nodes
 from solvers.search.heap import Heap, heap_of_roots
 from solvers.search.run import EXHAUSTED, FOUND, HALTED, Faulted, Path, Run
@@ -27,9 +27,9 @@ class Tour:
 
     space: Space
     pulse: Pulse
-    states: Words
+    states: Ints
     is_expanded: NDArray[np.bool_]
-    keys: Words
+    keys: Ints
     """Two rows in which to compare states."""
     node: int = 0
 
@@ -56,7 +56,7 @@ def estimates(run: Run, atlas: Atlas) -> Floats:
     return h
 
 
-def _exceeding(a: Floats, b: Floats) -> Words:
+def _exceeding(a: Floats, b: Floats) -> Ints:
     return np.flatnonzero(a - b > ROUNDING * np.maximum(np.abs(a), 1))
 
 
@@ -74,7 +74,7 @@ class Homeward:
 
     pulse: Pulse
     heap: Heap
-    first: Words
+    first: Ints
     source: Nodes
     cost: Floats
     distance: Floats

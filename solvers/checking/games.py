@@ -9,17 +9,18 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from modeling.expressions.meter import METER, Stopped
+from modeling.arrays import Ints
+from modeling.meter import METER, Stopped
 from modeling.rules.checks import Survey, play_random_games
 from modeling.rules.game import GameModel
 from modeling.rules.model import Position
-from solvers.budget import RULES_SECONDS, Budget
 from solvers.checking.atlas import SAMPLE_SECONDS, empty_atlas, fill, time_share
-from solvers.games.agents import agent_named
-from solvers.games.line import Rules
-from solvers.machine import Game, Words
+from solvers.core.budget import RULES_SECONDS, Budget
+from solvers.core.machine import Game
+from solvers.games.base.line import Rules
+from solvers.learning.naming import agent_named
+from solvers.search.adapters import MachineWorld
 from solvers.search.space import Space
-from solvers.search.worlds import MachineWorld
 
 _MOST_MOVES = 1_000_000  # fewer than for a puzzle, since few games can be finished, and no claim waits on it
 
@@ -64,10 +65,10 @@ class _GameSpace:
     def is_goal(self, at: int) -> bool:
         return False
 
-    def pack(self, at: int, words: Words) -> None:
+    def pack(self, at: int, words: Ints) -> None:
         self.game.pack(at, words)
 
-    def unpack(self, words: Words, to: int) -> None:
+    def unpack(self, words: Ints, to: int) -> None:
         self.game.unpack(words, to)
 
     def hash(self, at: int) -> int:
@@ -87,5 +88,5 @@ class _GameWorld(MachineWorld):
         game = self._machine_with(slots)
         return _GameSpace(game, game.key_words)  # type: ignore[return-value]
 
-    def line_to_fault(self, space: Any, path: Callable[[], list[Words]]) -> list[Position]:
+    def line_to_fault(self, space: Any, path: Callable[[], list[Ints]]) -> list[Position]:
         return super().line_to_fault(space.game, path)

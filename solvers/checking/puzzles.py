@@ -8,19 +8,19 @@ from functools import partial
 from random import Random
 
 from modeling.errors import SpecError
-from modeling.expressions.meter import METER, Stopped
 from modeling.expressions.nodes import Node
+from modeling.meter import METER, Stopped
 from modeling.rules.checks import Survey, survey_of
 from modeling.rules.claims import Claim, Claims, false_way_back
 from modeling.rules.sample import Sample
 from modeling.rules.search import SearchModel
-from solvers.budget import RULES_SECONDS, Budget
 from solvers.checking import audit
 from solvers.checking.atlas import SAMPLE_SECONDS, Atlas, empty_atlas, fill, time_share
+from solvers.core.budget import RULES_SECONDS, Budget
+from solvers.search.adapters import LoweredWorld, ObjectWorld
 from solvers.search.problem import FullProblem
 from solvers.search.run import Effort, GaveUp, Path, Run, explaining_faults
 from solvers.search.space import World
-from solvers.search.worlds import LoweredWorld, ObjectWorld
 
 _GLANCE = 750  # positions, which take about as long as loading machine code
 _MOST_MOVES = 5_000_000

@@ -16,11 +16,14 @@ import typer
 from typer.core import TyperGroup
 
 from modeling.errors import SpecError, did_you_mean
-from modeling.expressions.meter import Stopped
+from modeling.meter import Stopped
+from modeling.spelling import options_spelled
 from solvers.cli import commands
 from solvers.cli.named_files import check_distinct
+from solvers.cli.options import as_flag, declared
 from solvers.cli.printing import Status, discard, say, warn
-from solvers.constraint.findings import WrongSolution
+from solvers.constraint.collector import WrongSolution
+from solvers.core.question import DECLARATIONS, Question
 
 DEFAULT = "run"
 _SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 110}
@@ -73,10 +76,13 @@ class Commands(TyperGroup):
 
 
 def _for_typer(command: Callable[..., None]) -> Callable[..., None]:
-    """The command, with each parameter that is a dataclass spread out into one option for each of its fields."""
+    """The command, with each parameter that stands for several options spread out into one for each."""
     own = inspect.signature(command, eval_str=True).parameters
     groups: dict[str, Any] = {name: p.annotation for name, p in own.items() if dataclasses.is_dataclass(p.annotation)}
-    members = {name: inspect.signature(group, eval_str=True).parameters for name, group in groups.items()}
+    members = {name: dict(inspect.signature(group, eval_str=True).parameters) for name, group in groups.items()}
+    if "asked" in own:
+        groups["asked"] = dict
+        members = {"asked": {name: _parameter(name) for name in own["asked"].annotation.__metadata__}, **members}
 
     def spread(**values: Any) -> None:
         check_distinct(values)
@@ -92,6 +98,12 @@ def _for_typer(command: Callable[..., None]) -> Callable[..., None]:
     spread.__annotations__ = {p.name: p.annotation for p in flat}
     spread.__doc__ = command.__doc__
     return spread
+
+
+def _parameter(name: str) -> inspect.Parameter:
+    default, written_as = getattr(Question, name), DECLARATIONS[name].written_as
+    annotation = Annotated[written_as | None if default is None else written_as, declared(name)]  # type: ignore[valid-type]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
 @contextmanager
@@ -145,7 +157,7 @@ def run(arguments: list[str]) -> int:
     app = typer.Typer(cls=Commands, rich_markup_mode=None, context_settings=_SETTINGS, no_args_is_help=True)
     app.callback(subcommand_metavar="[COMMAND] SPEC")(_root)
     try:
-        with _ending_well():
+        with options_spelled(as_flag), _ending_well():
             typer.main.get_command(app).main(arguments, prog_name="solve")
     except SystemExit as end:
         return int(end.code or 0)

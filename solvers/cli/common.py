@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import shlex
 import warnings
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar
@@ -15,19 +15,19 @@ from typer import Option
 
 import modeling
 from modeling.errors import SpecError
-from modeling.spec.layout import TableOptions, flag, parse_table_options
-from modeling.spec.params import parse_params
-from solvers.budget import DEFAULT_MEMORY_MB, Budget
+from modeling.formats.table_options import TableOptions, parse_table_options
+from modeling.loading.params import parse_params
+from solvers.api.running import Resources
 from solvers.cli.interrupts import CTRL_C
-from solvers.cli.options import Json
+from solvers.cli.options import Json, declared, flag
 from solvers.cli.printing import Status, say, warn
 from solvers.cli.progress import ProgressBar
-from solvers.question import whole_option
+from solvers.core.question import Question
+from solvers.core.result import RESULT_VERSION
 from solvers.report.streams import as_json
-from solvers.result import RESULT_VERSION
 
 if TYPE_CHECKING:
-    from modeling.loading import Model
+    from modeling.loading.models import Model
 
 T = TypeVar("T")
 
@@ -60,22 +60,25 @@ class Common:
     skip_rows: Annotated[list[str] | None, _for_tables("skip_rows", "N", "How many rows stand above it.")] = None
     decimal: Annotated[list[str] | None, _for_tables("decimal", "point|comma", "Its decimal mark.")] = None
     sheet: Annotated[list[str] | None, _for_tables("sheet", "TITLE", "Its sheet in a workbook.")] = None
-    time_limit: Annotated[
-        float | None, Option("--time-limit", metavar="SECONDS", help="Stop after this long, with the best so far.")
-    ] = None
-    memory: Annotated[int, Option("--memory", metavar="MB", help="How much a search may store.")] = DEFAULT_MEMORY_MB
-    seed: Annotated[int, Option("--seed", metavar="N", help="Seeds every random choice.")] = 0
-    workers: Annotated[int, Option("--workers", metavar="N", help="How many cores to use.")] = 1
+    time_limit: Annotated[float | None, declared("time_limit")] = Question.time_limit
+    memory: Annotated[int, declared("memory")] = Question.memory
+    seed: Annotated[int, declared("seed")] = Question.seed
+    workers: Annotated[int, declared("workers")] = Question.workers
     as_json: Json = False
 
     def __post_init__(self) -> None:
         if self.time_limit is not None and not self.time_limit > 0:
             raise SpecError(f"--time-limit is a number of seconds above 0, not {self.time_limit:g}")
-        for name in ("memory", "seed", "workers"):
-            whole_option(name, getattr(self, name))
-        self.budget = Budget(self.time_limit, self.memory)
+        self.budget = Question(
+            time_limit=self.time_limit, memory=self.memory, seed=self.seed, workers=self.workers
+        ).spending()
         CTRL_C.tell(self.budget.interrupt)
         self._warned: set[str] = set()
+
+    @property
+    def resources(self) -> Resources:
+        """For a function of the API, which then spends the budget that loading has begun."""
+        return {"time_limit": self.time_limit, "seed": self.seed, "workers": self.workers, "budget": self.budget}
 
     def read(self, spec: str, params: Mapping[str, Any] | None = None) -> Model:
         """The spec's model, with these params over those of the options."""
@@ -105,10 +108,17 @@ class Common:
         with self.budget.compiling("loading"):
             return self.run(lambda: self.budget.abandoning(lambda: self.read(spec)))
 
-    def run(self, work: Callable[[], T], progress: bool = True) -> T:
+    def run(self, work: Callable[[], T]) -> T:
         """Do work that heeds `budget`, while watching the clock and Ctrl-C and showing how it goes."""
+        with self.progress():
+            return self.budget.supervise(work)
+
+    @contextmanager
+    def progress(self, is_shown: bool = True) -> Iterator[None]:
         with closing(ProgressBar()) as bar:
-            return self.budget.supervise(work, bar.show if progress else None)
+            self.budget.on_progress = bar.show if is_shown else None
+            yield
+            self.budget.on_progress = None
 
     def finish(self, fields: Mapping[str, Any], lines: Iterable[str], status: Status = Status.ANSWERED) -> NoReturn:
         """Print the fields as JSON, or else the lines, which may be a generator that is then never run."""

@@ -10,11 +10,11 @@ from modeling.rules.game import GameModel
 from solvers.cli.common import Common
 from solvers.cli.printing import Status, warn
 from solvers.cli.saving import Saving
-from solvers.games.job import Job
-from solvers.games.line import Line, Rules
-from solvers.games.starts import numbered_start
+from solvers.core.result import Result
+from solvers.games.base.job import Job
+from solvers.games.base.line import Line, Rules
+from solvers.games.base.starts import numbered_start
 from solvers.native.twins import compiler_note
-from solvers.result import Result
 
 R = TypeVar("R", bound=Result)
 

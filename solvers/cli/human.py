@@ -7,15 +7,17 @@ import textwrap
 from dataclasses import dataclass
 
 from modeling.errors import printable
-from modeling.expressions.meter import Stopped
+from modeling.meter import Stopped
 from modeling.rules.illegal import IllegalMove, tidy
 from solvers.cli.common import Common
 from solvers.cli.interrupts import CTRL_C
 from solvers.cli.printing import say, terminal
-from solvers.games.agents import Agent, agent_named, default_backend
-from solvers.games.job import Answer, Job
-from solvers.games.line import Line
-from solvers.report.figures import figure
+from solvers.core.figures import figure
+from solvers.games.agents.base import Agent
+from solvers.games.agents.engine_agent import default_backend
+from solvers.games.base.job import Answer, Job
+from solvers.games.base.line import Line
+from solvers.learning.naming import agent_named
 from solvers.report.scenes import position_lines
 
 SECONDS_A_MOVE = 1.0

@@ -1,9 +1,12 @@
 """Arguments and options that several commands take."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 from typer import Argument, Option
+
+from solvers.core.question import DECLARATIONS, Question
 
 
 def _specs(incomplete: str) -> list[str]:
@@ -16,11 +19,33 @@ def _specs(incomplete: str) -> list[str]:
 
 
 def _backends(incomplete: str) -> list[str]:
-    from solvers.backends import BACKENDS
+    from solvers.core.registry import known_backends
 
-    return [name for name in BACKENDS if name.startswith(incomplete)]
+    return [name for name in known_backends() if name.startswith(incomplete)]
 
 
+def flag(name: str) -> str:
+    return _IRREGULAR.get(name, "--" + name.replace("_", "-"))
+
+
+def as_flag(name: str, value: object) -> str:
+    """How messages spell an option here."""
+    if isinstance(value, Mapping):
+        return " ".join(f"{flag(name)} {key}={each}" for key, each in value.items())
+    return flag(name) if value is None or value is True else f"{flag(name)} {value}"
+
+
+def declared(name: str) -> Any:
+    """The option for one of a question's keywords."""
+    declaration = DECLARATIONS[name]
+    shows_default = getattr(Question, name) != ""
+    return Option(flag(name), metavar=declaration.placeholder, help=declaration.help, show_default=shows_default)
+
+
+Asked = dict[str, Any]
+"""Some of a question's keywords. A command annotates it with their names, and each becomes an option."""
+
+_IRREGULAR = {"side": "--as", "params": "-p"}
 _SPEC_HELP = "A path, or a name from `solve examples`."
 
 Spec = Annotated[str, Argument(metavar="SPEC", help=_SPEC_HELP, autocompletion=_specs)]
@@ -37,7 +62,7 @@ Backend = Annotated[
         autocompletion=_backends,
     ),
 ]
-Moves = Annotated[str, Option("--moves", metavar="LABELS", help="Play these moves first.", show_default=False)]
+Moves = Annotated[str, declared("moves")]
 Start = Annotated[int | None, Option("--start", metavar="N", help="Begin at this one of the spec's `starts`.")]
 Sweep = Annotated[
     list[str] | None,
@@ -46,13 +71,7 @@ Sweep = Annotated[
 Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
 Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Save the result as .json or .csv.")]
 Html = Annotated[Path | None, Option("--html", metavar="FILE", help="Save a page that needs no network.")]
-Count = Annotated[bool, Option("--count", help="Count the solutions.")]
-Unique = Annotated[bool, Option("--unique", help="Take one solution from each class of the spec's symmetries.")]
-Cluster = Annotated[
-    str | None, Option("--cluster", metavar="ADDRESS", help="Count on the workers of this Dask scheduler.")
-]
-Checkpoint = Annotated[
-    Path | None, Option("--checkpoint", metavar="FILE", help="Save a count's progress here, and resume from it.")
-]
-Depth = Annotated[int | None, Option("--depth", metavar="D", help="Look so many moves ahead, and no further.")]
-By = Annotated[Literal["move", "turn"], Option("--by", help="What a game's depth counts.")]
+Count = Annotated[bool, declared("count")]
+Cluster = Annotated[str | None, declared("cluster")]
+Checkpoint = Annotated[Path | None, declared("checkpoint")]
+By = Annotated[str, declared("by")]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from solvers.budget import Budget
+    from solvers.core.budget import Budget
 
 _QUIET_SECONDS = 0.7
 

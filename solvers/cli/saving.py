@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from modeling.errors import SpecError
 from solvers.cli.options import Html, Output
-from solvers.report.files import check_writable, replacing
+from solvers.core.files import check_writable, replacing
 from solvers.report.sheets import Record, write_csv
 from solvers.report.streams import as_json
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from modeling import limits
 from modeling.errors import SpecError
-from modeling.spec.params import parse_params
+from modeling.loading.params import parse_params
 
 _RANGE = re.compile(r"(-?[0-9]{1,18}) *\.\. *(-?[0-9]{1,18})")
 

@@ -1,0 +1,1 @@
+"""Complete search on flat constraint models."""

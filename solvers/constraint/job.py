@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, Protocol
 
-from modeling.constraints.flat import FlatModel, Ints
+from modeling.arrays import Ints
+from modeling.constraints.flat import FlatModel
 from modeling.constraints.symmetry import Symmetries
 from modeling.errors import SpecError
-from solvers.budget import Budget
+from modeling.spelling import option
+from solvers.core.budget import Budget
+from solvers.core.trace import Trace
 from solvers.scaling.pieces import Scale
-from solvers.trace import Trace
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Job:
 
     A backend that has proved the symmetries may instead pass the leaders alone here, or give their `Outcome.count`.
     """
+    report_bound: Callable[[int], bool] = lambda bound: True
+    """Takes a proof that the objective's variable is at least this in every solution, and says whether to go on."""
     trace: Trace | None = None
     """Given when the search is to be recorded in it."""
     describe: Callable[[int, int], str] = "x{} = {}".format
@@ -54,7 +58,7 @@ class Job:
         """For a count of leaders that has to pass every solution to `report`."""
         if self.scale.needs_pieces:
             reason = "it has to check this model's symmetries on each solution"
-            raise SpecError(f"--unique takes no --cluster or --checkpoint here: {reason}")
+            raise SpecError(f"{option('unique')} takes no {option('cluster')} or {option('checkpoint')} here: {reason}")
 
 
 @dataclass(frozen=True)
@@ -65,3 +69,13 @@ class Outcome:
     stats: dict[str, int | float | str] = field(default_factory=dict)
     note: str | None = None
     """Why the search gave up, where the budget is not the reason."""
+
+
+class ConstraintEngine(Protocol):
+    """What a backend's module has, to take constraint models. It may also have `Options`."""
+
+    @property
+    def NATIVE(self) -> frozenset[type]:
+        """The global constraints that it takes whole. Grounding decomposes the others."""
+
+    def run(self, job: Job, options: Any, /) -> Outcome: ...

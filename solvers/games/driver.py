@@ -2,46 +2,62 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from modeling.errors import SpecError
-from modeling.expressions.meter import METER
-from solvers.backends import BACKENDS, Backend, refusal
-from solvers.games.agents import agent_named, default_backend, think
-from solvers.games.job import Answer, Job
-from solvers.games.line import AnyGame, Line
-from solvers.question import Question
-from solvers.result import Result
-from solvers.solving import Request
+from modeling.meter import METER
+from modeling.spelling import option
+from solvers.core.backends import BACKENDS, Backend
+from solvers.core.budget import Budget
+from solvers.core.question import Question
+from solvers.core.refusals import refusal
+from solvers.core.request import Request
+from solvers.core.result import Result
+from solvers.games.agents.base import Agent
+from solvers.games.agents.engine_agent import default_backend, think
+from solvers.games.base.job import Answer, Job
+from solvers.games.base.line import AnyGame, Line, Rules
 
 THINKING_SECONDS = 4.0
 _CIRCLING_DEPTH = 40
 
 
 def answer(game: AnyGame, request: Request) -> Result:
-    question, line = request.question, Line.after(game, request.question.moves)
-    job = Job(line, request.budget, question.depth, question.by == "turn", question.evaluation)
-    job = replace(job, seed=question.seed, trace=question.trace)
-    line.rules.formula(question.evaluation)
-    backend = request.backend or default_backend(job)
-    if question.agent and (request.backend or question.depth is not None or question.evaluation):
-        raise SpecError("an agent brings its own backend, depth and evaluation, as in --agent alphabeta:depth=4")
-    agent = agent_named(question.agent, line.rules) if question.agent else None
-    if (value := line.value()) is not None:
-        return _result(backend.name, line, Answer(value, True, [], note="the game is over"))
-    if agent:
-        if line.rules.weights(line.state):
-            raise SpecError("chance moves next, so an agent has nothing to choose", None, "add its move to --moves")
-        return _result(agent.name, line, agent.choose(job))
-    job = replace(job, workers=question.workers)
-    if request.backend:
-        return _result(backend.name, line, think(backend, request.options, job))
-    return _unprompted(backend, job, question)
+    job, backend = _job(game, request.question, request.budget), request.backend
+    return _ended(backend.name, job.line) or _result(backend.name, job.line, think(backend, request.options, job))
 
 
-def _unprompted(backend: Backend, job: Job, question: Question) -> Result:
+def answer_as(agent_for: Callable[[Rules], Agent], game: AnyGame, question: Question, budget: Budget) -> Result:
+    """The move that an agent plays."""
+    job = replace(_job(game, question, budget), workers=1)
+    agent, line = agent_for(job.rules), job.line
+    if ended := _ended(default_backend(job).name, line):
+        return ended
+    if line.rules.weights(line.state):
+        note = f"add its move to {option('moves')}"
+        raise SpecError("chance moves next, so an agent has nothing to choose", None, note)
+    return _result(agent.name, line, agent.choose(job))
+
+
+def _job(game: AnyGame, question: Question, budget: Budget) -> Job:
+    job = Job(Line.after(game, question.moves), budget, question.depth, question.by == "turn", question.evaluation)
+    job.rules.formula(question.evaluation)
+    return replace(job, seed=question.seed, trace=question.trace, workers=question.workers)
+
+
+def _ended(name: str, line: Line) -> Result | None:
+    value = line.value()
+    return None if value is None else _result(name, line, Answer(value, True, [], note="the game is over"))
+
+
+def answer_unprompted(game: AnyGame, question: Question, budget: Budget) -> Result:
     """With no backend named. Without a depth or a time limit either, it thinks for a few seconds."""
+    job = _job(game, question, budget)
+    backend = default_backend(job)
+    if ended := _ended(backend.name, job.line):
+        return ended
     retrograde, seconds = BACKENDS["retrograde"], job.budget.seconds
     may_tabulate = not refusal(retrograde, job.rules.game, question)
     # Only retrograde can prove much about chance, and positions that fit in one word may be few enough for it.
@@ -56,7 +72,8 @@ def _unprompted(backend: Backend, job: Job, question: Question) -> Result:
         exact = _think_for(None if is_limited else THINKING_SECONDS, retrograde, job)
         result = exact if exact.status == "optimal" else result
     if result.status != "optimal" and not is_limited and not job.budget.interrupted:
-        result.note = result.note or f"thought for {THINKING_SECONDS:g} s; --time-limit or --depth lets it see further"
+        further = f"{option('time_limit')} or {option('depth')} lets it see further"
+        result.note = result.note or f"thought for {THINKING_SECONDS:g} s; {further}"
     return result
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from modeling.errors import SpecError
-from modeling.expressions.moments import hindsight
-from solvers.budget import Budget
-from solvers.games.agents import Agent, built_in
-from solvers.games.job import Answer, Job
-from solvers.games.line import Line, Rules
+from modeling.expressions.lookaround import hindsight
+from solvers.core.budget import Budget
+from solvers.games.agents.base import Agent
+from solvers.games.agents.engine_agent import built_in
+from solvers.games.base.job import Answer, Job
+from solvers.games.base.line import Line, Rules
 from solvers.learning.learners import Learner, extension_of, for_learning
 from solvers.learning.trained import Trained
 

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from modeling.arrays import Floats, Ints
 from modeling.limits import GAME_LENGTH
-from solvers.games.tree import Tree, same_words
-from solvers.games.turns import Turns
+from solvers.core.machine import Formula
+from solvers.games.base.tree import Tree, same_words
+from solvers.games.base.turns import Turns
 from solvers.learning.generators import Drill
 from solvers.learning.loop import NONE, Feedback
-from solvers.machine import Floats, Formula, Words
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Choice:
     turns: Turns
     merits: Floats
     """For the mover, by the evaluation."""
-    words: Words
+    words: Ints
     chosen: int = NONE
     """The master's."""
 
@@ -82,7 +83,7 @@ class Choice:
     def of(tree: Tree, turns: Turns) -> Choice:
         return Choice(tree, turns, np.zeros(GAME_LENGTH), np.zeros(tree.game.state_words, np.int64))
 
-    def weigh(self, at: int, answer: Words) -> int:
+    def weigh(self, at: int, answer: Ints) -> int:
         """Count the ways, if there is room for them and one leads to the packed `answer`."""
         game, count = self.tree.game, min(self.turns.moves(at), len(self.merits))
         self.chosen = NONE
@@ -100,7 +101,7 @@ class Master:
     """The master's move should rank above the others. Each is pushed down by how likely it is to be preferred."""
 
     drill: Drill
-    answers: Words
+    answers: Ints
     choice: Choice
     margin: float
     """A move that is better by this much is e times as likely."""

@@ -10,27 +10,28 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from modeling.arrays import Ints
 from modeling.errors import SpecError
-from modeling.expressions.meter import Stopped
 from modeling.formats.pdn import Record, Written, read_pdn, squares
 from modeling.formats.scored import read_scored
 from modeling.limits import TRAINING_LENGTH
+from modeling.meter import Stopped
 from modeling.rules.game import GameModel
-from solvers.budget import Budget
+from solvers.core.budget import Budget
+from solvers.core.machine import LoadableGame
+from solvers.core.primitives import mix
 from solvers.learning.generators import DRILL
-from solvers.machine import LoadableGame, Words
-from solvers.native.primitives import mix
 
 _HELD_OUT = 5
 """One game in so many."""
 
-Example = tuple[Words, Any]
+Example = tuple[Ints, Any]
 """A packed position, and its score or the packed position after the master's move."""
 
 
 @dataclass(frozen=True)
 class Examples:
-    positions: Words
+    positions: Ints
     answers: NDArray[Any]
 
 
@@ -82,7 +83,7 @@ def recorded_moves(paths: Sequence[Path], model: GameModel, game: LoadableGame, 
     return corpus
 
 
-def packed(game: LoadableGame, at: int) -> Words:
+def packed(game: LoadableGame, at: int) -> Ints:
     words = np.zeros(game.state_words, np.int64)
     game.pack(at, words)
     return words
@@ -107,7 +108,7 @@ class _Replayer:
             yield before, after
             self._game.unpack(after, 0)
 
-    def _after(self, written: Written, number: int) -> Words:
+    def _after(self, written: Written, number: int) -> Ints:
         wanted = squares(written.text)
         for asks_again in (False, True):
             turns = dict(self._turns(0, wanted[:1], asks_again))
@@ -117,7 +118,7 @@ class _Replayer:
         fault = "ambiguous" if fitting else "illegal"
         raise SpecError(f"{written.text} is {fault} at move {number // 2 + 1}", written.place)
 
-    def _turns(self, at: int, route: tuple[str, ...], asks_again: bool) -> Iterator[tuple[tuple[str, ...], Words]]:
+    def _turns(self, at: int, route: tuple[str, ...], asks_again: bool) -> Iterator[tuple[tuple[str, ...], Ints]]:
         """Each way to go on from the route's last square to the end of the turn, and the position that it leaves."""
         game = self._game
         ids = [game.move_id(at, move) for move in range(game.moves(at))]

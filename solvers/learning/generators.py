@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from modeling.arrays import Floats, Ints
 from modeling.limits import TRAINING_LENGTH
-from solvers.games.tree import Tree, draw_outcome
+from solvers.core.primitives import Random, copy_into, mix
+from solvers.games.base.tree import Tree, draw_outcome
 from solvers.learning.loop import NONE, PerformanceElement
-from solvers.machine import Floats, Words
-from solvers.native.primitives import Random, copy_into, mix
 
 DRILL = 50
 """How many examples count as one game."""
@@ -110,7 +110,7 @@ class Drill:
     tree: Tree
     random: Random
     seed: int
-    positions: Words
+    positions: Ints
     row: int = 0
     left: int = 0
 

@@ -14,10 +14,13 @@ from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.nodes import Node
 from modeling.limits import NETWORK_WEIGHTS, SEARCH_DEPTH, TRAINING_LENGTH
 from modeling.rules.game import GameModel
-from solvers.games.job import Job
-from solvers.games.line import Rules
-from solvers.games.tree import HIGHEST_ESTIMATE, Evaluator, Tree
-from solvers.games.turns import Turns
+from solvers.core.machine import Formula, LoadableGame
+from solvers.core.options import BackendOptions, read_options
+from solvers.core.primitives import Random
+from solvers.games.base.job import Job
+from solvers.games.base.line import Rules
+from solvers.games.base.tree import HIGHEST_ESTIMATE, Evaluator, Tree
+from solvers.games.base.turns import Turns
 from solvers.learning import examples, measures
 from solvers.learning.critics import Choice, Expert, Foresight, Hindsight, Master
 from solvers.learning.examples import Corpus, Examples
@@ -28,9 +31,6 @@ from solvers.learning.loop import Loop, PerformanceElement
 from solvers.learning.memory import Memory
 from solvers.learning.network import Network
 from solvers.learning.performers import Glancing, condition, searching
-from solvers.machine import Formula, LoadableGame
-from solvers.native.primitives import Random
-from solvers.options import BackendOptions, read_options
 
 Arrays = dict[str, NDArray[Any]]
 

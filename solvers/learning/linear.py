@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvers.machine import Floats, Formula, Game
+from modeling.arrays import Floats
+from solvers.core.machine import Formula, Game
 
 
 @dataclass(frozen=True)

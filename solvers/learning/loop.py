@@ -7,8 +7,9 @@ from typing import Protocol
 
 import numpy as np
 
-from solvers.games.tree import Tree
-from solvers.machine import Floats, Game, Words
+from modeling.arrays import Floats, Ints
+from solvers.core.machine import Game
+from solvers.games.base.tree import Tree
 
 NONE = -1
 """In place of a slot."""
@@ -49,7 +50,7 @@ class LearningElement(Protocol):
 class Feedback:
     """Slots, each with the value that its position should have."""
 
-    slots: Words
+    slots: Ints
     targets: Floats
     count: int = 0
 

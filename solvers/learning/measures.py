@@ -7,12 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from solvers.games.tree import Tree
+from modeling.arrays import Floats, Ints
+from solvers.core.machine import Formula, Game
+from solvers.core.primitives import mix
+from solvers.games.base.tree import Tree
 from solvers.learning.critics import Choice
 from solvers.learning.generators import Sparring
 from solvers.learning.loop import NONE, PerformanceElement
-from solvers.machine import Floats, Formula, Game, Words
-from solvers.native.primitives import mix
 
 Run: TypeAlias = Callable[..., Any]
 """Calls a kernel with its arguments."""
@@ -52,7 +53,7 @@ def duel(sparring: Sparring, performer: PerformanceElement, games: int) -> float
     return points / games
 
 
-def error(tree: Tree, positions: Words, scores: Floats) -> float:
+def error(tree: Tree, positions: Ints, scores: Floats) -> float:
     """The root of the mean squared difference from the scores."""
     total = 0.0
     for row in range(len(positions)):
@@ -64,7 +65,7 @@ def error(tree: Tree, positions: Words, scores: Floats) -> float:
     return math.sqrt(total / len(positions))
 
 
-def agreement(choice: Choice, positions: Words, answers: Words) -> tuple[float, float]:
+def agreement(choice: Choice, positions: Ints, answers: Ints) -> tuple[float, float]:
     """How often the master's move ranks first, where there is a choice, with ties shared; and Samuel's coefficient.
 
     That is the share of the other moves that rank lower, less the share that rank higher.

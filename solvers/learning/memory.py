@@ -6,15 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvers.games.positions import ABSENT, Positions
-from solvers.machine import Floats, Game, Words
+from modeling.arrays import Floats, Ints
+from solvers.core.machine import Game
+from solvers.games.base.positions import ABSENT, Positions
 
 
 @dataclass(frozen=True)
 class Memory:
     known: Positions
     values: Floats
-    words: Words
+    words: Ints
 
     @staticmethod
     def blank(game: Game, capacity: int) -> Memory:
@@ -32,6 +33,6 @@ class Memory:
         if number != ABSENT:
             self.values[number] = target
 
-    def key(self, game: Game, at: int) -> Words:
+    def key(self, game: Game, at: int) -> Ints:
         game.pack(at, self.words)
         return self.words[: game.key_words]

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from modeling.arrays import Floats, Ints
+from solvers.core.machine import Formula, Game
+from solvers.core.primitives import Random, copy_into
 from solvers.learning.linear import squashed
-from solvers.machine import Floats, Formula, Game, Words
-from solvers.native.primitives import Random, copy_into
 
 _FIRST_WEIGHTS = 0.2
 _SATURATED = 40.0  # far past this, exp would overflow
@@ -27,7 +28,7 @@ class Network:
     stakes: float
     """The output is a sigmoid that reaches this far each way, or linear if it is 0."""
     inputs: Floats
-    active: Words
+    active: Ints
     """The inputs that are not 0, which are often few. There are `count` of them."""
     hidden: Floats
     count: int = 0

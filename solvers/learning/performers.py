@@ -9,15 +9,15 @@ import numpy as np
 
 from modeling.errors import SpecError
 from modeling.expressions.nodes import Node
-from solvers.games.alphabeta import Search, alphabeta
-from solvers.games.expectiminimax import expectiminimax
-from solvers.games.ordering import Ordering
-from solvers.games.quiescence import NoExtension
-from solvers.games.table import Table
-from solvers.games.tree import Tree
-from solvers.games.turns import CAPACITY, Turns
+from solvers.core.machine import Formula, Game
+from solvers.games.base.tree import Tree
+from solvers.games.base.turns import CAPACITY, Turns
+from solvers.games.engines.alphabeta.ordering import Ordering
+from solvers.games.engines.alphabeta.quiescence import NoExtension
+from solvers.games.engines.alphabeta.refined import Search, alphabeta
+from solvers.games.engines.alphabeta.transpositions import Table
+from solvers.games.engines.expectiminimax import expectiminimax
 from solvers.learning.loop import PerformanceElement
-from solvers.machine import Formula, Game
 
 
 @dataclass(frozen=True)

@@ -9,18 +9,16 @@ from dataclasses import replace
 from pydantic import Field
 
 from modeling.limits import SEARCH_DEPTH, TRAINING_LENGTH
-from solvers.games.job import Answer, Job
-from solvers.games.line import AnyGame
-from solvers.games.progress import checked
-from solvers.games.tree import PATIENCE, Tree
-from solvers.games.turns import Turns
+from solvers.core.options import BackendOptions
+from solvers.core.primitives import Random, mix
+from solvers.games.base.job import Answer, Job
+from solvers.games.base.tree import PATIENCE, Tree
+from solvers.games.base.turns import Turns
+from solvers.games.engines.progress import checked
 from solvers.learning.generators import Games
 from solvers.learning.loop import NONE, PerformanceElement
 from solvers.learning.performers import check_turns, condition, searching
-from solvers.native.primitives import Random, mix
 from solvers.native.twins import Twin
-from solvers.options import BackendOptions
-from solvers.question import Question
 
 _EXPLORE = 0.1
 Means = tuple[float, float]
@@ -97,7 +95,3 @@ def _answers(tree: Tree, turns: Turns, options: Options, mean_from: Callable[[in
             return
         best = max(means, key=lambda tried: [sign * mean for mean in means[tried]])
         yield Answer(means[best][0], False, turns.route(root, best), {"rollouts": len(means) * options.rollouts})
-
-
-def refusal(game: AnyGame, question: Question) -> str | None:
-    return "it has no search tree to trace" if question.trace else None

@@ -12,11 +12,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from modeling.errors import SpecError
 from modeling.spec.files import read_source
 from modeling.versions import check_version
-from solvers.games.line import Rules
+from solvers.core.files import replacing
+from solvers.core.machine import LoadableGame
+from solvers.games.base.line import Rules
 from solvers.learning.features import difference
 from solvers.learning.learners import LEARNERS, Learner, find_learner
-from solvers.machine import LoadableGame
-from solvers.report.files import replacing
 
 _FORMAT, _VERSION = "queenside agent", 1
 Count = Annotated[int, Field(ge=0, lt=2**63)]

@@ -12,30 +12,27 @@ from typing import Any, cast
 import numpy as np
 
 from modeling.errors import SpecError
-from modeling.expressions.meter import METER, Stopped
 from modeling.limits import GAME_LENGTH
-from modeling.rules.game import GameModel
-from solvers.backends import kind_of
-from solvers.games.agents import agent_named
-from solvers.games.job import Job
-from solvers.games.line import Line
-from solvers.games.match import match
-from solvers.games.tree import Evaluator
+from modeling.meter import METER, Stopped
+from modeling.spelling import option
+from solvers.core.figures import counted
+from solvers.core.files import check_writable
+from solvers.core.machine import LoadableGame
+from solvers.core.primitives import Random, mix
+from solvers.core.result import Result
+from solvers.games.analysis.match import match
+from solvers.games.base.job import Job
+from solvers.games.base.tree import Evaluator
 from solvers.learning.agent import playing
 from solvers.learning.examples import Examples
 from solvers.learning.generators import Games, Sparring
 from solvers.learning.learners import LEARNERS, Learner, find_learner, for_learning
 from solvers.learning.loop import Feedback, learn
 from solvers.learning.measures import Arbitrary, Stated, duel
+from solvers.learning.naming import agent_named
 from solvers.learning.performers import check_turns
 from solvers.learning.trained import Trained
-from solvers.limits import checked_budget
-from solvers.machine import LoadableGame
-from solvers.native.primitives import Random, mix
 from solvers.native.twins import Twin
-from solvers.report.figures import counted
-from solvers.report.files import check_writable
-from solvers.result import Result
 
 _POINTS = 10
 _BATCH_SECONDS = 0.2
@@ -72,37 +69,10 @@ class Training(Result):
     """The recorded games that could not be replayed, and why."""
 
 
-def train(
-    model: Any,
-    learner: str | None = None,
-    *,
-    games: int,
-    out: str | Path,
-    examples: Sequence[str | Path] = (),
-    resume: str | Path | None = None,
-    opponent: str | None = None,
-    test_games: int = 100,
-    seed: int = 0,
-    time_limit: float | None = None,
-) -> Training:
-    """Learn an agent for a loaded game spec, and save it in `out`. The arguments are those of `solve train`."""
-    if kind_of(model) != "game" or not isinstance(model, GameModel):
-        raise SpecError("training is for a spec of `kind: game`")
-    if games < 0 or test_games < 0:
-        raise SpecError("a number of games cannot be negative")
-    paths = [Path(path) for path in ([examples] if isinstance(examples, str | Path) else examples)]
-    course = Course(learner, games, Path(out), paths, Path(resume) if resume else None, opponent, test_games)
-    budget = checked_budget(time_limit)
-    result = budget.supervise(lambda: run_course(Job(Line.after(model), budget, seed=seed), course))
-    result.note = budget.noted(result.note)
-    return result
-
-
 def run_course(job: Job, course: Course) -> Training:
-    """`train`, for a caller who is already supervising the budget."""
     check_writable(course.out)
     if course.out.resolve() in [path.resolve() for path in course.examples]:
-        raise SpecError(f"--out would overwrite the examples in {course.out}")
+        raise SpecError(f"{option('out')} would overwrite the examples in {course.out}")
     try:
         with METER.stopping_when(job.budget.exhausted):
             trainer = _Trainer(for_learning(job), course)
@@ -130,7 +100,11 @@ class _Trainer:
 
     def _begun(self, game: LoadableGame) -> Trained:
         if not self.course.learner:
-            raise SpecError("name a --learner, or a file to --resume", None, f"the learners are {', '.join(LEARNERS)}")
+            raise SpecError(
+                f"name a {option('learner')}, or a file to {option('resume')}",
+                None,
+                f"the learners are {', '.join(LEARNERS)}",
+            )
         name, options = find_learner(self.course.learner, self.job.rules)
         learner = LEARNERS[name](self.job.rules, self.model, game, options, self.job.seed)
         return Trained(
@@ -154,18 +128,25 @@ class _Trainer:
             if not record.learner.startswith(f"{find_learner(name, rules)[0]}:") or (
                 find_learner(asked, rules) != find_learner(record.learner, rules)
             ):
-                raise SpecError(f"{path} was trained by {record.learner}", None, "leave out --learner to go on with it")
+                raise SpecError(
+                    f"{path} was trained by {record.learner}", None, f"leave out {option('learner')} to go on with it"
+                )
         if course.opponent not in (None, record.opponent) or self.job.seed not in (0, record.seed):
-            raise SpecError(f"{path} goes on with its own --seed, {record.seed}, and --opponent, {record.opponent}")
+            own = f"{option('seed')}, {record.seed}, and {option('opponent')}, {record.opponent}"
+            raise SpecError(f"{path} goes on with its own {own}")
         if course.games < record.games:
-            raise SpecError(f"{path} has had {counted(record.games, 'game')} already", None, "--games counts them too")
+            raise SpecError(
+                f"{path} has had {counted(record.games, 'game')} already", None, f"{option('games')} counts them too"
+            )
         return record
 
     def _examples(self, game: LoadableGame) -> tuple[Examples, Examples, list[str]]:
         read, paths, name = type(self.learner).read, self.course.examples, self.record.learner.partition(":")[0]
         if bool(read) != bool(paths):
             raise SpecError(
-                f"{name} needs --examples FILE" if read else f"{name} learns by playing, not from --examples"
+                f"{name} needs {option('examples', 'FILE')}"
+                if read
+                else f"{name} learns by playing, not from {option('examples')}"
             )
         if not read:
             return _NO_EXAMPLES, _NO_EXAMPLES, []

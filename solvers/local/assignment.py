@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from modeling.constraints.flat import Ints
-from solvers.budget import Pulse
+from modeling.arrays import Ints
+from solvers.constraint.evaluation.network import Network
+from solvers.core.budget import Pulse
+from solvers.core.primitives import copy_into
 from solvers.local import starts
 from solvers.local.moves import Moves
-from solvers.local.network.network import Network
 from solvers.local.objective import Objective
-from solvers.native.primitives import copy_into
 
 _MOST_CHOICES = 1024
 _EASING, _TIGHTENING = 0.5, 1.3  # of the objective's pressure, after a run that ends with conflicts and without

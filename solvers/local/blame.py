@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from solvers.constraint.evaluation.arrays import last_at_most
 from solvers.local.moves import Moves
-from solvers.local.network.arrays import last_at_most
 
 _GUESSES = 32
 _DESCENTS = 8

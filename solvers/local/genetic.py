@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from modeling.errors import SpecError
-from solvers.budget import DEFAULT_MEMORY_MB, NO_LIMIT
+from solvers.constraint.evaluation import wiring
 from solvers.constraint.job import Job, Outcome
+from solvers.core.budget import DEFAULT_MEMORY_MB, NO_LIMIT
+from solvers.core.primitives import Random
 from solvers.local.landscape import Genomes, LocalOptions
 from solvers.local.models import search_model
-from solvers.local.network import wiring
-from solvers.native.primitives import Random
 
 NATIVE = wiring.NATIVE
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from solvers.budget import NO_LIMIT
+from solvers.constraint.evaluation import wiring
 from solvers.constraint.job import Job, Outcome
+from solvers.core.budget import NO_LIMIT
+from solvers.core.primitives import Random
 from solvers.local.landscape import BestMove, Landscape, LocalOptions
 from solvers.local.models import search_model
-from solvers.local.network import wiring
-from solvers.native.primitives import Random
 
 NATIVE = wiring.NATIVE
 

@@ -9,11 +9,11 @@ from typing import Protocol
 
 from pydantic import Field
 
-from modeling.constraints.flat import Ints
-from solvers.budget import NO_LIMIT, Budget, Pulse
-from solvers.native.primitives import Random
+from modeling.arrays import Ints
+from solvers.core.budget import NO_LIMIT, Budget, Pulse
+from solvers.core.options import BackendOptions
+from solvers.core.primitives import Random
 from solvers.native.twins import Twin
-from solvers.options import BackendOptions
 
 _PLAIN_BATCH, _NATIVE_BATCH, _PATIENCE = 200, 50_000, 2_000
 

@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from solvers.constraint.evaluation import wiring
 from solvers.constraint.job import Job, Outcome
 from solvers.local.assignment import Assignment
 from solvers.local.blame import Blame
 from solvers.local.landscape import BestMove, LocalOptions
 from solvers.local.models import search_model
-from solvers.local.network import wiring
 
 NATIVE = wiring.NATIVE
 

@@ -8,18 +8,18 @@ import numpy as np
 
 from modeling.constraints.flat import AllDifferent, FlatModel
 from modeling.errors import SpecError
+from solvers.constraint.evaluation.wiring import wire
 from solvers.constraint.job import Job, Outcome
+from solvers.constraint.permutations import Permutation, permutations, relaxed
 from solvers.constraint.presolve.cliques import with_cliques
 from solvers.constraint.presolve.domains import with_tight_domains
 from solvers.constraint.presolve.ties import ties_of
+from solvers.core.primitives import Random
 from solvers.local import starts
 from solvers.local.assignment import Assignment
 from solvers.local.landscape import Algorithm, LocalOptions, batches
 from solvers.local.moves import moves_of
-from solvers.local.network.wiring import wire
 from solvers.local.objective import with_objective
-from solvers.local.permutations import Permutation, permutations, relaxed
-from solvers.native.primitives import Random
 
 _LARGE = 50_000  # variables and terms: one plain pass over more takes longer than loading machine code
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modeling.constraints.flat import FlatModel, Ints
-from solvers.local.network.arrays import Indices, last_at_most, starts_of
-from solvers.local.network.network import Network
-from solvers.local.permutations import Permutation
-from solvers.native.primitives import Random, highest_bit
+from modeling.arrays import Ints
+from modeling.constraints.flat import FlatModel
+from solvers.constraint.evaluation.arrays import Indices, last_at_most, starts_of
+from solvers.constraint.evaluation.network import Network
+from solvers.constraint.permutations import Permutation
+from solvers.core.primitives import Random, highest_bit
 
 _RECONNECTIONS = 4  # a reversal, or shifting a stretch of 1, 2 or 3 nodes
 _FEW_VALUES = 16

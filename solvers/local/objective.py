@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from modeling import limits
-from modeling.constraints.flat import Extremum, FlatModel, Ints, Sum
+from modeling.arrays import Ints
+from modeling.constraints.flat import Extremum, FlatModel, Sum
 
 _PRESSURE_RANGE = 1e4
 

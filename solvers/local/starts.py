@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from modeling.constraints.flat import FlatModel, Ints
-from solvers.budget import Pulse
+from modeling.arrays import Ints
+from modeling.constraints.flat import FlatModel
+from solvers.constraint.permutations import Permutation
+from solvers.core.budget import Pulse
 from solvers.local.moves import Moves
-from solvers.local.permutations import Permutation
 
 
 def scatter(moves: Moves, draws: int, pulse: Pulse) -> None:

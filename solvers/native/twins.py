@@ -10,9 +10,9 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, TypeVarTuple
 
-from solvers.budget import Budget
+from solvers.core.budget import Budget
+from solvers.core.primitives import Array
 from solvers.native.layout import Frame, Kind, PlainOnly, kinds_of
-from solvers.native.primitives import Array
 
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")

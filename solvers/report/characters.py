@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from modeling.views.drawings import Bar, Chart, Colour, Drawing, Graph, Grid, Lines, Mark, Picture, Table
-from solvers.report.figures import DARK_SQUARE, DISCS, LIGHT_SQUARE, figure, ticks
+from solvers.core.figures import DARK_SQUARE, DISCS, LIGHT_SQUARE, figure, ticks
 from solvers.report.terminal import Styled, Terminal, aligned, joined, padded, safe
 
 _MOST_LINES = 200

@@ -7,12 +7,12 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from solvers.report.figures import duration, figure
+from solvers.core.figures import duration, figure
 from solvers.report.plots import Plot
 from solvers.report.sheets import Sheet, column, param_columns
 
 if TYPE_CHECKING:
-    from solvers.constraint.density.measuring import Density
+    from solvers.api.density import Density
     from solvers.report.pages import Page
 
 _LONGEST_IN_FULL = 10**21

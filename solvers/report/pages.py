@@ -13,16 +13,16 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from modeling.errors import printable
 from modeling.views.colours import Palette
 from modeling.views.drawings import Bar, Chart, Mark, Picture
-from solvers.backends import is_spec
-from solvers.comparison import Comparison, Run
-from solvers.report.figures import duration, figure
+from solvers.api.comparison import Comparison, Run
+from solvers.core.figures import duration, figure
+from solvers.core.inputs import is_spec
+from solvers.core.result import Result
 from solvers.report.plots import Plot, plot_svg
 from solvers.report.scenes import Scene, line_scenes, result_scenes
 from solvers.report.sheets import Sheet, comparison_sheet, curve_sheet
 from solvers.report.summary import details, headline, statistics, verdict
 from solvers.report.svg import svg
 from solvers.report.trees import tree_data
-from solvers.result import Result
 
 if TYPE_CHECKING:
     from modeling.rules.model import Move, RulesModel

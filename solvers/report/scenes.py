@@ -11,13 +11,13 @@ from modeling.expressions.evaluator import State
 from modeling.rules.lines import read_moves, replay
 from modeling.views.drawings import Lines, Picture
 from modeling.views.painter import Painter
-from solvers.backends import is_spec
+from solvers.core.inputs import is_spec
 from solvers.report.characters import picture_lines
 from solvers.report.terminal import Terminal
 
 if TYPE_CHECKING:
     from modeling.rules.model import Move, Position, RulesModel
-    from solvers.result import Result, Solution
+    from solvers.core.result import Result, Solution
 
 MOST_SCENES = 400
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from itertools import chain, count
 from typing import TYPE_CHECKING, Any, TextIO
 
-from solvers.report.figures import duration, figure
+from solvers.core.figures import duration, figure
 from solvers.report.summary import headline
 from solvers.report.terminal import Styled, Terminal, aligned
 
 if TYPE_CHECKING:
-    from solvers.comparison import Comparison
-    from solvers.result import Result, Solution
+    from solvers.api.comparison import Comparison
+    from solvers.core.result import Result, Solution
 
 Record = Mapping[str, Any]
 

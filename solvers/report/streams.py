@@ -6,8 +6,8 @@ import json
 from collections.abc import Mapping
 from typing import Any, TextIO
 
+from solvers.core.result import Result, Solution
 from solvers.report.sheets import CsvWriter, result_records, solution_record, write_csv
-from solvers.result import Result, Solution
 
 
 class JsonStream:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from solvers.backends import is_spec
-from solvers.report.figures import counted, duration, figure
-from solvers.result import Result
+from solvers.core.figures import counted, duration, figure
+from solvers.core.inputs import is_spec
+from solvers.core.result import Result
 
 if TYPE_CHECKING:
-    from solvers.comparison import Comparison
+    from solvers.api.comparison import Comparison
 
 _LISTED_MOVES = 500
 

@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from modeling.errors import printable
 from modeling.views.drawings import Chart, Colour, Drawing, Graph, Grid, Lines, Mark, Table
-from solvers.report.figures import DARK_SQUARE, DISCS, LIGHT_SQUARE, figure, ticks
+from solvers.core.figures import DARK_SQUARE, DISCS, LIGHT_SQUARE, figure, ticks
 from solvers.report.layout import positions
 
 _INK, _FAINT, _RULE, _PAPER, _ACCENT = "#1d2430", "#667085", "#d0d5dd", "#ffffff", "#2f5fb3"

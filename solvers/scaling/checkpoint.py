@@ -9,7 +9,7 @@ from pathlib import Path
 
 from modeling.errors import SpecError
 from modeling.versions import check_version
-from solvers.report.files import check_writable, replacing
+from solvers.core.files import check_writable, replacing
 from solvers.scaling.pieces import Piece, Tally
 
 _FORMAT, _VERSION = "queenside checkpoint", 1

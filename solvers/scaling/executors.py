@@ -14,8 +14,9 @@ from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
 from modeling.errors import SpecError
-from modeling.expressions.meter import METER, Stopped
-from solvers.budget import Budget, deep_stacks
+from modeling.meter import METER, Stopped
+from modeling.spelling import option
+from solvers.core.budget import Budget, deep_stacks
 from solvers.scaling.pieces import Scale, Tally, Task
 
 Item = TypeVar("Item")
@@ -98,7 +99,7 @@ def _cluster(task: Task, shared: object, address: str, budget: Budget) -> Iterat
         try:
             from distributed import Client, Event
         except ImportError:
-            raise SpecError("--cluster needs Dask", None, "pip install 'queenside[cluster]'") from None
+            raise SpecError(f"{option('cluster')} needs Dask", None, "pip install 'queenside[cluster]'") from None
         # Dask logs tracebacks when it loses its scheduler, which the count reports in its own words.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
@@ -133,7 +134,8 @@ def _on_worker(task: Task, version: str, ended: str, subproblem: object, shared:
                 budget.stop()
 
     budget = Budget()
-    return budget.supervise(lambda: _attempt(task, shared, subproblem, budget), watch)
+    budget.on_progress = watch
+    return budget.supervise(lambda: _attempt(task, shared, subproblem, budget))
 
 
 def _version() -> str:

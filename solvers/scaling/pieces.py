@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from solvers.budget import Budget
+from solvers.core.budget import Budget
 
 
 @dataclass

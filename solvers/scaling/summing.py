@@ -10,7 +10,7 @@ from copy import deepcopy
 from queue import Empty, SimpleQueue
 
 from modeling.errors import SpecError
-from solvers.budget import Budget
+from solvers.core.budget import Budget
 from solvers.scaling.executors import Attempt, executor
 from solvers.scaling.pieces import Piece, Scale, Tally, Task
 

@@ -10,11 +10,11 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from solvers.budget import Budget
-from solvers.result import Stats
-from solvers.search.best_first import search_by
+from solvers.core.budget import Budget
+from solvers.core.result import Stats
+from solvers.search.engines.best_first import search_by
 from solvers.search.run import Paths, Run
-from solvers.search.searching import Search
+from solvers.search.runner import Search
 from solvers.search.space import PlainWorld, World
 
 # The nodes that it may generate: about a second's work, but counted, so that a status is the same on every machine.

@@ -9,42 +9,29 @@ from functools import partial
 from typing import Any
 
 from modeling.errors import SpecError, did_you_mean
-from modeling.expressions.meter import METER, Stopped
 from modeling.expressions.nodes import Node
+from modeling.meter import METER, Stopped
 from modeling.rules.claims import exceeds
 from modeling.rules.lines import reached_by
+from modeling.rules.protocols import Problem
 from modeling.rules.search import SearchModel
-from solvers.backends import BACKENDS, INFORMED, Backend
-from solvers.question import Question
-from solvers.result import Result
+from solvers.core.backends import Backend
+from solvers.core.request import Request
+from solvers.core.result import Result
+from solvers.core.trace import Trace
+from solvers.search.adapters import LoweredWorld, ObjectWorld
 from solvers.search.confirmation import Confirmation
 from solvers.search.plans import BrokenPlan, one_way_move, overestimate, replayed
-from solvers.search.problem import FullProblem, Problem, Step, total_cost
+from solvers.search.problem import FullProblem, Step, total_cost
 from solvers.search.run import GaveUp, explaining_faults
-from solvers.search.searching import Search
+from solvers.search.runner import Search
 from solvers.search.space import World
-from solvers.search.worlds import LoweredWorld, ObjectWorld
-from solvers.solving import Request
-from solvers.trace import Trace
 
-_FEWEST_MOVES = ("bfs", "iddfs")
 _EXACT_COSTS = 2**53  # kernels add costs as doubles
 
 
 def answer(model: Problem[Any], request: Request) -> Result:
-    if request.backend and request.backend.family == "local":
-        from solvers.local.problems import search_problem
-
-        return search_problem(model, request.backend, request.options, request.budget, request.question.seed)
-    backend = request.backend or _default_backend(model, request.question)
-    return _Planner(model, backend, request).answer()
-
-
-def _default_backend(model: Problem[Any], question: Question) -> Backend:
-    if question.depth is not None:
-        return BACKENDS["iddfs"]
-    informed = model.heuristics if isinstance(model, SearchModel) else hasattr(model, "heuristic")
-    return BACKENDS["astar" if informed else "ucs"]
+    return _Planner(model, request.backend, request).answer()
 
 
 def _chosen_heuristic(model: Problem[Any], name: str | None) -> Node | None:
@@ -62,13 +49,13 @@ class _Planner:
         self.spec = model if isinstance(model, SearchModel) else None
         self.uniform_cost = self.spec.uniform_cost() if self.spec else None if hasattr(model, "step_cost") else 1
         formula = _chosen_heuristic(model, request.question.heuristic)
-        self.formula = formula if backend.name in INFORMED else None
+        self.formula = formula if backend.uses_heuristic else None
         if self.spec and formula:
             self.problem.heuristic = partial(self.spec.number_of, formula, role="a heuristic")
-        self.is_guided = backend.name in INFORMED and (bool(formula) if self.spec else hasattr(model, "heuristic"))
+        self.is_guided = backend.uses_heuristic and (bool(formula) if self.spec else hasattr(model, "heuristic"))
         self.small = ObjectWorld(self.problem, float(self.uniform_cost or 0))
         self.trace = Trace() if request.question.trace else None
-        self.search = Search.by(backend, request.budget, request.question.depth, self.trace)
+        self.search = Search.by(backend, request.options, request.budget, request.question.depth, self.trace)
         self.notes = self.search.notes
 
     def answer(self) -> Result:
@@ -118,7 +105,7 @@ class _Planner:
         try:
             steps = self._adopt(result, states) if states else []
         except BrokenPlan as error:
-            if self.backend.name != "bidirectional":
+            if not self.backend.searches_backward:
                 raise
             self.notes.append(f"{self._way_back()} is wrong: {error.message}")
             states, steps = [], []
@@ -137,7 +124,9 @@ class _Planner:
         return steps
 
     def _finds_cheapest(self) -> bool:
-        return self.backend.optimal and (self.backend.name not in _FEWEST_MOVES or self.uniform_cost is not None)
+        return self.backend.optimal == "yes" or (
+            self.backend.optimal == "with equal costs" and self.uniform_cost is not None
+        )
 
     def _is_exact(self, cost: float) -> bool:
         """Whether the search could tell states and costs apart. If not, a note says why."""
@@ -152,11 +141,11 @@ class _Planner:
 
     def _claim_behind(self, result: Result) -> str | None:
         """What the search has taken on trust, if its proof needs anything."""
-        if self.backend.name == "bidirectional":
+        if self.backend.searches_backward:
             return f"{self._way_back()} is right"
         # A heuristic only orders a search that exhausts the space. But IDA* never passes an infinite estimate,
         # which a class can give and a spec cannot.
-        may_prune = result.plan is not None or (self.backend.name == "idastar" and not self.spec)
+        may_prune = result.plan is not None or (self.backend.prunes_by_heuristic and not self.spec)
         return "the heuristic never overestimates" if self.is_guided and may_prune else None
 
     def _way_back(self) -> str:

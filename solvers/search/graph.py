@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.machine import Floats, Words
+from modeling.arrays import Floats, Ints
 from solvers.search.run import EXHAUSTED, FULL, Effort, GaveUp, Path, Paths, Run
 from solvers.search.space import Space, same_key
 
@@ -31,7 +31,7 @@ class Graph:
     effort: Effort
     reopens: bool
     backward: bool
-    states: Words
+    states: Ints
     parent: Nodes
     g: Floats
     superseded: NDArray[np.bool_]
@@ -91,7 +91,7 @@ class Graph:
         self.size, self.reached = node + 1, node
         return node
 
-    def find(self, row: Words, tag: int) -> int:
+    def find(self, row: Ints, tag: int) -> int:
         """The newest node with this key."""
         while self.indexed < self.size:
             bucket = self._bucket(int(self.links[self.indexed, TAG]))
@@ -129,7 +129,7 @@ class Graph:
 
 
 def graph_from(
-    run: Run, roots: Sequence[Words], reopens: bool = False, backward: bool = False, space: Space | None = None
+    run: Run, roots: Sequence[Ints], reopens: bool = False, backward: bool = False, space: Space | None = None
 ) -> Graph:
     size, space = max(len(roots), 1), space or run.world.space(2)
     parent, buckets, links = (np.full(shape, NONE, np.int32) for shape in (size, size, (size, 2)))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvers.machine import Floats, Words
+from modeling.arrays import Floats, Ints
 
 _F, _H, _NODE = range(3)
 
@@ -58,7 +58,7 @@ class Heap:
         self.entries[at, _F], self.entries[at, _H], self.entries[at, _NODE] = f, h, node
 
 
-def heap_of_roots(roots: Words, capacity: int) -> Heap:
+def heap_of_roots(roots: Ints, capacity: int) -> Heap:
     entries = np.zeros((capacity, 3))
     entries[: len(roots), _NODE] = roots
     return Heap(entries, len(roots))

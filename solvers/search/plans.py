@@ -9,7 +9,7 @@ from modeling.errors import SpecError
 from modeling.rules.claims import exceeds, false_way_back
 from modeling.rules.model import Position
 from modeling.rules.search import SearchModel
-from solvers.budget import Budget
+from solvers.core.budget import Budget
 from solvers.search.problem import FullProblem, Step
 from solvers.search.run import GaveUp
 

@@ -5,34 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Iterable
 from random import Random
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar, runtime_checkable
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from modeling.errors import SpecError, did_you_mean
+from modeling.rules.protocols import Problem
 
 State = TypeVar("State")
-
-
-@runtime_checkable
-class Problem(Protocol[State]):
-    """A start, a goal test and a way to move. A loaded `kind: search` spec is one.
-
-    States are never changed in place. To move, a class has either `actions(state)` and `result(state, action)`, or
-    `successors(state)`, which gives pairs of an action and the state after it. It may also have any of these:
-
-    - `step_cost(state, action, after)`: never negative, and 1 by default.
-    - `heuristic(state)`: an estimate of the remaining cost, which should never exceed it.
-    - `key(state)`: a hashable value that tells states apart; the state itself by default.
-    - `action_key(action)`: what names an action in a plan; `str(action)` by default.
-    - `random_successor(state, random)`: one such pair, drawn with a `random.Random`, or None at a dead end.
-    - `goals`, all the goal states, with `predecessors(state)`, which gives pairs of an action and the state before it.
-    - `fitness(state)`, for local search, where more is better; without it the heuristic guides.
-    - `encode(state)` and `decode(genes)`, for `genetic`; without `alleles`, the genes are only rearranged.
-    """
-
-    @property
-    def initial(self) -> State: ...
-
-    def is_goal(self, state: State, /) -> bool: ...
 
 
 class Step(NamedTuple, Generic[State]):

@@ -5,20 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVarTuple
+from typing import Any, Protocol, TypeAlias, TypeVarTuple
 
+from modeling.arrays import Ints
 from modeling.errors import SpecError
-from modeling.expressions.meter import METER, Stopped
 from modeling.expressions.nodes import Node
+from modeling.meter import METER, Stopped
 from modeling.rules.lines import raise_fault
 from modeling.rules.model import RulesModel
-from solvers.budget import NO_LIMIT, Budget, Pulse
-from solvers.machine import Words
+from modeling.spelling import option
+from solvers.core.budget import NO_LIMIT, Budget, Pulse
 from solvers.native.twins import Twin
 from solvers.search.space import Space, World
 
 Arguments = TypeVarTuple("Arguments")
-Path: TypeAlias = list[Words]
+Path: TypeAlias = list[Ints]
 Paths: TypeAlias = Iterator[Path]
 """What a search gives: the way to each goal that it meets. If they run out, it has left nothing unexplored."""
 
@@ -29,7 +30,7 @@ FOUND, EXHAUSTED, FULL, HALTED = range(4)
 class GaveUp(Exception):
     """The search ended with states left unexplored. The message says why."""
 
-    path: Sequence[Words] = ()
+    path: Sequence[Ints] = ()
     """A way to a goal that it had found, but not yet shown to be cheapest."""
 
 
@@ -77,6 +78,8 @@ class Run:
     effort: Effort
     depth: int | None
     native: bool
+    options: Any = None
+    """The backend's."""
 
     def call(
         self, kernel: Callable[[*Arguments], int], *arguments: *Arguments, space: Space, where: Callable[[], Path]
@@ -97,4 +100,10 @@ class Run:
 
     def out_of_memory(self) -> GaveUp:
         limit = self.budget.memory_bytes // 2**20
-        return GaveUp(f"the search needs more than its {limit:,} MB of memory: raise --memory")
+        return GaveUp(f"the search needs more than its {limit:,} MB of memory: raise {option('memory')}")
+
+
+class SearchEngine(Protocol):
+    """What a backend's module has, to take puzzles. It may also have `Options`."""
+
+    def search(self, run: Run, /) -> Paths: ...

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from solvers.machine import Words
+from modeling.arrays import Ints
 
 
 class Space(Protocol):
@@ -29,9 +29,9 @@ class Space(Protocol):
 
     def heuristic(self, at: int) -> float: ...
 
-    def pack(self, at: int, words: Words) -> None: ...
+    def pack(self, at: int, words: Ints) -> None: ...
 
-    def unpack(self, words: Words, to: int) -> None: ...
+    def unpack(self, words: Ints, to: int) -> None: ...
 
     def hash(self, at: int) -> int: ...
 
@@ -44,7 +44,7 @@ def estimate(space: Space, at: int) -> float:
     return h if h > 0.0 else 0.0
 
 
-def same_key(space: Space, one: Words, other: Words) -> bool:
+def same_key(space: Space, one: Ints, other: Ints) -> bool:
     word = 0
     while word < space.key_words and one[word] == other[word]:
         word += 1
@@ -54,7 +54,7 @@ def same_key(space: Space, one: Words, other: Words) -> bool:
 class World(ABC):
     """A problem in the form that a search takes. Its states go in and out as packed rows."""
 
-    start: Words
+    start: Ints
     state_bytes = 0
     """What a stored state takes besides its row."""
     least_cost = 0.0
@@ -68,16 +68,16 @@ class World(ABC):
     def space(self, slots: int) -> Space: ...
 
     @abstractmethod
-    def state(self, row: Words) -> Any: ...
+    def state(self, row: Ints) -> Any: ...
 
-    def goals(self) -> Sequence[Words]:
+    def goals(self) -> Sequence[Ints]:
         return ()
 
-    def packed(self, space: Space, at: int) -> Words:
+    def packed(self, space: Space, at: int) -> Ints:
         space.pack(at, row := np.empty_like(self.start))
         return row
 
-    def line_to_fault(self, space: Space, path: Callable[[], list[Words]]) -> list[Any]:
+    def line_to_fault(self, space: Space, path: Callable[[], list[Ints]]) -> list[Any]:
         """The states that led to a fault in this space, given a way to get their rows."""
         return list(map(self.state, path()))
 
@@ -89,9 +89,9 @@ class PlainWorld(World):
     """The nodes that it generates in about the time that loading machine code takes."""
 
     @abstractmethod
-    def label(self, before: Words, after: Words) -> str:
+    def label(self, before: Ints, after: Ints) -> str:
         """The move that has just made one row from the other."""
 
-    def drawn(self, before: Words | None, after: Words) -> Any:
+    def drawn(self, before: Ints | None, after: Ints) -> Any:
         """What a trace draws for the second row. A root has no row before it."""
         return self.state(after)

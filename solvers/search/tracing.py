@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from solvers.machine import Words
-from solvers.result import plain_number
+from modeling.arrays import Ints
+from solvers.core.result import plain_number
+from solvers.core.trace import Trace, TraceNode
 from solvers.search.run import Path
 from solvers.search.space import PlainWorld, Space, World, estimate
-from solvers.trace import Trace, TraceNode
 
 _UNRECORDED = -1
 
@@ -32,14 +32,14 @@ class TracedWorld(World):
     def space(self, slots: int) -> Space:
         return _TracedSpace(self, slots)
 
-    def state(self, row: Words) -> Any:
+    def state(self, row: Ints) -> Any:
         return self.inner.state(row[:-1])
 
-    def goals(self) -> Sequence[Words]:
+    def goals(self) -> Sequence[Ints]:
         self._keys.clear()
         return [self._root(row, "goal") for row in self.inner.goals()]
 
-    def child(self, parent: int, move: int, before: Words, after: Words, cost: float) -> int:
+    def child(self, parent: int, move: int, before: Ints, after: Ints, cost: float) -> int:
         if parent != _UNRECORDED and (parent, move) not in self._numbers:
             g = float(self.trace.nodes[parent].facts["g"]) + cost
             self._numbers[parent, move] = self._record(parent, self.inner.label(before, after), before, after, g)
@@ -50,10 +50,10 @@ class TracedWorld(World):
             if row[-1] != _UNRECORDED:
                 self.trace.nodes[row[-1]].mark = "solution" if row is path[-1] else "best"
 
-    def _root(self, row: Words, label: str) -> Words:
+    def _root(self, row: Ints, label: str) -> Ints:
         return np.append(row, self._record(None, label, None, row, 0.0))
 
-    def _record(self, parent: int | None, label: str, before: Words | None, row: Words, g: float) -> int:
+    def _record(self, parent: int | None, label: str, before: Ints | None, row: Ints, g: float) -> int:
         node = TraceNode(parent, label, {"g": plain_number(g)}, state=self.inner.drawn(before, row))
         if self.informed:
             self._scratch.unpack(row, 0)
@@ -90,11 +90,11 @@ class _TracedSpace:
         before, after = (self._world.inner.packed(self._inner, slot) for slot in (at, to))
         self._numbers[to] = self._world.child(self._numbers[at], move, before, after, self.cost(at, move))
 
-    def pack(self, at: int, words: Words) -> None:
+    def pack(self, at: int, words: Ints) -> None:
         self._inner.pack(at, words[:-1])
         words[-1] = self._numbers[at]
 
-    def unpack(self, words: Words, to: int) -> None:
+    def unpack(self, words: Ints, to: int) -> None:
         self._inner.unpack(words[:-1], to)
         self._numbers[to] = int(words[-1])
 

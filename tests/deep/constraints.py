@@ -6,7 +6,7 @@ import modeling
 import solvers
 from modeling.constraints.symmetry import generators_of, orbit
 from modeling.expressions.values import TooLarge, to_json
-from solvers.constraint.findings import as_json
+from solvers.constraint.collector import as_json
 from tests.deep.campaign import campaign
 from tests.modeling.constraints.random_specs import brute_force, random_spec
 

@@ -12,7 +12,7 @@ import atheris
 
 FOLDER = Path("build/fuzz")
 SPEC_READERS = {"spec", "constraints", "rules"}
-FILE_READERS = ["modeling.formats", "modeling.spec", "solvers.saved", "solvers.learning.trained"]
+FILE_READERS = ["modeling.formats", "modeling.spec", "solvers.api.saved", "solvers.learning.trained"]
 CAPS = ["-timeout=60", "-rss_limit_mb=2500", "-max_len=8192"]
 
 

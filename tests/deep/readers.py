@@ -12,18 +12,18 @@ import modeling
 from modeling.constraints.checker import Checker
 from modeling.constraints.grounding import ground
 from modeling.constraints.symmetry import generators_of, group_of
-from modeling.expressions.meter import METER, Stopped
 from modeling.formats.pdn import read_pdn, squares
 from modeling.formats.scored import read_scored
-from modeling.loading import model_of
+from modeling.loading.models import model_of
+from modeling.loading.params import overridden
+from modeling.meter import METER, Stopped
 from modeling.spec.bundled import bundled_paths
-from modeling.spec.params import overridden
-from solvers.auditing import audit
-from solvers.budget import Budget
-from solvers.games.line import Rules
+from solvers.api.auditing import audit
+from solvers.api.saved import read_saved
+from solvers.core.budget import Budget
+from solvers.games.base.line import Rules
 from solvers.learning.agent import trained_agent
 from solvers.report.scenes import painter
-from solvers.saved import read_saved
 from solvers.scaling.checkpoint import Checkpoint
 from tests.modeling.constraints.random_specs import random_spec
 from tests.solvers.constraint.flat_models import GLOBALS

@@ -8,7 +8,7 @@ import pytest
 import modeling
 from modeling import limits
 from modeling.constraints.grounding import ground
-from modeling.expressions.meter import METER
+from modeling.meter import METER
 
 POLLS = 2000  # each is some thousands of steps, so this is a small part of the limit on them
 STEPS = "100,000,000 steps"
@@ -45,7 +45,7 @@ def puzzle(do, loop="i in range(1)", shape=1):
         (constraints("sum(d28) > x[0]", defines=doubled("", "x", "(0, @, @)")), "20,000,000"),
         (constraints("d28(x[1]) > x[0]", defines=doubled("(v)", "v + 1", "(@(v) + @(v + 1))")), STEPS),
         (constraints("len(['a' * (10 ** 7 + i) for i in range(10000)]) > x[0]"), "20,000,000"),
-        (constraints("sum(-i in big for i in range(10 ** 6)) > x[0]", defines=["  big: range(10 ** 5)"]), STEPS),
+        (constraints("sum(max(big + i) for i in range(10 ** 6)) > x[0]", defines=["  big: range(10 ** 5)"]), STEPS),
         (constraints("{for: i in range(10 ** 5), require: 'sum(x) != i'}", 20_000), STEPS),
         (constraints("not all_different(x[k] * 9 for k in range(5000))", 5000), STEPS),
         (constraints("not circuit(x)", 5000), STEPS),

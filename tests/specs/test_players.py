@@ -11,9 +11,9 @@ import modeling
 import solvers
 from modeling.rules.lines import positions, read_moves
 from modeling.source import Text
-from solvers.budget import Budget
-from solvers.games.job import Job
-from solvers.games.line import Line
+from solvers.core.budget import Budget
+from solvers.games.base.job import Job
+from solvers.games.base.line import Line
 
 load = cache(modeling.load)
 

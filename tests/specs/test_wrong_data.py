@@ -8,9 +8,9 @@ import pytest
 import modeling
 import solvers
 from modeling.errors import SpecError
-from modeling.expectations import check_expectations
+from modeling.loading.expectations import check_expectations
+from modeling.loading.reading import read_spec
 from modeling.spec.fingerprint import fingerprint
-from modeling.spec.reading import read_spec
 
 PUZZLE = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 KINGS = "4k3/8/8/8/8/8/8/4K3"

@@ -12,12 +12,11 @@ from typing import Any
 import numpy as np
 
 from modeling import limits
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from modeling.errors import SpecError
 from modeling.expressions import symbols
 from modeling.expressions.arithmetic import ORDERS
 from modeling.expressions.declarations import Declarations
-from modeling.expressions.meter import METER
 from modeling.expressions.nodes import (
     Apply,
     Call,
@@ -33,6 +32,7 @@ from modeling.expressions.nodes import (
     walk,
 )
 from modeling.expressions.values import Cell, FromEnd, Keys, Value
+from modeling.meter import METER
 
 SAFE = 2**31
 """Below this, no product of two numbers overflows."""

@@ -9,20 +9,11 @@ from dataclasses import replace
 import numpy as np
 
 from modeling import limits
-from modeling.constraints.flat import (
-    Clauses,
-    Constraint,
-    Definition,
-    Disjunction,
-    FlatModel,
-    Ints,
-    Linear,
-    Lookup,
-    Relation,
-)
+from modeling.arrays import Ints
+from modeling.constraints.flat import Clauses, Constraint, Definition, Disjunction, FlatModel, Linear, Lookup, Relation
 from modeling.errors import SpecError
-from modeling.expressions.meter import ITEMS_A_STEP, METER, STEPS_A_TERM
 from modeling.expressions.values import TooLarge
+from modeling.meter import ITEMS_A_STEP, METER, STEPS_A_TERM
 
 
 class Builder:

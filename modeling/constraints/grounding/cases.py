@@ -23,8 +23,8 @@ from modeling.constraints.grounding.terms import (
 )
 from modeling.errors import SpecError
 from modeling.expressions.arithmetic import fitted
-from modeling.expressions.meter import METER, STEPS_A_TERM
 from modeling.expressions.values import TooLarge, Undefined, Value, like
+from modeling.meter import METER, STEPS_A_TERM
 
 Reader = Callable[[Mapping[int, int]], Value]
 

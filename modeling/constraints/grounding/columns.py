@@ -12,7 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from modeling import limits
-from modeling.constraints.flat import AllDifferent, Clauses, Ints, Linear, Relation
+from modeling.arrays import Ints
+from modeling.constraints.flat import AllDifferent, Clauses, Linear, Relation
 from modeling.constraints.grounding.bindings import SAFE, Bindings, DataColumns, NotColumnar, checked
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.model import ConstraintModel, Entry

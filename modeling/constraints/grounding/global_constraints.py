@@ -7,7 +7,8 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from modeling.constraints.flat import AllDifferent, Automaton, Circuit, Ints, Inverse, Table
+from modeling.arrays import Ints
+from modeling.constraints.flat import AllDifferent, Automaton, Circuit, Inverse, Table
 from modeling.constraints.grounding import linear
 from modeling.constraints.grounding.access import index
 from modeling.constraints.grounding.cases import tabulated
@@ -27,11 +28,11 @@ from modeling.constraints.grounding.terms import (
     negation,
 )
 from modeling.expressions.declarations import Domain
-from modeling.expressions.meter import METER, STEPS_A_TERM
 from modeling.expressions.pairing import paired_throughout, rows_for
 from modeling.expressions.predicates import rows_of
 from modeling.expressions.sequences import hashable, unique
 from modeling.expressions.values import Keys, Value, items_of, keys_of
+from modeling.meter import METER, STEPS_A_TERM
 
 _FEW_LETTERS = 256
 

@@ -7,7 +7,8 @@ from functools import cache
 
 import numpy as np
 
-from modeling.constraints.flat import FlatModel, Ints
+from modeling.arrays import Ints
+from modeling.constraints.flat import FlatModel
 from modeling.constraints.grounding import linear
 from modeling.constraints.grounding.builder import Builder
 from modeling.constraints.grounding.columns import ColumnGrounder
@@ -31,9 +32,9 @@ from modeling.constraints.model import ConstraintModel, Entry, code_of
 from modeling.errors import SpecError
 from modeling.expressions.declarations import Declaration
 from modeling.expressions.evaluator import Names, OnDemand
-from modeling.expressions.meter import METER, STEPS_A_TERM
 from modeling.expressions.nodes import Node, located
 from modeling.expressions.values import Cell, Value, describe
+from modeling.meter import METER, STEPS_A_TERM
 
 
 def ground(model: ConstraintModel, native: Collection[type], *, by_columns: bool = True) -> FlatModel:

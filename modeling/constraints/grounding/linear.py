@@ -9,7 +9,7 @@ from fractions import Fraction
 from modeling.constraints.flat import Relation, Sum, related
 from modeling.constraints.grounding.builder import Builder, check_magnitude
 from modeling.constraints.grounding.terms import Affine, Among, Condition, Exact, Literal, Row
-from modeling.expressions.meter import METER, STEPS_A_TERM
+from modeling.meter import METER, STEPS_A_TERM
 
 
 def combination(parts: Iterable[tuple[Exact, Affine]], constant: Exact = 0) -> Affine:

@@ -26,9 +26,9 @@ from modeling.constraints.grounding.terms import (
     negation,
 )
 from modeling.expressions import arithmetic, conditions, pairing
-from modeling.expressions.meter import METER, STEPS_A_TERM
 from modeling.expressions.sequences import hashable
 from modeling.expressions.values import NUMBERS, Value, depth_of, flattened, is_array, items_of
+from modeling.meter import METER, STEPS_A_TERM
 
 
 def truth(encoder: Encoder, value: Value) -> Condition:

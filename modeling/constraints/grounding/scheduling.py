@@ -23,9 +23,9 @@ from modeling.constraints.grounding.terms import (
     has_open_shape,
     negation,
 )
-from modeling.expressions.meter import METER
 from modeling.expressions.predicates import task_columns
 from modeling.expressions.values import Value
+from modeling.meter import METER
 
 _ZERO = Affine({})
 

@@ -30,7 +30,6 @@ from modeling.constraints.grounding.terms import (
 from modeling.errors import SpecError
 from modeling.expressions import execution, sequences
 from modeling.expressions.evaluator import Evaluator, Names, Run, State, applied
-from modeling.expressions.meter import METER
 from modeling.expressions.nodes import (
     Apply,
     Block,
@@ -46,6 +45,7 @@ from modeling.expressions.nodes import (
 from modeling.expressions.parser import has_slice
 from modeling.expressions.predicates import GLOBALS
 from modeling.expressions.values import Value, gathered, is_array, items_of
+from modeling.meter import METER
 
 Guards: TypeAlias = tuple[Condition, ...]
 GuardedLoop: TypeAlias = Callable[[Names, State, Guards], Iterator[Guards]]

@@ -9,8 +9,8 @@ from typing import NoReturn, TypeAlias
 
 from modeling.constraints.flat import Global, Relation
 from modeling.errors import SpecError
-from modeling.expressions.meter import METER
 from modeling.expressions.values import Pending, Value
+from modeling.meter import METER
 
 Exact: TypeAlias = int | Fraction
 

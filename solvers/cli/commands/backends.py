@@ -6,12 +6,14 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from solvers.backends import BACKENDS, Backend, find_backend, refusal
 from solvers.cli.common import Common
 from solvers.cli.options import Count, OptionalSpec
 from solvers.cli.printing import terminal
-from solvers.options import BackendOptions
-from solvers.question import Question
+from solvers.core.backends import Backend
+from solvers.core.options import BackendOptions
+from solvers.core.question import Question
+from solvers.core.refusals import refusal
+from solvers.core.registry import find_backend, known_backends
 from solvers.report.console import headed
 from solvers.report.sheets import Sheet
 
@@ -31,9 +33,11 @@ def command(
     count: Count = False,
 ) -> None:
     """List the backends, or say which of them can run a spec."""
-    chosen = [find_backend(backend)[0]] if backend else list(BACKENDS.values())
+    chosen = [find_backend(backend)[0]] if backend else list(known_backends().values())
     rows: list[dict[str, Any]] = [
-        {key: getattr(each, key) for key in ("name", "family", "summary", "complete", "optimal")} for each in chosen
+        {key: getattr(each, key) for key in ("name", "family", "summary", "complete")}
+        | {"optimal": each.optimal != "no"}
+        for each in chosen
     ]
     if spec:
         model, question = common.load(spec), Question(count=count)

@@ -6,8 +6,8 @@ from solvers.cli.common import Common
 from solvers.cli.games import starting_job, timed
 from solvers.cli.options import Moves, Spec
 from solvers.cli.printing import Status
-from solvers.games.bench import bench
-from solvers.report.figures import counted
+from solvers.core.figures import counted
+from solvers.games.analysis.bench import bench
 
 EXAMPLES = """
 solve bench connect4 --playouts 1000000

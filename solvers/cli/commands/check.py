@@ -4,15 +4,13 @@ from typing import Annotated
 
 from typer import Option
 
-from solvers.auditing import Check
-from solvers.check import examine
+from solvers.api.auditing import Check
+from solvers.api.checks import check
 from solvers.cli.common import Common
 from solvers.cli.options import Moves, Spec
 from solvers.cli.printing import Status, terminal
-from solvers.question import Question
-from solvers.report.figures import counted, figure
+from solvers.core.figures import counted, figure
 from solvers.report.summary import constraint_name
-from solvers.saved import read_saved
 
 EXAMPLES = """
 solve check roster.yaml
@@ -33,10 +31,10 @@ def command(
     Rules are tried in every position, if a few seconds or --time-limit allow, and so are a puzzle's heuristics.
     """
     model = common.load(spec)
-    Question(moves=moves).check_suits(model.kind)
-
-    saved = read_saved(solution, model.kind) if solution else None
-    found = common.run(lambda: examine(model, saved, moves, common.seed, common.budget))
+    with common.progress():
+        found = check(model, solution, moves=moves, **common.resources)
+    if found.valid is None:
+        common.give_up()
     common.finish(found.to_json(), _lines(found), Status.ANSWERED if found.valid else Status.FAILED)
 
 

@@ -3,13 +3,13 @@ from typing import Annotated
 
 from typer import Option
 
+from solvers.api.comparison import Comparison, compare
 from solvers.cli.common import Common
-from solvers.cli.options import By, Count, Depth, Moves, Specs, Sweep, Unique
+from solvers.cli.options import Asked, Specs, Sweep
 from solvers.cli.printing import Status, terminal
 from solvers.cli.saving import Saving
 from solvers.cli.sweeps import parse_sweep
-from solvers.comparison import Comparison, Contest, hold, split_backends
-from solvers.question import Question
+from solvers.core.registry import split_backends
 from solvers.report.sheets import comparison_sheet, result_record
 from solvers.report.summary import is_cut_short, verdict
 
@@ -27,6 +27,7 @@ def command(
     specs: Specs,
     common: Common,
     saving: Saving,
+    asked: Annotated[Asked, "count", "unique", "depth", "by", "moves"],
     backends: Annotated[
         list[str] | None,
         Option(
@@ -43,24 +44,24 @@ def command(
         list[str] | None, Option("--evaluations", "--evaluation", metavar="A,B", help="For a game.")
     ] = None,
     sweep: Sweep = None,
-    count: Count = False,
-    unique: Unique = False,
-    depth: Depth = None,
-    by: By = "move",
-    moves: Moves = "",
 ) -> None:
     """Run several backends or specs, and check that they agree.
 
     --time-limit is for each run. With neither it nor --backends, each run gets 10 seconds.
     """
-    question = Question(
-        count=count or unique, unique=unique, depth=depth, by=by, moves=moves, seed=common.seed, workers=common.workers
-    )
-    named = [backend for text in backends or () for backend in split_backends(text)]
-    variants = _listed(formulations), _listed(heuristics), _listed(evaluations)
-    contest = Contest(specs, question, named, *variants, parse_sweep(sweep), common.time_limit)
-    common.budget.seconds = None
-    comparison = common.run(lambda: hold(contest, common.budget, common.read))
+    asked["count"] |= asked["unique"]
+    with common.progress():
+        comparison = compare(
+            specs,
+            [backend for text in backends or () for backend in split_backends(text)],
+            formulations=_listed(formulations),
+            heuristics=_listed(heuristics),
+            evaluations=_listed(evaluations),
+            sweep=parse_sweep(sweep),
+            loader=common.read,
+            **asked,
+            **common.resources,
+        )
     saving.save_table(comparison.to_json(), list(map(result_record, comparison.runs)))
     if saving.html:
         from solvers.report.pages import comparison_page

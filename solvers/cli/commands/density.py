@@ -1,22 +1,17 @@
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
-from modeling.errors import SpecError
-from modeling.expressions.meter import Stopped
+from solvers.api.density import Density, densities
 from solvers.cli.common import Common
 from solvers.cli.options import Spec, Sweep
 from solvers.cli.printing import Status, terminal
 from solvers.cli.saving import Saving
 from solvers.cli.sweeps import parse_sweep
-from solvers.comparison import point_in, sweep_points
-from solvers.constraint.density.measuring import Density, measure
-from solvers.question import Question
+from solvers.core.result import RESULT_VERSION
 from solvers.report.densities import density_page, density_sheet
 from solvers.report.sheets import result_record
-from solvers.result import RESULT_VERSION
 
 EXAMPLES = """
 solve density queens8
@@ -40,21 +35,10 @@ def command(
     --time-limit is for each point of a sweep. Without it, an estimate stops after 30 seconds.
     """
     swept = parse_sweep(sweep)
-    question, points = Question(count=True, seed=common.seed, workers=common.workers), sweep_points(swept)
-    common.budget.seconds = None
-
-    def measure_at(point: dict[str, Any]) -> Density:
-        with common.budget.portion(common.time_limit) as budget:
-            try:
-                with budget.compiling("loading"):
-                    model = budget.abandoning(lambda: common.read(spec, point))
-            except Stopped:
-                note = "stopped while loading"
-                return Density(status="unknown", backend="none", count=0, complete=False, note=note, params=point)
-            point = point_in(model, point)
-            return replace(measure(model, _is_above(point, estimate_above) or estimate, question, budget), params=point)
-
-    runs = common.run(lambda: [measure_at(point) for point in points if not common.budget.exhausted()])
+    with common.progress():
+        runs = densities(
+            spec, swept, estimate=estimate, estimate_above=estimate_above, loader=common.read, **common.resources
+        )
     if not runs:
         common.give_up(count=0, complete=False)
     fields = {"version": RESULT_VERSION, "runs": [run.to_json() for run in runs]} if swept else runs[0].to_json()
@@ -62,14 +46,6 @@ def command(
     if saving.html:
         saving.save_page(density_page(runs))
     common.finish(fields, density_sheet(runs).lines(terminal()), _status(runs))
-
-
-def _is_above(point: dict[str, Any], threshold: int | None) -> bool:
-    if threshold is None:
-        return False
-    if [type(value) for value in point.values()] != [int]:
-        raise SpecError("--estimate-above needs a --sweep of one param over whole numbers, as in --sweep n=1..25")
-    return bool(max(point.values()) > threshold)
 
 
 def _status(runs: Sequence[Density]) -> Status:

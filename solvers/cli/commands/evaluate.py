@@ -4,16 +4,16 @@ from typing import Annotated, Any
 from typer import Argument
 
 from modeling.errors import SpecError
-from modeling.expressions.meter import METER
 from modeling.expressions.nodes import Node
 from modeling.expressions.values import Value, is_array
+from modeling.meter import METER
 from modeling.rules.lines import reached_by
 from modeling.rules.terms import terms
 from modeling.source import Text
 from solvers.cli.common import Common
 from solvers.cli.games import starting_job
 from solvers.cli.options import Moves, Spec, Start
-from solvers.games.line import Line
+from solvers.games.base.line import Line
 from solvers.report.terminal import aligned
 
 EXAMPLES = """

@@ -3,13 +3,13 @@ from typing import Annotated
 
 from typer import Argument
 
+from modeling.loading.reading import bundled_specs
 from modeling.spec.bundled import find_spec
 from modeling.spec.files import read_source
-from modeling.spec.reading import bundled_specs
 from solvers.cli.options import Json
 from solvers.cli.printing import say, terminal
+from solvers.core.result import RESULT_VERSION
 from solvers.report.terminal import aligned
-from solvers.result import RESULT_VERSION
 
 EXAMPLES = """
 solve examples

@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from solvers.api.explaining import explain
 from solvers.cli.common import Common
 from solvers.cli.options import Spec
 from solvers.cli.printing import Status, terminal
-from solvers.constraint.conflicts import Explanation, explanation
-from solvers.report.figures import counted
+from solvers.constraint.explain import Explanation
+from solvers.core.figures import counted
 from solvers.report.summary import constraint_name
 
 EXAMPLES = """
@@ -20,7 +21,8 @@ def command(spec: Spec, common: Common) -> None:
     Once a minimal conflict is in hand, twenty seconds, or the rest of --time-limit, go to making both sets smallest.
     """
     model = common.load(spec)
-    result = common.run(lambda: explanation(model, common.budget, common.seed, common.workers))  # type: ignore[arg-type]
+    with common.progress():
+        result = explain(model, **common.resources)
     if result.status == "unknown":
         common.give_up()
     common.finish(result.to_json(), _lines(result), Status.ANSWERED)

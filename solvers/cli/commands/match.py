@@ -9,9 +9,9 @@ from solvers.cli.games import save_games, starting_job, status_of, timed
 from solvers.cli.human import at_terminal, is_human
 from solvers.cli.options import Moves, Spec
 from solvers.cli.saving import Saving
-from solvers.games.agents import agent_named
-from solvers.games.match import Match, match
-from solvers.report.figures import counted
+from solvers.core.figures import counted
+from solvers.games.analysis.match import Match, match
+from solvers.learning.naming import agent_named
 
 EXAMPLES = """
 solve match tictactoe alphabeta random --games 200

@@ -7,8 +7,8 @@ from typer import Option
 from solvers.cli.common import Common
 from solvers.cli.games import starting_job, status_of, timed
 from solvers.cli.options import By, Checkpoint, Cluster, Moves, Spec
-from solvers.games.perft import Perft, perft
-from solvers.report.figures import counted, duration
+from solvers.core.figures import counted, duration
+from solvers.games.analysis.perft import Perft, perft
 from solvers.report.terminal import aligned
 from solvers.scaling.pieces import Scale
 

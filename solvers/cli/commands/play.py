@@ -4,15 +4,15 @@ from typing import Annotated
 
 from typer import Option
 
-from modeling.expressions.meter import Stopped
+from modeling.meter import Stopped
 from solvers.cli.common import Common
 from solvers.cli.games import outcome, save_games, starting_job
 from solvers.cli.human import SECONDS_A_MOVE, Human, at_terminal, show_board
 from solvers.cli.options import Moves, Spec, Start
 from solvers.cli.printing import say
 from solvers.cli.saving import Saving
-from solvers.games.match import referee
-from solvers.result import RESULT_VERSION
+from solvers.core.result import RESULT_VERSION
+from solvers.games.analysis.match import referee
 
 EXAMPLES = """
 solve play connect4

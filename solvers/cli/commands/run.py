@@ -7,19 +7,19 @@ from typing import Annotated, Any
 from typer import Option
 
 from modeling.errors import SpecError
-from modeling.expressions.meter import Stopped
+from modeling.meter import Stopped
+from solvers.api.solving import solve
 from solvers.cli.common import Common
-from solvers.cli.options import Backend, By, Checkpoint, Cluster, Count, Depth, Moves, Spec, Unique
+from solvers.cli.options import Asked, Backend, Spec
 from solvers.cli.printing import Status, say, terminal, warn
 from solvers.cli.saving import Saving
-from solvers.question import Question
+from solvers.core.files import replacing
+from solvers.core.question import DECLARATIONS, RESOURCES, Question
+from solvers.core.result import Result, Solution
 from solvers.report.console import result_lines, solution_line
-from solvers.report.files import replacing
 from solvers.report.scenes import MOST_SCENES, state_lines
 from solvers.report.streams import CsvStream, JsonStream
 from solvers.report.summary import is_cut_short
-from solvers.result import Result, Solution
-from solvers.solving import answer
 
 EXAMPLES = """
 solve queens8
@@ -28,42 +28,24 @@ solve jobshop --data ft06.txt --data-format jsplib --html schedule.html
 solve sliding --backend astar --heuristic manhattan --draw
 solve tictactoe --moves "b2 a1" --backend alphabeta --trace --html tree.html
 """
+_ASKED = [name for name, declaration in DECLARATIONS.items() if declaration.help and name not in RESOURCES]
 
 
 def command(
     spec: Spec,
     common: Common,
     saving: Saving,
+    asked: Annotated[Asked, *_ASKED],
     backend: Backend = None,
-    list_all: Annotated[bool, Option("--all", help="Print every solution, as it is found.")] = False,
-    limit: Annotated[int | None, Option(metavar="K", help="Print at most so many solutions.")] = None,
-    count: Count = False,
-    unique: Unique = False,
-    cluster: Cluster = None,
-    checkpoint: Checkpoint = None,
-    formulation: Annotated[
-        str | None, Option(metavar="F", help="Search a constraint spec as: incremental, complete or swap.")
-    ] = None,
-    heuristic: Annotated[str | None, Option(metavar="NAME", help="One of a puzzle's `heuristics`.")] = None,
-    evaluation: Annotated[str | None, Option(metavar="NAME", help="One of a game's `evaluations`.")] = None,
-    depth: Depth = None,
-    by: By = "move",
-    moves: Moves = "",
-    agent: Annotated[str | None, Option(metavar="A", help="Give the move that this agent plays.")] = None,
     draw: Annotated[bool, Option("--draw", help="Draw each solution of a list, or each step of a plan.")] = False,
-    trace: Annotated[bool, Option("--trace", help="Put the search tree on the --html page.")] = False,
 ) -> None:
     """Solve a spec. This is the default: `solve SPEC` will do.
 
     It gives one solution, the optimum, a cheapest plan, or a game's value and best move.
     """
-    if trace and not saving.html:
+    question = Question(**asked)
+    if question.trace and not saving.html:
         raise SpecError("--trace draws the search tree on a page, so it needs --html FILE")
-    question = Question(
-        count=count, all=list_all, limit=limit, unique=unique, formulation=formulation, heuristic=heuristic,
-        depth=depth, evaluation=evaluation, by=by, moves=moves, agent=agent, trace=trace, seed=common.seed,
-        workers=common.workers, cluster=cluster, checkpoint=checkpoint,
-    )  # fmt: skip
     try:
         model = common.load(spec)
     except Stopped:
@@ -87,7 +69,8 @@ def command(
                 show(solution)
 
         has_screen = not (question.lists and sys.stdout.isatty() and not saving.output)
-        result = common.run(lambda: answer(model, backend, question, common.budget, deliver), progress=has_screen)
+        with common.progress(has_screen):
+            result = solve(model, backend, **asked, **common.resources, on_solution=deliver)
         for stream in streams:
             stream.end(result)
     if saving.html:

@@ -3,9 +3,9 @@ from collections.abc import Iterator
 from solvers.cli.common import Common
 from solvers.cli.games import in_words, starting_job, status_of, timed
 from solvers.cli.options import Moves, Spec
-from solvers.games.census import Census, census
-from solvers.games.line import Rules
-from solvers.report.figures import counted, duration
+from solvers.core.figures import counted, duration
+from solvers.games.analysis.tabulate import Census, census
+from solvers.games.base.line import Rules
 from solvers.report.terminal import aligned
 
 EXAMPLES = """

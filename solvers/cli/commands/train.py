@@ -9,8 +9,8 @@ from solvers.cli.games import starting_job, status_of, timed
 from solvers.cli.options import Spec
 from solvers.cli.printing import terminal, warn
 from solvers.cli.saving import Saving
+from solvers.core.figures import counted
 from solvers.learning.training import Course, Training, run_course
-from solvers.report.figures import counted
 from solvers.report.sheets import curve_sheet
 from solvers.report.terminal import aligned
 

@@ -8,8 +8,9 @@ from solvers.cli.common import Common
 from solvers.cli.games import outcome, starting_job, status_of, timed
 from solvers.cli.options import Moves, Spec, Start
 from solvers.cli.printing import Status, terminal
-from solvers.games.verification import Verification, verification
-from solvers.report.figures import counted
+from solvers.core.figures import counted
+from solvers.games.analysis.verification import Verification, verification
+from solvers.learning.naming import agent_named
 from solvers.report.scenes import position_lines
 
 EXAMPLES = """
@@ -30,7 +31,7 @@ def command(
 ) -> None:
     """Play an agent against every defence, from each of the spec's starts, and show the best defence."""
     job = starting_job(common, spec, moves, start)
-    result = timed(common, lambda: verification(job, agent, side))
+    result = timed(common, lambda: verification(job, agent_named(agent, job.rules), side))
     common.finish(result.to_json(), _lines(result), Status.FAILED if result.lost else status_of(result))
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 
 # What can happen to a variable. Each event implies the later ones.
 FIXED, BOUNDS, DOMAIN = range(3)

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from modeling.constraints.flat import FlatModel
 from solvers.constraint import masks
+from solvers.constraint.backtracking.branch_and_bound import BranchAndBound
 from solvers.constraint.backtracking.enumeration import enumerate_all
-from solvers.constraint.backtracking.improvement import Improvement
 from solvers.constraint.backtracking.network import OutOfBudget
 from solvers.constraint.backtracking.options import Options, Strategy, strategy_for
 from solvers.constraint.backtracking.posting import network_of
@@ -13,7 +13,7 @@ from solvers.constraint.backtracking.sampling import count_in_pieces
 from solvers.constraint.backtracking.search import search_of
 from solvers.constraint.job import Job, Outcome
 from solvers.constraint.presolve import presolve
-from solvers.trace import MOST_NODES
+from solvers.core.trace import MOST_NODES
 
 _BATCH_VALUES = 2**16
 
@@ -46,8 +46,8 @@ def _search(flat: FlatModel, job: Job, strategy: Strategy) -> Outcome:
     if job.goal in ("all", "count"):
         complete, restarts = enumerate_all(searches, job), 0
     else:
-        improvement = Improvement(searches[0], job, strategy)
-        complete, restarts = improvement.run(), improvement.restarts
+        optimiser = BranchAndBound(searches[0], job, strategy)
+        complete, restarts = optimiser.run(), optimiser.restarts
     if job.trace is not None:
         searches[0].recorder.copy_to(job.trace, network, job.describe)
     stats: dict[str, int | float | str] = {

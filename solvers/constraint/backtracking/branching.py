@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.decisions import ABOVE, AT_MOST, EQUAL
 from solvers.constraint.backtracking.inference import Inference
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.options import Strategy
 from solvers.constraint.backtracking.store import BEYOND, Store
 from solvers.constraint.backtracking.weights import Weights
-from solvers.native.primitives import Random
+from solvers.core.primitives import Random
 
 VARIABLE_ORDERS = ("input", "smallest", "wdeg")
 INPUT, SMALLEST, WDEG = range(3)

@@ -6,7 +6,7 @@ from itertools import accumulate, chain
 
 import numpy as np
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 
 
 @dataclass(frozen=True)

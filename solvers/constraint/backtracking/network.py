@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from modeling.constraints.flat import FlatModel, Ints
-from solvers.budget import Budget
+from modeling.arrays import Ints
+from modeling.constraints.flat import FlatModel
 from solvers.constraint.backtracking.agenda import BOUNDS, EVENTS, agenda_of
 from solvers.constraint.backtracking.options import Strength
 from solvers.constraint.backtracking.store import Store
 from solvers.constraint.backtracking.trail import trail_of
+from solvers.core.budget import Budget
 
 # The kinds of propagator, by priority. The last group is redundant: it prunes more, but may be skipped.
 ELIMINATION, DISEQUALITY, CLAUSES = range(3)

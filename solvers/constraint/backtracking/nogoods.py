@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.decisions import Decision, holds, impose
 from solvers.constraint.backtracking.path import OPEN, RELATION, VALUE, VARIABLE
 from solvers.constraint.backtracking.store import Store

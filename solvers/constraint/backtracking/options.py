@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from solvers.options import BackendOptions
+from solvers.core.options import BackendOptions
 
 Strength: TypeAlias = Literal["none", "forward", "arc", "global"]
 VariableOrder: TypeAlias = Literal["input", "smallest", "wdeg"]

@@ -1,8 +1,8 @@
 """Run a search in slices that are short enough for the budget to be heard, natively once it proves large."""
 
-from solvers.budget import Budget
 from solvers.constraint.backtracking.network import COST
 from solvers.constraint.backtracking.search import Search, advance
+from solvers.core.budget import Budget
 from solvers.native.twins import Twin
 
 _PLAIN_SLICE = 4_000

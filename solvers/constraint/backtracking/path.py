@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.decisions import EQUAL, UNEQUAL, Decision, opposite
 
 # A step's columns. It is open while its opposite is still to be searched. SIZE is the domain's, before the step.

@@ -4,7 +4,6 @@ from itertools import product
 from math import prod
 
 from modeling.constraints import flat
-from solvers.budget import Budget
 from solvers.constraint.backtracking.agenda import DOMAIN
 from solvers.constraint.backtracking.network import ABSOLUTE, ELEMENT, EXTREMUM, PRODUCT, QUOTIENT, Network
 from solvers.constraint.backtracking.options import Strength
@@ -19,6 +18,7 @@ from solvers.constraint.backtracking.propagators import (
     no_overlap,
     table,
 )
+from solvers.core.budget import Budget
 
 NATIVE: frozenset[type] = frozenset({flat.AllDifferent, flat.Table, flat.Circuit, flat.NoOverlap, flat.Cumulative})
 

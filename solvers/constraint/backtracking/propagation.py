@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modeling.constraints.flat import Ints
-from solvers.budget import Pulse
+from modeling.arrays import Ints
 from solvers.constraint.backtracking import network as kinds
 from solvers.constraint.backtracking.agenda import NOTHING
 from solvers.constraint.backtracking.inference import Inference
@@ -41,6 +40,7 @@ from solvers.constraint.backtracking.propagators import (
 from solvers.constraint.backtracking.propagators.support import Support
 from solvers.constraint.backtracking.store import Store
 from solvers.constraint.backtracking.weights import Weights
+from solvers.core.budget import Pulse
 
 CONSISTENT, FAILED, UNFINISHED = range(3)
 _MOST_IDLENESS = 4096

@@ -12,7 +12,6 @@ from operator import mul
 
 from modeling.constraints.flat import FlatModel
 from modeling.errors import SpecError
-from solvers.budget import Budget
 from solvers.constraint.backtracking.decisions import EQUAL, SYMBOLS, Decision
 from solvers.constraint.backtracking.options import Strategy
 from solvers.constraint.backtracking.pacing import Pacer
@@ -20,6 +19,7 @@ from solvers.constraint.backtracking.path import SIZE
 from solvers.constraint.backtracking.posting import network_of
 from solvers.constraint.backtracking.search import GAVE_UP, PAUSED, Search, search_of
 from solvers.constraint.subproblems import Subproblem
+from solvers.core.budget import Budget
 from solvers.scaling.pieces import Piece, Scale, Tally
 from solvers.scaling.summing import summed
 

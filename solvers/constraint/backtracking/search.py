@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from modeling.constraints.flat import Ints
-from solvers.budget import NO_LIMIT, Pulse
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.branching import NO_VARIABLE, Branching, branching_of
 from solvers.constraint.backtracking.decisions import EQUAL, UNEQUAL, Decision, impose
 from solvers.constraint.backtracking.inference import inference_of
@@ -18,6 +17,7 @@ from solvers.constraint.backtracking.propagation import CONSISTENT, FAILED, UNFI
 from solvers.constraint.backtracking.store import BEYOND, Store
 from solvers.constraint.backtracking.tracing import COLUMNS, FAILURE, SOLUTION, Recorder
 from solvers.constraint.backtracking.weights import Weights, weights_of
+from solvers.core.budget import NO_LIMIT, Pulse
 
 # Why `advance` returned.
 PAUSED, EXHAUSTED, GAVE_UP = range(3)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.agenda import BOUNDS, DOMAIN, FIXED, Agenda
 from solvers.constraint.backtracking.trail import Trail
-from solvers.native.primitives import (
+from solvers.core.primitives import (
     bit,
     highest_bit,
     low_bits,

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.decisions import AT_MOST, EQUAL, UNEQUAL
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.path import RELATION, VALUE, VARIABLE, Path
-from solvers.trace import Trace, TraceNode
+from solvers.core.trace import Trace, TraceNode
 
 ONWARD, FAILURE, SOLUTION = range(3)
 COLUMNS = 5

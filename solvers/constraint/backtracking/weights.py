@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.agenda import EVENTS, Agenda
 from solvers.constraint.backtracking.lists import Lists, lists_of
 from solvers.constraint.backtracking.network import Network

@@ -8,11 +8,11 @@ import numpy as np
 from pydantic import Field
 
 from modeling.constraints import flat
-from modeling.expressions.meter import Stopped
+from modeling.meter import Stopped
 from solvers.constraint.cpsat.solving import PROVED, solve
 from solvers.constraint.cpsat.translation import Translation
 from solvers.constraint.job import Job, Outcome
-from solvers.options import BackendOptions
+from solvers.core.options import BackendOptions
 
 NATIVE: frozenset[type] = frozenset(get_args(flat.Global))
 

@@ -8,8 +8,8 @@ from typing import Any, Literal
 from ortools.sat.python import cp_model_helper as sat
 
 from modeling.constraints.flat import Relation
-from modeling.expressions.meter import Stopped
-from solvers.budget import Budget
+from modeling.meter import Stopped
+from solvers.core.budget import Budget
 
 _LEAST, _GREATEST = -(2**63), 2**63 - 1
 _LARGE = 2**31  # CP-SAT 9.15 holds some sums in 32 bits, and multiplies some bounds by coefficients unchecked

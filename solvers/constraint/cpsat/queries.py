@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from modeling.constraints.flat import FlatModel, Ints
-from solvers.budget import Budget
+from modeling.arrays import Ints
+from modeling.constraints.flat import FlatModel
 from solvers.constraint import cpsat
 from solvers.constraint.job import Job
+from solvers.core.budget import Budget
 
 
 def best_of(

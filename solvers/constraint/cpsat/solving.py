@@ -8,7 +8,7 @@ from typing import Any
 from ortools.sat.python import cp_model_helper as sat
 
 from modeling.errors import SpecError
-from solvers.budget import Budget
+from solvers.core.budget import Budget
 
 PROVED = (sat.CpSolverStatus.OPTIMAL, sat.CpSolverStatus.INFEASIBLE)
 

@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, assert_never
 
+from modeling.arrays import Ints
 from modeling.constraints import flat
-from solvers.budget import Budget
 from solvers.constraint.cpsat.proto import ProtoWriter, allowed, ranges_of
+from solvers.core.budget import Budget
 
 
 class Translation(ProtoWriter):
@@ -226,7 +227,7 @@ class Translation(ProtoWriter):
         automaton.transition_label.extend(values)
         automaton.transition_head.extend(targets)
 
-    def _intervals(self, starts: flat.Ints, durations: flat.Ints) -> list[int]:
+    def _intervals(self, starts: Ints, durations: Ints) -> list[int]:
         return [self._interval(*task) for task in zip(starts.tolist(), durations.tolist(), strict=True)]
 
     def _interval(self, start: int, duration: int) -> int:

@@ -7,8 +7,8 @@ import numpy as np
 from modeling import limits
 from modeling.constraints.flat import FlatModel
 from modeling.errors import SpecError
+from solvers.constraint.permutations import permutations
 from solvers.constraint.presolve.cliques import with_cliques
-from solvers.local.permutations import permutations
 
 
 def candidates(flat: FlatModel) -> int:

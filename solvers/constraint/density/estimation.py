@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from modeling.constraints.flat import FlatModel
 from modeling.constraints.symmetry import Symmetries
-from solvers.budget import Budget
 from solvers.constraint.backtracking import sampling as propagated
 from solvers.constraint.masks import sampling as tabulated
 from solvers.constraint.masks import table_of
 from solvers.constraint.masks.symmetry import fixed_by, proved_group
 from solvers.constraint.presolve import presolve
+from solvers.core.budget import Budget
 
 _PRECISION = Fraction(1, 100)
 _DEVIATIONS = 2  # standard errors on either side, for 95% confidence

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.job import Job, Outcome
 from solvers.constraint.masks.counting import count
 from solvers.constraint.masks.lanes import Lanes

@@ -10,8 +10,7 @@ from random import Random
 
 import numpy as np
 
-from modeling.constraints.flat import Ints
-from solvers.budget import Budget
+from modeling.arrays import Ints
 from solvers.constraint.job import Job
 from solvers.constraint.masks.lanes import Lanes
 from solvers.constraint.masks.sampling import probe
@@ -20,6 +19,7 @@ from solvers.constraint.masks.symmetry import orbit_cases
 from solvers.constraint.masks.table import Flags, MaskTable
 from solvers.constraint.masks.vector import VectorLanes, quickest, vectorised
 from solvers.constraint.subproblems import Subproblem
+from solvers.core.budget import Budget
 from solvers.scaling.pieces import Piece, Tally
 from solvers.scaling.summing import summed
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.masks.table import Flags, Masks, MaskTable, packed
 
 _VECTOR_BYTES = 32

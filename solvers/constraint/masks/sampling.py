@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.budget import Budget
 from solvers.constraint.masks.lanes import Brood, Lanes
 from solvers.constraint.masks.table import Masks, MaskTable
 from solvers.constraint.masks.vector import vectorised
+from solvers.core.budget import Budget
 
 _BATCH_BYTES = 2**18
 

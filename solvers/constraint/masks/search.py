@@ -8,10 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from modeling.constraints.flat import Ints
-from solvers.budget import Budget
+from modeling.arrays import Ints
 from solvers.constraint.masks.lanes import Brood, Lanes
 from solvers.constraint.masks.vector import VectorLanes, quickest, vectorised
+from solvers.core.budget import Budget
 from solvers.native.twins import forced
 from solvers.scaling.pieces import Tally
 

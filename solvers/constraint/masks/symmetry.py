@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from modeling.constraints.symmetry import Symmetries
 from solvers.constraint.masks.table import Flags, MaskTable
 

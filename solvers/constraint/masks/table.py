@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.subproblems import RELATIONS, Subproblem
 
 Flags: TypeAlias = NDArray[np.bool_]

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from modeling.arrays import Ints
 from modeling.constraints import flat as forms
-from modeling.constraints.flat import FlatModel, Ints
+from modeling.constraints.flat import FlatModel
 from solvers.constraint.broadcasting import compared, evaluated, some_true
 from solvers.constraint.masks.table import MOST_LANES, MOST_VALUES, MaskTable
 from solvers.constraint.presolve.ties import ties_of

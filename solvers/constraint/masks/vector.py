@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from solvers.budget import Budget
 from solvers.constraint.masks.lanes import Brood, Lanes, aligned
 from solvers.constraint.masks.table import Masks
+from solvers.core.budget import Budget
 from solvers.native.twins import fall_back, forced
 
 _COUNTING_BATCH_BYTES = 8192  # a batch and its children stay in the fastest cache

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from modeling.constraints.flat import AllDifferent, Constraint, FlatModel, Ints, Linear
+from modeling.arrays import Ints
+from modeling.constraints.flat import AllDifferent, Constraint, FlatModel, Linear
 from solvers.constraint.presolve.ties import differences
 
 _MOST_ROWS = 500_000

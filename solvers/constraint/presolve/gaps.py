@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from modeling.constraints.flat import FlatModel, Ints, Linear, Sum
+from modeling.arrays import Ints
+from modeling.constraints.flat import FlatModel, Linear, Sum
 from solvers.constraint.presolve.ties import differences
 
 _MOST_VARIABLES = 200  # the closure takes cubic time

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from modeling import limits
-from modeling.constraints.flat import AllDifferent, Constraint, FlatModel, Ints, Linear, Sum
+from modeling.arrays import Ints
+from modeling.constraints.flat import AllDifferent, Constraint, FlatModel, Linear, Sum
 
 _MOST_ROWS = 100_000
 _LARGEST_TIED = 2**31  # so that no chain of offsets comes near the limit of an integer

@@ -15,11 +15,11 @@ from constraint import AllDifferentConstraint, BacktrackingSolver, Constraint, F
 from modeling import limits
 from modeling.constraints import flat
 from modeling.errors import SpecError
-from modeling.expressions.meter import Stopped
-from solvers.budget import Budget
+from modeling.meter import Stopped
 from solvers.constraint.job import Job, Outcome
 from solvers.constraint.python_constraint.checks import Check, Folded, checks
-from solvers.options import BackendOptions
+from solvers.core.budget import Budget
+from solvers.core.options import BackendOptions
 
 NATIVE: frozenset[type] = frozenset({flat.AllDifferent, flat.Table, flat.Circuit})
 

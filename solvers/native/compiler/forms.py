@@ -9,7 +9,7 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 
-from solvers.native import primitives
+from solvers.core import primitives
 from solvers.native.compiler.memory import WORD
 
 _BYTES = ir.IntType(8).as_pointer()

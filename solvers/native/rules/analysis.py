@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, fields
 from weakref import WeakKeyDictionary
 
-from modeling.expressions.moments import BEYOND_THE_STATE
+from modeling.expressions.lookaround import BEYOND_THE_STATE
 from modeling.expressions.nodes import (
     Apply,
     Assign,

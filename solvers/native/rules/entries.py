@@ -1,4 +1,4 @@
-"""The functions that engines call: one for each method in `solvers.machine`.
+"""The functions that engines call: one for each method in `solvers.core.machine`.
 
 Each takes the address of its machine's *context*, and slot numbers. After a fault each returns at once, so a
 position that a rule left outside its domain is never read.
@@ -15,14 +15,14 @@ from modeling.expressions.values import Value
 from modeling.rules.game import GameModel
 from modeling.rules.rules import Ending
 from modeling.rules.search import SearchModel
-from solvers.machine import MOVE_IDS
+from solvers.core.machine import MOVE_IDS
 from solvers.native.rules import code, control
 from solvers.native.rules.code import NotLowered, emit, placed, write
 from solvers.native.rules.context import SPARE_ROWS, Context, Row, Sizes
 from solvers.native.rules.control import RealRegister, Register, provided, shifted, when
 from solvers.native.rules.expressions import Frame, Program
 from solvers.native.rules.flow import Body, Deposits, branch, each
-from solvers.native.rules.moments import Moment
+from solvers.native.rules.lookaround import Moment
 from solvers.native.rules.moves import Group, by_rule, scrambled
 from solvers.native.rules.numbers import GREATEST, LEAST, Int, Number, double, greatest, negation, require, word
 from solvers.native.rules.operators import is_sequence, same

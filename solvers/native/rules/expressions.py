@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from modeling.expressions import moments
+from modeling.expressions import lookaround
 from modeling.expressions.evaluator import Evaluator
 from modeling.expressions.nodes import (
     Apply,
@@ -40,7 +40,7 @@ from solvers.native.rules.types import NOTHING, Type, tuples
 from solvers.native.rules.values import choose, possibilities, tabulate, truth
 
 if TYPE_CHECKING:
-    from solvers.native.rules.moments import Moment
+    from solvers.native.rules.lookaround import Moment
 
 
 _FOLDED_CASES = 256
@@ -88,9 +88,9 @@ class Frame:
                     return self._variable(name)
                 case Apply() | Comprehension() | Call() if self._is_foldable(node):
                     return self._folded(node)
-                case Apply(function=moments.MOBILITY, arguments=(_, *arguments)) if self.moment:
+                case Apply(function=lookaround.MOBILITY, arguments=(_, *arguments)) if self.moment:
                     return self.moment.mobility(self, *arguments)
-                case Apply(function=moments.BEFORE, arguments=(_, value)) if self.moment:
+                case Apply(function=lookaround.BEFORE, arguments=(_, value)) if self.moment:
                     return self.moment.before(self, value)
                 case Apply():
                     return self._application(node)

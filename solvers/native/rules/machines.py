@@ -13,15 +13,16 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 import modeling
+from modeling.arrays import Floats, Ints
 from modeling.errors import SpecError
-from modeling.expressions.meter import Stopped
 from modeling.expressions.nodes import Define, Node, Tree, walk
+from modeling.meter import Stopped
 from modeling.rules.game import GameModel
 from modeling.rules.model import Position
 from modeling.rules.search import SearchModel
-from solvers.budget import DEFAULT_MEMORY_MB
-from solvers.machine import Floats, Words
-from solvers.native.primitives import Random, address_of, call_float, call_int
+from modeling.spelling import option
+from solvers.core.budget import DEFAULT_MEMORY_MB
+from solvers.core.primitives import Random, address_of, call_float, call_int
 from solvers.native.rules.code import FAULT, Module, NotLowered
 from solvers.native.rules.context import SPARE_ROWS, Context, Sizes
 from solvers.native.rules.entries import Entries, lowered
@@ -58,7 +59,7 @@ class NativeMachine:
     slots: int
     key_words: int
     state_words: int
-    cells: Words
+    cells: Ints
     context: int
     estimate_at: int
     moves_at: int
@@ -85,10 +86,10 @@ class NativeMachine:
     def copy(self, at: int, to: int) -> None:
         call_int(self.copy_at, self.context, at, to)
 
-    def pack(self, at: int, words: Words) -> None:
+    def pack(self, at: int, words: Ints) -> None:
         call_int(self.pack_at, self.context, at, words)
 
-    def unpack(self, words: Words, to: int) -> None:
+    def unpack(self, words: Ints, to: int) -> None:
         call_int(self.unpack_at, self.context, words, to)
 
     def hash(self, at: int) -> int:
@@ -111,7 +112,7 @@ class NativeMachine:
         """The positions in the slots up to the one whose rules failed, for `modeling.rules.lines.raise_fault`."""
         if self.cells[_FAULT] < FAULT:
             message = "the moves of the positions along one line do not fit in memory"
-            raise SpecError(message, self._model.spec.place, "split a move into several, or raise --memory")
+            raise SpecError(message, self._model.spec.place, f"split a move into several, or raise {option('memory')}")
         last = int(self.cells[Context.FAULTY_SLOT])
         try:
             return [self.read(at) for at in range(last + 1)]

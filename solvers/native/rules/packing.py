@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from modeling import arrays
 from modeling.expressions.values import Cell, Value
 from modeling.rules.model import Position, RulesModel
-from solvers.machine import Words
 from solvers.native.rules import code
 from solvers.native.rules.code import emit, write
 from solvers.native.rules.control import repeat, shifted
@@ -75,7 +75,7 @@ class Packing:
             self._add(name)
         self.state_words = len(self._used)
         self._lowest = {name: [kind.low for kind in self._kinds(name)] for name in ["", *model.state]}
-        self._recent: tuple[tuple[Position, Words], ...] = ()
+        self._recent: tuple[tuple[Position, arrays.Ints], ...] = ()
         """In a game, the position that one machine has just given is loaded into several others."""
 
     def _kinds(self, name: str) -> list[Ints]:
@@ -108,7 +108,7 @@ class Packing:
         self._used[word] += width
         return word, self._used[word] - width
 
-    def words_of(self, position: Position) -> Words:
+    def words_of(self, position: Position) -> arrays.Ints:
         for known, packed in self._recent:
             if known is position:
                 return packed
@@ -130,7 +130,7 @@ class Packing:
             self._bytes(name).pack_into(packed.data, 8 * first, *codes[name])
         return packed
 
-    def position_of(self, words: Words) -> Position:
+    def position_of(self, words: arrays.Ints) -> Position:
         codes = {name: lowest[:] for name, lowest in self._lowest.items()}
         for field in self._fields:
             bits = int(words[field.word]) >> field.shift & (1 << field.width) - 1

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from solvers.machine import Words
-from solvers.native.primitives import address_of
+from modeling.arrays import Ints
+from solvers.core.primitives import address_of
 from solvers.native.rules.code import SLACK
 from solvers.native.rules.context import Row, Sizes
 
@@ -18,7 +18,7 @@ _GROW = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)
 
 
 class Records(NamedTuple):
-    rows: Words
+    rows: Ints
     """A `Row` for each."""
     grow: Any
     """A C function that doubles the row at an address, and says whether it could. It keeps all the rows alive."""

@@ -19,9 +19,9 @@ from numpy.typing import NDArray
 from modeling import limits
 from modeling.errors import SpecError
 from modeling.expressions.conditions import holds
-from modeling.expressions.meter import METER
 from modeling.expressions.sequences import hashable
 from modeling.expressions.values import Cell, FromEnd, Indexed, Keys, Value, items_of, like
+from modeling.meter import METER
 from solvers.native.rules import code
 from solvers.native.rules.code import NotLowered, emit
 from solvers.native.rules.numbers import (

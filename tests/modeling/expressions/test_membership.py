@@ -1,6 +1,6 @@
 from modeling.expressions import arithmetic, grids, sequences
-from modeling.expressions.meter import METER
 from modeling.expressions.values import Cell
+from modeling.meter import METER
 
 
 def test_a_long_sequence_gives_the_same_answers_once_it_is_indexed_and_is_then_not_walked():

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from modeling.errors import SpecError
-from modeling.spec.reading import read_spec
+from modeling.loading.reading import read_spec
 
 ITEMS = ({"name": "Café", "weight": 2, "value": Fraction(1, 10)},)
 
@@ -99,7 +99,7 @@ def test_tsplib_metrics(metric, first, second, distance):
 @pytest.mark.parametrize(
     ("spec", "argument", "text", "words"),
     [
-        ("jobshop", "a", "1 1", "--data-format"),
+        ("jobshop", "a", "1 1", "`data_format`"),
         ("tsp", "a.csv", "1", "NAME is one of distance, position"),
         ("knapsack", "a.csv", "\n", "empty"),
         ("knapsack", "a.yaml", "capacity: 1\nitem: []", "(?s)a.yaml:2:1.*did you mean 'items'"),

@@ -10,7 +10,7 @@ import solvers
 from modeling import SpecError
 from modeling.constraints.checker import Checker
 from modeling.constraints.model import ConstraintModel
-from modeling.spec.reading import read_spec
+from modeling.loading.reading import read_spec
 
 FOUR = '<array id="x" size="[4]"> 0..3 </array>'
 SQUARE = '<array id="x" size="[2][2]"> 0..2 </array>'

@@ -5,8 +5,8 @@ import pytest
 
 import modeling
 from modeling.errors import SpecError
+from modeling.loading.params import overridden
 from modeling.source import Text
-from modeling.spec.params import overridden
 
 RECORDS = ({"name": "a", "unit_price": 1},)
 MATRIX = ((0, 1), (1, 0))
@@ -141,7 +141,7 @@ def test_the_default_gives_the_shape(default, text, value):
         ((1,), "#N/A\n3", "1:1", "expected a number"),
         ((1,), "7 kg\n3", "1:1", "expected a number"),
         ({"a": 1}, "day,n/a\nnight,1", "1:5", "expected a number"),
-        ({"a": 1}, "day,\nnight,1", "1:1", "--skip-rows 1"),
+        ({"a": 1}, "day,\nnight,1", "1:1", "skip_rows=1"),
         ({"a": (1, 0)}, "Ann,x,0\nBo,1,0", "1:5", "expected a number"),
         ({"day": 1, "night": 1}, "day,night\n2,1", "1:5", "in each row a key and its value"),
         ({"a": 1}, "a,1\na,2", "2:1", "repeated"),
@@ -150,7 +150,7 @@ def test_the_default_gives_the_shape(default, text, value):
         ((1,), "O5\n7\n9", "1:1", "found 'O5'"),
         ((1,), "O5,7,9", "1:1", "found 'O5'"),
         (COSTS, "O5,7,9\n3,8,1", "1:1", "found 'O5'"),
-        (COSTS, "5 kg,7,9\n3 kg,8,1", "1:1", "--row-labels"),
+        (COSTS, "5 kg,7,9\n3 kg,8,1", "1:1", "row_labels="),
         ({"a": 1}, "Cy,O5\nDi,7", "1:4", "found 'O5'"),
         ((True,), "yes\n2", "2:1", "yes, no, true or false"),
         (("ab", "AB"), "ab\nAb", "2:1", "could be AB or ab"),
@@ -160,7 +160,7 @@ def test_the_default_gives_the_shape(default, text, value):
         ({"a": {"size": 1}}, "size,name,note\n3,map,x", "1:1", "holds the keys"),
         ({"a": {"size": 1}}, "size,name\n3,map\nO5,lamp", "3:1", "column 1, found 'O5'"),
         (SQUARE, "-,12,74\n12,-,40\n74,40,-", "1:1", "found '-'"),
-        (SQUARE, ",12,74\n12,0,40\n74,40,0", "1:1", "--header"),
+        (SQUARE, ",12,74\n12,0,40\n74,40,0", "1:1", "header="),
         ({"a": {"size": 1}}, "name,size\nmap,3\nlamp,", "3:1", "has no values"),
     ],
 )
@@ -216,7 +216,7 @@ def test_what_is_wrong_or_ambiguous_is_located(default, text, place, words):
     ],
 )
 def test_a_doubt_names_the_option_that_settles_it(default, text, option, value, without):
-    with pytest.raises(SpecError, match="--" + option.replace("_", "-")):
+    with pytest.raises(SpecError, match=f"`{option}="):
         table(text, default)
     assert table(text, default, **{option: value}) == without
 
@@ -230,7 +230,7 @@ def test_symbols_come_from_the_domains_and_from_the_other_tables():
     Path("wishes.csv").write_text("who,on,wants,weight\nCY,0,Night,1\ndi,1,OFF,1")
     Path("staff.csv").write_text("Employee\nCy\nDi\nEd")
     data = ["wishes.csv", "staff.csv"]
-    with pytest.raises(SpecError, match="--header staff=yes"):
+    with pytest.raises(SpecError, match=r"header=.'staff': 'yes'"):
         modeling.load("roster", {"leave": []}, data=data)
     wishes = modeling.load("roster", {"leave": []}, data=data, header={"staff": True}).spec.params["wishes"]
     assert [(wish["who"], wish["wants"]) for wish in wishes] == [("Cy", "night"), ("Di", "off")]

@@ -5,7 +5,7 @@ import pytest
 
 from modeling import limits
 from modeling.errors import SpecError
-from modeling.spec.reading import read_spec
+from modeling.loading.reading import read_spec
 
 HEADER = [None, "Name", "Weight", "Value"]
 ROWS = [["Camping"], [], HEADER, [None, "café", 1.125, 0.1 + 0.2], [None, "TENT", "7", 13.0]]
@@ -33,7 +33,7 @@ def test_the_sheet_is_the_only_one_or_the_params_or_the_chosen_one(items):
     assert items({"Kit": ROWS}) == ITEMS
     assert items({"Notes": [["x"]], "Items": ROWS}) == ITEMS
     assert items({"Notes": [["x"]], "Kit": ROWS}, sheet="kit") == ITEMS
-    with pytest.raises(SpecError, match="--sheet TITLE, where TITLE is one of Notes, Kit"):
+    with pytest.raises(SpecError, match="`sheet='TITLE'`, where TITLE is one of Notes, Kit"):
         items({"Notes": [["x"]], "Kit": ROWS})
 
 

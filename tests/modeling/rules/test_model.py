@@ -3,7 +3,7 @@ import pytest
 import modeling
 from modeling import SpecError
 from modeling.rules.lines import read_moves
-from modeling.rules.protocol import Game
+from modeling.rules.protocols import Game
 
 
 def puzzle(moves, rest="goal: n == 9"):

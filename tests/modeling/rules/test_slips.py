@@ -8,8 +8,8 @@ import modeling
 import solvers
 from modeling import SpecError
 from modeling.rules import checks
-from solvers.budget import Budget
 from solvers.checking import check_rules
+from solvers.core.budget import Budget
 
 PUZZLE = """
 kind: search

@@ -1,7 +1,7 @@
 import pytest
 
 from modeling.errors import SpecError
-from modeling.spec.reading import parse_spec, read_spec
+from modeling.loading.reading import parse_spec, read_spec
 
 PARENT = """\
 kind: constraints

@@ -6,8 +6,8 @@ import pytest
 
 from modeling import limits
 from modeling.errors import SpecError
+from modeling.loading.reading import read_spec
 from modeling.spec.files import read_source
-from modeling.spec.reading import read_spec
 
 PACKERS = {".gz": gzip.compress, ".xz": lzma.compress, ".LZMA": partial(lzma.compress, format=lzma.FORMAT_ALONE)}
 XML = """<?xml version="1.0" encoding="{}"?>

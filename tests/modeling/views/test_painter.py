@@ -7,7 +7,7 @@ import modeling
 from modeling import limits
 from modeling.errors import SpecError
 from modeling.expressions.declarations import Unset
-from modeling.spec.reading import bundled_specs
+from modeling.loading.reading import bundled_specs
 from modeling.views.colours import NAMED, Palette
 from modeling.views.drawings import Bar, Chart, Edge, Lines, Mark
 from modeling.views.painter import Painter

@@ -3,8 +3,8 @@ import pytest
 import modeling
 from modeling import SpecError
 from solvers import checking
-from solvers.budget import Budget
 from solvers.checking import audit, games, puzzles
+from solvers.core.budget import Budget
 
 
 def check_rules(model, budget=None):
@@ -50,7 +50,7 @@ def test_a_large_space_is_also_sampled_from_its_goal(monkeypatch):
     monkeypatch.setattr(puzzles, "_WIDER_SAMPLE", 40)
     survey = check_rules(corridor("reversible: true\nheuristics: {h: 2 * (n == 999999)}", length=10**6))
     assert not survey.exhaustive and "the heuristic 'h' is admissible" in refuted(survey)
-    assert survey.claims[-1].holds is None and "--time-limit" in survey.note
+    assert survey.claims[-1].holds is None and "`time_limit`" in survey.note
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from solvers.constraint import findings
+from solvers.constraint import collector
 
 SMALL = "kind: constraints\nvariables:\n  x: {domain: 1..3}\nconstraints:\n  - x > 2\n"
 
@@ -100,8 +100,8 @@ def test_a_board_too_wide_to_draw_gives_way_to_its_values(solve):
 
 
 def test_a_solution_that_fails_its_check_exits_1(solve, monkeypatch):
-    checked = findings.Findings.checked
-    monkeypatch.setattr(findings.Findings, "checked", lambda self, codes: checked(self, sorted(codes)))
+    checked = collector.Collector.checked
+    monkeypatch.setattr(collector.Collector, "checked", lambda self, codes: checked(self, sorted(codes)))
     status, out, err = solve("queens8 -p n=4")
     assert (status, out, "fails its check" in err) == (1, "", True)
 

@@ -8,8 +8,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 from modeling.constraints import flat
-from solvers.budget import Budget
 from solvers.constraint.job import Job
+from solvers.core.budget import Budget
 
 GLOBALS = frozenset(get_args(flat.Global))
 

@@ -8,7 +8,7 @@ import pytest
 import modeling
 import solvers
 from solvers.constraint import cpsat
-from solvers.constraint.findings import WrongSolution
+from solvers.constraint.collector import WrongSolution
 from solvers.constraint.job import Outcome
 from tests.modeling.constraints import random_specs
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from modeling.constraints import flat
 from modeling.errors import SpecError
-from solvers.budget import Budget
 from solvers.constraint import cpsat, python_constraint
 from solvers.constraint.job import Job
+from solvers.core.budget import Budget
 from tests.solvers.constraint.flat_models import cost, flat_models, ints, model_of, queens, run, solutions
 
 pytestmark = pytest.mark.parametrize("backend", [cpsat, python_constraint], ids=["cpsat", "python-constraint"])

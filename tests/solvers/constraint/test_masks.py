@@ -10,13 +10,13 @@ import pytest
 
 from modeling.constraints.flat import AllDifferent, Linear, Member
 from modeling.constraints.symmetry import Symmetries
-from solvers.budget import Budget
 from solvers.constraint import masks
 from solvers.constraint.job import Job
 from solvers.constraint.masks.counting import count_subproblem, split
 from solvers.constraint.masks.symmetry import proved_group
 from solvers.constraint.presolve import presolve
 from solvers.constraint.subproblems import RELATIONS
+from solvers.core.budget import Budget
 from tests.solvers.constraint.flat_models import ints, model_of, queens, random_model, solutions
 from tests.solvers.constraint.test_presolve import differences, pairwise_queens, tangle
 

@@ -5,11 +5,11 @@ import pytest
 
 import modeling
 from solvers import solve
-from solvers.budget import Budget
-from solvers.games.job import Job
-from solvers.games.line import Line
-from solvers.games.perft import perft
-from solvers.games.turns import Turns
+from solvers.core.budget import Budget
+from solvers.games.analysis.perft import perft
+from solvers.games.base.job import Job
+from solvers.games.base.line import Line
+from solvers.games.base.turns import Turns
 from solvers.scaling.pieces import Scale
 
 

@@ -3,11 +3,11 @@ import pytest
 import modeling
 from modeling.errors import SpecError
 from solvers import solve
-from solvers.budget import Budget
-from solvers.games.job import Job
-from solvers.games.line import Line
-from solvers.games.plain import PlainGame
-from solvers.native.primitives import Random
+from solvers.core.budget import Budget
+from solvers.core.primitives import Random
+from solvers.games.base.job import Job
+from solvers.games.base.line import Line
+from solvers.games.base.plain import PlainGame
 
 GAME = """
 kind: game

@@ -7,15 +7,15 @@ import pytest
 
 import modeling
 import solvers
-from solvers.budget import Budget
-from solvers.games.job import Job
-from solvers.games.line import Line
+from solvers.core.budget import Budget
+from solvers.core.primitives import Random
+from solvers.games.base.job import Job
+from solvers.games.base.line import Line
 from solvers.learning.critics import Foresight
 from solvers.learning.generators import Games
 from solvers.learning.loop import Feedback, Loop, learn
 from solvers.learning.network import Network
 from solvers.learning.performers import condition, searching
-from solvers.native.primitives import Random
 
 
 def examples_for(learner):

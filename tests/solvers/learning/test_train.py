@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 
 import modeling
-from solvers.budget import Budget
-from solvers.games.agents import agent_named
-from solvers.games.job import Job
-from solvers.games.line import Line, Rules
+from solvers.core.budget import Budget
+from solvers.games.base.job import Job
+from solvers.games.base.line import Line, Rules
 from solvers.learning.examples import recorded_moves
 from solvers.learning.linear import Linear
+from solvers.learning.naming import agent_named
 
 TRAIN = "train pile.yaml --learner self-play:depth=1 --test-games 2 --out a.json"
 

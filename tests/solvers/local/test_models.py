@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from modeling.constraints import flat
 from modeling.errors import SpecError
-from solvers.budget import Budget
+from solvers.constraint.evaluation.wiring import NATIVE
+from solvers.core.budget import Budget
 from solvers.local import annealing, genetic, hill_climbing, min_conflicts
-from solvers.local.network.wiring import NATIVE
 from solvers.native.twins import Twin
 from tests.solvers.constraint.flat_models import (
     cost,

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from modeling.constraints import flat
-from solvers.budget import Pulse
+from solvers.constraint.evaluation.wiring import wire
+from solvers.constraint.permutations import permutations, relaxed
+from solvers.core.budget import Pulse
+from solvers.core.primitives import Random
 from solvers.local import starts
 from solvers.local.moves import moves_of
-from solvers.local.network.wiring import wire
-from solvers.local.permutations import permutations, relaxed
-from solvers.native.primitives import Random
 from tests.solvers.constraint.flat_models import ints, is_solution, model_of
 
 

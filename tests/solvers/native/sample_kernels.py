@@ -6,10 +6,10 @@ from typing import Protocol
 
 import numpy as np
 
-from modeling.constraints.flat import Ints
-from solvers.budget import Pulse
-from solvers.native import primitives
-from solvers.native.primitives import Array, Random, call_float, call_int, copy_into, mix, prefetch
+from modeling.arrays import Ints
+from solvers.core import primitives
+from solvers.core.budget import Pulse
+from solvers.core.primitives import Array, Random, call_float, call_int, copy_into, mix, prefetch
 
 START = -1
 STEPS = (3, 5, 7)

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from solvers.core.primitives import call_int
 from solvers.native import cache, objects
 from solvers.native.cache import read, read_or_build
-from solvers.native.primitives import call_int
 from solvers.native.privacy import is_private
 
 

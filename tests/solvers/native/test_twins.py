@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from solvers.budget import Budget, Pulse
+from solvers.core.budget import Budget, Pulse
+from solvers.core.primitives import Random
 from solvers.native import twins
 from solvers.native.kernels import KernelError
-from solvers.native.primitives import Random
 from solvers.native.twins import Twin
 from tests.solvers.native.sample_kernels import Disc, Square, Walk, allocate, apply_primitives, last, leaves, wander
 
@@ -136,7 +136,7 @@ def test_a_kernel_outside_the_subset_is_refused(kernel, cause, monkeypatch):
 def test_the_cache_serves_later_processes_until_a_callee_is_edited(tmp_path):
     source = "def factor() -> int:\n    return {}\n\ndef kernel(n: int) -> int:\n    return n * factor()\n"
     script = (
-        "import sys, edited; from solvers.budget import Budget; from solvers.native.twins import Twin;"
+        "import sys, edited; from solvers.core.budget import Budget; from solvers.native.twins import Twin;"
         "twin = Twin(edited.kernel, Budget()); print(twin.native(7), twin.is_native, 'numba' in sys.modules)"
     )
     paths = {"QUEENSIDE_CACHE": str(tmp_path / "cache"), "PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT)])}

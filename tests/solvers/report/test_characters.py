@@ -3,8 +3,8 @@ import re
 import pytest
 
 from modeling.views.drawings import Bar, Chart, Colour, Edge, Graph, Grid, Lines, Mark, Picture, Table
+from solvers.core.figures import figure, ticks
 from solvers.report.characters import picture_lines
-from solvers.report.figures import figure, ticks
 from solvers.report.terminal import Terminal, aligned, safe
 
 RED = Colour("red", "#ff0000")

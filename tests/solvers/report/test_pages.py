@@ -9,7 +9,7 @@ import pytest
 
 import modeling
 import solvers
-from modeling.spec.reading import bundled_specs
+from modeling.loading.reading import bundled_specs
 from modeling.views.drawings import Edge, Graph, Grid, Mark
 from solvers.report import pages
 from solvers.report.layout import positions

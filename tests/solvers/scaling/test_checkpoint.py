@@ -5,10 +5,10 @@ import pytest
 import modeling
 import solvers
 from modeling.errors import SpecError
-from solvers.budget import Budget
-from solvers.games.job import Job
-from solvers.games.line import Line
-from solvers.games.perft import perft
+from solvers.core.budget import Budget
+from solvers.games.analysis.perft import perft
+from solvers.games.base.job import Job
+from solvers.games.base.line import Line
 from solvers.scaling.pieces import Piece, Scale, Tally
 from solvers.scaling.summing import summed
 
@@ -68,7 +68,7 @@ def test_a_checkpoint_belongs_to_one_model(tmp_path, backend):
 
 @pytest.mark.parametrize(
     ("question", "reason"),
-    [({}, "are for --count"), ({"count": True, "all": True}, "are for --count"), ({"count": True}, "cannot split")],
+    [({}, "are for `count`"), ({"count": True, "all": True}, "are for `count`"), ({"count": True}, "cannot split")],
 )
 def test_only_a_count_by_backtracking_takes_a_checkpoint(tmp_path, question, reason):
     with pytest.raises(SpecError, match=reason):

@@ -7,13 +7,13 @@ from distributed import LocalCluster
 import modeling
 import solvers
 from modeling.errors import SpecError
-from solvers.budget import Budget
-from solvers.games.job import Job
-from solvers.games.line import Line
-from solvers.games.perft import perft
-from solvers.question import Question
+from solvers.api.solving import answer
+from solvers.core.budget import Budget
+from solvers.core.question import Question
+from solvers.games.analysis.perft import perft
+from solvers.games.base.job import Job
+from solvers.games.base.line import Line
 from solvers.scaling.pieces import Scale
-from solvers.solving import answer
 from tests.solvers.games.sample_games import FAULTY, written
 
 
@@ -33,7 +33,8 @@ def test_a_count_stays_exact_when_a_worker_is_killed(cluster):
             os.kill(doomed.pop(), signal.SIGKILL)
 
     model, question = modeling.load("queens8", {"n": 17}), Question(count=True, cluster=cluster.scheduler_address)
-    result = budget.supervise(lambda: answer(model, None, question, budget), kill_one)
+    budget.on_progress = kill_one
+    result = budget.supervise(lambda: answer(model, None, question, budget))
     assert killed_at[0] < 1
     assert (result.count, result.complete) == (95815104, True)
 

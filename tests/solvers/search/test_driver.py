@@ -4,7 +4,7 @@ import modeling
 import solvers
 from modeling import SpecError
 from solvers.native import rules
-from solvers.search.searching import effective_branching_factor
+from solvers.search.runner import effective_branching_factor
 
 ODD_TILES = {"tiles": [0, 2, 1, 3, 4, 5, 6, 7, 8]}
 
@@ -115,7 +115,7 @@ def test_hidden_state_spoils_a_proof_only_if_the_rules_depend_on_it():
         ("bidirectional", "goal: n == 5\nreversible: true", "this goal is a condition"),
         ("bidirectional", "goal: {clock: 5}\nreversible: true", "does not give n"),
         ("bidirectional", "goal: {n: 5}", "needs predecessors"),
-        ("dls", "goal: {n: 5}", "needs a --depth"),
+        ("dls", "goal: {n: 5}", "needs a `depth`"),
     ],
 )
 def test_refusals(backend, rest, reason):

@@ -1,6 +1,6 @@
 """`z == abs(x)`. Arc consistent where x is narrow."""
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.propagators.support import Support
 from solvers.constraint.backtracking.store import Store
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.agenda import FIXED
 from solvers.constraint.backtracking.network import ELIMINATION, Network
 from solvers.constraint.backtracking.propagators import edge_finding, hall, linear, pigeonhole

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.agenda import FIXED
 from solvers.constraint.backtracking.network import CIRCUIT, Network
 from solvers.constraint.backtracking.propagators import all_different

@@ -7,7 +7,7 @@ A variable has two heads, for the literals that 0 and 1 make false, and one prop
 
 from collections.abc import Sequence
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.agenda import FIXED
 from solvers.constraint.backtracking.network import CLAUSES, Network
 from solvers.constraint.backtracking.propagators import linear

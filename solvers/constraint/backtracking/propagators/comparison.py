@@ -1,6 +1,7 @@
 """A 0/1 variable tells whether a weighted sum is at most a bound, or equal to it. It is the last of the variables."""
 
-from modeling.constraints.flat import Comparison, Ints
+from modeling.arrays import Ints
+from modeling.constraints.flat import Comparison
 from solvers.constraint.backtracking.agenda import DOMAIN
 from solvers.constraint.backtracking.network import REIFIED_EQUALITY, REIFIED_INEQUALITY, Network
 from solvers.constraint.backtracking.propagators import disequality, linear

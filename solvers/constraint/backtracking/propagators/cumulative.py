@@ -6,7 +6,7 @@ where the profile leaves it too little. The variables are the starts, the durati
 
 from collections.abc import Sequence
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.network import CUMULATIVE, Network
 from solvers.constraint.backtracking.store import Store
 

@@ -1,6 +1,6 @@
 """A weighted sum differs from a bound: the last unknown loses one value."""
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.store import Store
 
 NONE, SEVERAL = -1, -2

@@ -6,7 +6,7 @@ an all-different that is too wide for `hall`.
 
 from collections.abc import Sequence
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.lists import sort_by
 from solvers.constraint.backtracking.network import EDGE_FINDING, Network
 from solvers.constraint.backtracking.propagators.mirror import least, most, raise_to

@@ -3,7 +3,7 @@
 Arc consistent where the items are fixed, and once the index is.
 """
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.propagators.support import Support
 from solvers.constraint.backtracking.store import BEYOND, Store
 

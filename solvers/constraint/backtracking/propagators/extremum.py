@@ -1,6 +1,6 @@
 """The first variable is the largest of the others, or with a negative sign the smallest. By bounds."""
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.propagators.mirror import least, lower_to, most, raise_to
 from solvers.constraint.backtracking.store import BEYOND, Store
 

@@ -6,12 +6,12 @@ of their upper bounds (López-Ortiz and others, 2003). With a negative sign, the
 
 from collections.abc import Sequence
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.lists import sort_by
 from solvers.constraint.backtracking.network import HALL, Network
 from solvers.constraint.backtracking.propagators.mirror import least, most, raise_to
 from solvers.constraint.backtracking.store import Store
-from solvers.native.primitives import bit, lowest_bit, shift_down
+from solvers.core.primitives import bit, lowest_bit, shift_down
 
 _MOST_VARIABLES = 300
 _STEPS_A_VARIABLE = 2

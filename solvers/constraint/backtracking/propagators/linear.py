@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from math import gcd
 
-from modeling.constraints.flat import Ints, Relation
+from modeling.arrays import Ints
+from modeling.constraints.flat import Relation
 from solvers.constraint.backtracking.agenda import BOUNDS, DOMAIN, FIXED
 from solvers.constraint.backtracking.network import DISEQUALITY, EQUALITY, INEQUALITY, Network
 from solvers.constraint.backtracking.propagators.mirror import least, lower_to, most, raise_to
 from solvers.constraint.backtracking.store import Store
-from solvers.native.primitives import low_bits, shift_down, shift_up
+from solvers.core.primitives import low_bits, shift_down, shift_up
 
 _SHORT = 4  # a longer equation is not woken by holes
 

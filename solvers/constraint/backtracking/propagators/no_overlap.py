@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.network import PRECEDENCE, Network
 from solvers.constraint.backtracking.propagators import cumulative, edge_finding
 from solvers.constraint.backtracking.store import Store

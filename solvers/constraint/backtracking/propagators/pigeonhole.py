@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.agenda import DOMAIN
 from solvers.constraint.backtracking.network import PIGEONHOLE, Network
 from solvers.constraint.backtracking.store import Store
-from solvers.native.primitives import lowest_bit, popcount
+from solvers.core.primitives import lowest_bit, popcount
 
 
 def post(network: Network, variables: Sequence[int], offsets: Sequence[int], values: range) -> None:

@@ -2,7 +2,7 @@
 
 import math
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.store import Store
 
 

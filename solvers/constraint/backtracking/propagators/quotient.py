@@ -1,6 +1,6 @@
 """`z == x // y` for a positive y, by bounds."""
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.store import BEYOND, Store
 
 

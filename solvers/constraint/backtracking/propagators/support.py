@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.store import BEYOND, Store
-from solvers.native.primitives import bit
+from solvers.core.primitives import bit
 
 
 @dataclass

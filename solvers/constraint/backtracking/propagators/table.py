@@ -6,7 +6,7 @@ The rows that are still possible come first. A counter says how many, so backtra
 from collections.abc import Collection, Sequence
 from itertools import chain
 
-from modeling.constraints.flat import Ints
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.agenda import DOMAIN
 from solvers.constraint.backtracking.network import TABLE, Network
 from solvers.constraint.backtracking.propagators.support import Support

@@ -7,11 +7,11 @@ from random import Random
 import pytest
 
 from modeling.constraints import flat
-from solvers.budget import NO_LIMIT, Budget, Pulse
 from solvers.constraint.backtracking.options import Options, strategy_for
 from solvers.constraint.backtracking.posting import network_of
 from solvers.constraint.backtracking.propagation import FAILED
 from solvers.constraint.backtracking.search import search_of
+from solvers.core.budget import NO_LIMIT, Budget, Pulse
 from tests.solvers.constraint.flat_models import ints, model_of
 
 BIT = [0, 1]

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from modeling.constraints import flat
 from modeling.limits import MAGNITUDE
-from solvers.budget import Budget
 from solvers.constraint import backtracking
-from solvers.constraint.backtracking import improvement, network, pacing
+from solvers.constraint.backtracking import branch_and_bound, network, pacing
 from solvers.constraint.job import Job
-from solvers.trace import MOST_NODES, Trace
+from solvers.core.budget import Budget
+from solvers.core.trace import MOST_NODES, Trace
 from tests.solvers.constraint.flat_models import cost, flat_models, ints, is_solution, model_of, queens, run, solutions
 
 BIG = 10**12
@@ -70,8 +70,8 @@ def test_every_answer_agrees_with_brute_force(twin, model, options, widest_narro
     free = flat.FlatModel(**vars(model) | {"objective": None})
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(network, "widest_narrow", lambda variables: widest_narrow)
-        patch.setattr(improvement, "_FIRST_LIMIT", 1)
-        patch.setattr(improvement, "_CRAWL", 2)
+        patch.setattr(branch_and_bound, "_FIRST_LIMIT", 1)
+        patch.setattr(branch_and_bound, "_CRAWL", 2)
         listing, listed = search(free, "all", options)
         counting, _ = search(free, "count", options)
         seeking, first = search(free, "first", options)

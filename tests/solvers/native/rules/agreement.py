@@ -7,7 +7,7 @@ import pytest
 
 from modeling.errors import SpecError
 from modeling.rules.game import GameModel
-from solvers.native.primitives import Random as Bits
+from solvers.core.primitives import Random as Bits
 from solvers.native.rules import native_game, native_problem
 
 

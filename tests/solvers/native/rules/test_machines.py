@@ -1,4 +1,4 @@
-"""Whole models: machine code and the interpreter agree, and machines keep the promises of `solvers.machine`."""
+"""Whole models: machine code and the interpreter agree, and machines keep the promises of `solvers.core.machine`."""
 
 import os
 import subprocess
@@ -10,11 +10,11 @@ import pytest
 
 import modeling
 from modeling.errors import SpecError
+from modeling.loading.reading import bundled_specs
 from modeling.rules.lines import raise_fault
 from modeling.source import Text
-from modeling.spec.reading import bundled_specs
-from solvers.machine import MOVE_IDS
-from solvers.native.primitives import Random
+from solvers.core.machine import MOVE_IDS
+from solvers.core.primitives import Random
 from solvers.native.rules import NotLowered, native_game, native_problem
 from tests.solvers.native.rules.agreement import key_of, machine_for, walk
 from tests.solvers.native.rules.generated import rule_set

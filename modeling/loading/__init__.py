@@ -1,0 +1,1 @@
+"""From files and params to a model."""

@@ -1,0 +1,66 @@
+"""From a spec to its model."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any, TypeAlias, Unpack
+
+from modeling.constraints.model import ConstraintModel
+from modeling.errors import SpecWarning
+from modeling.formats.table_options import TableOptions
+from modeling.loading.expectations import check_expectations
+from modeling.loading.params import DataSources
+from modeling.loading.reading import parse_spec, read_spec
+from modeling.rules.game import GameModel
+from modeling.rules.search import SearchModel
+from modeling.spec.schema import ConstraintSpec, SearchSpec, Spec
+from modeling.views.painter import Painter
+
+Model: TypeAlias = ConstraintModel | SearchModel | GameModel
+
+
+def load(
+    spec: str | PathLike[str],
+    params: Mapping[str, Any] | None = None,
+    *,
+    data: DataSources = None,
+    data_format: str | None = None,
+    **options: Unpack[TableOptions],
+) -> Model:
+    """The model of a spec, given by its path or a bundled name. `params` beat `data`, which beats the spec."""
+    return _warned_of(model_of(read_spec(spec, params, data, data_format, options)))
+
+
+def loads(
+    text: str,
+    params: Mapping[str, Any] | None = None,
+    *,
+    data: DataSources = None,
+    data_format: str | None = None,
+    **options: Unpack[TableOptions],
+) -> Model:
+    """Like `load`, for a spec that is given as YAML text."""
+    if not isinstance(text, str):
+        raise TypeError(f"expected a spec's text, not {type(text).__name__}; `modeling.load` takes a path")
+    return _warned_of(model_of(parse_spec(text, params=params, data=data, data_format=data_format, options=options)))
+
+
+def _warned_of(model: Model) -> Model:
+    for warning in model.scope.warnings:
+        warnings.warn(str(warning), SpecWarning, stacklevel=3)
+    return model
+
+
+def model_of(spec: Spec) -> Model:
+    params_checked = check_expectations(spec)
+    model: Model
+    if isinstance(spec, ConstraintSpec):
+        model = ConstraintModel(spec)
+    else:
+        model = SearchModel(spec) if isinstance(spec, SearchSpec) else GameModel(spec)
+    Painter(model.scope, spec.view)  # a mistake in the view is reported now, and not after a long search
+    model.scope.constants_read |= params_checked
+    model.scope.warn_of_misspelt(spec.params)
+    return model

@@ -1,0 +1,88 @@
+"""From a path, a bundled name or text to a validated spec."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from modeling.formats.table_options import TableOptions
+from modeling.loading.params import DataSources, overridden
+from modeling.spec.bundled import bundled_paths, find_spec
+from modeling.spec.extends import whole_document
+from modeling.spec.files import read_source, source_of, unpacked
+from modeling.spec.schema import Spec
+from modeling.spec.validation import validated
+
+
+def read_spec(
+    spec: str | os.PathLike[str],
+    params: Mapping[str, Any] | None = None,
+    data: DataSources = (),
+    data_format: str | None = None,
+    options: TableOptions | None = None,
+) -> Spec:
+    """Read the spec at a path or with a bundled name. A path may also be a DIMACS `.cnf` or an XCSP3 `.xml`.
+
+    `params` beat `data`, which beats the spec. `data` is a mapping, a path, a text `[NAME=]FILE`, or a list of those.
+    """
+    return _with_params(_read_file(find_spec(spec)), params, data, data_format, options)
+
+
+def parse_spec(
+    text: str,
+    name: str = "<spec>",
+    params: Mapping[str, Any] | None = None,
+    data: DataSources = (),
+    data_format: str | None = None,
+    options: TableOptions | None = None,
+) -> Spec:
+    """Like `read_spec`, for YAML text that messages call `name`."""
+    return _with_params(validated(whole_document(source_of(name, text))), params, data, data_format, options)
+
+
+def _read_file(path: Path) -> Spec:
+    source = read_source(path)
+    match unpacked(path).suffix.lower():  # other formats are imported only for the runs that use them
+        case ".cnf":
+            from modeling.formats.dimacs import read_cnf
+
+            return read_cnf(source)
+        case ".xml":
+            from modeling.formats.xcsp.instance import read_xcsp
+
+            return read_xcsp(source)
+    return validated(whole_document(source, path))
+
+
+def _with_params(
+    spec: Spec,
+    params: Mapping[str, Any] | None,
+    data: DataSources,
+    data_format: str | None,
+    options: TableOptions | None,
+) -> Spec:
+    return spec.model_copy(update={"params": overridden(spec.params, params, data, data_format, options, spec)})
+
+
+@dataclass(frozen=True)
+class Bundled:
+    """A spec that can be given by its name alone."""
+
+    name: str
+    kind: str
+    title: str
+    about: str
+    path: Path
+
+
+def bundled_specs() -> list[Bundled]:
+    """The specs that ship with the package, in order of name."""
+    found = []
+    for name, path in bundled_paths().items():
+        document = whole_document(read_source(path), path)
+        kind, title, about = (str(document.get(key, "")).strip() for key in ("kind", "name", "about"))
+        found.append(Bundled(name, kind, title or name, about, path))
+    return found

@@ -1,0 +1,1 @@
+"""Everything that a command does, as functions with typed results."""

@@ -1,0 +1,238 @@
+"""The same question put to several backends, formulations or specs, side by side."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from modeling.errors import SpecError
+from modeling.meter import Stopped
+from solvers.api.agreement import agreement
+from solvers.api.solving import answer
+from solvers.api.sweeps import Loader, Sweep, model_at, point_in, sweep_points
+from solvers.constraint.collector import WrongSolution
+from solvers.core.backends import Backend
+from solvers.core.budget import Budget
+from solvers.core.display import Displayable
+from solvers.core.inputs import Kind, is_spec, kind_of
+from solvers.core.question import Question
+from solvers.core.refusals import refusal
+from solvers.core.registry import find_backend, known_backends, split_backends
+from solvers.core.result import NOT_IN_JSON, RESULT_VERSION, Result
+
+UNASKED_SECONDS = 10.0
+"""The time limit of a run when no backends are named, since some that apply would never finish."""
+
+_FAMILIES = {"constraints": "constraint", "search": "search", "game": "game"}
+
+
+@dataclass(kw_only=True, repr=False)
+class Run(Result):
+    """A result, and what it is the result of."""
+
+    spec: str
+    params: dict[str, Any]
+    """The point of the sweep."""
+    formulation: str | None = None
+    heuristic: str | None = None
+    evaluation: str | None = None
+    refused: str | None = None
+    """Why the backend could not be applied. The status is then `unknown`."""
+    error: Exception | None = field(default=None, compare=False, metadata=NOT_IN_JSON)
+
+    @property
+    def variant(self) -> str:
+        return " ".join(filter(None, (self.formulation, self.heuristic, self.evaluation)))
+
+    @property
+    def name(self) -> str:
+        point = " ".join(f"{name}={value}" for name, value in self.params.items())
+        return " ".join(filter(None, (self.backend, self.variant, "on", self.spec, point)))
+
+
+@dataclass(frozen=True)
+class Comparison(Displayable):
+    runs: list[Run]
+    disagreements: list[str]
+    compared: int
+    """How many of the answers were held against another, where at least one of the two is proved."""
+
+    @property
+    def agree(self) -> bool | None:
+        """Whether no run contradicts what another has proved. None if no two answers could be compared."""
+        return False if self.disagreements else True if self.compared else None
+
+    def to_json(self) -> dict[str, Any]:
+        verdict = {} if self.agree is None else {"agree": self.agree}
+        found = {"compared": self.compared, "disagreements": self.disagreements}
+        return {"version": RESULT_VERSION, **verdict, **found, "runs": [run.to_json() for run in self.runs]}
+
+
+@dataclass(frozen=True)
+class Contest:
+    """What is to be compared. Every combination that makes sense is one run."""
+
+    subjects: Sequence[Any]
+    question: Question
+    backends: Sequence[str]
+    formulations: Sequence[str]
+    heuristics: Sequence[str]
+    evaluations: Sequence[str]
+    points: list[dict[str, Any]]
+    model_at: Loader
+
+    @property
+    def time_limit(self) -> float | None:
+        return self.question.time_limit
+
+    @property
+    def variants(self) -> dict[str, Sequence[Any]]:
+        return {"formulation": self.formulations, "heuristic": self.heuristics, "evaluation": self.evaluations}
+
+
+def compare(
+    models: Any,
+    backends: str | Sequence[str] = (),
+    *,
+    formulations: Sequence[str] = (),
+    heuristics: Sequence[str] = (),
+    evaluations: Sequence[str] = (),
+    sweep: Sweep | None = None,
+    loader: Loader = model_at,
+    **options: Any,
+) -> Comparison:
+    """Run a model, or each of a list, on each backend. A model may also be given by its path or bundled name.
+
+    `sweep` maps a param to its values. `time_limit` is for each run. The other keywords are those of `solve`.
+    `loader(subject, params)` gives the model at a point of the sweep.
+    A run that times out or does not apply is kept, with the status `unknown`.
+    """
+    subjects = models if isinstance(models, list | tuple) else [models]
+    if not subjects:
+        raise SpecError("there are no models to compare")
+    named = split_backends(backends) if isinstance(backends, str) else backends
+    question, variants = (
+        Question.of("compare", options),
+        (_names(formulations), _names(heuristics), _names(evaluations)),
+    )
+    contest, budget = Contest(subjects, question, named, *variants, sweep_points(sweep), loader), question.spending()
+    budget.seconds = None  # the limit is for each run
+    return budget.supervise(lambda: _hold(contest, budget))
+
+
+def _names(given: Sequence[str]) -> Sequence[str]:
+    return [name.strip() for name in given.split(",")] if isinstance(given, str) else given
+
+
+def _hold(contest: Contest, budget: Budget) -> Comparison:
+    for text in contest.backends:
+        backend, settings = find_backend(text)
+        backend.options(settings)
+    points = contest.points
+    threads = contest.question.workers if len(points) > 1 else 1
+    if threads > 1:
+        contest = replace(contest, question=replace(contest.question, workers=1))
+
+    def at(point: dict[str, Any]) -> list[Run]:
+        runs = [run for subject in contest.subjects for run in _entries(subject, point, contest, budget)]
+        for run in runs:
+            budget.note = run.name
+            if run.model is not None and not run.refused and not budget.exhausted():
+                _fill_in(run, contest, budget)
+            budget.fraction = (budget.fraction or 0) + 1 / len(runs) / len(points)
+        return runs
+
+    def supervised(point: dict[str, Any]) -> list[Run]:
+        """A supervised thread has the deep stack that engines need."""
+        try:
+            return [] if budget.exhausted() else Budget().supervise(lambda: at(point))
+        except BaseException:
+            budget.stop()
+            raise
+
+    with ThreadPoolExecutor(threads) as pool:
+        return _judged(list(pool.map(supervised, points)))
+
+
+def _judged(rounds: list[list[Run]]) -> Comparison:
+    runs = [run for rivals in rounds for run in rivals]
+    if runs and isinstance(runs[0].error, SpecError) and all(run.refused == runs[0].refused for run in runs):
+        raise runs[0].error  # what every run says alike is a mistake in the spec or the options
+    wrong = [f"{run.name}: {run.error}" for run in runs if isinstance(run.error, WrongSolution)]
+    found = [agreement((run.name, run) for run in rivals) for rivals in rounds]
+    clashes = [text for point in found for text in point.contradictions]
+    return Comparison(runs, wrong + clashes, sum(point.compared for point in found))
+
+
+def _entries(subject: Any, point: dict[str, Any], contest: Contest, budget: Budget) -> Iterator[Run]:
+    """The runs of one subject at one point of the sweep, still without their answers."""
+    blank = Run(status="unknown", backend="none", spec=_name_of(subject), params=point)
+    try:
+        with budget.portion(contest.time_limit) as portion:
+            model = portion.abandoning(lambda: contest.model_at(subject, point))
+    except Stopped:
+        yield replace(blank, note="stopped while loading")
+        return
+    except SpecError as error:
+        if point == contest.points[0]:
+            raise
+        yield replace(blank, refused=_in_short(error))
+        return
+    _check_suits(kind_of(model), contest)
+    blank = replace(blank, model=model, params=point_in(model, point))
+    for text in contest.backends or _usual_backends(model, contest):
+        backend = find_backend(text)[0]
+        for variant in _variants(backend, kind_of(model), contest):
+            question = replace(contest.question, **variant)
+            refused = refusal(backend, model, question)
+            if contest.backends or not refused:
+                yield replace(blank, backend=text, question=question, refused=refused, stats={}, **variant)
+
+
+def _check_suits(kind: Kind, contest: Contest) -> None:
+    for key, choices in contest.variants.items():
+        for choice in choices or [None]:
+            replace(contest.question, **{key: choice}).check_suits(kind)
+
+
+def _usual_backends(model: object, contest: Contest) -> list[str]:
+    kind = kind_of(model)
+    families = ("search", "local") if kind == "constraints" and contest.formulations else (_FAMILIES[kind],)
+    return [name for name, backend in known_backends().items() if backend.family in families]
+
+
+def _variants(backend: Backend, kind: str, contest: Contest) -> list[dict[str, Any]]:
+    """A backend runs once for each formulation, heuristic or evaluation that could make a difference to it."""
+    uses = {
+        "formulation": kind == "constraints" and bool(backend.formulations),
+        "heuristic": backend.uses_heuristic,
+        "evaluation": "game" in backend.takes,
+    }
+    return [{key: choice} for key, choices in contest.variants.items() if uses[key] for choice in choices] or [{}]
+
+
+def _fill_in(run: Run, contest: Contest, budget: Budget) -> None:
+    seconds = contest.time_limit if contest.backends or contest.time_limit else UNASKED_SECONDS
+    try:
+        with budget.portion(seconds) as portion:
+            result = answer(run.model, run.backend, run.question, portion)
+    except SpecError as error:
+        run.error, run.refused = error, _in_short(error)
+    except WrongSolution as error:
+        run.error, run.note = error, str(error)
+    else:
+        for shared in fields(Result):
+            setattr(run, shared.name, getattr(result, shared.name))
+
+
+def _in_short(error: SpecError) -> str:
+    return f"{error.place}: {error.message}" if error.place else error.message
+
+
+def _name_of(subject: Any) -> str:
+    if isinstance(subject, str | os.PathLike):
+        return os.fspath(subject)
+    return str(subject.spec.name or subject.spec.place.source.name) if is_spec(subject) else type(subject).__name__

@@ -1,0 +1,76 @@
+"""Which backend answers when none is named."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from modeling.constraints.flat import AllDifferent
+from modeling.constraints.model import ConstraintModel
+from modeling.spelling import option
+from solvers.core.backends import BACKENDS
+from solvers.core.budget import Budget
+from solvers.core.inputs import is_spec, kind_of
+from solvers.core.question import Question
+from solvers.core.request import Request, drive
+from solvers.core.result import Result
+
+_SMALL_MODEL = 400  # variables, helpers included
+_PROBE_NODES = 1500  # about what the plain engine visits while CP-SAT would be loading
+_VAST_MODEL = 250_000  # variables times values
+
+
+def answer_by_default(model: Any, question: Question, budget: Budget) -> Result:
+    if kind_of(model) == "game":
+        return _game(model, question, budget)
+    if kind_of(model) == "search":
+        informed = model.heuristics if is_spec(model) else hasattr(model, "heuristic")
+        name = "iddfs" if question.depth is not None else "astar" if informed else "ucs"
+        return drive(model, Request.to(BACKENDS[name], question, budget))
+    return _constraints(model, question, budget)
+
+
+def _game(game: Any, question: Question, budget: Budget) -> Result:
+    with budget.compiling("loading the backend"):
+        from solvers.games import driver
+    if not question.agent:
+        return driver.answer_unprompted(game, question, budget)
+    from solvers.learning.naming import agent_named
+
+    text = question.agent
+    return driver.answer_as(lambda rules: agent_named(text, rules), game, question, budget)
+
+
+def _constraints(model: ConstraintModel, question: Question, budget: Budget) -> Result:
+    shared: dict[Any, Any] = {}
+
+    def request(name: str) -> Request:
+        return replace(Request.to(BACKENDS[name], question, budget), shared=shared)
+
+    def ask(name: str, why: str) -> Result:
+        result = drive(model, request(name))
+        return replace(result, note=result.note or f"chosen {why}")
+
+    if question.formulation:
+        return ask("dfs" if question.formulation == "incremental" else "min-conflicts", "for this formulation")
+    if question.depth is not None:
+        return ask("dls", f"for {option('depth')}")
+    if question.enumerates or question.trace:
+        return ask("backtracking", "for its trace" if question.trace else "because it enumerates fastest")
+    if model.optimises:
+        return ask("cpsat", "because it is strongest at optimising")
+    from solvers.constraint.driver import grounded
+
+    probe = request("backtracking")
+    flat = grounded(model, probe, probe.backend.load().NATIVE)
+    if len(flat.low) <= _SMALL_MODEL:
+        with budget.node_limit(_PROBE_NODES):
+            result = ask("backtracking", "because the model is small")
+        if result.status != "unknown" or budget.exhausted():
+            return result
+        return ask("cpsat", "because a short try at backtracking did not settle it")
+    width = float((flat.high - flat.low).mean()) + 1
+    only_different = not flat.definitions and all(isinstance(c, AllDifferent) for c in flat.constraints)
+    if only_different and len(flat.low) * width > _VAST_MODEL and width >= len(flat.low):
+        return ask("min-conflicts", "because the model is too large for complete search")
+    return ask("cpsat", "because the model is large")

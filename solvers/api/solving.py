@@ -1,0 +1,89 @@
+"""Putting a question to a model: finds the backend, and hands over to the driver that its row names."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from typing import Any, ParamSpec, Protocol
+
+from modeling.errors import SpecError
+from modeling.meter import METER, Stopped
+from modeling.spelling import option
+from solvers.api.defaults import answer_by_default
+from solvers.api.running import Account
+from solvers.core.budget import Budget
+from solvers.core.inputs import kind_of
+from solvers.core.question import Question
+from solvers.core.refusals import check_applies
+from solvers.core.registry import find_backend
+from solvers.core.request import Request, drive
+from solvers.core.result import Result
+
+Options = ParamSpec("Options")
+
+
+class Solve(Protocol[Options]):
+    def __call__(
+        self, model: Any, backend: str | None = None, *_: Options.args, **options: Options.kwargs
+    ) -> Result: ...
+
+
+def _taking(declared: Callable[Options, Question]) -> Callable[[Callable[..., Result]], Solve[Options]]:
+    """Shows type checkers and `help` the keywords of a question, which are declared nowhere else."""
+
+    def annotate(function: Any) -> Any:
+        own = inspect.signature(function)
+        parameters = [*list(own.parameters.values())[:-1], *inspect.signature(declared).parameters.values()]
+        function.__signature__ = own.replace(parameters=parameters)
+        return function
+
+    return annotate
+
+
+@_taking(Question)
+def solve(model: Any, backend: str | None = None, **options: Any) -> Result:
+    """Solve a loaded spec, a `Problem` or a `Game`. The keywords are the command line's options; `memory` is in MB.
+
+    A time limit or Ctrl-C gives the best answer so far. A mistake in the spec or the arguments raises `SpecError`.
+    """
+    question = Question.of("solve", options)
+    budget = question.spending()
+    return budget.supervise(lambda: answer(model, backend, question, budget))
+
+
+def answer(model: Any, backend: str | None, question: Question, budget: Budget) -> Result:
+    """`solve`, for a caller who is already supervising the budget."""
+    _check_consistent(model, backend, question)
+    account = Account.opened(budget)
+    try:
+        with METER.stopping_when(budget.exhausted):
+            result = (
+                _by_name(model, backend, question, budget) if backend else answer_by_default(model, question, budget)
+            )
+    except Stopped:
+        result = Result(status="unknown", backend=backend or "none", note="stopped before the search began")
+        result.count, result.complete = (0, False) if question.enumerates else (None, None)
+    result.model, result.question = model, question
+    return account.closed(result)
+
+
+def _check_consistent(model: Any, backend: str | None, question: Question) -> None:
+    question.check_suits(kind_of(model))
+    if (question.cluster or question.checkpoint) and (
+        not question.count or question.lists or question.limit or question.trace
+    ):
+        others = f"{option('all')}, {option('limit')} or {option('trace')}"
+        raise SpecError(f"{option('cluster')} and {option('checkpoint')} are for {option('count')}, without {others}")
+    if question.agent and (backend or question.depth is not None or question.evaluation):
+        example = option("agent", "alphabeta:depth=4")
+        raise SpecError(f"an agent brings its own backend, depth and evaluation, as in {example}")
+
+
+def _by_name(model: Any, text: str, question: Question, budget: Budget) -> Result:
+    backend, settings = find_backend(text)
+    with budget.compiling("loading the backend"):
+        check_applies(backend, model, question)
+        request = Request(backend, backend.options(settings), question, budget)
+    result = drive(model, request)
+    result.backend = f"{backend.name}:{settings}" if settings else result.backend
+    return result

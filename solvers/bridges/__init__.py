@@ -1,0 +1,1 @@
+"""One kind of model on another kind's engines."""

@@ -1,0 +1,1 @@
+"""A constraint model as a search problem, in the formulation `incremental`, `complete` or `swap`."""

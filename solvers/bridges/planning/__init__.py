@@ -1,0 +1,1 @@
+"""A puzzle as a constraint model, one horizon after another."""

@@ -1,0 +1,1 @@
+"""What all backends share: questions, budgets, results, the machine protocols and the table of backends."""

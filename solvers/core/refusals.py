@@ -1,0 +1,59 @@
+"""Why a backend cannot answer a question, as far as can be told without running it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from modeling.errors import SpecError
+from modeling.spelling import option
+from solvers.core.backends import BACKENDS, Backend
+from solvers.core.inputs import Input, input_of, is_spec
+from solvers.core.question import Question
+
+
+def refusal(backend: Backend, model: Any, question: Question) -> str | None:
+    """Read from the backend's row."""
+    given = input_of(model)
+    if given not in backend.takes:
+        return _misfit(backend, given)
+    if question.enumerates and not backend.counts:
+        return "it looks for one solution, so it cannot count or list them"
+    if (question.cluster or question.checkpoint) and not backend.splits:
+        return f"it cannot split a count for {option('cluster')} or {option('checkpoint')}"
+    if question.formulation and not backend.formulations:
+        return "it has its own way of searching, so it takes no formulation"
+    if question.formulation and question.formulation not in backend.formulations:
+        return f"it changes whole assignments: use the formulation `{'` or `'.join(backend.formulations)}`"
+    if given == "constraints" and question.depth is not None and "incremental" not in backend.formulations:
+        return f"it takes no {option('depth')}"
+    if given == "game" and (reason := _game_refusal(backend, model, question)):
+        return reason
+    if question.trace and not backend.traces:
+        return "it has no search tree to trace"
+    if backend.refuses and (reason := backend.load().refusal(model, question)):
+        return str(reason)
+    return None
+
+
+def _misfit(backend: Backend, given: Input) -> str:
+    if given == "game":
+        return "it is not for games"
+    if "constraints" in backend.takes:
+        return "it is for constraint specs"
+    return "it is for games" if "game" in backend.takes else "it is for puzzles"
+
+
+def _game_refusal(backend: Backend, game: Any, question: Question) -> str | None:
+    if not backend.takes_chance and (game.chance if is_spec(game) else hasattr(game, "weights")):
+        return "the game has chance"
+    if (question.depth is not None and not backend.uses_depth) or (question.evaluation and not backend.uses_evaluation):
+        return f"it follows games to their end, so it takes no {option('depth')} or {option('evaluation')}"
+    return None
+
+
+def check_applies(backend: Backend, model: Any, question: Question) -> None:
+    if reason := refusal(backend, model, question):
+        able = [other.name for other in BACKENDS.values() if not refusal(other, model, question)]
+        raise SpecError(
+            f"{backend.name} cannot answer this: {reason}", None, f"these can: {', '.join(able)}" * bool(able)
+        )

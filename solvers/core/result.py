@@ -1,0 +1,65 @@
+"""What every backend answers with."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, TypeAlias
+
+from solvers.core.display import Displayable
+from solvers.core.question import Question
+from solvers.core.trace import Trace
+
+RESULT_VERSION = 1
+Status: TypeAlias = Literal["solved", "optimal", "unsatisfiable", "unknown"]
+Solution: TypeAlias = dict[str, Any]
+Stats: TypeAlias = dict[str, int | float | str]
+
+NOT_IN_JSON = {"json": False}
+
+
+@dataclass(kw_only=True, repr=False)
+class Result(Displayable):
+    """A field that does not apply is None, and is left out of the JSON."""
+
+    status: Status
+    """`solved` is an answer that is not proved best. `optimal` and `unsatisfiable` are proved."""
+    backend: str
+    solution: Solution | None = None
+    solutions: list[Solution] | None = None
+    objective: float | None = None
+    broken: list[dict[str, Any]] | None = None
+    """The soft constraints that the solution breaks: each has a `name`, `bindings`, `line` and `penalty`."""
+    count: int | None = None
+    complete: bool | None = None
+    plan: list[Any] | None = None
+    cost: float | None = None
+    value: float | None = None
+    """A game's proved value for its first player."""
+    estimate: float | None = None
+    move: Any = None
+    line: list[Any] | None = None
+    """The moves that a game's search expects, starting with `move`."""
+    note: str | None = None
+    """Why the backend was chosen, or why it stopped short."""
+    stats: Stats = field(default_factory=dict)
+    interrupted: bool = field(default=False, repr=False, metadata=NOT_IN_JSON)
+    trace: Trace | None = field(default=None, repr=False, compare=False, metadata=NOT_IN_JSON)
+    question: Question = field(default_factory=Question, repr=False, compare=False, metadata=NOT_IN_JSON)
+    model: Any = field(default=None, repr=False, compare=False, metadata=NOT_IN_JSON)
+
+    def to_json(self) -> dict[str, Any]:
+        values = {f.name: getattr(self, f.name) for f in fields(self) if f.metadata.get("json", True)}
+        return {"version": RESULT_VERSION, **{name: value for name, value in values.items() if value is not None}}
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{name}={value!r}" for name, value in self.to_json().items() if name != "version")
+        return f"{type(self).__name__}({shown})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For pickling, as process pools need. The model and the trace hold functions, so they stay behind."""
+        return vars(self) | {"model": None, "trace": None}
+
+
+def plain_number(number: float) -> float:
+    """3.0 as 3. Engines compute in floats, and results give whole numbers as integers."""
+    return int(number) if number % 1 == 0 else number

@@ -1,0 +1,100 @@
+"""A game engine as an agent, as in `alphabeta:depth=4`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from pydantic import Field
+
+from modeling.errors import SpecError, did_you_mean
+from modeling.meter import Stopped
+from modeling.spelling import option
+from solvers.core.backends import BACKENDS, Backend
+from solvers.core.budget import NO_LIMIT
+from solvers.core.options import BackendOptions, read_options
+from solvers.core.question import Question
+from solvers.core.refusals import check_applies
+from solvers.core.registry import find_backend
+from solvers.games.agents.base import Agent, RandomAgent
+from solvers.games.base.job import Answer, GameEngine, Job
+from solvers.games.base.line import Rules
+from solvers.games.base.plain import OutOfMemory
+from solvers.games.engines.progress import out_of_circles, with_progress
+
+DEFAULT_NODES = 200_000
+"""For a search that would deepen for ever. Unlike seconds, nodes give the same move on every machine."""
+
+
+class Options(BackendOptions):
+    """What an agent takes on top of its backend's options."""
+
+    depth: int | None = Field(None, ge=1)
+    by: Literal["move", "turn"] = "move"
+    evaluation: str | None = None
+    seconds: float | None = Field(None, gt=0)
+    nodes: int | None = Field(None, ge=1, le=NO_LIMIT)
+
+
+@dataclass
+class EngineAgent:
+    name: str
+    backend: Backend
+    options: Any
+    """The backend's."""
+    effort: Options
+    memory: dict[str, Any] = field(default_factory=dict)
+
+    def choose(self, job: Job) -> Answer:
+        effort = self.effort
+        is_endless = self.backend.anytime and not (effort.depth or effort.seconds)
+        nodes = effort.nodes or (DEFAULT_NODES if is_endless else NO_LIMIT)
+        with job.budget.portion(effort.seconds, counts_compiling=False) as budget, budget.node_limit(nodes):
+            settings = replace(job, depth=effort.depth, by_turn=effort.by == "turn", evaluation=effort.evaluation)
+            answer = think(self.backend, self.options, replace(settings, budget=budget, memory=self.memory))
+        if answer.moves and answer.note and not answer.is_proved:  # it may not have looked at every move
+            answer = with_progress(replace(job, depth=1), answer)
+        if not job.rules.is_decisive:  # where a win outranks every estimate, nothing better is hoped for
+            answer = out_of_circles(settings, answer)
+        if not answer.moves and not job.budget.exhausted():
+            raise SpecError(f"{self.name} found no move: {answer.note}", None, "give it a depth, or more to spend")
+        return answer
+
+
+def built_in(text: str, rules: Rules) -> Agent:
+    name = text.partition(":")[0].strip().lower()
+    if text.strip().lower() == "random":
+        return RandomAgent()
+    if name == "human":
+        raise SpecError("a person plays only in `solve play` and `solve match`")
+    if name not in (engines := [backend.name for backend in BACKENDS.values() if "game" in backend.takes]):
+        known = [*rules.agents, "random", "human", *engines]
+        raise SpecError(f"there is no agent '{text}'", None, did_you_mean(name, known), f"try {', '.join(known)}")
+    backend, settings = find_backend(text)
+    given = settings.split(",")
+    own = [setting for setting in given if setting.partition("=")[0].strip() in Options.model_fields]
+    effort = read_options(Options, backend.name, ",".join(own))
+    options = backend.options(",".join(setting for setting in given if setting not in own))
+    check_applies(backend, rules.game, Question(depth=effort.depth, evaluation=effort.evaluation))
+    rules.formula(effort.evaluation)
+    return EngineAgent(text, backend, options, effort)
+
+
+def default_backend(job: Job) -> Backend:
+    if not job.rules.has_chance:
+        return BACKENDS["alphabeta"]
+    return BACKENDS["expectiminimax" if job.has_evaluation or job.depth is not None or job.trace else "mcts"]
+
+
+def think(backend: Backend, options: Any, job: Job) -> Answer:
+    """Run an engine until it is done or out of budget, and give its last answer."""
+    best = Answer(None, False, [], note="stopped before it had an answer")
+    engine: GameEngine = backend.load()
+    try:
+        for best in engine.search(job, options):
+            job.budget.note = ", ".join(f"{name} {number:,}" for name, number in best.stats.items())
+    except OutOfMemory as error:
+        return replace(best, note=f"{error}; {option('memory')} allows {job.budget.memory_bytes >> 20:,} MB")
+    except Stopped:
+        pass
+    return best

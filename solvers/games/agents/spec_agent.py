@@ -1,0 +1,99 @@
+"""Plays as an entry of a spec's `agents` says."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from modeling.errors import SpecError
+from modeling.expressions.lookaround import hindsight
+from modeling.expressions.nodes import Node
+from modeling.rules.agents import DeclaredAgent, Row
+from modeling.rules.game import GameModel
+from modeling.rules.illegal import IllegalMove, tidy
+from modeling.rules.model import Move, Position
+from solvers.core.machine import LoadableGame
+from solvers.games.agents.base import Agent
+from solvers.games.base.job import Answer, Job
+
+
+@dataclass
+class SpecAgent:
+    name: str
+    model: GameModel
+    declared: DeclaredAgent
+    searcher: Agent | None
+    _machine: LoadableGame | None = None
+
+    def choose(self, job: Job) -> Answer:
+        """Raises `IllegalMove` where the table gives no legal move and there is nothing to fall back on."""
+        declared, model, position = self.declared, self.model, job.line.state
+        if declared.plays not in (None, position.mover):
+            raise SpecError(f"{self.name} does not play {model.players[position.mover]}", declared.name.start)
+        for number, row in enumerate(declared.table, 1):
+            if row.when is None or model.holds(row.when, position):
+                return Answer(None, False, [self._move_of(row, job)], {"row": number})
+        order = ranked(job, declared.prefer) if declared.prefer else ()
+        if self.searcher:
+            return self.searcher.choose(replace(job, extension=declared.extend, order=order))
+        if not order:
+            where = f"in the position {model.describe(position)}"
+            raise IllegalMove(f"no row of {self.name}'s table holds", declared.name.start, where)
+        return Answer(None, False, [order[0]])
+
+    def _move_of(self, row: Row, job: Job) -> int:
+        """The interpreter plays only the move with this label, and the machine says which legal move that is."""
+        label, position = tidy(self.model.value_of(row.play, job.line.state)), job.line.state
+        if after := _result_of(self.model, label, position):
+            self._machine = self._machine or job.machine(2)
+            with job.explaining(self._machine, list):
+                moves = _moves_to(self._machine, position, after)
+            if len(moves) == 1:
+                return moves[0]
+        try:
+            return job.line.find(label)
+        except IllegalMove as error:
+            raise IllegalMove(f"{self.name}'s move {error.message}", row.play.place, *error.notes) from None
+
+
+def _result_of(model: GameModel, label: str, position: Position) -> Position | None:
+    for rule in model.rules:
+        for bindings in model.bindings(rule, position):
+            with suppress(SpecError):  # the label of a binding that `when` forbids need not make sense
+                is_named = tidy(model.label(rule, bindings, position)) == label
+                if is_named and isinstance(move := model.attempt(rule, bindings, position), Move):
+                    return move.after
+    return None
+
+
+def _moves_to(game: LoadableGame, position: Position, after: Position) -> list[int]:
+    wanted, words = np.zeros((2, game.state_words), np.int64)
+    game.load(position, 0)
+    game.load(after, 1)
+    game.pack(1, wanted)
+
+    def leads_there(move: int) -> bool:
+        game.play(0, move, 1)
+        game.pack(1, words)
+        return words.tobytes() == wanted.tobytes()
+
+    return list(filter(leads_there, range(game.moves(0))))
+
+
+def ranked(job: Job, criteria: Sequence[Node]) -> list[int]:
+    """The legal moves, highest first by the first criterion, then by the second, and last in the rules' order."""
+    job, recent = replace(job, formulas=criteria), job.line.states[-max(hindsight(*criteria), 1) :]
+    game, at = job.machine(len(recent) + 1), len(recent) - 1
+    formulas = [game.formula(node) for node in criteria]
+
+    def merits(move: int) -> list[float]:
+        game.play(at, move, at + 1)
+        return [formula.value(at + 1) for formula in formulas]
+
+    for slot, state in enumerate(recent):
+        game.load(state, slot)
+    with job.explaining(game, lambda: game.fault_line()[at + 1 :]):
+        return sorted(range(game.moves(at)), key=merits, reverse=True)

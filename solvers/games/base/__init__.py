@@ -1,0 +1,1 @@
+"""What game engines stand on: lines of play, machines and the game tree."""

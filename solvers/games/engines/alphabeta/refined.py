@@ -1,0 +1,206 @@
+"""Alpha-beta as programs play it: that of `textbook.py`, with deepening, a table, move ordering and quiescence."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from modeling.arrays import Ints
+from modeling.limits import SEARCH_DEPTH
+from solvers.core.machine import Formula
+from solvers.core.options import BackendOptions
+from solvers.core.result import Stats
+from solvers.games.base.job import Answer, Job, aside
+from solvers.games.base.positions import ABSENT
+from solvers.games.base.tracing import Visits
+from solvers.games.base.tree import WIN, Tree
+from solvers.games.engines.alphabeta import textbook
+from solvers.games.engines.alphabeta.ordering import Ordering
+from solvers.games.engines.alphabeta.proving import with_proof
+from solvers.games.engines.alphabeta.quiescence import NoExtension, quiesce
+from solvers.games.engines.alphabeta.transpositions import Table
+from solvers.native.twins import Twin
+
+_PATIENCE = 250  # ordering makes a plain node several times dearer than other engines' nodes
+_ENTRIES_AT_ONCE = 2**20  # of the table, when there is no deepening to show how many are needed
+
+
+class Options(BackendOptions):
+    textbook: bool = False
+    """Search as the textbook does, with only the refinements that are named."""
+    deepening: bool = True
+    """Search one move deep, then two, and so on."""
+    table: bool = True
+    """Remember positions in a transposition table."""
+    table_move: bool = True
+    """Try first the move that the table remembers."""
+    killers: bool = True
+    """Then try the moves that cut off at the same ply."""
+    history: bool = True
+    """Then try the moves that have cut off most."""
+    lookahead: bool = True
+    """Play each move before ordering them: take a win at once, and know a move by what it changes."""
+    quickest: bool = True
+    """Prefer a quick win and a slow loss."""
+    proving: bool = True
+    """Near the end of a game, also search to the end, asking only who wins."""
+
+    def spelled_out(self) -> Options:
+        """With `textbook` turned into the switches that it stands for."""
+        unnamed = set(Options.model_fields) - self.model_fields_set - {"quickest"} if self.textbook else set()
+        return self.model_copy(update=dict.fromkeys([*unnamed, "textbook"], False))
+
+
+@dataclass(frozen=True)
+class Search:
+    tree: Tree
+    table: Table
+    ordering: Ordering
+    extension: Formula
+    first_moves: Ints
+    """The order of the root's moves, if it is given."""
+
+
+def alphabeta(search: Search, at: int, depth: int, alpha: float, beta: float) -> tuple[float, bool]:
+    """The position's score if that lies between alpha and beta, or else a bound on it; and whether it is proved.
+
+    The first player is already sure of `alpha` elsewhere, and the second of `beta`.
+    """
+    tree, table, ordering = search.tree, search.table, search.ordering
+    if not tree.visit(at, depth):
+        return quiesce(tree, search.extension, at, depth, alpha, beta)
+    known = table.find(tree, at)
+    bound, is_settled = table.bound(tree, at, ABSENT if at == tree.root else known, depth, alpha, beta)
+    if is_settled:  # never at the root, which has to give a move
+        return bound, table.is_proved(known)
+    moves = tree.game.moves(at)
+    if moves == 0:
+        return tree.leaf(at, depth)
+    soonest = tree.soonest_win(at, depth)
+    if alpha >= soonest or beta <= -soonest:  # a quicker win is in hand than any from here
+        return soonest if alpha >= soonest else -soonest, True
+    is_given = at == tree.root and len(search.first_moves) > 0
+    win = ABSENT if is_given else ordering.winning_move(tree, at, moves, depth)
+    if win != ABSENT:
+        return _take_win(tree, at, win, depth, alpha, beta), True
+
+    maximizing = tree.game.mover(at) == 0
+    best, best_move, is_proved = -math.inf if maximizing else math.inf, 0, True
+    first_alpha, first_beta = alpha, beta
+    ordering.rank(tree, at, moves, depth, table.move(known))
+    for tried in range(moves):
+        move = int(search.first_moves[tried]) if is_given else ordering.pick(tree, at, tried)
+        score, is_sure = alphabeta(search, at + 1, depth - tree.play(at, move), alpha, beta)
+        if tree.halted():
+            return best, False
+        tree.log.record(at + 1 - tree.root, move, score, alpha, beta)
+        is_proved = is_proved and is_sure
+        if score > best if maximizing else score < best:
+            best, best_move = score, move
+            tree.prefer(at, move)
+        if maximizing:
+            alpha = max(alpha, score)
+        else:
+            beta = min(beta, score)
+        if alpha >= beta:
+            is_proved = is_sure  # this one move is the whole reason for the cut-off
+            ordering.reward(tree, at, move, depth)
+            break
+    table.store(tree, at, depth, first_alpha, first_beta, best, best_move, is_proved)
+    return best, is_proved
+
+
+def _take_win(tree: Tree, at: int, move: int, depth: int, alpha: float, beta: float) -> float:
+    left = depth - tree.play(at, move)
+    tree.visit(at + 1, left)
+    score, _ = tree.leaf(at + 1, left)
+    tree.log.record(at + 1 - tree.root, move, score, alpha, beta)
+    tree.prefer(at, move)
+    return score
+
+
+def search(job: Job, options: Options) -> Iterator[Answer]:
+    if options.textbook and options.model_fields_set == {"textbook"} and not (job.extension or job.order):
+        return _by_the_book(job)
+    return _refined(job, options.spelled_out())
+
+
+def _by_the_book(job: Job) -> Iterator[Answer]:
+    """The textbook takes the first best move, which may put a win off for ever. So ties are broken afterwards."""
+    for answer in textbook.search(job):
+        yield answer
+        if answer.value and not answer.note:
+            first = answer.moves[0]
+            order = sorted(range(len(job.line.legal())), key=lambda move: move != first)
+            timed, nodes = aside(replace(job, order=order), lambda own: _refined(own, Options(proving=False)))
+            moves = timed.moves if timed and timed.value == answer.value and timed.moves[0] != first else answer.moves
+            yield replace(answer, moves=moves, stats={**answer.stats, "tiebreak_nodes": nodes})
+
+
+def _refined(job: Job, options: Options) -> Iterator[Answer]:
+    with job.tree(evaluates=True, prefers_quick_wins=options.quickest) as tree:
+        table = Table.empty(tree, options.table, takes_deeper=job.depth is None)
+        ordering = Ordering.empty(tree, options.table_move, options.killers, options.history, options.lookahead)
+        extension = tree.game.formula(job.extension) if job.extension else NoExtension()
+        kernel = _Kernel(job, Search(tree, table, ordering, extension, np.array(job.order, np.int64)))
+        answers = _deepen(job, kernel, options.deepening)
+        # A proof that does not time its win could lead round the same circle again.
+        may_circle = tree.repetition or job.line.has_circled()
+        can_prove = tree.is_decisive and not (may_circle or job.trace) and job.depth is None
+        if can_prove and options.proving and options.deepening and options.table:
+            answers = with_proof(job, tree, answers, kernel.to_the_end)
+        yield from answers
+
+
+def _deepen(job: Job, kernel: _Kernel, gradually: bool) -> Iterator[Answer]:
+    tree, table = kernel.search.tree, kernel.search.table
+    depth, nodes = min(1, job.horizon) if gradually else job.horizon, 0
+    while True:
+        table.grow(4 * nodes if gradually else _ENTRIES_AT_ONCE, job.budget.memory_bytes // 2)
+        before = tree.pulse.nodes()
+        score, is_proved = kernel.run(depth)
+        visited, value, moves = tree.pulse.nodes() - before, tree.principal_value(), tree.principal_variation()
+        nodes += visited
+        if tree.halted():
+            if moves and not gradually:
+                yield Answer(value, False, moves, note="stopped before every move was searched")
+            return
+        is_proved = is_proved or tree.is_won(score)
+        # What the table knows was found along other paths, where repetition may have had another say.
+        is_doubtful = tree.repetition > 0 and table.hits > 0
+        stats: Stats = {"depth": depth} if gradually or job.depth is not None else {}
+        yield Answer(value, is_proved and not is_doubtful, moves, stats, visits=Visits.of(tree, score))
+        # The table can lend a win from beyond the horizon, and then a quicker one may lie in between.
+        is_final = is_proved and not (tree.is_won(score) and abs(score) < WIN + tree.earliness(tree.root + depth, 0))
+        if is_doubtful and (is_final or visited < depth):  # in a cycle, old estimates can keep one another alive
+            table.is_trusted = False
+        elif is_final or depth == job.horizon:
+            return
+        else:  # where the searches grow slowly, most of them can be skipped
+            depth = min(depth + nodes // visited, job.horizon)
+
+
+class _Kernel:
+    """Runs the search so that a plain attempt, once given up for the native twin, leaves nothing behind."""
+
+    def __init__(self, job: Job, search: Search) -> None:
+        self.search = search
+        self.twin = Twin(alphabeta, job.budget, _PATIENCE)
+
+    def run(self, depth: int) -> tuple[float, bool]:
+        tree, table, ordering = self.search.tree, self.search.table, self.search.ordering
+
+        def reset() -> None:
+            table.hits = 0
+            tree.log.clear()
+
+        reset()
+        learned = table.rows, ordering.killers, ordering.history, ordering.wins
+        return self.twin.attempt(self.search, tree.root, depth, -math.inf, math.inf, reset=reset, restore=learned)
+
+    def to_the_end(self, table: Table, ordering: Ordering, alpha: float, beta: float) -> tuple[float, bool]:
+        search = replace(self.search, table=table, ordering=ordering)
+        return self.twin.native(search, search.tree.root, SEARCH_DEPTH, alpha, beta)

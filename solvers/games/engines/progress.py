@@ -1,0 +1,63 @@
+"""A second opinion for engines that go by hopes: what can be forced, and how soon, if no estimate is believed."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from solvers.games.base.job import Answer, Job, aside
+from solvers.games.base.tree import Declared
+from solvers.games.engines import expectiminimax
+from solvers.games.engines.alphabeta import refined
+
+NODES = 20_000
+_ROUNDING = 1e-9
+
+
+def with_progress(job: Job, answer: Answer, nodes: int = NODES) -> Answer:
+    """The answer, with the quickest win that is as good as its hope, or the slowest loss if that is its fear."""
+    sign = 1 - 2 * job.line.mover()
+    found = _forced(job, nodes, enough=sign * (answer.value or 0))
+    if not (found and found.value and answer.value is not None):
+        return answer
+    is_equal = math.isclose(found.value, answer.value, rel_tol=_ROUNDING)
+    if answer.is_proved:  # a loss within the horizon may be a greater one beyond it
+        is_taken = is_equal and (found.is_proved or sign * found.value > 0)
+    else:
+        is_taken = is_equal or sign * found.value > max(sign * answer.value, 0)
+    return replace(answer, moves=found.moves[:1]) if is_taken else answer
+
+
+def checked(job: Job, answer: Answer) -> Answer:
+    """The answer, unless within the job's depth another move wins as much and sooner, or holds out better."""
+    first, sign = answer.moves[0], 1 - 2 * job.line.mover()
+    order = sorted(range(len(job.line.legal())), key=lambda move: move != first)
+    found = _forced(replace(job, order=order), NODES)
+    if not found or found.value is None or found.moves[0] == first:
+        return answer
+    hopes_for_more = 0 < sign * found.value < sign * (answer.value or 0)
+    return answer if hopes_for_more else replace(answer, moves=found.moves[:1])
+
+
+def out_of_circles(job: Job, answer: Answer) -> Answer:
+    """Once a game has come back to a position, a win that can be forced is preferred to the hope of a greater one."""
+    if answer.is_proved or not answer.moves or job.rules.has_chance or not job.line.has_circled():
+        return answer
+    found = _forced(job, NODES, enough=math.ulp(0))
+    is_won = found and found.value and found.value * (1 - 2 * job.line.mover()) > 0
+    return replace(answer, moves=found.moves) if found and is_won else answer
+
+
+def _forced(job: Job, nodes: int, enough: float = math.inf) -> Answer | None:
+    """Take every unfinished game for a draw, and deepen until the nodes run out or the mover wins `enough`."""
+    sign = 1 - 2 * job.line.mover()
+
+    def search(own: Job) -> Iterator[Answer]:
+        options = refined.Options(proving=False)
+        for found in (expectiminimax.search if own.rules.has_chance else refined.search)(own, options):
+            yield found
+            if 0 < enough * (1 - _ROUNDING) <= sign * (found.value or 0):
+                own.budget.stop()
+
+    return aside(replace(job, evaluator=lambda game: Declared(is_heeded=False)), search, nodes)[0]

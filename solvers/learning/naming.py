@@ -1,0 +1,64 @@
+"""Finds the agent that a text names: `random`, a backend, an agent of the spec or a trained file.
+
+Options follow a colon: `alphabeta:depth=4`.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from modeling.errors import SpecError
+from modeling.expressions.lookaround import hindsight
+from modeling.rules.agents import DeclaredAgent
+from solvers.core.backends import BACKENDS
+from solvers.core.registry import canonical
+from solvers.games.agents.base import Agent
+from solvers.games.agents.engine_agent import built_in
+from solvers.games.agents.spec_agent import SpecAgent
+from solvers.games.base.line import Rules
+
+
+def agent_named(text: str, rules: Rules) -> Agent:
+    """A spec's agent hides a backend of the same name."""
+    name, _, settings = (part.strip() for part in text.partition(":"))
+    if rules.model and (declared := rules.model.agents.get(name)):
+        try:
+            return SpecAgent(text, rules.model, declared, _searcher(text, declared, rules, settings))
+        except SpecError as error:
+            raise error.at(declared.name.start) from None
+    if file := re.fullmatch(r"(.+\.json)(?::(.*))?", text, re.IGNORECASE):
+        return _trained(text, Path(file[1]), rules, file[2] or "")
+    if name not in (*BACKENDS, "random", "human") and os.path.isfile(name):  # noqa: PTH113 (it never raises)
+        return _trained(text, Path(name), rules, settings)
+    return built_in(text, rules)
+
+
+def _searcher(name: str, declared: DeclaredAgent, rules: Rules, overrides: str) -> Agent | None:
+    engine, _, own = (declared.backend or "").partition(":")
+    settings = [own, declared.settings, overrides]
+    if declared.extend and hindsight(declared.extend) > 2:
+        settings.append("table=false")  # a score above the horizon would depend on how its position was reached
+    text, searcher = ",".join(filter(None, settings)), None
+    if declared.trained:
+        searcher = _trained(name, declared.trained, rules, text)
+    elif declared.backend:
+        searcher = built_in(f"{engine}:{text}".rstrip(":"), rules)
+    elif overrides:
+        raise SpecError(f"{declared.name} does not search, so it takes no options")
+    if searcher and (declared.extend or declared.prefer) and not _can_extend(engine, rules):
+        raise SpecError("only alphabeta can be combined with `extend` or `prefer`")
+    return searcher
+
+
+def _can_extend(engine: str, rules: Rules) -> bool:
+    """A trained agent names no engine, and searches with alpha-beta unless there is chance."""
+    backend = BACKENDS.get(canonical(engine))
+    return bool(backend and backend.extends) if engine else not rules.has_chance
+
+
+def _trained(name: str, path: Path, rules: Rules, settings: str) -> Agent:
+    from solvers.learning.agent import trained_agent
+
+    return trained_agent(name, path, rules, settings)

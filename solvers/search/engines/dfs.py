@@ -1,0 +1,42 @@
+"""Depth-first search, which remembers every state so as not to go round in circles."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.search.engines import dls
+from solvers.search.graph import HERE, NONE, Graph, Nodes, graph_from, paths
+from solvers.search.run import EXHAUSTED, FOUND, FULL, HALTED, Paths, Run
+
+
+@dataclass
+class Stack:
+    nodes: Nodes
+    size: int
+
+
+def depth_first(graph: Graph, stack: Stack) -> int:
+    while not graph.halted():
+        if stack.size == 0:
+            return EXHAUSTED
+        graph.visit(int(stack.nodes[stack.size - 1]))
+        if graph.is_new_goal(HERE, graph.current):
+            return FOUND
+        moves = graph.expand(stack.size)
+        if moves == NONE:
+            return FULL
+        stack.size -= 1
+        eldest = graph.size
+        for move in range(moves):
+            graph.reach(move)
+        for child in range(graph.size - 1, eldest - 1, -1):
+            stack.nodes[stack.size] = child
+            stack.size += 1
+    return HALTED
+
+
+def search(run: Run) -> Paths:
+    if run.world.is_tree:  # there is nothing to remember
+        return dls.down_to(run, run.world.deepest)
+    stack = Stack(np.zeros(1, np.int32), 1)
+    return paths(run, depth_first, graph_from(run, [run.world.start]), stack, stack.nodes)

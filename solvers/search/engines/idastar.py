@@ -1,0 +1,17 @@
+"""IDA*: depth-first search within a bound on g + h, which rises each time to the least value that broke it."""
+
+import math
+
+from solvers.search.engines.bounded_dfs import descent_of, paths_within
+from solvers.search.run import Paths, Run
+from solvers.search.space import estimate
+
+
+def search(run: Run) -> Paths:
+    descent = descent_of(run)
+    descent.space.unpack(run.world.start, 0)
+    bound = estimate(descent.space, 0)
+    while bound < math.inf:
+        run.budget.note = f"bound {bound:g}"
+        yield from paths_within(run, descent, run.world.deepest, bound)
+        bound = descent.next_bound

@@ -1,0 +1,102 @@
+import io
+import json
+from random import Random
+
+import pytest
+
+import modeling
+from solvers.cli.app import run
+from solvers.core.budget import Budget
+from solvers.games.analysis.bench import bench
+from solvers.games.analysis.match import match, wilson_interval
+from solvers.games.base.job import Job
+from solvers.games.base.line import Line
+from solvers.learning.naming import agent_named
+
+
+def played(a, b, games, seed=0, **options):
+    job = Job(Line.after(modeling.load("tictactoe")), Budget(), seed=seed)
+    return match(job, lambda: [agent_named(text, job.rules) for text in (a, b)], games, **options)
+
+
+def test_perfect_play_never_loses_from_either_side():
+    result = played("retrograde", "random", 20)
+    assert (result.losses, result.wins + result.draws) == (0, 20)
+    assert {game.value for game in result.games} >= {1, -1}
+
+
+def test_a_match_repeats_under_its_seed_whatever_the_workers():
+    games = played("alphabeta:depth=1", "random", 6).games
+    assert games == played("alphabeta:depth=1", "random", 6, workers=2).games
+    assert games != played("alphabeta:depth=1", "random", 6, seed=1).games
+
+
+def test_each_pair_of_games_shares_its_opening():
+    openings = [tuple(game.moves[:3]) for game in played("random", "random", 6, openings=3).games]
+    assert openings[::2] == openings[1::2]
+    assert len(set(openings)) == 3
+
+
+def test_the_interval_is_wilsons():
+    assert wilson_interval(0.8, 10) == pytest.approx([0.4902, 0.9433], abs=1e-4)
+
+
+def test_random_games_have_the_known_odds():
+    result = bench(Job(Line.after(modeling.load("tictactoe")), Budget()), 2000, workers=2)
+    assert result.outcomes["x wins"] / 2000 == pytest.approx(0.585, abs=0.04)
+    assert result.mean_length == pytest.approx(7.63, abs=0.1)
+
+
+def test_saved_games_can_be_replayed(tmp_path):
+    assert run(["match", "nim", "random", "random", "--games", "2", "--output", str(tmp_path / "games.json")]) == 0
+    saved = json.loads((tmp_path / "games.json").read_text())
+    assert (saved["version"], len(saved["games"])) == (1, 2)
+    for game in saved["games"]:
+        assert Line.after(modeling.load("nim"), game["moves"]).value() == game["value"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("match nim alphabta random", "did you mean 'alphabeta'"),
+        ("match nim alphabeta:depth=0 random", "depth=0"),
+        ("match nim random random -p heaps=[1] --openings 2", "smaller --openings"),
+        ("perft queens8 --depth 1", "is for `kind: game`"),
+        ("play nim --as third", "first or second"),
+    ],
+)
+def test_mistakes_are_named(capsys, arguments, message):
+    assert run(arguments.split()) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_a_person_can_err_undo_and_ask_for_a_hint(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("a1\na1\nb1\nundo\na2\nB1\nb2\nhint\nc1\n"))
+    assert run(["play", "tictactoe", "--agent", "human", "--moves", "c3 a3", "--json"]) == 0
+    printed = capsys.readouterr()
+    assert "'a1' is illegal: the `for` of the rule 'mark' leaves it out" in printed.err
+    assert "hint: " in printed.err
+    assert json.loads(printed.out)["moves"] == ["c3", "a3", "a2", "b1", "b2", "c1"]
+
+
+def test_a_kept_machine_answers_as_a_new_one_does_after_moves_and_undoing():
+    ring = modeling.loads("""
+    kind: game
+    players: [a, b]
+    state: {at: {domain: 0..4, start: 0}}
+    moves: {step: {for: "k in (1, 2, 4)", do: at = (at + k) % 5}}
+    end: {when: false, winner: draw}
+    repetition: 2
+    evaluations: {place: at + 1}
+    """)
+    line, random = Line.after(ring), Random(0)
+    for _ in range(60):
+        while line.is_repeated() or (line.moves and random.random() < 0.3):
+            line.undo()
+        kept, new = (
+            agent_named("alphabeta:depth=3", each.rules).choose(Job(each, Budget()))
+            for each in (line, Line.after(ring).extended(line.moves))
+        )
+        assert kept == new
+        line.play(random.randrange(3))
+    assert len(line.rules.idle) == 1
