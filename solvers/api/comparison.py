@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
@@ -17,6 +17,7 @@ from solvers.constraint.collector import WrongSolution
 from solvers.core.backends import Backend
 from solvers.core.budget import Budget
 from solvers.core.display import Displayable
+from solvers.core.foreign import name_of
 from solvers.core.inputs import Kind, is_spec, kind_of
 from solvers.core.question import Question
 from solvers.core.refusals import refusal
@@ -79,8 +80,8 @@ class Contest:
     question: Question
     backends: Sequence[str]
     formulations: Sequence[str]
-    heuristics: Sequence[str]
-    evaluations: Sequence[str]
+    heuristics: Sequence[Any]
+    evaluations: Sequence[Any]
     points: list[dict[str, Any]]
     model_at: Loader
 
@@ -98,8 +99,8 @@ def compare(
     backends: str | Sequence[str] = (),
     *,
     formulations: Sequence[str] = (),
-    heuristics: Sequence[str] = (),
-    evaluations: Sequence[str] = (),
+    heuristics: Sequence[Any] = (),
+    evaluations: Sequence[Any] = (),
     sweep: Sweep | None = None,
     loader: Loader = model_at,
     **options: Any,
@@ -123,8 +124,10 @@ def compare(
     return budget.supervise(lambda: _hold(contest, budget))
 
 
-def _names(given: Sequence[str]) -> Sequence[str]:
-    return [name.strip() for name in given.split(",")] if isinstance(given, str) else given
+def _names(given: Any) -> Sequence[Any]:
+    if isinstance(given, str):
+        return [name.strip() for name in given.split(",")]
+    return list(given) if isinstance(given, Iterable) else [given]
 
 
 def _hold(contest: Contest, budget: Budget) -> Comparison:
@@ -189,7 +192,8 @@ def _entries(subject: Any, point: dict[str, Any], contest: Contest, budget: Budg
             question = replace(contest.question, **variant)
             refused = refusal(backend, model, question)
             if contest.backends or not refused:
-                yield replace(blank, backend=text, question=question, refused=refused, stats={}, **variant)
+                names: dict[str, Any] = {key: name_of(choice) for key, choice in variant.items()}
+                yield replace(blank, backend=text, question=question, refused=refused, stats={}, **names)
 
 
 def _check_suits(kind: Kind, contest: Contest) -> None:

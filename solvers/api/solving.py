@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, ParamSpec, Protocol
 
 from modeling.errors import SpecError
@@ -11,6 +12,7 @@ from modeling.meter import METER, Stopped
 from modeling.spelling import option
 from solvers.api.defaults import answer_by_default
 from solvers.api.running import Account
+from solvers.api.user_code import resolved
 from solvers.core.budget import Budget
 from solvers.core.inputs import kind_of
 from solvers.core.question import Question
@@ -54,6 +56,7 @@ def solve(model: Any, backend: str | None = None, **options: Any) -> Result:
 def answer(model: Any, backend: str | None, question: Question, budget: Budget) -> Result:
     """`solve`, for a caller who is already supervising the budget."""
     _check_consistent(model, backend, question)
+    question = replace(question, heuristic=resolved(question.heuristic), evaluation=resolved(question.evaluation))
     account = Account.opened(budget)
     try:
         with METER.stopping_when(budget.exhausted):

@@ -7,7 +7,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from numbers import Integral, Real
+from numbers import Integral, Number, Real
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -16,6 +16,7 @@ import numpy as np
 from modeling.errors import SpecError, did_you_mean
 from modeling.spelling import option
 from solvers.core.budget import DEFAULT_MEMORY_MB, Budget
+from solvers.core.foreign import name_of
 from solvers.core.inputs import Kind
 
 Reader: TypeAlias = Callable[[str, Any], Any]
@@ -91,7 +92,11 @@ def _switch(help: str, only_for: Kind | None = None) -> Any:
     return _declared(False, help, flag, bool, only_for=only_for)
 
 
-_name = instance_of("a name", str)
+def _name_or_code(name: str, value: object) -> object:
+    """Whoever uses a function or object says what it must be able to do."""
+    if isinstance(value, Number | bytes | list | tuple | set | dict | os.PathLike):
+        raise TypeError(f"{option(name)} takes a name, a function or an object, not {type(value).__name__}")
+    return value
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,17 +120,21 @@ class Question:
         None, "Save a count's progress here, and resume from it.", path, Path, "FILE"
     )
 
-    heuristic: str | None = _declared(None, "One of a puzzle's `heuristics`.", _name, str, "NAME", only_for="search")
+    heuristic: Any = _declared(
+        None, "One of a puzzle's `heuristics`, or FILE.py:NAME.", _name_or_code, str, "NAME", only_for="search"
+    )
     depth: int | None = _declared(None, "Look so many moves ahead, and no further.", whole(0), int, "D")
 
-    evaluation: str | None = _declared(None, "One of a game's `evaluations`.", _name, str, "NAME", only_for="game")
+    evaluation: Any = _declared(
+        None, "One of a game's `evaluations`, or FILE.py:NAME.", _name_or_code, str, "NAME", only_for="game"
+    )
     by: Literal["move", "turn"] = _declared(
         "move", "What a game's depth counts.", _one_of("move", "turn"), str, "move|turn", only_for="game"
     )
     moves: str | Sequence[Any] = _declared(
         "", "Play these moves first.", instance_of("text or a list of moves", Sequence), str, "LABELS", only_for="game"
     )
-    agent: str | None = _declared(None, "Give the move that this agent plays.", _name, str, "A", only_for="game")
+    agent: Any = _declared(None, "Give the move that this agent plays.", _name_or_code, str, "A", only_for="game")
 
     trace: bool = _switch("Record the search tree, for the page.")
     time_limit: float | None = _declared(
@@ -173,8 +182,9 @@ class Question:
                 raise SpecError(f"{option(each.name)} is for `kind: {only_for}`, and this is `kind: {kind}`")
 
     def __getstate__(self) -> dict[str, Any]:
-        """For pickling. Functions and the budget belong to the run, so they stay behind."""
-        return {name: None if callable(value) or name == "budget" else value for name, value in vars(self).items()}
+        """For pickling. Functions and the budget belong to the run, so they stay behind, and leave their names."""
+        named = {name: name_of(code) for name in TAKE_CODE if (code := getattr(self, name)) is not None}
+        return vars(self) | named | {"on_solution": None, "budget": None}
 
 
 def _listed(options: Sequence[str]) -> str:
@@ -184,3 +194,5 @@ def _listed(options: Sequence[str]) -> str:
 DECLARATIONS: Mapping[str, Declaration] = {each.name: each.metadata["declaration"] for each in fields(Question)}
 RESOURCES = ("time_limit", "memory", "seed", "workers", "budget")
 """The options that every function of the API takes."""
+TAKE_CODE = ("heuristic", "evaluation", "agent")
+"""The options that take the user's own function or object, as well as a name."""
