@@ -8,7 +8,7 @@ from pathlib import Path
 import modeling
 from solvers.core.budget import Budget
 from solvers.games.analysis.perft import perft
-from solvers.games.base.job import Job
+from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 
 
@@ -25,7 +25,7 @@ def main() -> int:
         for depth, expected in (map(int, entry.strip("D ").split()) for entry in entries):
             if expected < arguments.below:
                 budget = Budget()
-                count = budget.supervise(partial(perft, Job(line, budget, depth))).count
+                count = budget.supervise(partial(perft, GameJob(line, budget, depth))).count
                 checked += 1
                 if count != expected:
                     wrong += 1

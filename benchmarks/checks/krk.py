@@ -9,8 +9,8 @@ from modeling.expressions.values import Cell
 from modeling.rules.game import GameModel
 from modeling.rules.model import Position
 from solvers.core.budget import Budget
-from solvers.games.analysis.tabulate import census
-from solvers.games.base.job import Job
+from solvers.games.analysis.tabulate import tabulate
+from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 
 WINS = [1512, 4676, 3852, 1900, 4848, 8708, 11320, 17172, 20088, 19016, 20476, 21480, 17824, 16136, 5244, 916]
@@ -33,7 +33,7 @@ def position(model: GameModel, row: list[str]) -> Position:
 def main(data: Path) -> bool:
     model = modeling.load("krk")
     assert isinstance(model, GameModel)
-    result = census(Job(Line.after(model), Budget()))
+    result = tabulate(GameJob(Line.after(model), Budget()))
     assert result.tablebase
     white = {row["distance"]: row["count"] for row in result.outcomes if row["mover"] == "white"}
     black = [row for row in result.outcomes if row["mover"] == "black"]

@@ -6,7 +6,7 @@ from pathlib import Path
 import modeling
 from solvers.core.budget import Budget
 from solvers.games.analysis.match import match
-from solvers.games.base.job import Job
+from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.learning.naming import agent_named
 
@@ -24,7 +24,7 @@ def reaches_target(agent, data, workers):
         model = modeling.load(Path(__file__).with_name("pubeval.yaml"), data=[str(data / "pubeval" / "weights.json")])
     else:
         model = modeling.load("samuel")
-    job = Job(Line.after(model), Budget(), seed=1)
+    job = GameJob(Line.after(model), Budget(), seed=1)
 
     def pair():
         return [agent_named(name, job.rules) for name in (agent, opponent)]

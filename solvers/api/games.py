@@ -8,8 +8,9 @@ from typing import Any, Unpack
 from solvers.api.running import Resources, supervised
 from solvers.core.question import RESOURCES, Question
 from solvers.games.analysis.verification import Verification, verification
-from solvers.games.base.job import Job
-from solvers.games.base.line import AnyGame, Line
+from solvers.games.base.game import AnyGame
+from solvers.games.base.job import GameJob
+from solvers.games.base.line import Line
 from solvers.learning.naming import agent_named
 
 
@@ -26,7 +27,7 @@ def verify(
     budget = question.spending()
 
     def work() -> Verification:
-        job = Job(Line.after(model, moves), budget, seed=question.seed)
+        job = GameJob(Line.after(model, moves), budget, seed=question.seed)
         return verification(job, agent_named(agent, job.rules), side)
 
     return supervised(budget, work)

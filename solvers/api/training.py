@@ -11,7 +11,7 @@ from modeling.rules.game import GameModel
 from solvers.api.running import Resources, supervised
 from solvers.core.inputs import kind_of
 from solvers.core.question import RESOURCES, Question
-from solvers.games.base.job import Job
+from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.learning.training import Course, Training, run_course
 
@@ -37,4 +37,4 @@ def train(
     course = Course(learner, games, Path(out), paths, Path(resume) if resume else None, opponent, test_games)
     question = Question.of("train", resources, RESOURCES)
     budget = question.spending()
-    return supervised(budget, lambda: run_course(Job(Line.after(model), budget, seed=question.seed), course))
+    return supervised(budget, lambda: run_course(GameJob(Line.after(model), budget, seed=question.seed), course))

@@ -17,7 +17,7 @@ from modeling.rules.model import Position
 from solvers.checking.atlas import SAMPLE_SECONDS, empty_atlas, fill, time_share
 from solvers.core.budget import RULES_SECONDS, Budget
 from solvers.core.machine import Game
-from solvers.games.base.line import Rules
+from solvers.games.base.game import FullGame
 from solvers.learning.naming import agent_named
 from solvers.search.adapters import MachineWorld
 from solvers.search.space import Space
@@ -29,7 +29,7 @@ def check_game(model: GameModel, budget: Budget, seed: int) -> Survey:
     from solvers.native.rules import NotLowered
 
     for name in model.agents:
-        agent_named(name, Rules(model))
+        agent_named(name, FullGame(model))
     survey = play_random_games(model, Random(seed), time_share(budget, 0.35) or SAMPLE_SECONDS)
     with suppress(Stopped):
         METER.poll()

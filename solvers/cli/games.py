@@ -11,22 +11,23 @@ from solvers.cli.common import Common
 from solvers.cli.printing import Status, warn
 from solvers.cli.saving import Saving
 from solvers.core.result import Result
-from solvers.games.base.job import Job
-from solvers.games.base.line import Line, Rules
+from solvers.games.base.game import FullGame
+from solvers.games.base.job import GameJob
+from solvers.games.base.line import Line
 from solvers.games.base.starts import numbered_start
 from solvers.native.twins import compiler_note
 
 R = TypeVar("R", bound=Result)
 
 
-def starting_job(common: Common, spec: str, moves: str, start: int | None = None) -> Job:
+def starting_job(common: Common, spec: str, moves: str, start: int | None = None) -> GameJob:
     model = common.load(spec)
     if not isinstance(model, GameModel):
         raise SpecError(f"this command is for `kind: game`, and {spec} is `kind: {model.kind}`")
     if start is not None:
-        model.begin_at(common.run(lambda: numbered_start(Job(Line.after(model), common.budget), start)))
+        model.begin_at(common.run(lambda: numbered_start(GameJob(Line.after(model), common.budget), start)))
     with common.budget.compiling("loading"):
-        return Job(Line.after(model, moves), common.budget, seed=common.seed)
+        return GameJob(Line.after(model, moves), common.budget, seed=common.seed)
 
 
 def timed(common: Common, work: Callable[[], R]) -> R:
@@ -73,7 +74,7 @@ def outcome(line: Line) -> str:
     return "a draw by repetition" if value == 0 and line.is_repeated() else in_words(value, line.rules)
 
 
-def in_words(value: float, rules: Rules) -> str:
+def in_words(value: float, rules: FullGame) -> str:
     if value == 0:
         return "a draw"
     winner = rules.players[0 if value > 0 else 1]

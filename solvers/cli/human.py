@@ -15,7 +15,7 @@ from solvers.cli.printing import say, terminal
 from solvers.core.figures import figure
 from solvers.games.agents.base import Agent
 from solvers.games.agents.engine_agent import default_backend
-from solvers.games.base.job import Answer, Job
+from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.line import Line
 from solvers.learning.naming import agent_named
 from solvers.report.scenes import position_lines
@@ -35,7 +35,7 @@ class Supervised:
     def name(self) -> str:
         return self.agent.name
 
-    def choose(self, job: Job) -> Answer:
+    def choose(self, job: GameJob) -> Answer:
         return self.common.run(lambda: self.agent.choose(job))
 
 
@@ -48,7 +48,7 @@ class Human:
     most_illegal_moves: int | None = None
     """At so many, the opponent stops playing."""
 
-    def choose(self, job: Job) -> Answer:
+    def choose(self, job: GameJob) -> Answer:
         """Taking moves back shortens the job's line, so the answer is for wherever that then ends."""
         line = job.line
         self._show(line)
@@ -109,7 +109,7 @@ class Human:
                 return self._show(line)
         return say("there is nothing to take back")
 
-    def _hint(self, job: Job) -> None:
+    def _hint(self, job: GameJob) -> None:
         answer = self.adviser.choose(job)
         if job.budget.exhausted():
             raise Stopped
@@ -122,7 +122,7 @@ def show_board(line: Line) -> None:
     say("", *position_lines(line.rules.model, line.state, terminal()), "")
 
 
-def at_terminal(text: str | None, job: Job, common: Common, seconds: float = SECONDS_A_MOVE) -> Agent:
+def at_terminal(text: str | None, job: GameJob, common: Common, seconds: float = SECONDS_A_MOVE) -> Agent:
     """The agent that a text names, for a game in which a person takes part. By default, an engine that suits it."""
     if is_human(text):
         return Human(common, at_terminal(None, job, common, seconds))

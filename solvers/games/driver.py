@@ -17,8 +17,9 @@ from solvers.core.request import Request
 from solvers.core.result import Result
 from solvers.games.agents.base import Agent
 from solvers.games.agents.engine_agent import default_backend, think
-from solvers.games.base.job import Answer, Job
-from solvers.games.base.line import AnyGame, Line, Rules
+from solvers.games.base.game import AnyGame, FullGame
+from solvers.games.base.job import Answer, GameJob
+from solvers.games.base.line import Line
 
 THINKING_SECONDS = 4.0
 _CIRCLING_DEPTH = 40
@@ -29,7 +30,7 @@ def answer(game: AnyGame, request: Request) -> Result:
     return _ended(backend.name, job.line) or _result(backend.name, job.line, think(backend, request.options, job))
 
 
-def answer_as(agent_for: Callable[[Rules], Agent], game: AnyGame, question: Question, budget: Budget) -> Result:
+def answer_as(agent_for: Callable[[FullGame], Agent], game: AnyGame, question: Question, budget: Budget) -> Result:
     """The move that an agent plays."""
     job = replace(_job(game, question, budget), workers=1)
     agent, line = agent_for(job.rules), job.line
@@ -41,8 +42,8 @@ def answer_as(agent_for: Callable[[Rules], Agent], game: AnyGame, question: Ques
     return _result(agent.name, line, agent.choose(job))
 
 
-def _job(game: AnyGame, question: Question, budget: Budget) -> Job:
-    job = Job(Line.after(game, question.moves), budget, question.depth, question.by == "turn", question.evaluation)
+def _job(game: AnyGame, question: Question, budget: Budget) -> GameJob:
+    job = GameJob(Line.after(game, question.moves), budget, question.depth, question.by == "turn", question.evaluation)
     job.rules.formula(question.evaluation)
     return replace(job, seed=question.seed, trace=question.trace, workers=question.workers)
 
@@ -61,7 +62,7 @@ def answer_unprompted(game: AnyGame, question: Question, budget: Budget) -> Resu
     retrograde, seconds = BACKENDS["retrograde"], job.budget.seconds
     may_tabulate = not refusal(retrograde, job.rules.game, question)
     # Only retrograde can prove much about chance, and positions that fit in one word may be few enough for it.
-    if job.rules.has_chance and may_tabulate and job.machine(1).key_words == 1:
+    if job.rules.has_chance and may_tabulate and job.machines.new(1).key_words == 1:
         result = _think_for(seconds / 2 if seconds else 2 * THINKING_SECONDS, retrograde, job)
         if result.status != "unknown":
             return result
@@ -77,7 +78,7 @@ def answer_unprompted(game: AnyGame, question: Question, budget: Budget) -> Resu
     return result
 
 
-def _think_for(seconds: float | None, backend: Backend, job: Job) -> Result:
+def _think_for(seconds: float | None, backend: Backend, job: GameJob) -> Result:
     if seconds is None:
         return _result(backend.name, job.line, think(backend, backend.options(""), job))
     with job.budget.portion(seconds, counts_compiling=False) as budget:

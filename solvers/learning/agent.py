@@ -10,8 +10,9 @@ from modeling.expressions.lookaround import hindsight
 from solvers.core.budget import Budget
 from solvers.games.agents.base import Agent
 from solvers.games.agents.engine_agent import built_in
-from solvers.games.base.job import Answer, Job
-from solvers.games.base.line import Line, Rules
+from solvers.games.base.game import FullGame
+from solvers.games.base.job import Answer, GameJob
+from solvers.games.base.line import Line
 from solvers.learning.learners import Learner, extension_of, for_learning
 from solvers.learning.trained import Trained
 
@@ -22,12 +23,12 @@ class TrainedAgent:
     engine: Agent
     learner: Learner
 
-    def choose(self, job: Job) -> Answer:
+    def choose(self, job: GameJob) -> Answer:
         return self.engine.choose(replace(for_learning(job), evaluator=self.learner.on))
 
 
-def trained_agent(name: str, path: Path, rules: Rules, settings: str) -> Agent:
-    game = for_learning(Job(Line(rules), Budget())).machine(2)
+def trained_agent(name: str, path: Path, rules: FullGame, settings: str) -> Agent:
+    game = for_learning(GameJob(Line(rules), Budget())).machines.new(2)
     return playing(name, Trained.load(path).restored(path, rules, game), settings)
 
 

@@ -17,8 +17,8 @@ from modeling.rules.game import GameModel
 from solvers.core.machine import Formula, LoadableGame
 from solvers.core.options import BackendOptions, read_options
 from solvers.core.primitives import Random
-from solvers.games.base.job import Job
-from solvers.games.base.line import Rules
+from solvers.games.base.game import FullGame
+from solvers.games.base.job import GameJob
 from solvers.games.base.tree import HIGHEST_ESTIMATE, Evaluator, Tree
 from solvers.games.base.turns import Turns
 from solvers.learning import examples, measures
@@ -58,7 +58,7 @@ class StepOptions(Options):
 class Learner(ABC):
     """The untrained state of what is learned, and the loop that trains it."""
 
-    rules: Rules
+    rules: FullGame
     model: GameModel
     game: LoadableGame
     options: Any
@@ -253,7 +253,7 @@ def extension_of(model: GameModel) -> Node | None:
     return next((agent.extend for agent in model.agents.values() if agent.extend), None)
 
 
-def for_learning(job: Job) -> Job:
+def for_learning(job: GameJob) -> GameJob:
     """The job, with all that a learner asks of a machine."""
     model = job.rules.model
     if not model:
@@ -262,7 +262,7 @@ def for_learning(job: Job) -> Job:
     return replace(job, extension=job.extension or extension_of(model), formulas=formulas)
 
 
-def find_learner(text: str, rules: Rules) -> tuple[str, Options]:
+def find_learner(text: str, rules: FullGame) -> tuple[str, Options]:
     """The name and the options in `name:settings`. Dice give variety of their own, and make deep search dear."""
     written, _, settings = text.partition(":")
     if (name := written.strip().lower().replace("_", "-")) not in LEARNERS:

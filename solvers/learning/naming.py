@@ -17,10 +17,10 @@ from solvers.core.registry import canonical
 from solvers.games.agents.base import Agent
 from solvers.games.agents.engine_agent import built_in
 from solvers.games.agents.spec_agent import SpecAgent
-from solvers.games.base.line import Rules
+from solvers.games.base.game import FullGame
 
 
-def agent_named(text: str, rules: Rules) -> Agent:
+def agent_named(text: str, rules: FullGame) -> Agent:
     """A spec's agent hides a backend of the same name."""
     name, _, settings = (part.strip() for part in text.partition(":"))
     if rules.model and (declared := rules.model.agents.get(name)):
@@ -35,7 +35,7 @@ def agent_named(text: str, rules: Rules) -> Agent:
     return built_in(text, rules)
 
 
-def _searcher(name: str, declared: DeclaredAgent, rules: Rules, overrides: str) -> Agent | None:
+def _searcher(name: str, declared: DeclaredAgent, rules: FullGame, overrides: str) -> Agent | None:
     engine, _, own = (declared.backend or "").partition(":")
     settings = [own, declared.settings, overrides]
     if declared.extend and hindsight(declared.extend) > 2:
@@ -52,13 +52,13 @@ def _searcher(name: str, declared: DeclaredAgent, rules: Rules, overrides: str) 
     return searcher
 
 
-def _can_extend(engine: str, rules: Rules) -> bool:
+def _can_extend(engine: str, rules: FullGame) -> bool:
     """A trained agent names no engine, and searches with alpha-beta unless there is chance."""
     backend = BACKENDS.get(canonical(engine))
     return bool(backend and backend.extends) if engine else not rules.has_chance
 
 
-def _trained(name: str, path: Path, rules: Rules, settings: str) -> Agent:
+def _trained(name: str, path: Path, rules: FullGame, settings: str) -> Agent:
     from solvers.learning.agent import trained_agent
 
     return trained_agent(name, path, rules, settings)

@@ -14,8 +14,8 @@ from solvers.games.base.tree import Tree
 from solvers.games.base.turns import CAPACITY, Turns
 from solvers.games.engines.alphabeta.ordering import Ordering
 from solvers.games.engines.alphabeta.quiescence import NoExtension
-from solvers.games.engines.alphabeta.refined import Search, alphabeta
-from solvers.games.engines.alphabeta.transpositions import Table
+from solvers.games.engines.alphabeta.refined import AlphaBeta, alphabeta
+from solvers.games.engines.alphabeta.transpositions import Transpositions
 from solvers.games.engines.expectiminimax import expectiminimax
 from solvers.learning.loop import PerformanceElement
 
@@ -24,7 +24,7 @@ from solvers.learning.loop import PerformanceElement
 class Pruning:
     """Alpha-beta that remembers nothing, so that no game depends on the ones before it."""
 
-    search: Search
+    search: AlphaBeta
     depth: int
 
     def play(self, at: int) -> float:
@@ -70,8 +70,8 @@ def searching(tree: Tree, depth: int, turns: Turns | None, extension: Formula) -
     """`turns` is for a game with chance."""
     if turns:
         return Averaging(tree, turns, depth)
-    table, ordering = Table.empty(tree, False, False), Ordering.empty(tree, False, False, False)
-    return Pruning(Search(tree, table, ordering, extension, np.zeros(0, np.int64)), depth)
+    table, ordering = Transpositions.empty(tree, False, False), Ordering.empty(tree, False, False, False)
+    return Pruning(AlphaBeta(tree, table, ordering, extension, np.zeros(0, np.int64)), depth)
 
 
 def condition(game: Game, extension: Node | None) -> Formula:

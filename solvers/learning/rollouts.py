@@ -11,7 +11,7 @@ from pydantic import Field
 from modeling.limits import SEARCH_DEPTH, TRAINING_LENGTH
 from solvers.core.options import BackendOptions
 from solvers.core.primitives import Random, mix
-from solvers.games.base.job import Answer, Job
+from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.tree import PATIENCE, Tree
 from solvers.games.base.turns import Turns
 from solvers.games.engines.progress import checked
@@ -54,7 +54,7 @@ def roll_out(games: Games, performer: PerformanceElement, start: int, rollouts: 
     return total / rollouts, haste / rollouts
 
 
-def search(job: Job, options: Options) -> Iterator[Answer]:
+def search(job: GameJob, options: Options) -> Iterator[Answer]:
     explore = _EXPLORE * (not job.rules.has_chance) if options.explore is None else options.explore
     with replace(job, by_turn=True).tree(evaluates=True) as tree:
         first, later = Turns.of(tree.game), Turns.of(tree.game)

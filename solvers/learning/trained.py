@@ -14,7 +14,7 @@ from modeling.spec.files import read_source
 from modeling.versions import check_version
 from solvers.core.files import replacing
 from solvers.core.machine import LoadableGame
-from solvers.games.base.line import Rules
+from solvers.games.base.game import FullGame
 from solvers.learning.features import difference
 from solvers.learning.learners import LEARNERS, Learner, find_learner
 
@@ -69,7 +69,7 @@ class Trained(BaseModel):
             problem = error.errors()[0]
             raise SpecError(f"{path} is damaged: {problem['loc'][0]}: {problem['msg']}") from None
 
-    def restored(self, path: Path, rules: Rules, game: LoadableGame) -> Learner:
+    def restored(self, path: Path, rules: FullGame, game: LoadableGame) -> Learner:
         """The learner as it was when the file was saved."""
         assert rules.model
         try:

@@ -21,7 +21,7 @@ from solvers.core.machine import LoadableGame
 from solvers.core.primitives import Random, mix
 from solvers.core.result import Result
 from solvers.games.analysis.match import match
-from solvers.games.base.job import Job
+from solvers.games.base.job import GameJob
 from solvers.games.base.tree import Evaluator
 from solvers.learning.agent import playing
 from solvers.learning.examples import Examples
@@ -69,7 +69,7 @@ class Training(Result):
     """The recorded games that could not be replayed, and why."""
 
 
-def run_course(job: Job, course: Course) -> Training:
+def run_course(job: GameJob, course: Course) -> Training:
     check_writable(course.out)
     if course.out.resolve() in [path.resolve() for path in course.examples]:
         raise SpecError(f"{option('out')} would overwrite the examples in {course.out}")
@@ -85,7 +85,7 @@ def run_course(job: Job, course: Course) -> Training:
 class _Trainer:
     """`record` always holds the state after a whole number of games, so that a resumed run repeats an unbroken one."""
 
-    def __init__(self, job: Job, course: Course) -> None:
+    def __init__(self, job: GameJob, course: Course) -> None:
         assert job.rules.model
         self.job, self.course, self.model, self.budget = job, course, job.rules.model, job.budget
         with replace(job, by_turn=True).tree(evaluates=True) as tree:
@@ -174,7 +174,7 @@ class _Trainer:
         return self._result(self.record.games - first)
 
     def _call(self, kernel: Callable[..., Any], *arguments: Any) -> Any:
-        with self.job.explaining(self.game, lambda: self.game.fault_line()[1:]):
+        with self.job.machines.explaining(self.game, lambda: self.game.fault_line()[1:]):
             result = Twin(kernel, self.budget).native(*arguments)
         check_turns(self.learner.turns)
         return result
@@ -211,7 +211,7 @@ class _Trainer:
         name, learner, seed = self.record.opponent, self.learner, mix(~self.record.seed)
         games, openings = self.course.test_games, learner.options.openings
         if name and name not in self.model.evaluations:
-            job = Job(self.job.line, self.budget, seed=seed)
+            job = GameJob(self.job.line, self.budget, seed=seed)
             pair = playing("the learner", learner, ""), agent_named(name, job.rules)
             return match(job, lambda: pair, games, openings).score or 0.0
         game, tree = self.game, self.tree

@@ -21,7 +21,7 @@ from modeling.spec.bundled import bundled_paths
 from solvers.api.auditing import audit
 from solvers.api.saved import read_saved
 from solvers.core.budget import Budget
-from solvers.games.base.line import Rules
+from solvers.games.base.game import FullGame
 from solvers.learning.agent import trained_agent
 from solvers.report.scenes import painter
 from solvers.scaling.checkpoint import Checkpoint
@@ -106,7 +106,7 @@ READERS = {
     "pdn": reader("*.pdn", records),
     "scored": reader("*.jsonl", lambda path: list(read_scored(path, bundled("tictactoe")))),
     "agent": reader(
-        "agent-*.json", lambda path: trained_agent("agent", path, Rules(bundled(SAMPLES / "featured.yaml")), "")
+        "agent-*.json", lambda path: trained_agent("agent", path, FullGame(bundled(SAMPLES / "featured.yaml")), "")
     ),
 }
 

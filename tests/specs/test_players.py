@@ -12,7 +12,7 @@ import solvers
 from modeling.rules.lines import positions, read_moves
 from modeling.source import Text
 from solvers.core.budget import Budget
-from solvers.games.base.job import Job
+from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 
 load = cache(modeling.load)
@@ -84,7 +84,7 @@ def shannon(board, side):
 
 
 def natively(model, node, history):
-    game = Job(Line.after(model), Budget()).machine(len(history))
+    game = GameJob(Line.after(model), Budget()).machines.new(len(history))
     for at, position in enumerate(history):
         game.load(position, at)
     return game.formula(node).value(len(history) - 1)

@@ -4,8 +4,8 @@ from solvers.cli.common import Common
 from solvers.cli.games import in_words, starting_job, status_of, timed
 from solvers.cli.options import Moves, Spec
 from solvers.core.figures import counted, duration
-from solvers.games.analysis.tabulate import Census, census
-from solvers.games.base.line import Rules
+from solvers.games.analysis.tabulate import Tabulation, tabulate
+from solvers.games.base.game import FullGame
 from solvers.report.terminal import aligned
 
 EXAMPLES = """
@@ -20,11 +20,11 @@ def command(spec: Spec, common: Common, moves: Moves = "") -> None:
     Without `starts`, it counts every position that can be reached.
     """
     job = starting_job(common, spec, moves)
-    result = timed(common, lambda: census(job))
+    result = timed(common, lambda: tabulate(job))
     common.finish(result.to_json(), _lines(result, job.rules), status_of(result))
 
 
-def _lines(result: Census, rules: Rules) -> Iterator[str]:
+def _lines(result: Tabulation, rules: FullGame) -> Iterator[str]:
     if result.positions:
         rows = [("to move", "result", "moves to the end", "starts" if result.starts else "positions")]
         for row in result.outcomes:

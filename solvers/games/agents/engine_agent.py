@@ -17,8 +17,8 @@ from solvers.core.question import Question
 from solvers.core.refusals import check_applies
 from solvers.core.registry import find_backend
 from solvers.games.agents.base import Agent, RandomAgent
-from solvers.games.base.job import Answer, GameEngine, Job
-from solvers.games.base.line import Rules
+from solvers.games.base.game import FullGame
+from solvers.games.base.job import Answer, GameEngine, GameJob
 from solvers.games.base.plain import OutOfMemory
 from solvers.games.engines.progress import out_of_circles, with_progress
 
@@ -26,7 +26,7 @@ DEFAULT_NODES = 200_000
 """For a search that would deepen for ever. Unlike seconds, nodes give the same move on every machine."""
 
 
-class Options(BackendOptions):
+class Effort(BackendOptions):
     """What an agent takes on top of its backend's options."""
 
     depth: int | None = Field(None, ge=1)
@@ -42,10 +42,10 @@ class EngineAgent:
     backend: Backend
     options: Any
     """The backend's."""
-    effort: Options
+    effort: Effort
     memory: dict[str, Any] = field(default_factory=dict)
 
-    def choose(self, job: Job) -> Answer:
+    def choose(self, job: GameJob) -> Answer:
         effort = self.effort
         is_endless = self.backend.anytime and not (effort.depth or effort.seconds)
         nodes = effort.nodes or (DEFAULT_NODES if is_endless else NO_LIMIT)
@@ -61,7 +61,7 @@ class EngineAgent:
         return answer
 
 
-def built_in(text: str, rules: Rules) -> Agent:
+def built_in(text: str, rules: FullGame) -> Agent:
     name = text.partition(":")[0].strip().lower()
     if text.strip().lower() == "random":
         return RandomAgent()
@@ -72,21 +72,21 @@ def built_in(text: str, rules: Rules) -> Agent:
         raise SpecError(f"there is no agent '{text}'", None, did_you_mean(name, known), f"try {', '.join(known)}")
     backend, settings = find_backend(text)
     given = settings.split(",")
-    own = [setting for setting in given if setting.partition("=")[0].strip() in Options.model_fields]
-    effort = read_options(Options, backend.name, ",".join(own))
+    own = [setting for setting in given if setting.partition("=")[0].strip() in Effort.model_fields]
+    effort = read_options(Effort, backend.name, ",".join(own))
     options = backend.options(",".join(setting for setting in given if setting not in own))
     check_applies(backend, rules.game, Question(depth=effort.depth, evaluation=effort.evaluation))
     rules.formula(effort.evaluation)
     return EngineAgent(text, backend, options, effort)
 
 
-def default_backend(job: Job) -> Backend:
+def default_backend(job: GameJob) -> Backend:
     if not job.rules.has_chance:
         return BACKENDS["alphabeta"]
     return BACKENDS["expectiminimax" if job.has_evaluation or job.depth is not None or job.trace else "mcts"]
 
 
-def think(backend: Backend, options: Any, job: Job) -> Answer:
+def think(backend: Backend, options: Any, job: GameJob) -> Answer:
     """Run an engine until it is done or out of budget, and give its last answer."""
     best = Answer(None, False, [], note="stopped before it had an answer")
     engine: GameEngine = backend.load()

@@ -17,7 +17,7 @@ from modeling.rules.illegal import IllegalMove, tidy
 from modeling.rules.model import Move, Position
 from solvers.core.machine import LoadableGame
 from solvers.games.agents.base import Agent
-from solvers.games.base.job import Answer, Job
+from solvers.games.base.job import Answer, GameJob
 
 
 @dataclass
@@ -28,7 +28,7 @@ class SpecAgent:
     searcher: Agent | None
     _machine: LoadableGame | None = None
 
-    def choose(self, job: Job) -> Answer:
+    def choose(self, job: GameJob) -> Answer:
         """Raises `IllegalMove` where the table gives no legal move and there is nothing to fall back on."""
         declared, model, position = self.declared, self.model, job.line.state
         if declared.plays not in (None, position.mover):
@@ -44,12 +44,12 @@ class SpecAgent:
             raise IllegalMove(f"no row of {self.name}'s table holds", declared.name.start, where)
         return Answer(None, False, [order[0]])
 
-    def _move_of(self, row: Row, job: Job) -> int:
+    def _move_of(self, row: Row, job: GameJob) -> int:
         """The interpreter plays only the move with this label, and the machine says which legal move that is."""
         label, position = tidy(self.model.value_of(row.play, job.line.state)), job.line.state
         if after := _result_of(self.model, label, position):
-            self._machine = self._machine or job.machine(2)
-            with job.explaining(self._machine, list):
+            self._machine = self._machine or job.machines.new(2)
+            with job.machines.explaining(self._machine, list):
                 moves = _moves_to(self._machine, position, after)
             if len(moves) == 1:
                 return moves[0]
@@ -83,10 +83,10 @@ def _moves_to(game: LoadableGame, position: Position, after: Position) -> list[i
     return list(filter(leads_there, range(game.moves(0))))
 
 
-def ranked(job: Job, criteria: Sequence[Node]) -> list[int]:
+def ranked(job: GameJob, criteria: Sequence[Node]) -> list[int]:
     """The legal moves, highest first by the first criterion, then by the second, and last in the rules' order."""
     job, recent = replace(job, formulas=criteria), job.line.states[-max(hindsight(*criteria), 1) :]
-    game, at = job.machine(len(recent) + 1), len(recent) - 1
+    game, at = job.machines.new(len(recent) + 1), len(recent) - 1
     formulas = [game.formula(node) for node in criteria]
 
     def merits(move: int) -> list[float]:
@@ -95,5 +95,5 @@ def ranked(job: Job, criteria: Sequence[Node]) -> list[int]:
 
     for slot, state in enumerate(recent):
         game.load(state, slot)
-    with job.explaining(game, lambda: game.fault_line()[at + 1 :]):
+    with job.machines.explaining(game, lambda: game.fault_line()[at + 1 :]):
         return sorted(range(game.moves(at)), key=merits, reverse=True)

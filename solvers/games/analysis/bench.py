@@ -12,7 +12,7 @@ from modeling.limits import GAME_LENGTH
 from solvers.core.budget import Budget
 from solvers.core.primitives import Random, mix
 from solvers.core.result import Result
-from solvers.games.base.job import Job
+from solvers.games.base.job import GameJob
 from solvers.games.base.tree import Tree
 from solvers.native.twins import Twin
 from solvers.scaling.executors import spread
@@ -43,7 +43,7 @@ def playouts(tree: Tree, random: Random, seed: int, first: int, last: int, tally
         tree.pulse.add(end - tree.root)
 
 
-def bench(job: Job, games: int, workers: int = 1) -> Bench:
+def bench(job: GameJob, games: int, workers: int = 1) -> Bench:
     tallies: list[Ints] = []
     with job.tree() as tree:  # compile before the clock starts
         Twin(playouts, job.budget).native(tree, Random(0), 0, 0, 0, np.zeros(5, np.int64))

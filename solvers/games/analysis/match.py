@@ -16,7 +16,7 @@ from solvers.core.budget import Budget
 from solvers.core.primitives import Random, mix
 from solvers.core.result import NOT_IN_JSON, Result
 from solvers.games.agents.base import Agent, RandomAgent
-from solvers.games.base.job import Job
+from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.games.base.tree import draw_outcome
 from solvers.scaling.executors import spread
@@ -55,11 +55,11 @@ class Match(Result):
     games: list[Played] = field(default_factory=list, metadata=NOT_IN_JSON)
 
 
-def referee(job: Job, agents: Sequence[Agent]) -> Iterator[Agent | None]:
+def referee(job: GameJob, agents: Sequence[Agent]) -> Iterator[Agent | None]:
     """Play the job's line on to its end, pausing after each move to say who made it: an agent, or None for chance."""
-    line, game, random = job.line, job.machine(2), Random(job.seed)
+    line, game, random = job.line, job.machines.new(2), Random(job.seed)
     while len(line.moves) < GAME_LENGTH and not line.is_repeated():
-        with job.explaining(game, list):
+        with job.machines.explaining(game, list):
             game.load(line.state, 0)
             moves = game.moves(0)
         if moves == 0:
@@ -71,7 +71,7 @@ def referee(job: Job, agents: Sequence[Agent]) -> Iterator[Agent | None]:
             chosen = [draw_outcome(game, 0, moves, random)]
         if job.budget.exhausted():
             raise Stopped
-        with job.explaining(game, list):
+        with job.machines.explaining(game, list):
             game.load(line.state, 0)  # a person may have taken moves back
             game.moves(0)
             game.play(0, chosen[0], 1)
@@ -79,7 +79,7 @@ def referee(job: Job, agents: Sequence[Agent]) -> Iterator[Agent | None]:
         yield agent
 
 
-def match(job: Job, pair: Callable[[], Sequence[Agent]], games: int, openings: int = 0, workers: int = 1) -> Match:
+def match(job: GameJob, pair: Callable[[], Sequence[Agent]], games: int, openings: int = 0, workers: int = 1) -> Match:
     """A plays the first player's side in even games. `pair` makes A and B, once for each worker."""
     names = [agent.name for agent in pair()]
     played: dict[int, Played] = {}
@@ -98,7 +98,7 @@ def match(job: Job, pair: Callable[[], Sequence[Agent]], games: int, openings: i
     return _summary(names, [played[number] for number in sorted(played)], games)
 
 
-def _opening(job: Job, moves: int) -> Line:
+def _opening(job: GameJob, moves: int) -> Line:
     """The line, and then so many random moves of the players that do not end the game."""
     for attempt in range(_OPENING_TRIES if moves else 0):
         line, left = job.line.copy(), moves

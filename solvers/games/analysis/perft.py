@@ -14,8 +14,9 @@ from modeling.spec.fingerprint import fingerprint
 from modeling.spec.schema import GameSpec
 from solvers.core.budget import Budget
 from solvers.core.result import Result
-from solvers.games.base.job import Job
-from solvers.games.base.line import Line, Rules
+from solvers.games.base.game import FullGame
+from solvers.games.base.job import GameJob
+from solvers.games.base.line import Line
 from solvers.games.base.tree import PATIENCE, Tree
 from solvers.native.twins import Twin
 from solvers.scaling.executors import share_of
@@ -58,7 +59,7 @@ def sequences(tree: Tree, at: int, depth: int) -> int:
     return total
 
 
-def perft(job: Job, scale: Scale = ONE_CORE) -> Perft:
+def perft(job: GameJob, scale: Scale = ONE_CORE) -> Perft:
     """Count the sequences of `job.depth` moves or turns. Chance's moves count, and repetition does not."""
     assert job.rules.model
     named = scale.checkpoint and ["perft", fingerprint(job.rules.model.spec), job.line.moves, job.depth, job.by_turn]
@@ -79,7 +80,7 @@ def perft(job: Job, scale: Scale = ONE_CORE) -> Perft:
 class _Counter:
     """Counts subproblems, from any thread. It travels to a cluster as the spec, which each worker compiles."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: GameJob) -> None:
         self._job = job
         self._idle: list[Tree] = []
 
@@ -104,7 +105,7 @@ class _Counter:
 
 
 def _arrived(spec: GameSpec, moves: list[int], by_turn: bool) -> _Counter:
-    return _Counter(Job(Line.after(GameModel(spec)).extended(moves), Budget(), by_turn=by_turn))
+    return _Counter(GameJob(Line.after(GameModel(spec)).extended(moves), Budget(), by_turn=by_turn))
 
 
 def _as_counted(line: Line) -> Line:
@@ -113,10 +114,10 @@ def _as_counted(line: Line) -> Line:
     if not model or all(ending.in_perft for ending in model.spec.end):
         return line
     endings = tuple(ending for ending in model.spec.end if ending.in_perft)
-    return Line(Rules(GameModel(model.spec.model_copy(update={"end": endings})))).extended(line.moves)
+    return Line(FullGame(GameModel(model.spec.model_copy(update={"end": endings})))).extended(line.moves)
 
 
-def _split(job: Job, pieces: int) -> list[Piece]:
+def _split(job: GameJob, pieces: int) -> list[Piece]:
     """By first moves, and then breadth first until there are so many pieces. The largest come first."""
     parts = deque([_Subproblem((), job.depth or 0)])
     whole: list[_Subproblem] = []

@@ -13,17 +13,17 @@ from modeling.spelling import option
 from solvers.core.budget import Pulse
 from solvers.core.machine import Game, LoadableGame
 from solvers.core.result import NOT_IN_JSON, Result, plain_number
-from solvers.games.base.job import Job
+from solvers.games.base.job import GameJob
 from solvers.games.base.plain import OutOfMemory, PlainGame
 from solvers.games.base.starts import Starts
 from solvers.games.base.tree import PATIENCE
 from solvers.games.engines.retrograde.engine import Tablebase, solved
-from solvers.games.engines.retrograde.graph import Graph
+from solvers.games.engines.retrograde.graph import PositionGraph
 from solvers.native.twins import Twin
 
 
 @dataclass(kw_only=True, repr=False)
-class Census(Result):
+class Tabulation(Result):
     starts: int | None = None
     positions: int | None = None
     outcomes: list[dict[str, Any]] = field(default_factory=list)
@@ -31,27 +31,27 @@ class Census(Result):
     tablebase: Tablebase | None = field(default=None, metadata=NOT_IN_JSON)
 
 
-def census(job: Job) -> Census:
+def tabulate(job: GameJob) -> Tabulation:
     """Count the declared starts or, where there are none, every position that can be reached."""
     if job.rules.has_chance:
         raise SpecError(
             "a game with chance has no fixed results to count", None, f"try {option('backend', 'retrograde')}"
         )
-    game, starts = job.machine(2), Starts.of(job)
-    graph = Graph.empty(game, game.state_words, has_chance=False)
+    game, starts = job.machines.new(2), Starts.of(job)
+    graph = PositionGraph.empty(game, game.state_words, has_chance=False)
     try:
         _seed(graph, game, starts, job)
         seeds = graph.positions.count
         table = solved(job, game, graph)
     except OutOfMemory as error:
-        return Census(status="unknown", backend="retrograde", complete=False, note=str(error))
+        return Tabulation(status="unknown", backend="retrograde", complete=False, note=str(error))
     if not table:
-        return Census(status="unknown", backend="retrograde", complete=False, note="stopped before all was solved")
+        return Tabulation(status="unknown", backend="retrograde", complete=False, note="stopped before all was solved")
     facts = np.zeros((seeds if starts else graph.positions.count, 3))
     (Twin(describe, job.budget).native if len(facts) > PATIENCE else describe)(graph, game, facts)
     kinds, counts = np.unique(facts, axis=0, return_counts=True)
     players, is_exact = job.rules.players, not job.rules.repetition or game.state_words == game.key_words
-    return Census(
+    return Tabulation(
         status="optimal" if is_exact else "solved",
         backend="retrograde",
         complete=True,
@@ -66,7 +66,7 @@ def census(job: Job) -> Census:
     )
 
 
-def _seed(graph: Graph, game: LoadableGame, starts: Starts | None, job: Job) -> None:
+def _seed(graph: PositionGraph, game: LoadableGame, starts: Starts | None, job: GameJob) -> None:
     """Native machines of one spec pack positions alike, so a long list of starts need not pass through Python."""
     if not starts or len(starts) < PATIENCE or PlainGame in (type(game), type(starts.machine)):
         graph.add_all(game, starts or [job.line.state], job.budget)
@@ -76,7 +76,7 @@ def _seed(graph: Graph, game: LoadableGame, starts: Starts | None, job: Job) -> 
         Twin(add_children, job.budget).native(graph, starts.machine, job.budget.pulse, len(starts))
 
 
-def add_children(graph: Graph, game: Game, pulse: Pulse, moves: int) -> None:
+def add_children(graph: PositionGraph, game: Game, pulse: Pulse, moves: int) -> None:
     for move in range(moves):
         if pulse.stopped():
             return
@@ -84,7 +84,7 @@ def add_children(graph: Graph, game: Game, pulse: Pulse, moves: int) -> None:
         graph.add(game, 1)
 
 
-def describe(graph: Graph, game: Game, facts: Floats) -> None:
+def describe(graph: PositionGraph, game: Game, facts: Floats) -> None:
     for number in range(len(facts)):
         game.unpack(graph.positions.rows[number], 0)
         row = facts[number]

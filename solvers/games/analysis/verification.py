@@ -17,7 +17,7 @@ from modeling.rules.illegal import IllegalMove
 from solvers.core.result import NOT_IN_JSON, Result
 from solvers.games.agents.base import Agent, RandomAgent
 from solvers.games.agents.spec_agent import SpecAgent
-from solvers.games.base.job import Job
+from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.games.base.plain import OutOfMemory
 from solvers.games.base.starts import Starts
@@ -63,12 +63,12 @@ class Node:
     """The agent's moves to the end, if it wins against everything."""
 
 
-class Strategy:
+class StrategyGraph:
     """The positions that an agent can be led into. It is asked once for each, and shown no history."""
 
-    def __init__(self, job: Job, agent: Agent, side: int) -> None:
+    def __init__(self, job: GameJob, agent: Agent, side: int) -> None:
         self.job, self.agent, self.side = job, agent, side
-        self.game = job.machine(2)
+        self.game = job.machines.new(2)
         self.nodes: dict[bytes, Node] = {}
         self.draws = {job.rules.key(state) for state in job.line.drawing_states()}
 
@@ -110,7 +110,7 @@ class Strategy:
         if node.children is None:
             game, budget = self.game, self.job.budget
             game.unpack(np.frombuffer(node.words, np.int64).copy(), 0)
-            with self.job.explaining(game, lambda: [game.read(0)]):
+            with self.job.machines.explaining(game, lambda: [game.read(0)]):
                 moves: Sequence[int] = range(game.moves(0))
             node.value = None if moves else game.value(0) * (1 - 2 * self.side)
             if self.draws and self.job.rules.key(game.read(0)) in self.draws:
@@ -119,7 +119,7 @@ class Strategy:
             moves = self._choice(node) if node.is_own else moves
             if budget.exhausted():
                 raise Stopped
-            with self.job.explaining(game, lambda: [game.read(0)]):
+            with self.job.machines.explaining(game, lambda: [game.read(0)]):
                 node.children = {move: self._child(move) for move in moves}
             budget.pulse.add(1)
             budget.note = f"{len(self.nodes):,} positions"
@@ -172,10 +172,10 @@ def _resistance(node: Node) -> float:
     return np.inf if node.length is None else node.length
 
 
-def verification(job: Job, agent: Agent, side: str | None) -> Verification:
+def verification(job: GameJob, agent: Agent, side: str | None) -> Verification:
     if isinstance(agent, RandomAgent):
         raise SpecError("`random` has no fixed move in a position, so there is nothing to verify")
-    strategy = Strategy(job, agent, _side_of(agent, side, job))
+    strategy = StrategyGraph(job, agent, _side_of(agent, side, job))
     starts: Sequence[Any] = ()
     safe: dict[int, Node] = {}
     beaten: dict[int, list[int]] = {}
@@ -220,7 +220,7 @@ def verification(job: Job, agent: Agent, side: str | None) -> Verification:
     return result
 
 
-def _side_of(agent: Agent, side: str | None, job: Job) -> int:
+def _side_of(agent: Agent, side: str | None, job: GameJob) -> int:
     """The side that is asked for, or else the one that the agent is written for, or else the one to move."""
     if side is not None:
         return job.rules.player_named(side)

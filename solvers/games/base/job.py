@@ -5,26 +5,22 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Any, NoReturn, Protocol, cast
+from typing import Any, Protocol, cast
 
 import numpy as np
 
-from modeling.errors import SpecError
 from modeling.expressions.nodes import Node
 from modeling.limits import SEARCH_DEPTH
-from modeling.meter import METER, Stopped
-from modeling.rules.game import GameModel
-from modeling.rules.lines import raise_fault
-from solvers.core.budget import NO_LIMIT, RULES_SECONDS, Budget
-from solvers.core.machine import Game, LoadableGame
+from solvers.core.budget import NO_LIMIT, Budget
+from solvers.core.machine import LoadableGame
 from solvers.core.result import Stats
+from solvers.games.base.game import FullGame
 from solvers.games.base.history import Past
-from solvers.games.base.line import Formulas, Line, Rules
+from solvers.games.base.line import Line
 from solvers.games.base.log import Log
-from solvers.games.base.plain import PlainGame
+from solvers.games.base.machines import Machines
 from solvers.games.base.tracing import Visits
 from solvers.games.base.tree import Declared, Evaluator, Tree
 
@@ -43,7 +39,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Job:
+class GameJob:
     line: Line
     """The game so far. Engines answer for its last position, which has not ended."""
     budget: Budget
@@ -57,7 +53,7 @@ class Job:
     order: Sequence[int] = ()
     """All the moves. Of those that alpha-beta finds equally good, it takes the earliest here."""
     formulas: Sequence[Node] = ()
-    """What else will be asked of a machine. If one cannot be compiled, the interpreter runs the whole job."""
+    """What else will be asked of a machine."""
     seed: int = 0
     trace: bool = False
     workers: int = 1
@@ -65,7 +61,7 @@ class Job:
     """What an engine keeps from one of an agent's moves to the next."""
 
     @property
-    def rules(self) -> Rules:
+    def rules(self) -> FullGame:
         return self.line.rules
 
     @property
@@ -76,65 +72,27 @@ class Job:
     def horizon(self) -> int:
         return SEARCH_DEPTH if self.depth is None else min(self.depth, SEARCH_DEPTH)
 
-    def machine(self, slots: int, evaluates: bool = False) -> LoadableGame:
-        """Native code where the rules can be lowered, and otherwise the game's own methods.
-
-        The evaluation is compiled only if it `evaluates`. Once the budget has run out, the compiler is not waited for.
-        """
-        model, formulas = self.rules.model, self._formulas(evaluates)
-        formula = formulas[0]
-        if model and not self.rules.why_interpreted:
-            build = partial(self._compiled, model, slots, formula)
-            with self.budget.compiling(), METER.stopping_when(None), suppress(Stopped):
-                if game := build() if formulas in self.rules.compiled else self.budget.abandoning(build, RULES_SECONDS):
-                    self.rules.compiled.add(formulas)
-                    return game
-        if self.rules.why_interpreted:
-            self.budget.remark(self.rules.why_interpreted)
-        evaluate: Callable[[Any], float] = getattr(self.rules.game, "evaluate", lambda state: 0)
-        if model and formula:
-            evaluate = partial(model.number_of, formula, role="an evaluation")
-        return PlainGame(self.rules, slots, evaluate, self.budget.memory_bytes)
-
-    def _formulas(self, evaluates: bool) -> Formulas:
-        return self.rules.formula(self.evaluation) if evaluates else None, self.extension, *self.formulas
-
-    def _compiled(self, model: GameModel, slots: int, formula: Node | None) -> LoadableGame | None:
-        from solvers.native.rules import NotLowered, native_game
-
-        try:
-            game = native_game(model, slots, formula, self.budget.memory_bytes)
-            for node in filter(None, [self.extension, *self.formulas]):
-                game.formula(node)
-        except NotLowered as reason:
-            self.rules.why_interpreted = reason.remark
-            return None
-        return game
+    @property
+    def machines(self) -> Machines:
+        formulas = tuple(filter(None, [self.extension, *self.formulas]))
+        return Machines(self.line, self.budget, self.rules.formula(self.evaluation), formulas)
 
     @contextmanager
     def tree(self, evaluates: bool = False, prefers_quick_wins: bool = True) -> Iterator[Tree]:
         """The tree below the line. A fault that the rules meet in it is raised on the way out."""
-        formulas = self._formulas(evaluates)
-        past = self.rules.idle.pop(formulas, None)
-        if not (past and past.has_room(self._history)):
-            past = self._new_past(evaluates)
-        tree = self._tree_on(past, prefers_quick_wins)
-        with self.searching(tree):
-            yield tree
-        if not isinstance(past.game, PlainGame):  # which is quick to make, and remembers every state that it has packed
-            self.rules.idle[formulas] = past
+        with self.machines.borrowed(self._history, evaluates) as past:
+            tree = self._tree_on(past, prefers_quick_wins)
+            with self.searching(tree):
+                yield tree
 
     def new_tree(self) -> Tree:
         """One with a machine of its own, to be used inside `searching`."""
-        return self._tree_on(self._new_past(evaluates=False), prefers_quick_wins=True)
+        return self._tree_on(Past(self.machines.new(Past.slots_for(self._history))), prefers_quick_wins=True)
 
     @property
     def _history(self) -> list[Any]:
         """The states that a search has to know."""
         return self.line.states if self.rules.repetition or self.extension else [self.line.state]
-
-    def _new_past(self, evaluates: bool) -> Past:
-        return Past(self.machine(Past.slots_for(self._history), evaluates))
 
     def _tree_on(self, past: Past, prefers_quick_wins: bool) -> Tree:
         rules, game = self.rules, past.game
@@ -161,28 +119,13 @@ class Job:
         )
 
     def searching(self, tree: Tree) -> AbstractContextManager[None]:
-        return self.explaining(tree.game, lambda: cast(LoadableGame, tree.game).fault_line()[tree.root + 1 :])
-
-    @contextmanager
-    def explaining(self, game: Game, path: Callable[[], Sequence[Any]]) -> Iterator[None]:
-        """Raise a fault that the game meets inside, with the moves to it. `path` gives the states after the line's."""
-        try:
-            yield
-        except SpecError:
-            if not self.rules.model:
-                raise
-            self._raise_fault(path())
-        if game.faulted():
-            self._raise_fault(path())
-
-    def _raise_fault(self, path: Sequence[Any]) -> NoReturn:
-        assert self.rules.model
-        with METER.stopping_when(None):
-            formulas = [self.rules.formula(self.evaluation), self.extension, *self.formulas]
-            raise_fault(self.rules.model, [*self.line.states, *path], *filter(None, formulas))
+        game = cast(LoadableGame, tree.game)
+        return self.machines.explaining(game, lambda: game.fault_line()[tree.root + 1 :])
 
 
-def aside(job: Job, search: Callable[[Job], Iterable[Answer]], nodes: int = NO_LIMIT) -> tuple[Answer | None, int]:
+def aside(
+    job: GameJob, search: Callable[[GameJob], Iterable[Answer]], nodes: int = NO_LIMIT
+) -> tuple[Answer | None, int]:
     """The last answer of a second search, and its nodes, which are counted apart from the engine's own."""
     answer = None
     with job.budget.portion() as budget, budget.node_limit(nodes):
@@ -195,5 +138,5 @@ def aside(job: Job, search: Callable[[Job], Iterable[Answer]], nodes: int = NO_L
 class GameEngine(Protocol):
     """What a backend's module has, to take games. It may also have `Options`."""
 
-    def search(self, job: Job, options: Any, /) -> Iterator[Answer]:
+    def search(self, job: GameJob, options: Any, /) -> Iterator[Answer]:
         """Ever better answers, until it is done or out of budget."""

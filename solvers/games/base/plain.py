@@ -12,7 +12,7 @@ from modeling.expressions.nodes import Node
 from modeling.rules.lines import numbers_of
 from solvers.core.machine import MOVE_IDS
 from solvers.core.primitives import Random
-from solvers.games.base.line import Rules
+from solvers.games.base.game import FullGame
 from solvers.games.base.tree import draw_outcome
 
 _BYTES_PER_STATE = 1024  # a guess, since Python does not say what an object holds on to
@@ -41,7 +41,7 @@ class PlainGame:
     key_words = 1
     state_words = 2
 
-    def __init__(self, rules: Rules, slots: int, evaluation: Callable[[Any], float], memory_bytes: int) -> None:
+    def __init__(self, rules: FullGame, slots: int, evaluation: Callable[[Any], float], memory_bytes: int) -> None:
         self.slots = slots
         self._rules = rules
         self._evaluation = evaluation

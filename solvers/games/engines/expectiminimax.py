@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from modeling.errors import SpecError
 from modeling.limits import SEARCH_DEPTH
 from modeling.spelling import option
-from solvers.games.base.job import Answer, Job
+from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.tracing import Visits
 from solvers.games.base.tree import HIGHEST_ESTIMATE, PATIENCE, WIN, Tree
 from solvers.games.base.turns import CAPACITY, Steps, Turns
@@ -61,7 +61,7 @@ def _after(tree: Tree, steps: Steps, at: int, move: int, depth: int, by_chance: 
     return value, is_sure, haste
 
 
-def search(job: Job, options: object) -> Iterator[Answer]:
+def search(job: GameJob, options: object) -> Iterator[Answer]:
     """It deepens a move at a time only when no depth is given, or the clock may stop it."""
     twin = Twin(expectiminimax, job.budget, PATIENCE)
     with job.tree(evaluates=True) as tree:

@@ -15,7 +15,7 @@ from modeling.limits import SEARCH_DEPTH
 from solvers.core.budget import Budget
 from solvers.core.options import BackendOptions
 from solvers.core.primitives import Random, mix
-from solvers.games.base.job import Answer, Job
+from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.tree import Tree, draw_outcome
 from solvers.games.engines.progress import NODES, with_progress
 from solvers.native.twins import Twin
@@ -147,7 +147,7 @@ def run(tree: Tree, nodes: Nodes, simulations: int) -> None:
         tree.pulse.add(1)
 
 
-def search(job: Job, options: Options) -> Iterator[Answer]:
+def search(job: GameJob, options: Options) -> Iterator[Answer]:
     """Each worker grows a tree of its own. They are compared only between rounds, so no answer depends on timing."""
     wanted = options.simulations or (_SIMULATIONS if job.budget.seconds is None else 2**62)
     workers = min(job.workers, wanted)
@@ -179,7 +179,7 @@ def search(job: Job, options: Options) -> Iterator[Answer]:
         yield _hastened(job, answer, forest)
 
 
-def _hastened(job: Job, answer: Answer, forest: list[Nodes]) -> Answer:
+def _hastened(job: GameJob, answer: Answer, forest: list[Nodes]) -> Answer:
     """Playouts cannot tell a near end from a far one, and the first proof need not be the shortest. A search can."""
     simulations, value = sum(map(Nodes.simulations, forest)), answer.value or 0
     is_one_sided = abs(value) >= _ONE_SIDED * max(nodes.largest_result for nodes in forest)

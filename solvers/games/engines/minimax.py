@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 
 from solvers.core.result import Stats
-from solvers.games.base.job import Answer, Job
+from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.tracing import Visits
 from solvers.games.base.tree import PATIENCE, Tree
 from solvers.native.twins import Twin
@@ -31,14 +31,14 @@ def minimax(tree: Tree, at: int, depth: int) -> tuple[float, bool]:
     return best, is_exact
 
 
-def search(job: Job, options: object) -> Iterator[Answer]:
+def search(job: GameJob, options: object) -> Iterator[Answer]:
     with job.tree(evaluates=True) as tree:
         twin = Twin(minimax, job.budget, PATIENCE)
         score, is_exact = twin.attempt(tree, tree.root, job.horizon, reset=tree.log.clear)
         yield from answer_of(job, tree, score, is_exact, with_windows=False)
 
 
-def answer_of(job: Job, tree: Tree, score: float, is_exact: bool, with_windows: bool) -> list[Answer]:
+def answer_of(job: GameJob, tree: Tree, score: float, is_exact: bool, with_windows: bool) -> list[Answer]:
     """That of a single search of the whole tree, or none if it was stopped within the first move."""
     if math.isinf(score):
         return []

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from solvers.games.base.job import Answer, Job, aside
+from solvers.games.base.job import Answer, GameJob, aside
 from solvers.games.base.tree import Declared
 from solvers.games.engines import expectiminimax
 from solvers.games.engines.alphabeta import refined
@@ -15,7 +15,7 @@ NODES = 20_000
 _ROUNDING = 1e-9
 
 
-def with_progress(job: Job, answer: Answer, nodes: int = NODES) -> Answer:
+def with_progress(job: GameJob, answer: Answer, nodes: int = NODES) -> Answer:
     """The answer, with the quickest win that is as good as its hope, or the slowest loss if that is its fear."""
     sign = 1 - 2 * job.line.mover()
     found = _forced(job, nodes, enough=sign * (answer.value or 0))
@@ -29,7 +29,7 @@ def with_progress(job: Job, answer: Answer, nodes: int = NODES) -> Answer:
     return replace(answer, moves=found.moves[:1]) if is_taken else answer
 
 
-def checked(job: Job, answer: Answer) -> Answer:
+def checked(job: GameJob, answer: Answer) -> Answer:
     """The answer, unless within the job's depth another move wins as much and sooner, or holds out better."""
     first, sign = answer.moves[0], 1 - 2 * job.line.mover()
     order = sorted(range(len(job.line.legal())), key=lambda move: move != first)
@@ -40,7 +40,7 @@ def checked(job: Job, answer: Answer) -> Answer:
     return answer if hopes_for_more else replace(answer, moves=found.moves[:1])
 
 
-def out_of_circles(job: Job, answer: Answer) -> Answer:
+def out_of_circles(job: GameJob, answer: Answer) -> Answer:
     """Once a game has come back to a position, a win that can be forced is preferred to the hope of a greater one."""
     if answer.is_proved or not answer.moves or job.rules.has_chance or not job.line.has_circled():
         return answer
@@ -49,11 +49,11 @@ def out_of_circles(job: Job, answer: Answer) -> Answer:
     return replace(answer, moves=found.moves) if found and is_won else answer
 
 
-def _forced(job: Job, nodes: int, enough: float = math.inf) -> Answer | None:
+def _forced(job: GameJob, nodes: int, enough: float = math.inf) -> Answer | None:
     """Take every unfinished game for a draw, and deepen until the nodes run out or the mover wins `enough`."""
     sign = 1 - 2 * job.line.mover()
 
-    def search(own: Job) -> Iterator[Answer]:
+    def search(own: GameJob) -> Iterator[Answer]:
         options = refined.Options(proving=False)
         for found in (expectiminimax.search if own.rules.has_chance else refined.search)(own, options):
             yield found

@@ -7,7 +7,7 @@ import modeling
 from solvers import solve
 from solvers.core.budget import Budget
 from solvers.games.analysis.perft import perft
-from solvers.games.base.job import Job
+from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.games.base.turns import Turns
 from solvers.scaling.pieces import Scale
@@ -29,7 +29,7 @@ from solvers.scaling.pieces import Scale
 @pytest.mark.parametrize("workers", [1, 2])
 def test_perft(name, depth, by_turn, count, workers):
     line = Line.after(modeling.load(name), "5 from 3, 4 from 2" * (depth == 13))
-    result = perft(Job(line, Budget(), depth, by_turn), Scale(workers))
+    result = perft(GameJob(line, Budget(), depth, by_turn), Scale(workers))
     assert (result.count, result.complete) == (count, True)
     assert sum(result.split.values()) == count * (depth > 0)
 
@@ -54,12 +54,12 @@ def test_chess_is_drawn_on_insufficient_material(men):
 
 def test_perft_plays_on_where_no_one_can_mate():
     line = Line.after(modeling.load("chess", {"fen": "7k/8/8/8/8/8/8/7K w - - 0 1"}))
-    assert perft(Job(line, Budget(), 2)).count == 9
+    assert perft(GameJob(line, Budget(), 2)).count == 9
 
 
 def test_backgammon_has_447_opening_plays():
     model, plays = modeling.load("backgammon"), 0
-    game = Job(Line.after(model), Budget()).machine(4)
+    game = GameJob(Line.after(model), Budget()).machines.new(4)
     turns = Turns.of(game)
     game.load(model.initial._replace(values=(*model.initial.values[:2], False)), 0)  # doubles too
     for roll in range(turns.moves(0)):

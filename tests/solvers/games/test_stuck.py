@@ -5,7 +5,7 @@ from modeling.errors import SpecError
 from solvers import solve
 from solvers.core.budget import Budget
 from solvers.core.primitives import Random
-from solvers.games.base.job import Job
+from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.games.base.plain import PlainGame
 
@@ -30,7 +30,7 @@ def test_a_faulty_move_after_the_end_is_no_fault(move):
     model = modeling.loads(GAME.format(move=move, last=3))
     line = Line.after(model, "go go go")
     assert (line.value(), solve(model).value, model.evaluate(line.states[2])) == (0, 0, 0)
-    game = Job(line, Budget()).machine(2, evaluates=True)
+    game = GameJob(line, Budget()).machines.new(2, evaluates=True)
     assert not isinstance(game, PlainGame)
     game.load(line.state, 0)
     assert (game.ended(0), game.value(0), game.moves(0), game.play_random(0, 1, Random(0))) == (True, 0, 0, False)

@@ -9,7 +9,7 @@ import modeling
 import solvers
 from solvers.core.budget import Budget
 from solvers.core.primitives import Random
-from solvers.games.base.job import Job
+from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.learning.critics import Foresight
 from solvers.learning.generators import Games
@@ -96,7 +96,7 @@ def test_the_curve_rises_and_held_out_figures_improve(pile):
 
 
 def test_back_propagation_follows_the_gradient(pile):
-    game = Job(Line.after(pile), Budget()).machine(1)
+    game = GameJob(Line.after(pile), Budget()).machines.new(1)
     game.load(pile.initial, 0)
     network = Network.blank(game.formula(pile.all_features), 3, 0.1, 0.0, Random(1))
     arrays, value, slopes = (network.weights, network.biases, network.output), network.estimate(game, 0), []
@@ -119,7 +119,7 @@ def test_a_part_can_be_replaced_by_any_object(pile):
         def learn(self, game, at, target, pace):
             self.lessons.append((game.read(at).values[0], np.sign(target)))
 
-    with Job(Line.after(pile, "13-11 11-9 9-7 7-5 5-4"), Budget()).tree() as tree:
+    with GameJob(Line.after(pile, "13-11 11-9 9-7 7-5 5-4"), Budget()).tree() as tree:
         performer, notebook = searching(tree, 4, None, condition(tree.game, None)), Notebook()
         loop = Loop(Games(tree, Random(0), 0, 0, 0.0), performer, Foresight(tree, 0.0, 1.0), notebook)
         learn(tree, loop, Feedback.empty(1), 0, 1, 1)

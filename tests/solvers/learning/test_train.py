@@ -5,8 +5,9 @@ import pytest
 
 import modeling
 from solvers.core.budget import Budget
-from solvers.games.base.job import Job
-from solvers.games.base.line import Line, Rules
+from solvers.games.base.game import FullGame
+from solvers.games.base.job import GameJob
+from solvers.games.base.line import Line
 from solvers.learning.examples import recorded_moves
 from solvers.learning.linear import Linear
 from solvers.learning.naming import agent_named
@@ -116,8 +117,8 @@ def test_multiple_jumps_may_be_abridged_and_an_illegal_game_is_named():
     opening = "1. 11-15 23-18 2. 9-14 18x9 3. 5x14 22-17 4. 12-16 24-19 5. 16x23"
     ends = "27x18x9", "27x9", "27-9", "27-24"
     Path("a.pdn").write_text("".join(f'[Event "{end}"]\n{opening} {end} *\n' for end in ends))
-    job = Job(Line.after(modeling.load("checkers")), Budget())
-    corpus = recorded_moves([Path("a.pdn")], job.rules.model, job.machine(20), job.budget)
+    job = GameJob(Line.after(modeling.load("checkers")), Budget())
+    corpus = recorded_moves([Path("a.pdn")], job.rules.model, job.machines.new(20), job.budget)
     assert [len(game) for game in corpus.games] == [10] * 3
     assert len({game[-1][1].tobytes() for game in corpus.games}) == 1
     assert corpus.skipped == ["a.pdn:8:67: skipped game 4 (27-24): 27-24 is illegal at move 5"]
@@ -126,7 +127,7 @@ def test_multiple_jumps_may_be_abridged_and_an_illegal_game_is_named():
 @pytest.mark.parametrize(("spec", "name"), [("samuel", "learned"), ("tesauro", "td"), ("tesauro", "supervised")])
 def test_shipped_agents_fit_their_specs_and_say_how_they_were_made(spec, name):
     model = modeling.load(spec)
-    assert agent_named(name, Rules(model)).name == name
+    assert agent_named(name, FullGame(model)).name == name
     record = saved(model.agents[name].trained)
     assert record["command"].startswith(f"solve train {spec} ")
     assert f"--games {record['games']} --seed {record['seed']}" in record["command"]

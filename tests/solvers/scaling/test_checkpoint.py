@@ -7,7 +7,7 @@ import solvers
 from modeling.errors import SpecError
 from solvers.core.budget import Budget
 from solvers.games.analysis.perft import perft
-from solvers.games.base.job import Job
+from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.scaling.pieces import Piece, Scale, Tally
 from solvers.scaling.summing import summed
@@ -80,12 +80,12 @@ def test_perft_resumes_with_its_split_and_only_the_same_question(tmp_path, monke
 
     def count(moves="b2", depth=7, by_turn=False, nodes=10**9, workers=1):
         budget = Budget()
-        job = Job(Line.after(modeling.load("tictactoe"), moves), budget, depth, by_turn)
+        job = GameJob(Line.after(modeling.load("tictactoe"), moves), budget, depth, by_turn)
         with budget.node_limit(nodes):
             return perft(job, Scale(workers, checkpoint=tmp_path / "progress.json")), budget.pulse.nodes()
 
     budget = Budget()
-    whole = perft(Job(Line.after(modeling.load("tictactoe"), "b2"), budget, 7))
+    whole = perft(GameJob(Line.after(modeling.load("tictactoe"), "b2"), budget, 7))
     stopped, _ = count(nodes=10_000)
     assert 0 < stopped.count < whole.count
     assert not stopped.complete

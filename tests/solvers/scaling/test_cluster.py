@@ -11,7 +11,7 @@ from solvers.api.solving import answer
 from solvers.core.budget import Budget
 from solvers.core.question import Question
 from solvers.games.analysis.perft import perft
-from solvers.games.base.job import Job
+from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.scaling.pieces import Scale
 from tests.solvers.games.sample_games import FAULTY, written
@@ -48,7 +48,7 @@ def test_the_propagators_count_on_a_cluster(cluster):
 def test_perft_on_a_cluster_equals_perft_on_one_core(cluster):
     line = Line.after(modeling.load("kalah"), "sow 2")
     here, there = (
-        perft(Job(line, Budget(), 2, by_turn=True), Scale(cluster=address))
+        perft(GameJob(line, Budget(), 2, by_turn=True), Scale(cluster=address))
         for address in (None, cluster.scheduler_address)
     )
     assert (there.count, there.split, there.complete) == (here.count, here.split, True)
@@ -57,7 +57,7 @@ def test_perft_on_a_cluster_equals_perft_on_one_core(cluster):
 def test_a_fault_on_a_worker_names_its_line(cluster, tmp_path):
     line = Line.after(written(tmp_path, FAULTY.replace("0..5", "0..30").replace("== 9", "== 99")))
     with pytest.raises(SpecError, match=r"(?s)game.yaml:9:.*after the moves: add"):
-        perft(Job(line, Budget(), 25), Scale(cluster=cluster.scheduler_address))
+        perft(GameJob(line, Budget(), 25), Scale(cluster=cluster.scheduler_address))
 
 
 def test_a_malformed_address_is_a_clear_error():

@@ -9,12 +9,12 @@ from typing import TypeAlias
 import numpy as np
 
 from modeling.limits import SEARCH_DEPTH
-from solvers.games.base.job import Answer, Job
+from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.tree import Tree
 from solvers.games.engines.alphabeta.ordering import Ordering
-from solvers.games.engines.alphabeta.transpositions import Table
+from solvers.games.engines.alphabeta.transpositions import Transpositions
 
-ToTheEnd: TypeAlias = Callable[[Table, Ordering, float, float], tuple[float, bool]]
+ToTheEnd: TypeAlias = Callable[[Transpositions, Ordering, float, float], tuple[float, bool]]
 """Alpha-beta from the root, within a window and with no limit of depth."""
 
 _HEAD_START = 4_000  # nodes, in which deepening solves a small game alone
@@ -22,7 +22,7 @@ _FAR_SHARE, _NEAR_SHARE = 1 / 16, 8  # the proof's nodes for each of deepening's
 _QUICKEST_NODES = 100_000  # what finding the quickest win may cost, once there is known to be one
 
 
-def with_proof(job: Job, tree: Tree, deepening: Iterator[Answer], to_the_end: ToTheEnd) -> Iterator[Answer]:
+def with_proof(job: GameJob, tree: Tree, deepening: Iterator[Answer], to_the_end: ToTheEnd) -> Iterator[Answer]:
     """Deepening's answers, with a share of the work between them given to a proof, until either has the value."""
     proof, began = _Proof(job, tree, to_the_end), tree.pulse.nodes()
     for answer in deepening:
@@ -48,9 +48,9 @@ def with_proof(job: Job, tree: Tree, deepening: Iterator[Answer], to_the_end: To
 class _Proof:
     """A search that can be stopped and begun again, since its table keeps what it has done."""
 
-    def __init__(self, job: Job, tree: Tree, to_the_end: ToTheEnd) -> None:
+    def __init__(self, job: GameJob, tree: Tree, to_the_end: ToTheEnd) -> None:
         self._budget, self._tree, self._to_the_end = job.budget, tree, to_the_end
-        self._table = Table.empty(tree, True, takes_deeper=True)
+        self._table = Transpositions.empty(tree, True, takes_deeper=True)
         self._ordering = Ordering.empty(tree, True, False, True, lookahead=True, estimates=job.has_evaluation)
         self.sign = sign = 1 - 2 * tree.game.mover(tree.root)
         # Does the mover win? Does the mover lose? Then it is a draw, and the last window gives its line.

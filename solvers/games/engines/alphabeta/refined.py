@@ -13,7 +13,7 @@ from modeling.limits import SEARCH_DEPTH
 from solvers.core.machine import Formula
 from solvers.core.options import BackendOptions
 from solvers.core.result import Stats
-from solvers.games.base.job import Answer, Job, aside
+from solvers.games.base.job import Answer, GameJob, aside
 from solvers.games.base.positions import ABSENT
 from solvers.games.base.tracing import Visits
 from solvers.games.base.tree import WIN, Tree
@@ -21,7 +21,7 @@ from solvers.games.engines.alphabeta import textbook
 from solvers.games.engines.alphabeta.ordering import Ordering
 from solvers.games.engines.alphabeta.proving import with_proof
 from solvers.games.engines.alphabeta.quiescence import NoExtension, quiesce
-from solvers.games.engines.alphabeta.transpositions import Table
+from solvers.games.engines.alphabeta.transpositions import Transpositions
 from solvers.native.twins import Twin
 
 _PATIENCE = 250  # ordering makes a plain node several times dearer than other engines' nodes
@@ -55,16 +55,16 @@ class Options(BackendOptions):
 
 
 @dataclass(frozen=True)
-class Search:
+class AlphaBeta:
     tree: Tree
-    table: Table
+    table: Transpositions
     ordering: Ordering
     extension: Formula
     first_moves: Ints
     """The order of the root's moves, if it is given."""
 
 
-def alphabeta(search: Search, at: int, depth: int, alpha: float, beta: float) -> tuple[float, bool]:
+def alphabeta(search: AlphaBeta, at: int, depth: int, alpha: float, beta: float) -> tuple[float, bool]:
     """The position's score if that lies between alpha and beta, or else a bound on it; and whether it is proved.
 
     The first player is already sure of `alpha` elsewhere, and the second of `beta`.
@@ -122,13 +122,13 @@ def _take_win(tree: Tree, at: int, move: int, depth: int, alpha: float, beta: fl
     return score
 
 
-def search(job: Job, options: Options) -> Iterator[Answer]:
+def search(job: GameJob, options: Options) -> Iterator[Answer]:
     if options.textbook and options.model_fields_set == {"textbook"} and not (job.extension or job.order):
         return _by_the_book(job)
     return _refined(job, options.spelled_out())
 
 
-def _by_the_book(job: Job) -> Iterator[Answer]:
+def _by_the_book(job: GameJob) -> Iterator[Answer]:
     """The textbook takes the first best move, which may put a win off for ever. So ties are broken afterwards."""
     for answer in textbook.search(job):
         yield answer
@@ -140,12 +140,12 @@ def _by_the_book(job: Job) -> Iterator[Answer]:
             yield replace(answer, moves=moves, stats={**answer.stats, "tiebreak_nodes": nodes})
 
 
-def _refined(job: Job, options: Options) -> Iterator[Answer]:
+def _refined(job: GameJob, options: Options) -> Iterator[Answer]:
     with job.tree(evaluates=True, prefers_quick_wins=options.quickest) as tree:
-        table = Table.empty(tree, options.table, takes_deeper=job.depth is None)
+        table = Transpositions.empty(tree, options.table, takes_deeper=job.depth is None)
         ordering = Ordering.empty(tree, options.table_move, options.killers, options.history, options.lookahead)
         extension = tree.game.formula(job.extension) if job.extension else NoExtension()
-        kernel = _Kernel(job, Search(tree, table, ordering, extension, np.array(job.order, np.int64)))
+        kernel = _Kernel(job, AlphaBeta(tree, table, ordering, extension, np.array(job.order, np.int64)))
         answers = _deepen(job, kernel, options.deepening)
         # A proof that does not time its win could lead round the same circle again.
         may_circle = tree.repetition or job.line.has_circled()
@@ -155,7 +155,7 @@ def _refined(job: Job, options: Options) -> Iterator[Answer]:
         yield from answers
 
 
-def _deepen(job: Job, kernel: _Kernel, gradually: bool) -> Iterator[Answer]:
+def _deepen(job: GameJob, kernel: _Kernel, gradually: bool) -> Iterator[Answer]:
     tree, table = kernel.search.tree, kernel.search.table
     depth, nodes = min(1, job.horizon) if gradually else job.horizon, 0
     while True:
@@ -186,7 +186,7 @@ def _deepen(job: Job, kernel: _Kernel, gradually: bool) -> Iterator[Answer]:
 class _Kernel:
     """Runs the search so that a plain attempt, once given up for the native twin, leaves nothing behind."""
 
-    def __init__(self, job: Job, search: Search) -> None:
+    def __init__(self, job: GameJob, search: AlphaBeta) -> None:
         self.search = search
         self.twin = Twin(alphabeta, job.budget, _PATIENCE)
 
@@ -201,6 +201,6 @@ class _Kernel:
         learned = table.rows, ordering.killers, ordering.history, ordering.wins
         return self.twin.attempt(self.search, tree.root, depth, -math.inf, math.inf, reset=reset, restore=learned)
 
-    def to_the_end(self, table: Table, ordering: Ordering, alpha: float, beta: float) -> tuple[float, bool]:
+    def to_the_end(self, table: Transpositions, ordering: Ordering, alpha: float, beta: float) -> tuple[float, bool]:
         search = replace(self.search, table=table, ordering=ordering)
         return self.twin.native(search, search.tree.root, SEARCH_DEPTH, alpha, beta)

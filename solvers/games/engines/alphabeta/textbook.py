@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from solvers.games.base.job import Answer, Job
+from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.tree import PATIENCE, Tree
 from solvers.games.engines.minimax import answer_of
 from solvers.native.twins import Twin
@@ -78,7 +78,7 @@ class Walk:
         return True
 
 
-def search(job: Job) -> Iterator[Answer]:
+def search(job: GameJob) -> Iterator[Answer]:
     with job.tree(evaluates=True, prefers_quick_wins=False) as tree:
         walk, twin = Walk(tree), Twin(value, job.budget, PATIENCE)
         score = twin.attempt(walk, tree.root, job.horizon, -math.inf, math.inf, reset=tree.log.clear)

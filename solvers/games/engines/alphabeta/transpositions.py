@@ -21,7 +21,7 @@ _FIRST_ROWS = 2**12
 
 
 @dataclass
-class Table:
+class Transpositions:
     """Rows come in pairs: one keeps the deepest search that fell there, and the other the latest."""
 
     width: int
@@ -38,11 +38,11 @@ class Table:
     hits: int = 0
 
     @staticmethod
-    def empty(tree: Tree, is_on: bool, takes_deeper: bool) -> Table:
+    def empty(tree: Tree, is_on: bool, takes_deeper: bool) -> Transpositions:
         width = tree.game.state_words
         rows = np.zeros((_FIRST_ROWS, width + 2), np.int64)
         path = np.zeros((len(tree.variations), width), np.int64)
-        return Table(width, rows, rows.view(np.float64), path, is_on, takes_deeper)
+        return Transpositions(width, rows, rows.view(np.float64), path, is_on, takes_deeper)
 
     def grow(self, entries: int, memory_bytes: int) -> None:
         """Repeating the rows keeps each where its hash will look for it."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from modeling.arrays import Ints
 from solvers.core.budget import Budget, Pulse
 from solvers.games.base.tree import PATIENCE
-from solvers.games.engines.retrograde.graph import CHANCE, Graph
+from solvers.games.engines.retrograde.graph import CHANCE, PositionGraph
 from solvers.native.twins import Twin
 
 _NEVER = 2**31 - 1
@@ -25,12 +25,12 @@ class Backwards:
     queue: NDArray[np.int32]
 
     @staticmethod
-    def of(graph: Graph) -> Backwards:
+    def of(graph: PositionGraph) -> Backwards:
         count = graph.positions.count
         return Backwards(np.zeros(count + 2, np.int64), *(np.zeros(n, np.int32) for n in (graph.edges, count, count)))
 
 
-def induct(graph: Graph, budget: Budget) -> None:
+def induct(graph: PositionGraph, budget: Budget) -> None:
     """Give every position of a game without chance its exact value and distance."""
     count = graph.positions.count
     ends = np.flatnonzero(graph.values[:count])
@@ -40,14 +40,14 @@ def induct(graph: Graph, budget: Budget) -> None:
     kernel(graph, Backwards.of(graph), budget.pulse, firsts, seconds)
 
 
-def settle_all(graph: Graph, back: Backwards, pulse: Pulse, firsts_wins: Ints, seconds_wins: Ints) -> None:
+def settle_all(graph: PositionGraph, back: Backwards, pulse: Pulse, firsts_wins: Ints, seconds_wins: Ints) -> None:
     if not pulse.stopped():
         reverse(graph, back)
         settle(graph, back, pulse, 0, firsts_wins)
         settle(graph, back, pulse, 1, seconds_wins)
 
 
-def reverse(graph: Graph, back: Backwards) -> None:
+def reverse(graph: PositionGraph, back: Backwards) -> None:
     """A counting sort of the edges by child."""
     for edge in range(graph.edges):
         back.first_parent[int(graph.children[edge]) + 2] += 1
@@ -59,7 +59,7 @@ def reverse(graph: Graph, back: Backwards) -> None:
             back.first_parent[int(child) + 1] += 1
 
 
-def settle(graph: Graph, back: Backwards, pulse: Pulse, winner: int, ends: Ints) -> None:
+def settle(graph: PositionGraph, back: Backwards, pulse: Pulse, winner: int, ends: Ints) -> None:
     """Find the positions that a player wins, given the ends that they win, best first.
 
     The winner needs one such child, and the loser must have no other. The queue is in order of value and then of
@@ -85,13 +85,13 @@ def settle(graph: Graph, back: Backwards, pulse: Pulse, winner: int, ends: Ints)
                     tail += 1
 
 
-def measure(graph: Graph, budget: Budget) -> None:
+def measure(graph: PositionGraph, budget: Budget) -> None:
     """Give distances to a game with chance, whose values are known. Moves that only keep a value may go in circles."""
     kernel = Twin(find_distances, budget).native if graph.positions.count > 10 * PATIENCE else find_distances
     kernel(graph, Backwards.of(graph), budget.pulse)
 
 
-def find_distances(graph: Graph, back: Backwards, pulse: Pulse) -> None:
+def find_distances(graph: PositionGraph, back: Backwards, pulse: Pulse) -> None:
     """By moves that keep the value: the longest way for the player who is behind, and else the shortest."""
     if pulse.stopped():
         return
@@ -119,7 +119,7 @@ def find_distances(graph: Graph, back: Backwards, pulse: Pulse) -> None:
                     tail += 1
 
 
-def keeps_value(graph: Graph, parent: int, child: int) -> bool:
+def keeps_value(graph: PositionGraph, parent: int, child: int) -> bool:
     """An outcome of chance need only leave the same player ahead."""
     before, after = float(graph.values[parent]), float(graph.values[child])
     return before * after > 0 if graph.kinds[parent] == CHANCE else abs(before - after) <= graph.tolerance

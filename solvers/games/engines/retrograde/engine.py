@@ -8,10 +8,10 @@ from typing import Any
 
 from solvers.core.machine import LoadableGame
 from solvers.core.result import Stats
-from solvers.games.base.job import Answer, Job
+from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.positions import ABSENT
 from solvers.games.engines.retrograde.backward_induction import induct, measure
-from solvers.games.engines.retrograde.graph import Graph
+from solvers.games.engines.retrograde.graph import PositionGraph
 from solvers.games.engines.retrograde.strategy import best_move, holds_with_counters
 from solvers.games.engines.retrograde.value_iteration import iterate_values
 
@@ -21,7 +21,7 @@ _LONGEST_LINE = 200
 @dataclass
 class Tablebase:
     game: LoadableGame
-    graph: Graph
+    graph: PositionGraph
     draws: int
     """So many of the first positions were taken as drawn, since one more visit would repeat them."""
     has_converged: bool
@@ -43,23 +43,25 @@ class Tablebase:
         return moves
 
 
-def tabulate(job: Job, starts: Sequence[Any], draws: Sequence[Any] = (), exactly: bool = False) -> Tablebase | None:
+def tabulate(job: GameJob, starts: Sequence[Any], draws: Sequence[Any] = (), exactly: bool = False) -> Tablebase | None:
     """Solve all that the starts lead to; None if the budget runs out.
 
     Positions with one key are solved as one, unless `exactly`. `graph.has_merged` tells whether that happened.
     """
-    game, budget = job.machine(2), job.budget
-    graph = Graph.empty(game, game.state_words if exactly else game.key_words, job.rules.has_chance)
+    game, budget = job.machines.new(2), job.budget
+    graph = PositionGraph.empty(game, game.state_words if exactly else game.key_words, job.rules.has_chance)
     graph.add_all(game, draws, budget)
     graph.end_all()
     graph.add_all(game, starts, budget)
     return solved(job, game, graph)
 
 
-def solved(job: Job, game: LoadableGame, graph: Graph) -> Tablebase | None:
+def solved(job: GameJob, game: LoadableGame, graph: PositionGraph) -> Tablebase | None:
     """Explore and solve a graph that holds only its first positions. Those that it has expanded are taken as drawn."""
     budget, drawn = job.budget, graph.expanded
-    with job.explaining(game, lambda: graph.path_to(job.machine(2) if game.faulted() else game, graph.expanded)):
+    with job.machines.explaining(
+        game, lambda: graph.path_to(job.machines.new(2) if game.faulted() else game, graph.expanded)
+    ):
         is_whole = graph.explore(game, budget)
     if not is_whole:
         return None
@@ -72,7 +74,7 @@ def solved(job: Job, game: LoadableGame, graph: Graph) -> Tablebase | None:
     return None if budget.exhausted() else Tablebase(game, graph, drawn, has_converged)
 
 
-def search(job: Job, options: object) -> Iterator[Answer]:
+def search(job: GameJob, options: object) -> Iterator[Answer]:
     """Repetition needs no more than the draws that are one visit away: the quickest win repeats no position."""
     line, rules = job.line, job.rules
     kept: Tablebase | None = job.memory.get("tablebase")
@@ -90,7 +92,7 @@ def search(job: Job, options: object) -> Iterator[Answer]:
         return
     if table.graph.has_merged:
         yield _answer(job, table, "positions that differ only in `in_key: false` state were solved as one")
-        with job.explaining(table.game, lambda: [table.game.read(0)]):
+        with job.machines.explaining(table.game, lambda: [table.game.read(0)]):
             holds = holds_with_counters(table.graph, table.game, table.draws, job)
         if not holds:
             del table
@@ -101,7 +103,7 @@ def search(job: Job, options: object) -> Iterator[Answer]:
     yield _answer(job, table, None)
 
 
-def _answer(job: Job, table: Tablebase, doubt: str | None) -> Answer:
+def _answer(job: GameJob, table: Tablebase, doubt: str | None) -> Answer:
     value, distance = table.entry(job.line.state) or (0, 0)
     distance = 0 if job.rules.has_chance else distance
     stats: Stats = {"positions": table.graph.positions.count, **({"distance": distance} if distance else {})}

@@ -25,7 +25,7 @@ _MOST = 2**30  # positions are numbered in 32 bits
 
 
 @dataclass
-class Graph:
+class PositionGraph:
     positions: Positions
     kinds: NDArray[np.int8]
     values: Floats
@@ -43,9 +43,9 @@ class Graph:
     """Two positions that differ in `in_key: false` state were taken for one."""
 
     @staticmethod
-    def empty(game: Game, width: int, has_chance: bool) -> Graph:
+    def empty(game: Game, width: int, has_chance: bool) -> PositionGraph:
         size = _FIRST_CAPACITY
-        return Graph(
+        return PositionGraph(
             Positions.empty(width, game.state_words, size),
             kinds=np.zeros(size, np.int8),
             values=np.zeros(size),
@@ -120,7 +120,7 @@ class Graph:
         return self.expanded == self.positions.count and not game.faulted()
 
 
-def expand(graph: Graph, game: Game, pulse: Pulse, most: int) -> int:
+def expand(graph: PositionGraph, game: Game, pulse: Pulse, most: int) -> int:
     """Add the children of the next positions, breadth first. Gives the room that it lacks to go on, if any."""
     for _ in range(most):
         number, first = graph.expanded, graph.edges

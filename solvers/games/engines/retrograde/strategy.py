@@ -6,16 +6,16 @@ import math
 
 from solvers.core.budget import Pulse
 from solvers.core.machine import Game, LoadableGame
-from solvers.games.base.job import Job
+from solvers.games.base.job import GameJob
 from solvers.games.base.positions import ABSENT
 from solvers.games.base.tree import PATIENCE
-from solvers.games.engines.retrograde.graph import ENDED, Graph
+from solvers.games.engines.retrograde.graph import ENDED, PositionGraph
 from solvers.native.twins import Twin
 
 _REFUTED = -1
 
 
-def merit(graph: Graph, number: int, player: int) -> tuple[float, int]:
+def merit(graph: PositionGraph, number: int, player: int) -> tuple[float, int]:
     """What a position is worth to a player, and then how good its distance is: short for a win, long for a loss."""
     if number == ABSENT:
         return -math.inf, 0
@@ -23,13 +23,13 @@ def merit(graph: Graph, number: int, player: int) -> tuple[float, int]:
     return value, -distance if value > 0 else distance
 
 
-def is_better(graph: Graph, number: int, other: int, player: int) -> bool:
+def is_better(graph: PositionGraph, number: int, other: int, player: int) -> bool:
     value, pace = merit(graph, number, player)
     other_value, other_pace = merit(graph, other, player)
     return value > other_value + graph.tolerance or (value >= other_value - graph.tolerance and pace > other_pace)
 
 
-def best_move(graph: Graph, game: Game, moves: int) -> int:
+def best_move(graph: PositionGraph, game: Game, moves: int) -> int:
     """Of the moves generated in slot 0."""
     best, best_child = 0, ABSENT
     for move in range(moves):
@@ -40,14 +40,14 @@ def best_move(graph: Graph, game: Game, moves: int) -> int:
     return best
 
 
-def holds_with_counters(graph: Graph, game: LoadableGame, draws: int, job: Job) -> bool:
+def holds_with_counters(graph: PositionGraph, game: LoadableGame, draws: int, job: GameJob) -> bool:
     """Whether each player, following the graph in the real game, gets its value against every defence."""
     twin, budget = Twin(follow, job.budget, PATIENCE), job.budget
     for player in (0, 1):
         promise, _ = merit(graph, draws, player)
         if promise <= (job.rules.lowest, -job.rules.highest)[player]:
             continue
-        met = Graph.empty(game, game.state_words, has_chance=False)
+        met = PositionGraph.empty(game, game.state_words, has_chance=False)
         met.add_all(game, [job.line.state], budget)
         while met.expanded < met.positions.count:
             call = twin.step if met.expanded < PATIENCE else twin.native
@@ -58,7 +58,9 @@ def holds_with_counters(graph: Graph, game: LoadableGame, draws: int, job: Job) 
     return True
 
 
-def follow(graph: Graph, met: Graph, game: Game, pulse: Pulse, player: int, promise: float, draws: int) -> int:
+def follow(
+    graph: PositionGraph, met: PositionGraph, game: Game, pulse: Pulse, player: int, promise: float, draws: int
+) -> int:
     """Go on through the whole positions that a player's strategy meets. Gives _REFUTED, or the room that it lacks.
 
     On the way to a win every move must bring it nearer, so no key can repeat.

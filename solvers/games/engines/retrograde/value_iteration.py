@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from solvers.core.budget import Budget, Pulse
 from solvers.games.base.tree import PATIENCE
-from solvers.games.engines.retrograde.graph import CHANCE, ENDED, Graph
+from solvers.games.engines.retrograde.graph import CHANCE, ENDED, PositionGraph
 from solvers.native.twins import Twin
 
 _STILL = 1e-14  # of the largest result: a sweep that changes no value by more is the last
@@ -42,7 +42,7 @@ class Walk:
     """In the order in which they were left, so that a sweep meets most children before their parents."""
 
 
-def iterate_values(graph: Graph, budget: Budget) -> bool:
+def iterate_values(graph: PositionGraph, budget: Budget) -> bool:
     """Iterate from above and from below, and say whether the two met, which makes the values exact.
 
     They stay apart where the players can go round in circles for ever. The estimates then come from a start at 0.
@@ -69,7 +69,7 @@ def iterate_values(graph: Graph, budget: Budget) -> bool:
     return is_exact
 
 
-def find_components(graph: Graph, components: Components, walk: Walk, pulse: Pulse) -> None:
+def find_components(graph: PositionGraph, components: Components, walk: Walk, pulse: Pulse) -> None:
     met = waiting = 0
     for start in range(graph.expanded):
         walk.path[0], depth = start, 0 if walk.rank[start] == 0 else -1
@@ -104,7 +104,7 @@ def place(components: Components, walk: Walk, root: int, waiting: int) -> int:
     return first
 
 
-def converge(graph: Graph, components: Components, pulse: Pulse, start: float, tolerance: float) -> None:
+def converge(graph: PositionGraph, components: Components, pulse: Pulse, start: float, tolerance: float) -> None:
     first = 0
     for last in range(components.placed):
         if pulse.stopped():
@@ -119,7 +119,7 @@ def converge(graph: Graph, components: Components, pulse: Pulse, start: float, t
             first = last + 1
 
 
-def sweep(graph: Graph, members: NDArray[np.int32]) -> float:
+def sweep(graph: PositionGraph, members: NDArray[np.int32]) -> float:
     """Back up each of these positions once, and give the largest change."""
     change = 0.0
     for number in members:

@@ -1,4 +1,4 @@
-"""Agents that a spec declares, their verification, and the census of starts."""
+"""Agents that a spec declares, their verification, and the tabulation of starts."""
 
 import math
 
@@ -9,8 +9,8 @@ import modeling
 import solvers
 from modeling.errors import SpecError
 from solvers.core.budget import Budget
-from solvers.games.analysis.tabulate import census
-from solvers.games.base.job import Job
+from solvers.games.analysis.tabulate import tabulate
+from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.learning.naming import agent_named
 
@@ -56,7 +56,7 @@ def heap(size=17, more=""):
 
 
 def job_of(model, is_native=True):
-    job = Job(Line.after(model), Budget())
+    job = GameJob(Line.after(model), Budget())
     job.rules.why_interpreted = None if is_native else "the test says so"
     return job
 
@@ -72,7 +72,7 @@ def from_heap(model, size):
 
 @pytest.mark.parametrize("is_native", [True, False])
 def test_formulas_look_ahead_and_back(model, is_native):
-    game, numbers = job_of(model, is_native).machine(1), np.zeros(4)
+    game, numbers = job_of(model, is_native).machines.new(1), np.zeros(4)
     game.load(model.initial._replace(values=(3,)), 0)
     game.formula(model.features["seen"]).fill(0, numbers)
     assert numbers.tolist() == pytest.approx([3, 1 + math.sqrt(2) + math.sqrt(3), 1, 2 + 3 + 3])
@@ -167,15 +167,15 @@ def test_verify_stops_at_its_time_limit(model):
 
 
 @pytest.mark.parametrize("is_native", [True, False])
-def test_census_counts_the_starts(model, is_native):
-    counted = census(job_of(model, is_native))
+def test_tabulate_counts_the_starts(model, is_native):
+    counted = tabulate(job_of(model, is_native))
     found = {(row["value"], row["distance"]): row["count"] for row in counted.outcomes}
     assert found == {(1, 1): 3, (1, 3): 3, (1, 5): 3, (-1, 2): 1, (-1, 4): 1, (-1, 6): 1}
 
 
-def test_census_of_many_starts():
+def test_tabulate_of_many_starts():
     text = HEAP.replace("0..30", "0..4000").replace("range(1, 13)", "range(1, 4001)")
-    counted = census(job_of(modeling.loads(text)))
+    counted = tabulate(job_of(modeling.loads(text)))
     assert counted.starts == 4000
     assert sum(row["count"] for row in counted.outcomes if row["value"] < 0) == 1000
 

@@ -9,13 +9,13 @@ from solvers.cli.app import run
 from solvers.core.budget import Budget
 from solvers.games.analysis.bench import bench
 from solvers.games.analysis.match import match, wilson_interval
-from solvers.games.base.job import Job
+from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.learning.naming import agent_named
 
 
 def played(a, b, games, seed=0, **options):
-    job = Job(Line.after(modeling.load("tictactoe")), Budget(), seed=seed)
+    job = GameJob(Line.after(modeling.load("tictactoe")), Budget(), seed=seed)
     return match(job, lambda: [agent_named(text, job.rules) for text in (a, b)], games, **options)
 
 
@@ -42,7 +42,7 @@ def test_the_interval_is_wilsons():
 
 
 def test_random_games_have_the_known_odds():
-    result = bench(Job(Line.after(modeling.load("tictactoe")), Budget()), 2000, workers=2)
+    result = bench(GameJob(Line.after(modeling.load("tictactoe")), Budget()), 2000, workers=2)
     assert result.outcomes["x wins"] / 2000 == pytest.approx(0.585, abs=0.04)
     assert result.mean_length == pytest.approx(7.63, abs=0.1)
 
@@ -94,7 +94,7 @@ def test_a_kept_machine_answers_as_a_new_one_does_after_moves_and_undoing():
         while line.is_repeated() or (line.moves and random.random() < 0.3):
             line.undo()
         kept, new = (
-            agent_named("alphabeta:depth=3", each.rules).choose(Job(each, Budget()))
+            agent_named("alphabeta:depth=3", each.rules).choose(GameJob(each, Budget()))
             for each in (line, Line.after(ring).extended(line.moves))
         )
         assert kept == new

@@ -9,7 +9,7 @@ import modeling
 from solvers import solve, train, verify
 from solvers.core.budget import Budget
 from solvers.games.analysis.match import referee
-from solvers.games.base.job import Job
+from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.games.engines import mcts, progress
 from solvers.learning.naming import agent_named
@@ -68,7 +68,7 @@ def tangle(seed, end):
 
 def played(game, agents, moves):
     line = Line.after(game)
-    job = Job(line, Budget())
+    job = GameJob(line, Budget())
     for _ in zip(range(moves), referee(job, [agent_named(name, line.rules) for name in agents]), strict=False):
         pass
     return line
