@@ -182,6 +182,26 @@ class Circuit:
 
 
 @dataclass(frozen=True, eq=False)
+class Subcircuit:
+    """Of two or more nodes, those that are not their own successor form one cycle, or there are none.
+
+    The successors count from 0. Domains may reach outside.
+    """
+
+    successors: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Routes:
+    """No node is the successor of two, and the successors lead from every node to the depot.
+
+    The nodes are 0..n - 1, and the value n is the depot. Domains may reach outside.
+    """
+
+    successors: Ints
+
+
+@dataclass(frozen=True, eq=False)
 class Inverse:
     """`forward[i] == j` exactly when `backward[j] == i`. Both count from 0 and are equally long."""
 
@@ -217,7 +237,40 @@ class Cumulative:
     capacity: int
 
 
-Global: TypeAlias = AllDifferent | Table | Circuit | Inverse | Automaton | NoOverlap | Cumulative
+@dataclass(frozen=True, eq=False)
+class OptionalNoOverlap:
+    """`NoOverlap` of the tasks whose literal in `present` is true. Every duration has a positive domain."""
+
+    starts: Ints
+    durations: Ints
+    present: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class OptionalCumulative:
+    """`Cumulative` of the tasks whose literal in `present` is true. Only starts can be negative."""
+
+    starts: Ints
+    durations: Ints
+    demands: Ints
+    capacity: int
+    present: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class NoOverlap2D:
+    """The rectangles whose literal in `present` is true share no area. Every size has a positive domain."""
+
+    xs: Ints
+    ys: Ints
+    widths: Ints
+    heights: Ints
+    present: Ints
+
+
+Tour: TypeAlias = Circuit | Subcircuit | Routes
+Schedule: TypeAlias = NoOverlap | Cumulative | OptionalNoOverlap | OptionalCumulative | NoOverlap2D
+Global: TypeAlias = AllDifferent | Table | Inverse | Automaton | Tour | Schedule
 Constraint: TypeAlias = Linear | Clauses | Member | Global
 
 

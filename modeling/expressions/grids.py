@@ -108,6 +108,18 @@ def by_position(array: Sequence[Value]) -> Iterator[tuple[tuple[int, ...], Value
         yield from (((at, *path), leaf) for path, leaf in by_position(item)) if is_array(item) else [((at,), item)]
 
 
+def sides(array: Sequence[Value]) -> list[tuple[int, int]]:
+    """The pairs of items that touch by a side, by their positions once the array is flattened."""
+    places = {cell: at for at, (cell, _) in enumerate(by_position(array))}
+    METER.charge(len(places))
+    return [
+        (at, places[beside])
+        for cell, at in places.items()
+        for axis in range(len(cell))
+        if (beside := (*cell[:axis], cell[axis] + 1, *cell[axis + 1 :])) in places
+    ]
+
+
 def runs(cells: Collection[tuple[int, ...]], length: Value) -> Iterator[list[tuple[int, ...]]]:
     """Every straight run of so many of these cells, in any number of dimensions."""
     size = whole(length, "the length of a line")

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 
 from modeling.errors import SpecError
+from modeling.expressions.conditions import holds
+from modeling.expressions.grids import cells, sides
 from modeling.expressions.pairing import paired_throughout, rows_for
 from modeling.expressions.sequences import hashable, numbers
-from modeling.expressions.values import Value, describe, flattened, items_of, keys_of, number
+from modeling.expressions.values import Undefined, Value, describe, flattened, items_of, keys_of, number
 from modeling.limits import MAGNITUDE
+from modeling.meter import METER
 from modeling.spec.schema import GLOBAL_CONSTRAINTS
 
 _MANY = 10_000
@@ -67,19 +70,73 @@ def inverse(a: Value, b: Value) -> bool:
     return len(forward) == len(backward) and {j: i for i, j in forward.items()} == backward
 
 
-def circuit(successor: Value) -> bool:
-    unvisited = _by_index(successor)
+def _is_one_cycle(unvisited: dict[Value, Value]) -> bool:
     start = node = next(iter(unvisited), None)
     while node in unvisited:
         node = unvisited.pop(node)
     return not unvisited and node == start
 
 
+def circuit(successor: Value) -> bool:
+    return _is_one_cycle(_by_index(successor))
+
+
+def subcircuit(successor: Value) -> bool:
+    return _is_one_cycle({node: after for node, after in _by_index(successor).items() if after != node})
+
+
+def check_depot(successor: Value, depot: Value) -> None:
+    if any(key == depot for key in keys_of(items_of(successor))):
+        note = "give the stops other indices, as with `shape: 1..n` for depot 0"
+        raise SpecError(
+            f"the depot of `routes` must be no index of the successors, but {describe(depot)} is", None, note
+        )
+
+
+def routes(successor: Value, depot: Value) -> bool:
+    check_depot(successor, depot)
+    unvisited = _by_index(successor)
+    for node in unvisited.keys() - unvisited.values():
+        while node in unvisited:
+            node = unvisited.pop(node)
+        if node != hashable(depot):
+            return False
+    return not unvisited
+
+
+def edges_among(nodes: Value, edges: Value) -> list[tuple[int, int]]:
+    """The edges between the items of an array, by their positions once it is flattened."""
+    if edges is None:
+        return sides(items_of(nodes))
+    places = {hashable(cell): at for at, cell in enumerate(cells(items_of(nodes)))}
+    found = []
+    for edge in METER.paced(items_of(edges)):
+        if not isinstance(edge, tuple) or len(edge) != 2:
+            raise SpecError(f"an edge of `connected` is a pair of indices, not {describe(edge)}")
+        for end in edge:
+            if hashable(end) not in places:
+                raise Undefined(f"the edge {describe(edge)} has the end {describe(end)}, which is no index")
+        found.append((places[hashable(edge[0])], places[hashable(edge[1])]))
+    return found
+
+
+def connected(chosen: Value, edges: Value = None) -> bool:
+    neighbours: dict[int, list[int]] = {at: [] for at, item in enumerate(flattened(chosen)) if holds(item)}
+    for a, b in edges_among(chosen, edges):
+        if a in neighbours and b in neighbours:
+            neighbours[a].append(b)
+            neighbours[b].append(a)
+    frontier = list(neighbours)[:1]
+    while frontier:
+        frontier += neighbours.pop(frontier.pop(), ())
+    return not neighbours
+
+
 def rows_of(rows: Value, width: int, role: str) -> list[tuple[Value, ...]]:
     found = [tuple(flattened(row)) for row in items_of(rows)]
     for row in found:
         if len(row) != width:
-            raise SpecError(f"each row of {role} needs {width} values, but {describe(row)} has {len(row)}")
+            raise Undefined(f"each row of {role} needs {width} values, but {describe(row)} has {len(row)}")
     return found
 
 
@@ -109,6 +166,17 @@ def task_columns(function: str, *columns: Value) -> list[Sequence[Value]]:
 
 def no_overlap(starts: Value, durations: Value) -> bool:
     return _within("no_overlap", starts, durations, 1, 1)
+
+
+def no_overlap_2d(xs: Value, ys: Value, widths: Value, heights: Value) -> bool:
+    """A negative size makes it false."""
+    columns = task_columns("no_overlap_2d", xs, ys, widths, heights)
+    boxes = list(zip(*(numbers(tuple(column), "no_overlap_2d") for column in columns), strict=True))
+    METER.charge(len(boxes) ** 2 // 2)
+    return all(w >= 0 and h >= 0 for _, _, w, h in boxes) and not any(
+        max(x, u) < min(x + w, u + s) and max(y, v) < min(y + h, v + t)
+        for (x, y, w, h), (u, v, s, t) in combinations(boxes, 2)
+    )
 
 
 def cumulative(starts: Value, durations: Value, demands: Value, capacity: Value) -> bool:

@@ -33,7 +33,8 @@ from modeling.spec.view_schema import View
 
 GLOBAL_CONSTRAINTS = (
     *("all_different", "all_different_except", "permutation", "diagonal", "increasing", "lex_le"),
-    *("inverse", "circuit", "table", "regular", "no_overlap", "cumulative"),
+    *("inverse", "circuit", "subcircuit", "routes", "connected", "table", "regular"),
+    *("no_overlap", "no_overlap_2d", "cumulative"),
 )
 Form = Literal["require", "permutation", "diagonal", "all_different"]
 

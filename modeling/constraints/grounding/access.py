@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import accumulate
 
 from modeling.constraints.grounding import linear
 from modeling.constraints.grounding.cases import tabulated
 from modeling.constraints.grounding.encoder import Encoder
+from modeling.constraints.grounding.filters import of_length
 from modeling.constraints.grounding.merging import dependent, either
 from modeling.constraints.grounding.numeric import clamped
 from modeling.constraints.grounding.relations import same, truth
@@ -86,7 +86,7 @@ def replaced(encoder: Encoder, base: Value, written: Sequence[Value], value: Val
     if isinstance(value, Filtered) and not has_open_shape(tuple(keys)):
         old = index(encoder, base, *keys)
         if is_array(old) and depth_of(old) == depth_of(tuple(item for _, item in value.items)):
-            value = _of_known_length(encoder, value, len(old))
+            value = of_length(encoder, value.items, len(old))
     if has_open_shape(value):
         raise SpecError("decisions settle the shape of this value, so it can only replace a row of as many items")
     if all(map(is_plain, keys)) and not has_open_shape(index(encoder, base, *keys)):
@@ -109,20 +109,6 @@ def _where(encoder: Encoder, base: Value, keys: Sequence[Value], value: Value, c
     return like(
         base, [_where(encoder, part, keys[1:], value, all_of([chosen, same(encoder, key, k)])) for k, part in parts]
     )
-
-
-def _of_known_length(encoder: Encoder, sequence: Filtered, length: int) -> tuple[Value, ...]:
-    """The items that are present, closed up. It is undefined unless there are so many."""
-    steps = [encoder.indicator(present) for present, _ in sequence.items]
-    before = list(accumulate(steps, lambda a, b: linear.combination([(1, a), (1, b)]), initial=Affine({})))
-    encoder.undefined_when(negation(same(encoder, before[-1], length)))
-    items = []
-    for at in range(length):
-        item = sequence.items[-1][1] if sequence.items else 0
-        for (present, candidate), count in zip(sequence.items, before, strict=False):
-            item = either(encoder, all_of([present, same(encoder, count, at)]), candidate, item)
-        items.append(item)
-    return tuple(items)
 
 
 def inside(encoder: Encoder, array: Value, cell: Value) -> Condition:

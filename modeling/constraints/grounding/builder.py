@@ -42,6 +42,9 @@ class Builder:
         low, high = self.bounds(variable)
         return range(low, high + 1)
 
+    def definition(self, variable: int) -> Definition | None:
+        return self._helpers[variable - self.decisions][0] if variable >= self.decisions else None
+
     def grow(self, size: int) -> None:
         self._size += size
         METER.charge(1 + size // ITEMS_A_STEP)

@@ -8,22 +8,24 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from modeling.arrays import Ints
-from modeling.constraints.flat import AllDifferent, Automaton, Circuit, Inverse, Table
+from modeling.constraints.flat import AllDifferent, Automaton, Table
 from modeling.constraints.grounding import linear
-from modeling.constraints.grounding.access import index
 from modeling.constraints.grounding.cases import tabulated
 from modeling.constraints.grounding.encoder import Encoder
-from modeling.constraints.grounding.merging import codes
-from modeling.constraints.grounding.numeric import clamped, numeric
+from modeling.constraints.grounding.filters import closed_up, counts, is_whole, numbers_in, of_length
+from modeling.constraints.grounding.merging import codes, either
+from modeling.constraints.grounding.numeric import numeric
 from modeling.constraints.grounding.relations import contained, fixed_leaves, leaves, ordered, same, truth
 from modeling.constraints.grounding.terms import (
     Affine,
     Condition,
+    Filtered,
     GlobalCall,
     NoEncoding,
     Term,
     all_of,
     any_of,
+    has_open_shape,
     is_plain,
     negation,
 )
@@ -31,7 +33,7 @@ from modeling.expressions.declarations import Domain
 from modeling.expressions.pairing import paired_throughout, rows_for
 from modeling.expressions.predicates import rows_of
 from modeling.expressions.sequences import hashable, unique
-from modeling.expressions.values import Keys, Value, items_of, keys_of
+from modeling.expressions.values import Value, flattened, items_of
 from modeling.meter import METER, STEPS_A_TERM
 
 _FEW_LETTERS = 256
@@ -48,7 +50,7 @@ def foresee_pairs(items: Sized) -> None:
 
 def all_different(encoder: Encoder, xs: Value) -> Condition:
     items = list(leaves(xs))
-    if not all(present is True for present, _ in items):
+    if not is_whole(items):
         return _differ_where_present(encoder, items)
     sums = codes(encoder, [item for _, item in items])
 
@@ -85,98 +87,57 @@ def all_different_except(encoder: Encoder, xs: Value, value: Value) -> Condition
 
 
 def permutation(encoder: Encoder, xs: Value, domain: Domain) -> Condition:
-    items = fixed_leaves(xs)
-    if len(items) != len(domain):
+    items = list(leaves(xs))
+    if len(items) != len(domain) and is_whole(items):
         return not items
-    if isinstance(domain.values, range):
-        sums = [numeric(encoder, item) for item in items]
-        members = [_within(encoder, affine, domain.values) for affine in sums]
-    else:
-        members = [
-            any_of(same(encoder, item, value) for value in domain)
-            if not isinstance(item, Affine)
-            else contained(encoder, item, domain.values)
-            for item in items
-        ]
-    return all_of([*members, all_different(encoder, tuple(items))])
+
+    def is_member(item: Value) -> Condition:
+        if isinstance(domain.values, range):
+            return within(encoder, numeric(encoder, item), domain.values)
+        if isinstance(item, Affine):
+            return contained(encoder, item, domain.values)
+        return any_of(same(encoder, item, value) for value in domain)
+
+    members = [any_of([negation(present), encoder.under([present], is_member, item)]) for present, item in items]
+    length = linear.combination((1, encoder.indicator(present)) for present, _ in items)
+    has_length = any_of(same(encoder, length, size) for size in (0, len(domain)))
+    return all_of([has_length, *members, all_different(encoder, Filtered(items))])
 
 
-def _within(encoder: Encoder, affine: Affine, values: range) -> Condition:
+def within(encoder: Encoder, affine: Affine, values: range) -> Condition:
     if linear.denominator(affine) > 1:
         raise NoEncoding
     return all_of([ordered(encoder, "<=", values.start, affine), ordered(encoder, "<", affine, values.stop)])
 
 
 def diagonal(encoder: Encoder, xs: Value) -> Condition:
-    sums = [numeric(encoder, item) for item in fixed_leaves(xs)]
-    shifted = (tuple(linear.scaled(affine, 1, sign * at) for at, affine in enumerate(sums)) for sign in (1, -1))
-    return all_of(all_different(encoder, items) for items in shifted)
+    items = numbers_in(encoder, xs)
+    places = [Affine({}, at) for at in range(len(items))] if is_whole(items) else counts(encoder, items)
+
+    def shifted(sign: int) -> Filtered:
+        rows = zip(items, places, strict=False)
+        return Filtered([(present, linear.combination([(1, x), (sign, at)])) for (present, x), at in rows])
+
+    return all_of(all_different(encoder, shifted(sign)) for sign in (1, -1))
 
 
 def increasing(encoder: Encoder, xs: Value) -> Condition:
-    sums = [numeric(encoder, item) for item in fixed_leaves(xs)]
-    return all_of(ordered(encoder, "<=", a, b) for a, b in pairwise(sums))
+    """An absent item stands in as a copy of the one before."""
+    items = numbers_in(encoder, xs)
+    sums = [Affine({}, min((linear.bounds(encoder.builder, x)[0] for _, x in items), default=0))]
+    for present, x in items:
+        sums.append(either(encoder, present, x, sums[-1]))
+    return all_of(ordered(encoder, "<=", a, b) for a, b in pairwise(sums[1:]))
 
 
 def lex_le(encoder: Encoder, first: Value, second: Value) -> Condition:
-    left, right = ([numeric(encoder, item) for item in fixed_leaves(side)] for side in paired_throughout(first, second))
-    holds: Condition = len(left) <= len(right)
-    for a, b in reversed(list(zip(left, right, strict=False))):
-        holds = all_of([ordered(encoder, "<=", a, b), any_of([ordered(encoder, "<", a, b), encoder.named(holds)])])
+    sides = (first, second) if has_open_shape((first, second)) else paired_throughout(first, second)
+    left, right = (closed_up(encoder, numbers_in(encoder, side)) for side in sides)
+    holds: Condition = len(left) <= len(right) or negation(left[len(right)][0])
+    for (has_a, a), (has_b, b) in reversed(list(zip(left, right, strict=False))):
+        rest = any_of([ordered(encoder, "<", a, b), encoder.named(holds)])
+        holds = any_of([negation(has_a), all_of([has_b, ordered(encoder, "<=", a, b), rest])])
     return holds
-
-
-def _positions(encoder: Encoder, items: Value, keys: Keys) -> list[Affine]:
-    """Each item's position among the keys, or a number outside them."""
-    found = []
-    for item in items_of(items):
-        if isinstance(keys, range) and isinstance(item, Affine) and linear.denominator(item) == 1:
-            found.append(linear.scaled(item, 1, -keys.start))
-        else:
-            places = {key: at for at, key in enumerate(keys)}
-            found.append(tabulated(encoder, lambda value, places=places: places.get(hashable(value), -1), item))
-    return found
-
-
-def inverse(encoder: Encoder, a: Value, b: Value) -> Condition:
-    if isinstance(a, Term) or isinstance(b, Term):
-        raise NoEncoding
-    if len(items_of(a)) != len(items_of(b)) or not a:
-        return len(a) == len(b)
-    forward, backward = _positions(encoder, a, keys_of(b)), _positions(encoder, b, keys_of(a))
-    indices = range(len(forward))
-
-    def decomposition() -> Condition:
-        foresee_pairs(forward + backward)
-        links = [(same(encoder, forward[i], j), same(encoder, backward[j], i)) for i in indices for j in indices]
-        both_ways = [any_of([negation(p), q]) for link in links for p, q in (link, link[::-1])]
-        return all_of([*(_within(encoder, affine, indices) for affine in forward + backward), *both_ways])
-
-    return GlobalCall(
-        Inverse, lambda: Inverse(variables(encoder, forward), variables(encoder, backward)), decomposition
-    )
-
-
-def circuit(encoder: Encoder, successor: Value) -> Condition:
-    if isinstance(successor, Term):
-        raise NoEncoding
-    nexts = _positions(encoder, successor, keys_of(items_of(successor)))
-    if len(nexts) < 2:
-        return all_of(same(encoder, affine, 0) for affine in nexts)
-
-    def decomposition() -> Condition:
-        """With distinct successors, the walk from node 0 comes back; it must not do so early."""
-        foresee_pairs(nexts)
-        safe = tuple(clamped(encoder.builder, affine, 0, len(nexts) - 1) for affine in nexts)
-        walk = [safe[0]]
-        while len(walk) < len(nexts) - 1:
-            walk.append(index(encoder, safe, walk[-1]))
-        in_range = [_within(encoder, affine, range(len(nexts))) for affine in nexts]
-        no_loops = [negation(same(encoder, affine, at)) for at, affine in enumerate(nexts)]
-        away = [negation(same(encoder, node, 0)) for node in walk]
-        return all_of([*in_range, *no_loops, all_different(encoder, tuple(nexts)), *away])
-
-    return GlobalCall(Circuit, lambda: Circuit(variables(encoder, nexts)), decomposition)
 
 
 def _coded_with(
@@ -189,9 +150,17 @@ def _coded_with(
 
 
 def table(encoder: Encoder, xs: Value, allowed: Value) -> Condition:
-    items = fixed_leaves(xs)
-    if isinstance(allowed, Term):
+    if isinstance(allowed, Filtered) and not has_open_shape(xs):
+        return any_of(
+            all_of([there, encoder.under([there], table, encoder, xs, (row,))]) for there, row in allowed.items
+        )
+    if has_open_shape(allowed) or isinstance(allowed, Term):
         raise NoEncoding
+    if has_open_shape(xs):
+        if not items_of(allowed):
+            return False
+        xs = of_length(encoder, list(leaves(xs)), len(flattened(allowed[0])))
+    items = fixed_leaves(xs)
     rows = rows_of(rows_for(xs, allowed), len(items), "the table")
 
     def decomposition() -> Condition:
@@ -211,17 +180,23 @@ def table(encoder: Encoder, xs: Value, allowed: Value) -> Condition:
 
 
 def regular(encoder: Encoder, xs: Value, transitions: Value, start: Value, accepting: Value) -> Condition:
-    items = fixed_leaves(xs)
+    items = list(leaves(xs))
     if not is_plain((transitions, start, accepting)):
         raise NoEncoding
     arcs = rows_of(transitions, 3, "the transitions")
-    letters, letter_code = _coded_with(encoder, items, [value for _, value, _ in arcs])
+    letters, letter_code = _coded_with(encoder, [item for _, item in items], [value for _, value, _ in arcs])
     state_code = {
         hashable(state): at for at, state in enumerate(unique((start, *(s for arc in arcs for s in arc[::2]))))
     }
     moves = sorted(
         {(state_code[hashable(a)], letter_code[hashable(value)], state_code[hashable(b)]) for a, value, b in arcs}
     )
+    if not is_whole(items):  # an absent item is a letter of its own, which leaves every state as it is
+        blank = 1 + max([*letter_code.values(), *(int(linear.bounds(encoder.builder, x)[1]) for x in letters)])
+        letters = [
+            either(encoder, present, x, Affine({}, blank)) for (present, _), x in zip(items, letters, strict=True)
+        ]
+        moves += [(state, blank, state) for state in state_code.values()]
     final = sorted({state_code[key] for state in items_of(accepting) if (key := hashable(state)) in state_code})
     step = {(source, letter): target for source, letter, target in moves}
     spans = [linear.bounds(encoder.builder, letter) for letter in letters]

@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from modeling.constraints.grounding import access, global_constraints, numeric, orders, relations, scheduling
+from modeling.constraints.grounding import (
+    access,
+    connectivity,
+    global_constraints,
+    numeric,
+    orders,
+    relations,
+    scheduling,
+    successors,
+)
 from modeling.constraints.grounding.cases import tabulated
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.terms import (
@@ -21,6 +30,7 @@ from modeling.constraints.grounding.terms import (
     negation,
     terms_in,
 )
+from modeling.errors import SpecError
 from modeling.expressions import arithmetic
 from modeling.expressions.functions import FUNCTIONS, Function
 from modeling.expressions.predicates import GLOBALS
@@ -86,7 +96,13 @@ _ENCODINGS: dict[str, Callable[..., Value]] = {
     "inside": access.inside,
     "line": access.line,
     "ray": access.ray,
-    **{name: getattr(scheduling, name, None) or getattr(global_constraints, name) for name in GLOBALS},
+    "region": connectivity.region,
+    **{
+        name: getattr(module, name)
+        for module in (global_constraints, successors, scheduling, connectivity)
+        for name in GLOBALS
+        if hasattr(module, name)
+    },
 }
 _CONTAINERS = frozenset(["sequence", "slice"])
 _REARRANGING = frozenset(["len", "enumerate", "zip", "reversed", "concat", "field", "mapping"])
@@ -127,8 +143,11 @@ def _operation(encoder: Encoder, name: str) -> Function:
             if not encoding:
                 raise NoEncoding
             result = encoding(encoder, *operands)
-        except NoEncoding:
-            return tabulated(encoder, plain, *operands)
+        except NoEncoding as refusal:
+            try:
+                return tabulated(encoder, plain, *operands)
+            except SpecError as error:
+                raise refusal.cause or error from None
         return as_term(result) if isinstance(result, bool) else result
 
     return apply

@@ -13,7 +13,7 @@ from modeling.expressions.values import FromEnd, Indexed, Value, indexed
 _BY_POSITION = frozenset(
     [
         *("enumerate", "reversed", "concat", "flatten", "reshape", "cells", "find", "unique", "format"),
-        *("increasing", "diagonal", "regular", "lex_le", "zip"),
+        *("increasing", "diagonal", "regular", "lex_le", "zip", "connected"),
     ]
 )
 

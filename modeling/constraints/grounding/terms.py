@@ -18,6 +18,10 @@ Exact: TypeAlias = int | Fraction
 class NoEncoding(Exception):
     """The operation has no encoding for these operands, so it is tabulated."""
 
+    def __init__(self, cause: SpecError | None = None) -> None:
+        self.cause = cause
+        """What to report if that fails too."""
+
 
 class Term(Pending):
     __slots__ = ()

@@ -24,7 +24,7 @@ _TAKEN = {
     *keyword.kwlist,
     *("true", "false", "bool", "abs", "min", "max", "sum", "all", "any", "len", "range", "enumerate", "zip", "count"),
     *("implies", "all_different", "all_different_except", "lex_le", "inverse", "circuit", "table", "regular"),
-    *("no_overlap", "cumulative"),
+    *("no_overlap", "no_overlap_2d", "subcircuit", "cumulative"),
 }
 
 

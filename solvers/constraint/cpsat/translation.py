@@ -149,6 +149,18 @@ class Translation(ProtoWriter):
                 self._table(variables.tolist(), rows.ravel().tolist())
             case flat.Circuit(successors):
                 self._circuit(successors.tolist())
+            case flat.Subcircuit(successors):
+                self._circuit(successors.tolist(), may_skip=True)
+            case flat.Routes(successors):
+                self._routes(successors.tolist())
+            case flat.OptionalNoOverlap(starts, durations, present):
+                intervals = self._intervals(starts, durations, present)
+                self._constraint().no_overlap.intervals.extend(intervals)
+            case flat.NoOverlap2D(xs, ys, widths, heights, present):
+                across, down = self._intervals(xs, widths, present), self._intervals(ys, heights, present)
+                boxes = self._constraint().no_overlap_2d
+                boxes.x_intervals.extend(across)
+                boxes.y_intervals.extend(down)
             case flat.Inverse(forward, backward):
                 inverse = self._constraint().inverse
                 inverse.f_direct.extend(forward.tolist())
@@ -159,8 +171,10 @@ class Translation(ProtoWriter):
             case flat.NoOverlap(starts, durations):
                 intervals = self._intervals(starts, durations)
                 self._constraint().no_overlap.intervals.extend(intervals)
-            case flat.Cumulative(starts, durations, demands, capacity):
-                intervals = self._intervals(starts, durations)
+            case flat.Cumulative(starts, durations, demands, capacity) | flat.OptionalCumulative(
+                starts, durations, demands, capacity
+            ):
+                intervals = self._intervals(starts, durations, getattr(constraint, "present", None))
                 cumulative = self._constraint().cumulative
                 cumulative.intervals.extend(intervals)
                 self._terms(cumulative.demands, demands.tolist())
@@ -206,12 +220,23 @@ class Translation(ProtoWriter):
         self._terms(table.exprs, variables)
         table.values.extend(values)
 
-    def _circuit(self, successors: Sequence[int]) -> None:
+    def _routes(self, successors: Sequence[int]) -> None:
+        depot, arcs = len(successors), []
+        for tail, successor in enumerate(successors):
+            heads = [head for head in range(depot) if head != tail and head in self.model.domain(successor)]
+            literals = self._enumerate(successor, [*heads, depot], are_arcs=True)
+            arcs += [(tail + 1, (head + 1) % (depot + 1), literal) for head, literal in literals.items()]
+            arcs.append((0, tail + 1, self._variable([0, 1])))
+        routes = self._constraint().routes
+        for column, values in zip((routes.tails, routes.heads, routes.literals), zip(*arcs, strict=True), strict=True):
+            column.extend(values)
+
+    def _circuit(self, successors: Sequence[int], may_skip: bool = False) -> None:
         circuit = self._constraint().circuit
         for tail, successor in enumerate(successors):
             domain = self.model.domain(successor)
             # A loop would let the node be skipped. A node with no way out gets an arc that cannot be taken.
-            others = [head for head in range(len(successors)) if head != tail]
+            others = [head for head in range(len(successors)) if may_skip or head != tail]
             arcs = self._enumerate(successor, [head for head in others if head in domain] or others[:1], are_arcs=True)
             circuit.tails.extend([tail] * len(arcs))
             circuit.heads.extend(list(arcs))
@@ -227,18 +252,19 @@ class Translation(ProtoWriter):
         automaton.transition_label.extend(values)
         automaton.transition_head.extend(targets)
 
-    def _intervals(self, starts: Ints, durations: Ints) -> list[int]:
-        return [self._interval(*task) for task in zip(starts.tolist(), durations.tolist(), strict=True)]
+    def _intervals(self, starts: Ints, durations: Ints, present: Ints | None = None) -> list[int]:
+        columns = [starts, durations] if present is None else [starts, durations, present]
+        return [self._interval(*task) for task in zip(*(column.tolist() for column in columns), strict=True)]
 
-    def _interval(self, start: int, duration: int) -> int:
+    def _interval(self, start: int, duration: int, *present: int) -> int:
         (earliest, latest), (shortest, longest) = self._bounds(start), self._bounds(duration)
         if shortest == longest:
-            interval = self._constraint().interval
+            interval = self._constraint(*present).interval
             interval.size.offset = self._term(interval.end, start).offset = shortest
         else:
             end = self._variable([earliest + shortest, latest + longest])
             self._linear([start, duration, end], [1, 1, -1], [0, 0])
-            interval = self._constraint().interval
+            interval = self._constraint(*present).interval
             self._term(interval.size, duration)
             self._term(interval.end, end)
         self._term(interval.start, start)

@@ -59,6 +59,7 @@ LOOPS = [
 
 # In a pattern, I stands for a whole number, K a constant one, V one that depends on a variable, N any number,
 # B a condition, S a symbol, L a list, T a list of three and C a cell.
+# G is a global constraint, and F a list that may be filtered by decisions.
 # Inside a loop over i and j, R is a condition, E a sum of variables and D a whole number from the data.
 PATTERNS = {
     "I": [
@@ -97,8 +98,22 @@ PATTERNS = {
         *("(w == 'none')", "(w == @I)", "(w != @S)", "all_different([w, @I, @S])", "(w in ('none', @I))"),
         *("(z > @I * 2 ** 31)", "(z * @K + @I <= 2 ** 31)", "(z % 3 == @I)", "all_different([z, z + @I, 7])"),
         *("circuit(o)", "inverse(o, o)", "(o == e)", "lex_le(g[-1], g[0])", "line(g, @I, 2)", "inside(g, @C)"),
-        *("(@I in g)", "all(g[0])", "increasing(o)"),
+        *("(@I in g)", "all(g[0])", "increasing(o)", "@G", "@G", "@G", "@G", "@G", "@G", "(not @G)", "(not @G)"),
     ],
+    "G": [
+        *("subcircuit(@F)", "subcircuit(o)", "circuit(@F)", "inverse(@F, @F)", "routes(@F, -1)", "routes(@T, 3)"),
+        *("routes(o, 0)", "routes(x + 1, 3)", "connected(g)", "connected(@F)", "connected([x, @T])", "diagonal(@F)"),
+        *("connected(@T, pairs[:2])", "connected(@F, [[0, 1]])", "connected(x, [v for v in pairs if x[v[0]] != @I])"),
+        *("increasing(@F)", "lex_le(@F, @F)", "table([v for v in @T if v != @I], pairs)"),
+        "permutation([v for v in x if v != @K])",
+        *("table(x, [row for row in m if row[0] != @I])", "all_different_except(@F, @I)"),
+        *("regular(@F, [[0, 0, 1], [0, 1, 0], [1, 2, 0], [1, 1, 1]], 0, [@K])", "no_overlap(@F, @I)"),
+        *("no_overlap(x, [2 * @B, y * @B, y if @B else 0])", "cumulative(@F, 2, @I, @I)", "cumulative(x, 2, x * b, 2)"),
+        "no_overlap([x[k] for k in range(3) if x[2 - k] == y], [m[1, x[2 - k]] for k in range(3) if x[2 - k] == y])",
+        *("no_overlap_2d(@T, @T, @T, @T)", "no_overlap_2d(x, @T, [2, 1, 0.5], 2)", "no_overlap_2d(@F, @I, 2, @I)"),
+        *("(len(region([x, @T], @C, [(0, 1), (1, 0), (0, -1)])) == @I)", "(2 in region(@T, 0, (2, -1)))"),
+    ],
+    "F": ["@L", "[v for v in @T if v != @I]", "[x[k] for k in range(3) if x[2 - k] > @K]", "[v for v in x if @B]"],
     "S": ["hue[@V]", "goods[@V].tint", "(@S if @B else @S)", "[c, green, c][@V]"],
     "L": ["@T", "@T", "[@I, @I]", "[@I]", "x[1:]", "x[:0]", "concat(x, [@I])", "reversed(x)", "o",
           "(e + @I)", "flatten(g)", "x[::2]"],
@@ -122,6 +137,8 @@ LEAVES = {
     "N": ["@I", "0.5"],
     "B": ["b", "(x[0] < y)", "(x[1] == @K)", "(c == red)"],
     "S": ["c", "c", "red", "blue"],
+    "G": ["subcircuit(x)", "routes(x, -1)", "connected(x)", "no_overlap_2d(x, 0, 1, 1)"],
+    "F": ["[v for v in x if v != y]", "[x[k] for k in range(3) if x[2 - k]]", "x"],
     "L": ["x"],
     "T": ["x", "x", "(1, 0, 2)"],
     "C": ["p", "(0, 1)"],
@@ -133,9 +150,13 @@ LEAVES = {
 
 
 def expression(random, sort, depth):
-    deeper = sort in PATTERNS and depth > 0 and (sort in "BR" or random.random() < 0.6)
-    first, *rest = random.choice((PATTERNS if deeper else LEAVES)[sort]).split("@")
-    return first + "".join(expression(random, part[0], depth - 1) + part[1:] for part in rest)
+    deeper = sort in PATTERNS and depth > 0 and (sort in "BGR" or random.random() < 0.6)
+    return filled(random, random.choice((PATTERNS if deeper else LEAVES)[sort]), depth - 1)
+
+
+def filled(random, pattern, depth):
+    first, *rest = pattern.split("@")
+    return first + "".join(expression(random, part[0], depth) + part[1:] for part in rest)
 
 
 def random_entry(random):
@@ -146,9 +167,11 @@ def random_entry(random):
     return entry | ({"penalty": expression(random, "N", 1)} if random.random() < 0.1 else {})
 
 
-def random_spec(random):
+def random_spec(random, pattern=None):
     """As JSON, which is YAML too."""
     spec = {"constraints": [random_entry(random) for _ in range(random.choice([1, 1, 2]))]}
+    if pattern:
+        spec["constraints"] = [{"require": filled(random, pattern, random.randint(1, 3))}]
     if random.random() < 0.2:
         spec[random.choice(["minimize", "maximize"])] = expression(random, "N", 2)
     if random.random() < 0.1:  # most are false, unless the constraint is imposed on the mirror image too
@@ -158,7 +181,7 @@ def random_spec(random):
     used = [name for name in VARIABLES if words & set(USERS.get(name, name).split("|"))]
     variables = {name: random.choice(VARIABLES[name]) for name in used or "y"}
     if len(used) > MOST_VARIABLES:
-        return random_spec(random)
+        return random_spec(random, pattern)
     if len(used) > 1 + random.randrange(2) and "x" in used:
         variables["x"] = {"shape": 3, "domain": random.choice(NARROW_DOMAINS)}
     params = {name: value for name, value in PARAMS.items() if name in words}

@@ -32,6 +32,14 @@ def test_the_flat_model_has_the_solutions_of_the_spec_and_ranks_them_alike(seed,
         assert all(a[0] < b[0] and a[1] < b[1] for a, b in pairwise(ranked))
 
 
+@settings(max_examples=120)
+@given(seeds, st.booleans())
+def test_global_constraints_keep_their_meaning_when_filtered_or_negated(seed, decompose):
+    random = Random(seed)
+    model = modeling.loads(random_spec(random, random.choice(["@G", "not @G"])))
+    assert set(flat_models.solutions(ground(model, () if decompose else GLOBALS))) == set(brute_force(model))
+
+
 @settings(max_examples=40)
 @given(seeds)
 def test_helpers_stay_within_their_domains_at_every_assignment(seed):

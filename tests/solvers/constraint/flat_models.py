@@ -88,8 +88,23 @@ def holds(constraint, x):
             return x[variables].tolist() in rows.tolist()
         case flat.Circuit(successors):
             following = dict(enumerate(x[successors].tolist()))
-            tour = list(itertools.accumulate(following, lambda node, _: following.get(node), initial=0))
+            tour = _walk(following, 0)
             return tour[-1] == 0 and set(tour) == set(following)
+        case flat.Subcircuit(successors):
+            following = {node: after for node, after in enumerate(x[successors].tolist()) if node != after}
+            return all(set(_walk(following, node)[1:]) == set(following) for node in following)
+        case flat.Routes(successors):
+            following, depot = dict(enumerate(x[successors].tolist())), len(successors)
+            entered = [node for node in following.values() if node != depot]
+            return len(set(entered)) == len(entered) and all(depot in _walk(following, node) for node in following)
+        case flat.OptionalNoOverlap(starts, durations, present):
+            return _peak(x[starts], x[durations], _truths(present, x)) <= 1
+        case flat.OptionalCumulative(starts, durations, demands, capacity, present):
+            return _peak(x[starts], x[durations], x[demands] * _truths(present, x)) <= x[capacity]
+        case flat.NoOverlap2D(xs, ys, widths, heights, present):
+            boxes = zip(x[xs], x[ys], x[widths], x[heights] * _truths(present, x), strict=True)
+            cells = [cell for a, b, w, h in boxes for cell in itertools.product(range(a, a + w), range(b, b + h))]
+            return len(set(cells)) == len(cells)
         case flat.Inverse(forward, backward):
             return set(enumerate(x[forward].tolist())) == {(i, j) for j, i in enumerate(x[backward].tolist())}
         case flat.Automaton(variables, transitions, state, accepting):
@@ -101,6 +116,14 @@ def holds(constraint, x):
             return _peak(x[starts], x[durations], np.ones_like(starts)) <= 1
         case flat.Cumulative(starts, durations, demands, capacity):
             return _peak(x[starts], x[durations], x[demands]) <= x[capacity]
+
+
+def _walk(following, start):
+    return list(itertools.accumulate(following, lambda node, _: following.get(node), initial=start))
+
+
+def _truths(literals, x):
+    return ints([flat.truth(literal, x) for literal in literals])
 
 
 def _peak(starts, durations, demands):
@@ -236,8 +259,19 @@ class _Draft:
                 scope = self.scope(size)
                 rows = {tuple(self.random.choice([*self.domains[v], 1]) for v in scope) for _ in range(2 * size)}
                 return kind(ints(scope), ints(sorted(rows)))
-            case flat.Circuit:
+            case flat.Circuit | flat.Subcircuit:
                 return kind(ints(self.scope(max(size, 2))))
+            case flat.Routes:
+                return kind(ints(self.scope(size)))
+            case flat.OptionalNoOverlap:
+                return kind(ints(self.scope(size)), ints(self.variables(size, low=1)), ints(self.literals(size)))
+            case flat.OptionalCumulative:
+                tasks = self.constraint(flat.Cumulative)
+                present = ints(self.literals(len(tasks.starts)))
+                return kind(tasks.starts, tasks.durations, tasks.demands, tasks.capacity, present)
+            case flat.NoOverlap2D:
+                widths, heights = ints(self.variables(size, low=1)), ints(self.variables(size, low=1))
+                return kind(ints(self.scope(size)), ints(self.scope(size)), widths, heights, ints(self.literals(size)))
             case flat.Inverse:
                 size = min(size, 3)
                 return kind(ints(self.scope(size)), ints(self.scope(size)))
