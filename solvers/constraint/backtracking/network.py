@@ -8,23 +8,15 @@ import numpy as np
 from modeling.arrays import Ints
 from modeling.constraints.flat import FlatModel
 from solvers.constraint.backtracking.agenda import BOUNDS, EVENTS, agenda_of
+from solvers.constraint.backtracking.kinds import KINDS, Propagator
 from solvers.constraint.backtracking.options import Strength
 from solvers.constraint.backtracking.store import Store
 from solvers.constraint.backtracking.trail import trail_of
 from solvers.core.budget import Budget
 
-# The kinds of propagator, by priority. The last group is redundant: it prunes more, but may be skipped.
-ELIMINATION, DISEQUALITY, CLAUSES = range(3)
-INEQUALITY, EQUALITY, REIFIED_INEQUALITY, REIFIED_EQUALITY, PRECEDENCE = range(3, 8)
-PRODUCT, QUOTIENT, ABSOLUTE, EXTREMUM = range(8, 12)
-ELEMENT, TABLE, CIRCUIT, CUMULATIVE = range(12, 16)
-PIGEONHOLE, HALL, EDGE_FINDING = range(16, 19)
-FIRST_REDUNDANT = PIGEONHOLE
-_FIRST_OF_PRIORITY = (INEQUALITY, ELEMENT)
-
 # A propagator's record. Its variables and numbers are slices of one pool.
-KIND, VARIABLES, VARIABLES_END, NUMBERS, NUMBERS_END, CONSTANT, COST = range(7)
-_FIELDS = 7
+KIND, VARIABLES, VARIABLES_END, NUMBERS, NUMBERS_END, CONSTANT, COST, IS_REDUNDANT = range(8)
+_FIELDS = 8
 
 _ALWAYS_NARROW = 1024
 _MOST_BITS = 2**28
@@ -67,6 +59,9 @@ class Network:
         """Whether pruning one variable can prune another before either is assigned."""
         return self.strength in ("arc", "global")
 
+    def width(self, variable: int) -> int:
+        return self.high[variable] - self.low[variable] + 1
+
     def is_narrow(self, variable: int) -> bool:
         return self.high[variable] - self.low[variable] < self.widest_narrow
 
@@ -88,7 +83,7 @@ class Network:
 
     def add(
         self,
-        kind: int,
+        propagate: Propagator,
         variables: Sequence[int] | slice,
         numbers: Iterable[int] | slice = (),
         constant: int = 0,
@@ -101,22 +96,24 @@ class Network:
 
         `numbers` hold its data and its scratch space. `cost` is the steps that a run takes, if not one a variable.
         """
-        propagator = len(self)
+        propagator, kind = len(self), KINDS[propagate]
         self._mind_budget(propagator)
         scope, data = self.pooled(variables), self.pooled(numbers)
         cost = scope.stop - scope.start if cost is None else cost
-        self._records.extend((kind, scope.start, scope.stop, data.start, data.stop, constant, cost + 1))
+        self._records.extend(
+            (kind.number, scope.start, scope.stop, data.start, data.stop, constant, cost + 1, kind.is_redundant)
+        )
         for variable in self._pool[scope] if watched is None else watched:
             self._watches.extend((EVENTS * variable + on, propagator))
 
-    def add_for_each(self, kind: int, variables: Sequence[int], numbers: Iterable[int], *, on: int) -> None:
+    def add_for_each(self, propagate: Propagator, variables: Sequence[int], numbers: Iterable[int], *, on: int) -> None:
         """Post a propagator for each variable, which watches it and has its position as the constant."""
         scope, data = self.pooled(variables), self.pooled(numbers)
-        shared, cost = (kind, scope.start, scope.stop, data.start, data.stop), len(variables) + 1
+        shared, cost = (KINDS[propagate].number, scope.start, scope.stop, data.start, data.stop), len(variables) + 1
         first = len(self)
         for position, variable in enumerate(variables):
             self._mind_budget(first + position)
-            self._records.extend((*shared, position, cost))
+            self._records.extend((*shared, position, cost, False))
             self._watches.extend((EVENTS * variable + on, first + position))
 
     def scope(self, propagator: int) -> Sequence[int]:
@@ -143,9 +140,10 @@ class Network:
                 own[values - self.low[variable]] = True
         bounds, bitsets = np.stack([low, high], axis=1).ravel(), np.packbits(bits, bitorder="little").view("<i8")
         trail = trail_of(np.concatenate([bounds, bitsets]))
-        priority = np.searchsorted(_FIRST_OF_PRIORITY, self.records()[:, KIND], side="right")
+        priority = np.array([kind.priority for kind in KINDS.values()])[self.records()[:, KIND]]
         agenda = agenda_of(np.array(self._watches, np.int64).reshape(-1, 2), priority, len(low))
-        return Store(trail, agenda, narrow, 64 * len(bounds) + first_bit - low)
+        marks = np.zeros(self.widest_narrow // 64 + 4, np.int64)
+        return Store(trail, agenda, narrow, 64 * len(bounds) + first_bit - low, marks)
 
     def _mind_budget(self, count: int) -> None:
         if count % 1024 == 1023:

@@ -1,16 +1,19 @@
 """Run the propagators until none has more to say."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, cast
 
 import numpy as np
 
 from modeling.arrays import Ints
-from solvers.constraint.backtracking import network as kinds
 from solvers.constraint.backtracking.agenda import NOTHING
 from solvers.constraint.backtracking.inference import Inference
+from solvers.constraint.backtracking.kinds import KINDS
 from solvers.constraint.backtracking.network import (
     CONSTANT,
     COST,
+    IS_REDUNDANT,
     KIND,
     NUMBERS,
     NUMBERS_END,
@@ -18,32 +21,32 @@ from solvers.constraint.backtracking.network import (
     VARIABLES_END,
     Network,
 )
-from solvers.constraint.backtracking.propagators import (
-    absolute,
-    all_different,
-    circuit,
-    clauses,
-    comparison,
-    cumulative,
-    disequality,
-    edge_finding,
-    element,
-    extremum,
-    hall,
-    linear,
-    no_overlap,
-    pigeonhole,
-    product,
-    quotient,
-    table,
-)
-from solvers.constraint.backtracking.propagators.support import Support
+from solvers.constraint.backtracking.propagators import clauses
 from solvers.constraint.backtracking.store import Store
 from solvers.constraint.backtracking.weights import Weights
 from solvers.core.budget import Pulse
+from solvers.native.switch import switch
 
 CONSISTENT, FAILED, UNFINISHED = range(3)
 _MOST_IDLENESS = 4096
+_CLAUSES = KINDS[clauses.propagate].number
+
+# `switch` binds these in each copy of the templates below.
+MIDDLE: Any = None
+BELOW = ABOVE = CASE = cast(Callable[..., bool], None)
+
+
+def _fork(kind: int, store: Store, variables: Ints, numbers: Ints, constant: int) -> bool:
+    if kind < MIDDLE:
+        return BELOW(kind, store, variables, numbers, constant)
+    return ABOVE(kind, store, variables, numbers, constant)
+
+
+def _leaf(kind: int, store: Store, variables: Ints, numbers: Ints, constant: int) -> bool:
+    return CASE(store, variables, numbers, constant)
+
+
+_propagate: Callable[..., bool] = switch(_fork, _leaf, list(KINDS))
 
 
 @dataclass
@@ -51,7 +54,6 @@ class Propagation:
     records: Ints
     pool: Ints
     inference: Inference
-    support: Support
     idleness: Ints
     """For each redundant propagator, a measure of its recent runs that pruned nothing."""
     rests_until: Ints
@@ -66,10 +68,10 @@ class Propagation:
                 return CONSISTENT
             if not self.inference.allows(store, propagator):
                 continue
-            if self.records[propagator, KIND] < kinds.FIRST_REDUNDANT:
-                alive = self._run(store, propagator)
-            else:
+            if self.records[propagator, IS_REDUNDANT]:
                 alive = self._run_if_it_pays(store, propagator)
+            else:
+                alive = self._run(store, propagator)
             if not alive:
                 self._blame(propagator, weights)
                 return FAILED
@@ -90,52 +92,15 @@ class Propagation:
 
     def _run(self, store: Store, propagator: int) -> bool:
         record = self.records[propagator]
-        kind, constant = int(record[KIND]), int(record[CONSTANT])
         variables = self.pool[record[VARIABLES] : record[VARIABLES_END]]
         numbers = self.pool[record[NUMBERS] : record[NUMBERS_END]]
         self.runs += 1
         self.work += int(record[COST])
-        if kind == kinds.ELIMINATION:
-            return all_different.propagate(store, variables, numbers, constant)
-        if kind == kinds.DISEQUALITY:
-            return disequality.propagate(store, variables, numbers, constant)
-        if kind == kinds.CLAUSES:
-            return clauses.propagate(store, int(variables[0]), numbers)
-        if kind == kinds.INEQUALITY:
-            return linear.at_most(store, variables, numbers, constant)
-        if kind == kinds.EQUALITY:
-            return linear.equal(store, variables, numbers, constant)
-        if kind == kinds.REIFIED_INEQUALITY:
-            return comparison.at_most(store, variables, numbers, constant)
-        if kind == kinds.REIFIED_EQUALITY:
-            return comparison.equal(store, variables, numbers, constant)
-        if kind == kinds.PRECEDENCE:
-            return no_overlap.propagate(store, variables)
-        if kind == kinds.PRODUCT:
-            return product.propagate(store, variables)
-        if kind == kinds.QUOTIENT:
-            return quotient.propagate(store, variables)
-        if kind == kinds.ABSOLUTE:
-            return absolute.propagate(store, variables, self.support)
-        if kind == kinds.EXTREMUM:
-            return extremum.propagate(store, variables, constant)
-        if kind == kinds.ELEMENT:
-            return element.propagate(store, variables, self.support)
-        if kind == kinds.TABLE:
-            return table.propagate(store, variables, numbers, constant, self.support)
-        if kind == kinds.CIRCUIT:
-            return circuit.propagate(store, variables, numbers)
-        if kind == kinds.CUMULATIVE:
-            return cumulative.propagate(store, variables, numbers)
-        if kind == kinds.PIGEONHOLE:
-            return pigeonhole.propagate(store, variables, numbers, constant)
-        if kind == kinds.HALL:
-            return hall.propagate(store, variables, numbers, constant)
-        return edge_finding.propagate(store, variables, numbers, constant)
+        return _propagate(int(record[KIND]), store, variables, numbers, int(record[CONSTANT]))
 
     def _blame(self, propagator: int, weights: Weights) -> None:
         record = self.records[propagator]
-        if record[KIND] == kinds.CLAUSES:
+        if record[KIND] == _CLAUSES:
             lists = self.pool[record[NUMBERS] :]
             first, end = clauses.last_failed(lists)
             weights.blame(lists[first:end])
@@ -144,6 +109,5 @@ class Propagation:
 
 
 def propagation_of(network: Network, inference: Inference) -> Propagation:
-    support = Support(np.zeros(network.widest_narrow // 64 + 1, np.int64))
     idleness, rests_until = np.zeros((2, len(network)), np.int64)
-    return Propagation(network.records(), network.pool(), inference, support, idleness, rests_until)
+    return Propagation(network.records(), network.pool(), inference, idleness, rests_until)

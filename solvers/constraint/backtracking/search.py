@@ -1,4 +1,15 @@
-"""Depth-first search with propagation, which can be left at any point and resumed."""
+"""Depth-first search with propagation, which can be left at any point and resumed.
+
+It is the textbook's recursion, with the call stack kept in a `Path` so that it can pause:
+
+    def backtrack():
+        if not propagate(): return                      # _propagate
+        if all variables are assigned: record it        # _record_solution
+        else:
+            pick a variable x and a value v             # _branch
+            assume x == v; backtrack(); undo
+            assume x != v; backtrack(); undo            # _backtrack
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -36,6 +36,8 @@ class Store:
     narrow: NDArray[np.bool_]
     origin: Ints
     """Where the value 0 would be among the bits of the trail's cells."""
+    marks: Ints
+    """Scratch space for `support`, with a bit for each value of any narrow variable."""
 
     def low(self, variable: int) -> int:
         return int(self.trail.cells[2 * variable])

@@ -3,4 +3,12 @@
 A propagator removes values that no solution of its constraint has, and is False when there is no solution left.
 It need not remove them all at once, as its own changes wake it again. But when all its variables are fixed it must tell
 whether the constraint holds, and when a definition's inputs are fixed it must fix the target.
+
+To add one, add a module: mark its function with `@propagator`, and the one that posts it with `@posts`.
 """
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+for _module in iter_modules(__path__):  # in alphabetical order, so every process numbers the kinds alike
+    import_module(f"{__name__}.{_module.name}")

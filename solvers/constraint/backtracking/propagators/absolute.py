@@ -1,11 +1,23 @@
 """`z == abs(x)`. Arc consistent where x is narrow."""
 
 from modeling.arrays import Ints
-from solvers.constraint.backtracking.propagators.support import Support
+from modeling.constraints import flat
+from solvers.constraint.backtracking import support
+from solvers.constraint.backtracking.agenda import DOMAIN
+from solvers.constraint.backtracking.kinds import ARITHMETIC, posts, propagator
+from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.store import Store
 
 
-def propagate(store: Store, variables: Ints, support: Support) -> bool:
+@posts(flat.Absolute)
+def post_absolute(network: Network, definition: flat.Absolute, target: int) -> None:
+    (x,) = definition.inputs
+    values_scanned = network.width(x) if network.is_narrow(x) else 1
+    network.add(propagate, (x, target), on=DOMAIN, cost=values_scanned)
+
+
+@propagator(ARITHMETIC)
+def propagate(store: Store, variables: Ints, numbers: Ints, constant: int) -> bool:
     x, z = variables[0], variables[1]
     if not store.within(z, max(0, store.low(x), -store.high(x)), max(-store.low(x), store.high(x))):
         return False
@@ -20,5 +32,5 @@ def propagate(store: Store, variables: Ints, support: Support) -> bool:
     support.begin(store, z)
     for value in range(store.low(x), store.high(x) + 1):
         if store.contains(x, value):
-            support.add(abs(value))
+            support.add(store, abs(value))
     return support.enforce(store, z)

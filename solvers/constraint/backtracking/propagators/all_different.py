@@ -4,10 +4,17 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from modeling.arrays import Ints
+from modeling.constraints import flat
 from solvers.constraint.backtracking.agenda import FIXED
-from solvers.constraint.backtracking.network import ELIMINATION, Network
+from solvers.constraint.backtracking.kinds import CHEAP, posts, propagator
+from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import edge_finding, hall, linear, pigeonhole
 from solvers.constraint.backtracking.store import Store
+
+
+@posts(flat.AllDifferent)
+def post_all_different(network: Network, constraint: flat.AllDifferent) -> None:
+    post(network, constraint.variables.tolist(), constraint.offsets.tolist())
 
 
 def post(network: Network, variables: Sequence[int], offsets: Sequence[int]) -> None:
@@ -15,7 +22,7 @@ def post(network: Network, variables: Sequence[int], offsets: Sequence[int]) -> 
     if len(set(terms)) < len(terms):
         linear.post_false(network)
     elif network.cascades:
-        network.add_for_each(ELIMINATION, variables, offsets, on=FIXED)
+        network.add_for_each(propagate, variables, offsets, on=FIXED)
         if network.strength == "global" and len(terms) > 2:
             _post_counting(network, variables, offsets)
     else:
@@ -35,6 +42,7 @@ def _post_counting(network: Network, variables: Sequence[int], offsets: Sequence
         hall.post(network, variables, offsets, range(first, last + 1))
 
 
+@propagator(CHEAP)
 def propagate(store: Store, variables: Ints, offsets: Ints, position: int) -> bool:
     if not store.is_fixed(variables[position]):
         return True

@@ -1,20 +1,23 @@
 """The successors form one cycle: they differ, and no path of fixed ones may close before it has every node."""
 
-from collections.abc import Sequence
-
 from modeling.arrays import Ints
+from modeling.constraints import flat
 from solvers.constraint.backtracking.agenda import FIXED
-from solvers.constraint.backtracking.network import CIRCUIT, Network
+from solvers.constraint.backtracking.kinds import COSTLY, posts, propagator
+from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import all_different
 from solvers.constraint.backtracking.store import Store
 
 
-def post(network: Network, successors: Sequence[int]) -> None:
+@posts(flat.Circuit)
+def post(network: Network, constraint: flat.Circuit) -> None:
+    successors = constraint.successors.tolist()
     all_different.post(network, successors, [0] * len(successors))
-    network.add(CIRCUIT, successors, [0] * len(successors), on=FIXED)
+    network.add(propagate, successors, [0] * len(successors), on=FIXED)
 
 
-def propagate(store: Store, successors: Ints, entered: Ints) -> bool:
+@propagator(COSTLY)
+def propagate(store: Store, successors: Ints, entered: Ints, constant: int) -> bool:
     n = len(successors)
     entered[:] = 0
     for successor in successors:

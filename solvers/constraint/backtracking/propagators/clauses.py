@@ -8,8 +8,10 @@ A variable has two heads, for the literals that 0 and 1 make false, and one prop
 from collections.abc import Sequence
 
 from modeling.arrays import Ints
+from modeling.constraints import flat
 from solvers.constraint.backtracking.agenda import FIXED
-from solvers.constraint.backtracking.network import CLAUSES, Network
+from solvers.constraint.backtracking.kinds import CHEAP, posts, propagator
+from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import linear
 from solvers.constraint.backtracking.store import Store
 
@@ -28,7 +30,15 @@ def post(network: Network, literals: Sequence[int]) -> None:
         linear.post(network, [variable_of(literal) for literal in distinct], signs, "<=", signs.count(1) - 1)
 
 
-def post_disjunction(network: Network, truth: int, literals: Sequence[int]) -> None:
+@posts(flat.Clauses)
+def post_clauses(network: Network, block: flat.Clauses) -> None:
+    for clause in block.literals.tolist():
+        post(network, clause)
+
+
+@posts(flat.Disjunction)
+def post_disjunction(network: Network, definition: flat.Disjunction, truth: int) -> None:
+    literals = definition.literals
     post(network, (~truth, *literals))
     for literal in literals:
         post(network, (truth, ~literal))
@@ -46,10 +56,12 @@ def post_watches(network: Network) -> None:
         lists[first] = lists[second] = start
     shared, cost = network.pooled(lists), len(network.clauses) // len(variables) + 1
     for variable in variables:
-        network.add(CLAUSES, (variable,), shared, on=FIXED, cost=cost)
+        network.add(propagate, (variable,), shared, on=FIXED, cost=cost)
 
 
-def propagate(store: Store, variable: int, lists: Ints) -> bool:
+@propagator(CHEAP)
+def propagate(store: Store, variables: Ints, lists: Ints, constant: int) -> bool:
+    variable = int(variables[0])
     if not store.is_fixed(variable):
         return True
     falsified = variable if store.low(variable) == 0 else ~variable

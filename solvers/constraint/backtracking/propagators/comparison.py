@@ -3,19 +3,22 @@
 from modeling.arrays import Ints
 from modeling.constraints.flat import Comparison
 from solvers.constraint.backtracking.agenda import DOMAIN
-from solvers.constraint.backtracking.network import REIFIED_EQUALITY, REIFIED_INEQUALITY, Network
+from solvers.constraint.backtracking.kinds import ARITHMETIC, posts, propagator
+from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import disequality, linear
 from solvers.constraint.backtracking.store import Store
 
 
-def post(network: Network, truth: int, comparison: Comparison) -> None:
+@posts(Comparison)
+def post(network: Network, comparison: Comparison, truth: int) -> None:
     variables = (*comparison.inputs, truth)
     if comparison.relation == "<=":
-        network.add(REIFIED_INEQUALITY, variables, comparison.coefficients, comparison.bound)
+        network.add(at_most, variables, comparison.coefficients, comparison.bound)
     else:
-        network.add(REIFIED_EQUALITY, variables, comparison.coefficients, comparison.bound, on=DOMAIN)
+        network.add(equal, variables, comparison.coefficients, comparison.bound, on=DOMAIN)
 
 
+@propagator(ARITHMETIC)
 def at_most(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
     terms, truth = variables[: len(weights)], variables[len(weights)]
     if store.low(truth) == 1:
@@ -26,6 +29,7 @@ def at_most(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
     return store.within(truth, int(high <= bound), int(low <= bound))
 
 
+@propagator(ARITHMETIC)
 def equal(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
     terms, truth = variables[: len(weights)], variables[len(weights)]
     if store.low(truth) == 1:

@@ -7,15 +7,23 @@ where the profile leaves it too little. The variables are the starts, the durati
 from collections.abc import Sequence
 
 from modeling.arrays import Ints
-from solvers.constraint.backtracking.network import CUMULATIVE, Network
+from modeling.constraints import flat
+from solvers.constraint.backtracking.kinds import COSTLY, posts, propagator
+from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.store import Store
 
 
+@posts(flat.Cumulative)
+def post_cumulative(network: Network, tasks: flat.Cumulative) -> None:
+    post(network, tasks.starts.tolist(), tasks.durations.tolist(), tasks.demands.tolist(), tasks.capacity)
+
+
 def post(network: Network, starts: Sequence[int], durations: Sequence[int], demands: Sequence[int], limit: int) -> None:
-    network.add(CUMULATIVE, (*starts, *durations, *demands, limit), [0] * (4 * len(starts)), cost=len(starts) ** 2)
+    network.add(propagate, (*starts, *durations, *demands, limit), [0] * (4 * len(starts)), cost=len(starts) ** 2)
 
 
-def propagate(store: Store, variables: Ints, scratch: Ints) -> bool:
+@propagator(COSTLY)
+def propagate(store: Store, variables: Ints, scratch: Ints, constant: int) -> bool:
     n = len(variables) // 3
     starts, durations, demands, capacity = variables[:n], variables[n : 2 * n], variables[2 * n :], variables[3 * n]
     times = scratch[: _find_steps(store, starts, durations, scratch)]

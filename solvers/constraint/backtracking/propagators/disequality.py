@@ -1,6 +1,7 @@
 """A weighted sum differs from a bound: the last unknown loses one value."""
 
 from modeling.arrays import Ints
+from solvers.constraint.backtracking.kinds import CHEAP, propagator
 from solvers.constraint.backtracking.store import Store
 
 NONE, SEVERAL = -1, -2
@@ -19,6 +20,7 @@ def last_unknown(store: Store, variables: Ints, weights: Ints, bound: int) -> tu
     return unknown, bound
 
 
+@propagator(CHEAP)
 def propagate(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
     unknown, rest = last_unknown(store, variables, weights, bound)
     if unknown < 0:

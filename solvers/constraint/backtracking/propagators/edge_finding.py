@@ -7,8 +7,9 @@ an all-different that is too wide for `hall`.
 from collections.abc import Sequence
 
 from modeling.arrays import Ints
+from solvers.constraint.backtracking.kinds import COSTLY, propagator
 from solvers.constraint.backtracking.lists import sort_by
-from solvers.constraint.backtracking.network import EDGE_FINDING, Network
+from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators.mirror import least, most, raise_to
 from solvers.constraint.backtracking.store import BEYOND, Store
 
@@ -21,9 +22,10 @@ def post(network: Network, starts: Sequence[int], durations: Sequence[int], offs
     if count <= _MOST_TASKS and (count + 2) * reach < BEYOND:
         for sign in (1, -1):
             numbers = (*offsets, *range(count), *[0] * (4 * count))
-            network.add(EDGE_FINDING, (*starts, *durations), numbers, sign, cost=count * count)
+            network.add(propagate, (*starts, *durations), numbers, sign, cost=count * count)
 
 
+@propagator(COSTLY, is_redundant=True)
 def propagate(store: Store, variables: Ints, numbers: Ints, sign: int) -> bool:
     n = len(variables) // 2
     offsets, order, release = numbers[:n], numbers[n : 2 * n], numbers[2 * n : 3 * n]

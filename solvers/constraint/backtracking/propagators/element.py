@@ -4,11 +4,21 @@ Arc consistent where the items are fixed, and once the index is.
 """
 
 from modeling.arrays import Ints
-from solvers.constraint.backtracking.propagators.support import Support
+from modeling.constraints import flat
+from solvers.constraint.backtracking import support
+from solvers.constraint.backtracking.agenda import DOMAIN
+from solvers.constraint.backtracking.kinds import COSTLY, posts, propagator
+from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.store import BEYOND, Store
 
 
-def propagate(store: Store, variables: Ints, support: Support) -> bool:
+@posts(flat.Element)
+def post_element(network: Network, definition: flat.Element, target: int) -> None:
+    network.add(propagate, (target, *definition.inputs), on=DOMAIN)
+
+
+@propagator(COSTLY)
+def propagate(store: Store, variables: Ints, numbers: Ints, constant: int) -> bool:
     result, index, items = variables[0], variables[1], variables[2:]
     low, high, all_fixed = BEYOND, -BEYOND, True
     for k in range(store.low(index), store.high(index) + 1):
@@ -29,7 +39,7 @@ def propagate(store: Store, variables: Ints, support: Support) -> bool:
     support.begin(store, result)
     for k in range(store.low(index), store.high(index) + 1):
         if store.contains(index, k) and store.contains(result, store.low(items[k])):
-            support.add(store.low(items[k]))
+            support.add(store, store.low(items[k]))
     return support.enforce(store, result)
 
 

@@ -1,11 +1,20 @@
 """The first variable is the largest of the others, or with a negative sign the smallest. By bounds."""
 
 from modeling.arrays import Ints
+from modeling.constraints import flat
+from solvers.constraint.backtracking.kinds import ARITHMETIC, posts, propagator
+from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators.mirror import least, lower_to, most, raise_to
 from solvers.constraint.backtracking.store import BEYOND, Store
 
 
-def propagate(store: Store, variables: Ints, sign: int) -> bool:
+@posts(flat.Extremum)
+def post_extremum(network: Network, definition: flat.Extremum, target: int) -> None:
+    network.add(propagate, (target, *definition.inputs), constant=1 if definition.largest else -1)
+
+
+@propagator(ARITHMETIC)
+def propagate(store: Store, variables: Ints, numbers: Ints, sign: int) -> bool:
     largest = variables[0]
     low = high = -BEYOND
     candidates = candidate = 0

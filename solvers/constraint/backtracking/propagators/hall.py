@@ -7,8 +7,9 @@ of their upper bounds (López-Ortiz and others, 2003). With a negative sign, the
 from collections.abc import Sequence
 
 from modeling.arrays import Ints
+from solvers.constraint.backtracking.kinds import COSTLY, propagator
 from solvers.constraint.backtracking.lists import sort_by
-from solvers.constraint.backtracking.network import HALL, Network
+from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators.mirror import least, most, raise_to
 from solvers.constraint.backtracking.store import Store
 from solvers.core.primitives import bit, lowest_bit, shift_down
@@ -21,9 +22,10 @@ def post(network: Network, variables: Sequence[int], offsets: Sequence[int], val
     count, words = len(variables), len(values) // 64 + 1  # one more bit, where a scan is sure to end
     for sign, first in ((1, values[0]), (-1, values[-1])) if count <= _MOST_VARIABLES else ():
         numbers = (*(sign * (offset - first) for offset in offsets), *range(count), *[0] * (count + 2 * words))
-        network.add(HALL, variables, numbers, sign, cost=_STEPS_A_VARIABLE * count + words)
+        network.add(propagate, variables, numbers, sign, cost=_STEPS_A_VARIABLE * count + words)
 
 
+@propagator(COSTLY, is_redundant=True)
 def propagate(store: Store, variables: Ints, numbers: Ints, sign: int) -> bool:
     n = len(variables)
     offsets, order, highs, sets = numbers[:n], numbers[n : 2 * n], numbers[2 * n : 3 * n], numbers[3 * n :]

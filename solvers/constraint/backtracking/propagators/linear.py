@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from math import gcd
 
 from modeling.arrays import Ints
+from modeling.constraints import flat
 from modeling.constraints.flat import Relation
 from solvers.constraint.backtracking.agenda import BOUNDS, DOMAIN, FIXED
-from solvers.constraint.backtracking.network import DISEQUALITY, EQUALITY, INEQUALITY, Network
+from solvers.constraint.backtracking.kinds import ARITHMETIC, posts, propagator
+from solvers.constraint.backtracking.network import Network
+from solvers.constraint.backtracking.propagators import disequality
 from solvers.constraint.backtracking.propagators.mirror import least, lower_to, most, raise_to
 from solvers.constraint.backtracking.store import Store
 from solvers.core.primitives import low_bits, shift_down, shift_up
@@ -14,17 +17,28 @@ from solvers.core.primitives import low_bits, shift_down, shift_up
 _SHORT = 4  # a longer equation is not woken by holes
 
 
+@posts(flat.Linear)
+def post_linear(network: Network, block: flat.Linear) -> None:
+    for row, weights, bound in zip(block.variables, block.coefficients, block.bounds.tolist(), strict=True):
+        post(network, row.tolist(), weights.tolist(), block.relation, bound)
+
+
+@posts(flat.Sum)
+def post_sum(network: Network, total: flat.Sum, target: int) -> None:
+    post(network, (*total.inputs, target), (*total.coefficients, -1), "==", -total.constant)
+
+
 def post(network: Network, variables: Sequence[int], weights: Sequence[int], relation: Relation, bound: int) -> None:
     if relation == "<=":
         is_settled_at_root = len(variables) == 1 and network.cascades
-        network.add(INEQUALITY, variables, weights, bound, watched=() if is_settled_at_root else None)
+        network.add(at_most, variables, weights, bound, watched=() if is_settled_at_root else None)
     elif relation == "!=":
-        network.add(DISEQUALITY, variables, weights, bound, on=FIXED)
+        network.add(disequality.propagate, variables, weights, bound, on=FIXED)
     elif bound % (gcd(*weights) or 1):
         post_false(network)  # bounds alone would creep towards this, a step at a time
     else:
         has_holes = len(variables) <= _SHORT or network.strength != "global"
-        network.add(EQUALITY, variables, weights, bound, on=DOMAIN if has_holes else BOUNDS)
+        network.add(equal, variables, weights, bound, on=DOMAIN if has_holes else BOUNDS)
 
 
 def post_false(network: Network) -> None:
@@ -42,6 +56,7 @@ def extent(store: Store, variables: Ints, weights: Ints) -> tuple[int, int]:
     return low, high
 
 
+@propagator(ARITHMETIC)
 def at_most(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
     low, high = extent(store, variables, weights)
     return _tighten(store, variables, weights, bound - low, high - low)
@@ -52,6 +67,7 @@ def at_least(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
     return _tighten(store, variables, weights, high - low, high - bound)
 
 
+@propagator(ARITHMETIC)
 def equal(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
     """Most runs find nothing to do, so one pass gathers all that it takes to tell."""
     low = high = widest = known = unknowns = first = second = 0

@@ -1,17 +1,20 @@
 """Tasks do not overlap. Each pair has a 0/1 helper that tells which comes first, and search can branch on it."""
 
-from collections.abc import Sequence
 from itertools import combinations
 
 from modeling.arrays import Ints
-from solvers.constraint.backtracking.network import PRECEDENCE, Network
+from modeling.constraints import flat
+from solvers.constraint.backtracking.kinds import ARITHMETIC, posts, propagator
+from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import cumulative, edge_finding
 from solvers.constraint.backtracking.store import Store
 
 _MOST_PAIRED = 200
 
 
-def post(network: Network, starts: Sequence[int], durations: Sequence[int]) -> None:
+@posts(flat.NoOverlap)
+def post(network: Network, tasks: flat.NoOverlap) -> None:
+    starts, durations = tasks.starts.tolist(), tasks.durations.tolist()
     if len(starts) > _MOST_PAIRED:
         one = network.new_helper(1, 1)
         cumulative.post(network, starts, durations, [one] * len(starts), one)
@@ -19,14 +22,15 @@ def post(network: Network, starts: Sequence[int], durations: Sequence[int]) -> N
     for first, second in combinations(zip(starts, durations, strict=True), 2):
         swapped = network.new_helper(0, 1, (*first, *second))
         network.orderings.append(swapped)
-        network.add(PRECEDENCE, (swapped, *first, *second))
+        network.add(propagate, (swapped, *first, *second))
         if first[0] in network.hints and second[0] in network.hints:
             network.hints[swapped] = int(network.hints[first[0]] > network.hints[second[0]])
     if network.strength == "global" and len(starts) > 2:
         edge_finding.post(network, starts, durations, [0] * len(starts))
 
 
-def propagate(store: Store, variables: Ints) -> bool:
+@propagator(ARITHMETIC)
+def propagate(store: Store, variables: Ints, numbers: Ints, constant: int) -> bool:
     swapped, first, second = variables[0], variables[1:3], variables[3:]
     if not store.within(swapped, int(not _fits(store, first, second)), int(_fits(store, second, first))):
         return False

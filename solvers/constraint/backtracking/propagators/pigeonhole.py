@@ -4,16 +4,18 @@ from collections.abc import Sequence
 
 from modeling.arrays import Ints
 from solvers.constraint.backtracking.agenda import DOMAIN
-from solvers.constraint.backtracking.network import PIGEONHOLE, Network
+from solvers.constraint.backtracking.kinds import COSTLY, propagator
+from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.store import Store
 from solvers.core.primitives import lowest_bit, popcount
 
 
 def post(network: Network, variables: Sequence[int], offsets: Sequence[int], values: range) -> None:
     words = -(-len(values) // 64)
-    network.add(PIGEONHOLE, variables, (*offsets, *[0] * words), values.start, on=DOMAIN, cost=words * len(variables))
+    network.add(propagate, variables, (*offsets, *[0] * words), values.start, on=DOMAIN, cost=words * len(variables))
 
 
+@propagator(COSTLY, is_redundant=True)
 def propagate(store: Store, variables: Ints, numbers: Ints, first: int) -> bool:
     offsets, lonely = numbers[: len(variables)], numbers[len(variables) :]  # the values that one variable can take
     values = 0

@@ -3,10 +3,19 @@
 import math
 
 from modeling.arrays import Ints
+from modeling.constraints import flat
+from solvers.constraint.backtracking.kinds import ARITHMETIC, posts, propagator
+from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.store import Store
 
 
-def propagate(store: Store, variables: Ints) -> bool:
+@posts(flat.Product)
+def post_product(network: Network, definition: flat.Product, target: int) -> None:
+    network.add(propagate, (*definition.inputs, target))
+
+
+@propagator(ARITHMETIC)
+def propagate(store: Store, variables: Ints, numbers: Ints, constant: int) -> bool:
     x, y, z = variables[0], variables[1], variables[2]
     a, b = store.low(x) * store.low(y), store.low(x) * store.high(y)
     c, d = store.high(x) * store.low(y), store.high(x) * store.high(y)

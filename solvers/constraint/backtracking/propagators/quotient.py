@@ -1,10 +1,19 @@
 """`z == x // y` for a positive y, by bounds."""
 
 from modeling.arrays import Ints
+from modeling.constraints import flat
+from solvers.constraint.backtracking.kinds import ARITHMETIC, posts, propagator
+from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.store import BEYOND, Store
 
 
-def propagate(store: Store, variables: Ints) -> bool:
+@posts(flat.Quotient)
+def post_quotient(network: Network, definition: flat.Quotient, target: int) -> None:
+    network.add(propagate, (*definition.inputs, target))
+
+
+@propagator(ARITHMETIC)
+def propagate(store: Store, variables: Ints, numbers: Ints, constant: int) -> bool:
     x, y, z = variables[0], variables[1], variables[2]
     low, high, first, last = store.low(x), store.high(x), store.low(y), store.high(y)
     if not store.within(z, min(low // first, low // last), max(high // first, high // last)):

@@ -7,18 +7,36 @@ from collections.abc import Collection, Sequence
 from itertools import chain
 
 from modeling.arrays import Ints
+from modeling.constraints import flat
+from solvers.constraint.backtracking import support
 from solvers.constraint.backtracking.agenda import DOMAIN
-from solvers.constraint.backtracking.network import TABLE, Network
-from solvers.constraint.backtracking.propagators.support import Support
+from solvers.constraint.backtracking.kinds import COSTLY, posts, propagator
+from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.store import Store
+
+
+@posts(flat.Table)
+def post_table(network: Network, constraint: flat.Table) -> None:
+    post(network, constraint.variables.tolist(), constraint.rows.tolist())
+
+
+@posts(flat.Member)
+def post_member(network: Network, constraint: flat.Member) -> None:
+    post(network, (constraint.variable,), constraint.values[:, None].tolist())
+
+
+@posts(flat.Lookup)
+def post_lookup(network: Network, lookup: flat.Lookup, target: int) -> None:
+    post(network, (*lookup.inputs, target), [(*key, value) for key, value in lookup.table.items()])
 
 
 def post(network: Network, variables: Sequence[int], rows: Collection[Sequence[int]]) -> None:
     counter = network.new_helper(0, len(rows))
-    network.add(TABLE, variables, chain.from_iterable(rows), counter, on=DOMAIN, cost=len(rows) * len(variables))
+    network.add(propagate, variables, chain.from_iterable(rows), counter, on=DOMAIN, cost=len(rows) * len(variables))
 
 
-def propagate(store: Store, variables: Ints, rows: Ints, counter: int, support: Support) -> bool:
+@propagator(COSTLY)
+def propagate(store: Store, variables: Ints, rows: Ints, counter: int) -> bool:
     width, live = len(variables), store.high(counter)
     for row in range(live - 1, -1, -1):
         if not _is_possible(store, variables, rows[row * width :]):
@@ -37,7 +55,7 @@ def propagate(store: Store, variables: Ints, rows: Ints, counter: int, support: 
         for row in range(live):
             value = int(rows[row * width + column])
             if store.low(variable) <= value <= store.high(variable):  # not so if an earlier column had this variable
-                support.add(value)
+                support.add(store, value)
         if not support.enforce(store, variable):
             return False
     return True
