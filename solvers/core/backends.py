@@ -119,6 +119,12 @@ _ROWS = (
         splits=True,
         traces=True,
     ),
+    _constraint(
+        "highs",
+        "solvers.constraint.highs",
+        "HiGHS: branch and cut; best where the model is linear",
+        memory="the linear rows and open nodes",
+    ),
     _local("min-conflicts", "solvers.local.min_conflicts", "repairs a conflicted variable", takes=_CONSTRAINTS),
     _local("hill-climbing", "solvers.local.hill_climbing", "takes the best neighbour"),
     _local("annealing", "solvers.local.annealing", "accepts worse neighbours, ever more rarely"),
