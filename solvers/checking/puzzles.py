@@ -116,8 +116,8 @@ class _Check:
 
         try:
             for formula in self.model.heuristics.values():  # all the worlds must pack states alike
-                LoweredWorld(self.model, formula, 0)
-            return LoweredWorld(self.model, heuristic, 0)
+                LoweredWorld(self.model, formula, 0, self.budget.memory_bytes)
+            return LoweredWorld(self.model, heuristic, 0, self.budget.memory_bytes)
         except NotLowered as reason:
             self.fallback = reason.remark
             problem = FullProblem(self.model)

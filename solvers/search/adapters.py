@@ -135,10 +135,10 @@ class MachineWorld(World):
 class LoweredWorld(MachineWorld):
     """A puzzle. Raises `NotLowered` for rules that only the interpreter can run."""
 
-    def __init__(self, model: SearchModel, heuristic: Node | None, least_cost: float) -> None:
+    def __init__(self, model: SearchModel, heuristic: Node | None, least_cost: float, memory_bytes: int) -> None:
         from solvers.native.rules import native_problem
 
-        super().__init__(model, partial(native_problem, model, heuristic=heuristic))
+        super().__init__(model, partial(native_problem, model, heuristic=heuristic, memory=memory_bytes))
         self._model, self.least_cost = model, least_cost
 
     def goals(self) -> Sequence[Ints]:

@@ -96,7 +96,7 @@ class _Planner:
         from solvers.native.rules import NotLowered
 
         try:
-            return LoweredWorld(spec, formula, self.small.least_cost)
+            return LoweredWorld(spec, formula, self.small.least_cost, self.budget.memory_bytes)
         except NotLowered as reason:
             self.notes.append(reason.remark)
             return self.small

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import modeling
+import solvers
 from modeling.errors import SpecError
 from modeling.loading.reading import bundled_specs
 from modeling.rules.lines import raise_fault
@@ -206,3 +207,11 @@ def test_a_second_process_takes_the_code_from_the_cache():
         "print(m.native_problem(modeling.load('pancakes'), 2).moves(0))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "4\n"
+
+
+def test_a_puzzles_moves_are_bounded_by_the_memory_option(monkeypatch):
+    monkeypatch.setenv("QUEENSIDE_KERNELS", "native")
+    moves = "moves: {go: {for: k in range(n), do: n = 500000 if n == 1 else 0}}"
+    model = modeling.loads(f"kind: search\nstate: {{n: {{domain: 0..500000, start: 1}}}}\n{moves}\ngoal: n == 7")
+    with pytest.raises(SpecError, match="do not fit in memory"):
+        solvers.solve(model, "dfs", memory=4)
