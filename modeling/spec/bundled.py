@@ -15,6 +15,10 @@ def bundled_paths() -> dict[str, Path]:
     return {file.stem: file for file in sorted(_FOLDER.glob("*.yaml"))}
 
 
+def is_bundled(path: Path) -> bool:
+    return path.suffix == ".yaml" and os.path.realpath(path.parent) == os.path.realpath(_FOLDER)
+
+
 def find_spec(spec: str | os.PathLike[str], beside: Path | None = None) -> Path:
     """The file at this path, or else the bundled spec of this name. `beside` is the file that names it."""
     if "\n" in os.fspath(spec):

@@ -11,11 +11,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from bs4.dammit import UnicodeDammit
-
 from modeling import limits
 from modeling.errors import SpecError, did_you_mean
 from modeling.source import Place, Source
+from modeling.spec.bundled import is_bundled
 
 _UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".lzma": lzma.open}
 
@@ -59,9 +58,22 @@ def check_bytes(path: Path, size: int) -> None:
 
 def read_source(path: Path) -> Source:
     """A file's text: as its byte order mark says, or UTF-8, or else Windows-1252 or what XML declares."""
-    encodings = ["utf-8"] if unpacked(path).suffix.lower() == ".xml" else ["utf-8", "windows-1252"]
-    source = source_of(str(path), UnicodeDammit(read_bytes(path), user_encodings=encodings).unicode_markup or "")
+    source = source_of(str(path), _bundled_text(path) if is_bundled(path) else _users_text(path))
     if "\0" in source.text:
         note = 'save it as UTF-8 text, which a spreadsheet calls "CSV UTF-8"'
         raise SpecError("this is not text: it holds a zero byte", Place(source, source.text.index("\0")), note)
     return source
+
+
+def _users_text(path: Path) -> str:
+    from bs4.dammit import UnicodeDammit  # slow to import, and a run on bundled specs does without it
+
+    encodings = ["utf-8"] if unpacked(path).suffix.lower() == ".xml" else ["utf-8", "windows-1252"]
+    return UnicodeDammit(read_bytes(path), user_encodings=encodings).unicode_markup or ""
+
+
+def _bundled_text(path: Path) -> str:
+    try:
+        return read_bytes(path).decode()
+    except UnicodeDecodeError:
+        raise SpecError(f"{path}: a spec among the bundled ones must be saved as UTF-8") from None

@@ -1,5 +1,7 @@
 import gzip
 import lzma
+import subprocess
+import sys
 from functools import partial
 
 import pytest
@@ -48,3 +50,15 @@ def test_compressed_files(tmp_path, monkeypatch, suffix):
     monkeypatch.setattr(limits, "FILE_BYTES", 1000)
     with pytest.raises(SpecError, match="larger than the limit"):
         read_source(packed("bomb.csv", "0" * 1001))
+
+
+def test_bundled_specs_are_read_without_the_decoding_library():
+    script = "import sys, modeling; modeling.load('queens8'); modeling.load('connect4'); print('bs4' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
+
+
+def test_a_bundled_spec_in_another_encoding_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("modeling.spec.bundled._FOLDER", tmp_path)
+    (tmp_path / "mine.yaml").write_bytes("name: Zoë".encode("cp1252"))
+    with pytest.raises(SpecError, match=r"mine\.yaml: .* UTF-8"):
+        read_spec("mine")
