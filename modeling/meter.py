@@ -34,6 +34,7 @@ class Meter(threading.local):
     steps = 0
     next_poll = 0
     should_stop: Callable[[], bool] | None = None
+    interprets = False
 
     def restart(self) -> None:
         self.steps, self.next_poll = 0, self.next_poll - self.steps
@@ -81,9 +82,19 @@ class Meter(threading.local):
         """Inside, and in this thread, evaluation raises `Stopped` soon after the function says so."""
         before, self.should_stop = self.should_stop, should_stop
         try:
-            yield
+            with self.interpreting():  # machine code cannot be stopped
+                yield
         finally:
             self.should_stop = before
+
+    @contextmanager
+    def interpreting(self, insists: bool = True) -> Iterator[None]:
+        """Inside, and in this thread, a model's methods never run compiled rules, so they can check what those gave."""
+        before, self.interprets = self.interprets, insists
+        try:
+            yield
+        finally:
+            self.interprets = before
 
 
 METER = Meter()

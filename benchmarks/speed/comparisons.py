@@ -125,6 +125,8 @@ COMPARISONS = [
     *(Comparison(f"connect4-{name}", f"win, draw or loss of a position in Pons's Test_{name}",
                  side("library.connect_four_positions", path=Path(f"connect4/Test_{name}"), every=every), None, 0)
       for name, every in {"L2_R2": 5, "L1_R1": 20}.items()),
+    Comparison("python-alphabeta", "a plain alpha-beta in Python on `connect4`, 10 moves deep, from its first call",
+               *both("library.plain_alphabeta", "openspiel.plain_alphabeta", depth=10), 0, unit="nodes", rate=50_000),
     Comparison("training", "learn backgammon by temporal differences",
                side("command.training", games=2000), None, 2000, unit="games", rate=300),
     Comparison("cores-count", "count 16 queens on two cores",

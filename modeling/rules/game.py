@@ -73,17 +73,20 @@ class GameModel(RulesModel):
     def mover(self, position: Position) -> int:
         return position.mover
 
-    def actions(self, position: Position) -> Sequence[Move]:
+    def _actions(self, position: Position) -> Sequence[Move]:
         """Chance's moves if it has any, or else the mover's. A game that has ended has none."""
         return () if self.value(position) is not None else self._remembered_moves(position)
 
     def weights(self, position: Position) -> list[float] | None:
-        moves = self.actions(position) if self.chance else ()
+        if self.chance and (compiled := self.tiers.maker_of(position)):
+            return compiled.weights(position)
+        moves = self._actions(position) if self.chance else ()
         return [move.amount for move in moves] if moves and moves[0].rule.is_chance else None
 
     def value(self, position: Position) -> float | None:
         """What the `end` rules make of the position, or None while the game goes on. Repetition is not counted."""
-        return self._remembered_value(position)
+        compiled = self.tiers.maker_of(position)
+        return compiled.value(position) if compiled else self._remembered_value(position)
 
     def outcome(self, history: Sequence[Position]) -> float | None:
         """The value of the last position of a game, with repetition counted."""
@@ -94,6 +97,8 @@ class GameModel(RulesModel):
 
     def evaluate(self, position: Position) -> float:
         """The first evaluation; 0 without one."""
+        if self.evaluations and (compiled := self.tiers.maker_of(position)):
+            return compiled.estimate(position)
         node = next(iter(self.evaluations.values()), None)
         return self.number_of(node, position, "an evaluation") if node else 0
 

@@ -12,6 +12,7 @@ from modeling.expressions.evaluator import Names
 from modeling.expressions.execution import assigner
 from modeling.expressions.nodes import Clause, Node
 from modeling.expressions.values import items_of
+from modeling.meter import METER
 from modeling.rules.game import GameModel
 from modeling.rules.model import Move, Position, RulesModel
 from modeling.rules.rules import Rule
@@ -40,6 +41,7 @@ def conceivable_labels(model: RulesModel, position: Position) -> list[str]:
     return [candidate.label for candidate in _candidates(model, position)]
 
 
+@METER.interpreting()
 def why_illegal(model: RulesModel, position: Position, label: str) -> IllegalMove:
     if isinstance(model, GameModel) and (ending := model.ending(position)):
         return IllegalMove(f"'{label}' is illegal: the game is over, by this `end` rule", ending.when.place)

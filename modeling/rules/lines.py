@@ -12,6 +12,7 @@ from typing import NoReturn
 from modeling.errors import SpecError
 from modeling.expressions.nodes import Node
 from modeling.expressions.values import flattened
+from modeling.meter import METER
 from modeling.rules.game import GameModel
 from modeling.rules.illegal import IllegalMove, conceivable_labels, tidy, why_illegal
 from modeling.rules.model import Move, Position, RulesModel, as_number
@@ -25,6 +26,7 @@ def positions(model: RulesModel, line: Iterable[Move]) -> list[Position]:
     return [model.initial, *(move.after for move in line)]
 
 
+@METER.interpreting()
 def find_move(model: RulesModel, position: Position, label: str) -> Move:
     """The legal move with this label, or an `IllegalMove` that says what forbids it."""
     for move in model.actions(position):
@@ -40,6 +42,7 @@ def replay(model: RulesModel, labels: Iterable[str]) -> list[Move]:
     return line
 
 
+@METER.interpreting()
 def read_moves(model: RulesModel, text: str) -> list[Move]:
     """The moves that a text names, from the start. Spaces or commas part them, and the longest legal label wins."""
     line: list[Move] = []
@@ -71,6 +74,7 @@ def _continued(model: RulesModel, line: Sequence[Move], label: str) -> Move:
         return find_move(model, history[-1], label)
 
 
+@METER.interpreting()
 def check_plan(model: SearchModel, labels: Sequence[str]) -> float:
     """The cost of a plan, or an `IllegalMove` for one that breaks a rule or misses the goal.
 
@@ -121,6 +125,7 @@ def spelled_line(line: Sequence[Move | str]) -> str:
     return shown if len(line) <= _SHOWN_MOVES else f"({len(line) - _SHOWN_MOVES:,} moves), {shown}"
 
 
+@METER.interpreting()
 def examine(model: RulesModel, position: Position, *formulas: Node, earlier: Sequence[Position] = ()) -> Sequence[Move]:
     """Evaluate the moves, labels and formulas of a position, so that any fault is raised, and give the moves."""
     if isinstance(model, SearchModel):
@@ -146,6 +151,7 @@ def numbers_of(model: GameModel, formula: Node, history: Sequence[Position]) -> 
     return [as_number(value, formula, "an estimate")]
 
 
+@METER.interpreting()
 def raise_fault(model: RulesModel, visited: Sequence[Position], *formulas: Node) -> NoReturn:
     """Raise the interpreter's error for a fault that a search met in the last of these positions, or one move on.
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import math
+import time
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,15 +19,27 @@ from modeling.expressions.scope import Scope
 from modeling.expressions.values import Value, describe, spelled
 from modeling.meter import METER
 from modeling.rules.rules import Rule, parse_rules
+from modeling.rules.tiers import Tiers
 from modeling.spec.schema import GameSpec, SearchSpec
 
 Refusal = Literal["when", "weight", "ensure"]
 
 
-class Position(NamedTuple):
+class _Position(NamedTuple):
     values: tuple[Value, ...]
     """In the order of the model's `state`."""
     mover: int = 0
+
+
+class Position(_Position):
+    """Compiled rules keep notes on those that they make. These are no part of its value, nor of a copy."""
+
+    maker: object = None
+    slot = b""
+    move_count: int | None = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Position, tuple(self)
 
 
 @dataclass(eq=False)
@@ -45,6 +58,14 @@ class Move:
     @cached_property
     def label(self) -> str:
         return self.model.label(self.rule, self.bindings, self.before)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Move):
+            return NotImplemented
+        return self.before == other.before and (self.rule.name, self.bindings) == (other.rule.name, other.bindings)
+
+    def __hash__(self) -> int:
+        return hash((self.before, self.after))
 
     def __repr__(self) -> str:
         return self.label
@@ -65,6 +86,7 @@ class RulesModel:
             start[str(name)] = self.scope.declarations.initial(str(name), variable.start, start)
         self.initial = Position(tuple(start.values()))
         self._compiled: dict[Rule, tuple[Loop, Run]] = {}
+        self.tiers = Tiers()
 
     @property
     def warnings(self) -> list[SpecError]:
@@ -77,6 +99,10 @@ class RulesModel:
 
     def actions(self, position: Position) -> Sequence[Move]:
         """The legal moves, in rule order and then binding order."""
+        moves = self.tiers.compiled_actions(self, position)
+        return self._actions(position) if moves is None else moves
+
+    def _actions(self, position: Position) -> Sequence[Move]:
         return self.moves_by(self.rules, position)
 
     def result(self, position: Position, move: Move) -> Position:
@@ -113,7 +139,9 @@ class RulesModel:
         return " ".join([rule.name, *(spelled(bindings[name]) for name in rule.bound)])
 
     def moves_by(self, rules: Sequence[Rule], position: Position) -> Sequence[Move]:
+        began = time.thread_time()
         moves = list(islice((move for rule in rules for move in self._moves(rule, position)), limits.MOVES + 1))
+        self.tiers.book(time.thread_time() - began)
         if len(moves) > limits.MOVES:
             raise SpecError(f"a position has more moves than the limit of {limits.MOVES:,}", moves[-1].rule.name.start)
         if not any(rule.priority for rule in rules):

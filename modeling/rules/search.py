@@ -51,13 +51,20 @@ class SearchModel(RulesModel):
         self.scope.warnings += lints_of_rules(self.scope, rules, [self.goal], self.heuristics.values())
 
     def is_goal(self, position: Position) -> bool:
-        return self.holds(self.goal, position)
+        compiled = self.tiers.maker_of(position)
+        return compiled.is_goal(position) if compiled else self.holds(self.goal, position)
+
+    def successors(self, position: Position) -> list[tuple[Move, Position]]:
+        """Always the interpreter's, since plans are replayed with it."""
+        return [(move, move.after) for move in self._actions(position)]
 
     def step_cost(self, position: Position, move: Move, after: Position) -> float:
         return move.amount
 
     def heuristic(self, position: Position) -> float:
         """The first heuristic; 0 without one."""
+        if self.heuristics and (compiled := self.tiers.maker_of(position)):
+            return compiled.estimate(position)
         node = next(iter(self.heuristics.values()), None)
         return self.number_of(node, position, "a heuristic") if node else 0
 

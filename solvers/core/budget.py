@@ -223,7 +223,8 @@ def _in_thread(work: Callable[[], T]) -> Future[T]:
 
     def run() -> None:
         try:
-            outcome.set_result(work())
+            with METER.interpreting():  # the interpreter has the last word on every answer
+                outcome.set_result(work())
         except BaseException as error:
             outcome.set_exception(error)
 

@@ -5,7 +5,7 @@ from math import isqrt
 
 import modeling
 import solvers
-from benchmarks.speed import instances
+from benchmarks.speed import instances, textbook
 from benchmarks.speed.worker import Measurement
 
 
@@ -84,6 +84,11 @@ def connect_four_positions(path: str, every: int = 1) -> Measurement:
             wrong += 1
     sample = f", one line in {every}" if every > 1 else ""
     return Measurement(seconds / len(lines), wrong, note=f"mean of {len(lines):,}{sample}")
+
+
+def plain_alphabeta(depth: int) -> Measurement:
+    """The time includes the interpreter's first positions, and loading the compiled rules."""
+    return textbook.measured_alphabeta(modeling.load("connect4"), depth)
 
 
 def _seconds(*results: solvers.Result) -> float:

@@ -4,6 +4,7 @@ import random
 
 import pyspiel
 
+from benchmarks.speed import textbook
 from benchmarks.speed.worker import Measurement, Stopwatch
 
 NAMES = {"tictactoe": "tic_tac_toe", "connect4": "connect_four"}
@@ -21,6 +22,22 @@ def playouts(spec: str, games: int) -> Measurement:
     random.seed(0)
     mean_length = sum(_random_length(game.new_initial_state()) for _ in range(SAMPLE)) / SAMPLE
     return Measurement(watch.seconds, units=games, note=f"{mean_length:.1f} moves a game")
+
+
+class _ConnectFour:
+    """Its Python API as a `Game`. Only `value` costs a call more than a search written for OpenSpiel would."""
+
+    initial = pyspiel.load_game("connect_four").new_initial_state()
+    mover = staticmethod(pyspiel.State.current_player)
+    actions = staticmethod(pyspiel.State.legal_actions)
+    result = staticmethod(pyspiel.State.child)
+
+    def value(self, state: pyspiel.State) -> float | None:
+        return state.player_return(0) if state.is_terminal() else None
+
+
+def plain_alphabeta(depth: int) -> Measurement:
+    return textbook.measured_alphabeta(_ConnectFour(), depth)
 
 
 def _random_length(state: pyspiel.State) -> int:

@@ -23,11 +23,11 @@ from solvers.native.rules.control import RealRegister, Register, provided, shift
 from solvers.native.rules.expressions import Frame, Program
 from solvers.native.rules.flow import Body, Deposits, branch, each
 from solvers.native.rules.lookaround import Moment
-from solvers.native.rules.moves import Group, by_rule, scrambled
+from solvers.native.rules.moves import Group, by_rule, over, scrambled
 from solvers.native.rules.numbers import GREATEST, LEAST, Int, Number, double, greatest, negation, require, word
 from solvers.native.rules.operators import is_sequence, same
 from solvers.native.rules.packing import Packing
-from solvers.native.rules.rule import AMOUNT, BINDINGS_AT, LoweredRule, player, record_at
+from solvers.native.rules.rule import AMOUNT, BINDINGS_AT, NUMBER, NUMBER_AT, LoweredRule, player, record_at
 from solvers.native.rules.state import MOVER, Cramped, Layout, State, declared_type
 from solvers.native.rules.types import Lists, Reals, ints
 from solvers.native.rules.values import Choice, Run, number, parts_of
@@ -74,6 +74,7 @@ class Entries:
         most = max(sum(rule.most for rule in group.rules) for group in (self._moves, self._others))
         self._export_sizes(Sizes(self._slot_size, self._record_size, min(most, 2**31)))
         self._write_shared()
+        self._write_direct()
         if isinstance(self._model, GameModel):
             self._write_game(self._model)
         else:
@@ -184,6 +185,25 @@ class Entries:
             control.give(Int(emit(f"lshr i64 {word(scrambled(mixed.get()))}, 1")))
         with self._entry("double @zero", "i64 %at", "0.0"):
             code.leave("double 0.0")
+
+    def _write_direct(self) -> None:
+        """For calls from Python, which are dear, so each does more."""
+
+        def passed_on(name: str, *arguments: Number) -> str:
+            operands = "".join(f", i64 {word(argument)}" for argument in arguments)
+            return emit(f"call i64 @{name}(ptr %context{operands}) noinline")
+
+        with self._entry("i64 @try_moves", "i64 %at, i64 %to"):  # the interpreter's `actions` meets every move's fault
+            count = Int(passed_on("moves", _AT), 0, 2**32)
+            over(count, lambda move: passed_on("play", _AT, move, _TO))
+            control.give(count)
+        with self._entry("i64 @spread", "i64 %at, ptr %image"):
+            self._packing.spread(self._state(), "%image")
+            control.give(0)
+        with self._entry("ptr @record", "i64 %at, i64 %move, ptr %size", "null"):  # its rule's number, and bindings
+            size = by_rule(list(self._rules.values()), record := _record(), lambda rule: rule.bindings.size)
+            write(f"store i64 {word(size + NUMBER.size)}, ptr %size")
+            code.leave(f"ptr {shifted(record, NUMBER_AT)}")
 
     def _write_problem(self, model: SearchModel) -> None:
         for name, group in (("moves", self._moves), ("backward_moves", self._others)):

@@ -23,7 +23,7 @@ from modeling.rules.search import SearchModel
 from modeling.spelling import option
 from solvers.core.budget import DEFAULT_MEMORY_MB
 from solvers.core.primitives import Random, address_of, call_float, call_int
-from solvers.native.rules.code import FAULT, Module, NotLowered
+from solvers.native.rules.code import FAULT, SLACK, Module, NotLowered
 from solvers.native.rules.context import SPARE_ROWS, Context, Sizes
 from solvers.native.rules.entries import Entries, lowered
 from solvers.native.rules.packing import Packing
@@ -108,6 +108,12 @@ class NativeMachine:
         position: Position = self._packing.position_of(words)
         return position
 
+    def slot_bytes(self) -> list[memoryview]:
+        """The memory of each slot."""
+        memory = self._memory[0].data
+        size = (len(memory) - SLACK) // self.slots
+        return [memory[at * size : (at + 1) * size] for at in range(self.slots)]
+
     def fault_line(self) -> list[Position]:
         """The positions in the slots up to the one whose rules failed, for `modeling.rules.lines.raise_fault`."""
         if self.cells[_FAULT] < FAULT:
@@ -191,7 +197,7 @@ def native_problem(
 def _machine(
     cls: type[Native], model: GameModel | SearchModel, slots: int, estimate: Node | None, most_bytes: int
 ) -> Native:
-    library = _library(model, "rules", Entries.machine)
+    library = rules_library(model)
     exported = np.zeros(len(Sizes._fields), dtype=np.int64)
     call_int(library.address("sizes"), exported)
     sizes = Sizes(*exported.tolist())
@@ -209,6 +215,10 @@ def _machine(
     machine = cls(**given, **addresses)  # type: ignore[arg-type]
     machine.load(model.initial, 0)
     return machine
+
+
+def rules_library(model: GameModel | SearchModel) -> Library:
+    return _library(model, "rules", Entries.machine)
 
 
 def _library(model: GameModel | SearchModel, key: str, write: Callable[[Entries], Module]) -> Library:

@@ -89,7 +89,7 @@ class Group:
                     with when(end > 0):
                         best.set(rule.priority)
                 else:
-                    _over(end - start, partial(sift, rule, start))
+                    over(end - start, partial(sift, rule, start))
         control.give(count.get())
 
     def _write_any(self) -> None:
@@ -104,7 +104,7 @@ class Group:
             with when(rule.list("%state", "%out", 1)):
                 try_out(rule, 0)
                 if rule.rule.ensure:
-                    _over(self._listed(rule, 0), partial(try_out, rule))
+                    over(self._listed(rule, 0), partial(try_out, rule))
         control.give(False)
 
     def _write_random(self) -> None:
@@ -137,7 +137,7 @@ class Group:
         loop(1, turn)
 
 
-def _over(count: Number, body: Callable[[Number], object]) -> None:
+def over(count: Number, body: Callable[[Number], object]) -> None:
     """A loop over records. Their number is bounded by their room, so its turns need not be counted."""
     counter = Register()
 
@@ -168,12 +168,12 @@ def _scaled(bits: Number, count: Number) -> Number:
 def _by_weight(count: Number) -> Number:
     """The first record at which the running weight passes a random share of the total."""
     total, running, passed = RealRegister(), RealRegister(), Register()
-    _over(count, lambda at: total.set(total.get() + AMOUNT.load(record_at("%out", at))))
+    over(count, lambda at: total.set(total.get() + AMOUNT.load(record_at("%out", at))))
     share = Int("%bits", 0, 2**63 - 1) // 2**10 / 2.0**53 * total.get()
 
     def weigh(at: Number) -> None:
         running.set(running.get() + AMOUNT.load(record_at("%out", at)))
         passed.add(running.get() <= share)
 
-    _over(count - 1, weigh)
+    over(count - 1, weigh)
     return passed.get(0, 2**32)

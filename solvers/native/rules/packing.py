@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from modeling import arrays
+from modeling.expressions.declarations import Declaration
 from modeling.expressions.values import Cell, Value
 from modeling.rules.model import Position, RulesModel
 from solvers.native.rules import code
@@ -58,6 +59,19 @@ def _codes(kind: Type) -> list[Ints]:
     return [kind.codes if isinstance(kind, Choices) else kind]
 
 
+def codes_format(kind: Type) -> str:
+    """Of one element, for `struct`."""
+    return "".join({1: "b", 2: "h", 4: "i", 8: "q"}[part.size] for part in _codes(kind))
+
+
+def elements_of(declaration: Declaration, kind: Type, codes: list[int]) -> list[Value]:
+    """As the domain spells them, so that 1 comes back as `true`."""
+    elements, members = _decoded(kind, codes), declaration.domain
+    if isinstance(members.values, range):
+        return elements
+    return [members.values[members.positions[element]] for element in elements]
+
+
 class Packing:
     def __init__(self, model: RulesModel, has_mover: bool) -> None:
         self._model = model
@@ -98,7 +112,7 @@ class Packing:
                 offset += kind.size
 
     def _bytes(self, name: str) -> struct.Struct:
-        return struct.Struct("=" + "".join({1: "b", 2: "h", 4: "i", 8: "q"}[kind.size] for kind in self._kinds(name)))
+        return struct.Struct("=" + codes_format(self._elements[name]) * self._model.state[name].size)
 
     def _room(self, width: int) -> tuple[int, int]:
         """The first gap that is wide enough, among the last few words."""
@@ -143,12 +157,10 @@ class Packing:
                     bits ^= 1 << at
         for name, first in self._copied.items():
             codes[name] = list(self._bytes(name).unpack_from(words.data, 8 * first))
-        values = []
-        for name, declaration in self._model.state.items():
-            elements, members = _decoded(self._elements[name], codes[name]), declaration.domain
-            if not isinstance(members.values, range):  # so that 1 comes back as `true`
-                elements = [members.values[members.positions[element]] for element in elements]
-            values.append(declaration.shaped(elements))
+        values = [
+            declaration.shaped(elements_of(declaration, self._elements[name], codes[name]))
+            for name, declaration in self._model.state.items()
+        ]
         position = Position(tuple(values), codes[""][0])
         self._recent = (position, words.copy()), *self._recent[: _REMEMBERED - 1]
         return position
@@ -166,6 +178,14 @@ class Packing:
         for name, first in self._copied.items():
             if first < count:
                 code.copy(shifted(words, 8 * first), places[name], self._bytes(name).size)
+
+    def spread(self, state: State, image: str) -> None:
+        """Write the code that copies out each variable by its declared type, and then the mover."""
+        places, offset = self._places(state, is_read=True), 0
+        for name in self._elements:
+            code.copy(shifted(image, offset), places[name], size := self._bytes(name).size)
+            offset += size
+        code.copy(shifted(image, offset), places[""], MOVER.size)
 
     def unpack(self, words: str, state: State) -> None:
         places = self._places(state, is_read=False)

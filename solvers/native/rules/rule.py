@@ -43,11 +43,17 @@ def player(program: Program, value: Value) -> Number:
     return found
 
 
+def needed_bindings(rule: Rule) -> list[str]:
+    """Those that its records hold."""
+    live = live_before(rule.do, facts(rule.ensure, rule.priority, rule.next).locals_read)
+    return [name for name in rule.bound if name in live]
+
+
 class LoweredRule:
     def __init__(self, program: Program, rule: Rule, number_: int) -> None:
         self._program, self.rule, self.number = program, rule, number_
         self._read_after = facts(rule.ensure, rule.priority, rule.next).locals_read
-        self._needed = [name for name in rule.bound if name in live_before(rule.do, self._read_after)]
+        self._needed = needed_bindings(rule)
         self.bindings: Type = NOTHING
         self.most = 0
         """The most bindings that one position can have."""
