@@ -9,6 +9,7 @@ from solvers.core.display import Displayable
 if TYPE_CHECKING:
     from modeling.rules.protocols import Game, Problem
     from solvers.api.auditing import Check
+    from solvers.api.catalogue import BackendInfo, backends
     from solvers.api.checks import check
     from solvers.api.comparison import Comparison, compare
     from solvers.api.density import Density, densities, density
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
     from solvers.api.games import verify
     from solvers.api.solving import solve
     from solvers.api.training import train
+    from solvers.bridges.own.csp import CSP
     from solvers.constraint.explain import Explanation
+    from solvers.core.backends import Backend
     from solvers.core.result import Result
     from solvers.games.analysis.verification import Verification
     from solvers.learning.training import Training
@@ -28,6 +31,8 @@ else:
             "Game": "modeling.rules.protocols",
             "Problem": "modeling.rules.protocols",
             "Check": "solvers.api.auditing",
+            "BackendInfo": "solvers.api.catalogue",
+            "backends": "solvers.api.catalogue",
             "check": "solvers.api.checks",
             "Comparison": "solvers.api.comparison",
             "compare": "solvers.api.comparison",
@@ -38,6 +43,8 @@ else:
             "verify": "solvers.api.games",
             "solve": "solvers.api.solving",
             "train": "solvers.api.training",
+            "CSP": "solvers.bridges.own.csp",
+            "Backend": "solvers.core.backends",
             "Explanation": "solvers.constraint.explain",
             "Result": "solvers.core.result",
             "Verification": "solvers.games.analysis.verification",
@@ -48,6 +55,9 @@ else:
     )
 
 __all__ = [
+    "CSP",
+    "Backend",
+    "BackendInfo",
     "Check",
     "Comparison",
     "Density",
@@ -57,6 +67,7 @@ __all__ = [
     "Result",
     "Training",
     "Verification",
+    "backends",
     "check",
     "compare",
     "densities",

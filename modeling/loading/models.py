@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import copyreg
 import warnings
 from collections.abc import Mapping
 from os import PathLike
-from typing import Any, TypeAlias, Unpack
+from typing import Any, TypeAlias, Unpack, get_args
 
 from modeling.constraints.model import ConstraintModel
 from modeling.errors import SpecWarning
@@ -22,14 +23,14 @@ Model: TypeAlias = ConstraintModel | SearchModel | GameModel
 
 
 def load(
-    spec: str | PathLike[str],
+    spec: str | PathLike[str] | Mapping[str, Any],
     params: Mapping[str, Any] | None = None,
     *,
     data: DataSources = None,
     data_format: str | None = None,
     **options: Unpack[TableOptions],
 ) -> Model:
-    """The model of a spec, given by its path or a bundled name. `params` beat `data`, which beats the spec."""
+    """The model of a spec, given as a path, a bundled name or a mapping. `params` beat `data`, which beats it."""
     return _warned_of(model_of(read_spec(spec, params, data, data_format, options)))
 
 
@@ -64,3 +65,12 @@ def model_of(spec: Spec) -> Model:
     model.scope.constants_read |= params_checked
     model.scope.warn_of_misspelt(spec.params)
     return model
+
+
+def _as_its_spec(model: Model) -> tuple[Any, ...]:
+    """A model holds compiled closures, so a pickle holds its spec, data included, and builds the model anew."""
+    return model_of, (model.spec,)
+
+
+for _kind in get_args(Model):
+    copyreg.pickle(_kind, _as_its_spec)

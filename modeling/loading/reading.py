@@ -9,26 +9,30 @@ from pathlib import Path
 from typing import Any
 
 from modeling.formats.table_options import TableOptions
+from modeling.loading.mappings import document_of
 from modeling.loading.params import DataSources, overridden
 from modeling.spec.bundled import bundled_paths, find_spec
-from modeling.spec.extends import whole_document
+from modeling.spec.extends import extended, whole_document
 from modeling.spec.files import read_source, source_of, unpacked
-from modeling.spec.schema import Spec
-from modeling.spec.validation import validated
+from modeling.spec.schema import KINDS, Spec
+from modeling.spec.validation import json_schema, validated
 
 
 def read_spec(
-    spec: str | os.PathLike[str],
+    spec: str | os.PathLike[str] | Mapping[str, Any],
     params: Mapping[str, Any] | None = None,
     data: DataSources = (),
     data_format: str | None = None,
     options: TableOptions | None = None,
 ) -> Spec:
-    """Read the spec at a path or with a bundled name. A path may also be a DIMACS `.cnf` or an XCSP3 `.xml`.
+    """Read the spec at a path, with a bundled name or in a mapping. A path may also be a `.cnf` or an `.xml`.
 
     `params` beat `data`, which beats the spec. `data` is a mapping, a path, a text `[NAME=]FILE`, or a list of those.
     """
-    return _with_params(_read_file(find_spec(spec)), params, data, data_format, options)
+    if not isinstance(spec, str | os.PathLike | Mapping):
+        raise TypeError(f"expected a spec's path, a bundled name or a mapping, not {type(spec).__name__}")
+    read = validated(extended(document_of(spec))) if isinstance(spec, Mapping) else _read_file(find_spec(spec))
+    return _with_params(read, params, data, data_format, options)
 
 
 def parse_spec(
@@ -68,7 +72,7 @@ def _with_params(
 
 
 @dataclass(frozen=True)
-class Bundled:
+class Example:
     """A spec that can be given by its name alone."""
 
     name: str
@@ -77,12 +81,26 @@ class Bundled:
     about: str
     path: Path
 
+    @property
+    def text(self) -> str:
+        return read_source(self.path).text
 
-def bundled_specs() -> list[Bundled]:
+
+def examples() -> list[Example]:
+    """The bundled specs: constraint problems, then puzzles, then games."""
+    return sorted(bundled_specs(), key=lambda example: list(KINDS).index(example.kind))
+
+
+def bundled_specs() -> list[Example]:
     """The specs that ship with the package, in order of name."""
     found = []
     for name, path in bundled_paths().items():
         document = whole_document(read_source(path), path)
         kind, title, about = (str(document.get(key, "")).strip() for key in ("kind", "name", "about"))
-        found.append(Bundled(name, kind, title or name, about, path))
+        found.append(Example(name, kind, title or name, about, path))
     return found
+
+
+def schema() -> dict[str, Any]:
+    """The JSON Schema of specs, for editors."""
+    return json_schema()

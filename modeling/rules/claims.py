@@ -120,7 +120,8 @@ class Claims:
     def _refuted(self, name: str, message: str, at: Hashable, *notes: str) -> SpecError:
         model, position = self._model, self._sample.positions[at]
         where = whereabouts(model, self._sample.line_to(position), position)
-        return SpecError(f"the heuristic '{name}' {message}", model.spec.heuristics[Text(name)].start, *where, *notes)
+        written = model.spec.heuristics.get(Text(name))  # the user's own function is not in the spec
+        return SpecError(f"the heuristic '{name}' {message}", written.start if written else None, *where, *notes)
 
 
 def false_way_back(

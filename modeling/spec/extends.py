@@ -26,6 +26,10 @@ def whole_document(source: Source, path: Path | None = None, extending: tuple[Pa
     if not isinstance(document, Entries):
         message = f"a spec is a YAML mapping with a `kind`, but this holds {describe(document)}"
         raise SpecError(message, place_of(document) or Place(source, 0))
+    return extended(document, path, extending)
+
+
+def extended(document: Entries, path: Path | None = None, extending: tuple[Path, ...] = ()) -> Entries:
     _check_version(document.get("version"))
     if is_null(parent := document.pop("extends", None)):
         return document

@@ -11,35 +11,59 @@ from modeling.constraints.flat import Global
 from modeling.constraints.grounding import ground
 from modeling.constraints.model import ConstraintModel
 from modeling.constraints.symmetry import generators_of
+from modeling.errors import SpecError
 from modeling.loading.models import Model
 from modeling.meter import METER, Stopped
 from modeling.rules.checks import Survey
 from modeling.rules.lines import positions, read_moves, replay
+from modeling.rules.search import SearchModel
+from modeling.spelling import option
 from modeling.views.painter import Painter
 from solvers.api.auditing import Check, audit
 from solvers.api.running import Resources
 from solvers.api.saved import Saved, as_saved, read_saved
+from solvers.api.user_code import resolved
 from solvers.core.budget import Budget
 from solvers.core.figures import counted
+from solvers.core.guests import GRACE_SECONDS, Guest
 from solvers.core.inputs import is_spec, kind_of
 from solvers.core.question import RESOURCES, Question
 from solvers.core.result import Result
 
 
 def check(
-    model: Model, solution: object = None, *, moves: str | Sequence[Any] = (), **resources: Unpack[Resources]
+    model: Model,
+    solution: object = None,
+    *,
+    moves: str | Sequence[Any] = (),
+    heuristic: Any = None,
+    **resources: Unpack[Resources],
 ) -> Check:
     """Look for mistakes in a loaded spec or, with `solution`, verify a result of it.
 
     That is a result, the path of a saved one, its JSON as a mapping, or a bare solution or list of moves.
+    With `heuristic`, a name or your own function, a puzzle's check tests that one in place of all the spec's.
     """
-    question = Question.of("check", {"moves": moves, **resources}, ("moves", *RESOURCES))
+    asked = {"moves": moves, "heuristic": heuristic}
+    question = Question.of("check", {**asked, **resources}, (*asked, *RESOURCES))
     question.check_suits(kind_of(model))
     if not is_spec(model):
         raise TypeError(f"check() takes a model from modeling.load, not {type(model).__name__}")
     saved, budget = None if solution is None else _saved(solution, model.kind), question.spending()
+    if saved is not None and heuristic is not None:
+        raise SpecError(f"a solution is checked without any heuristic, so leave {option('heuristic')} out")
+
+    def work() -> Check:
+        if heuristic is None or not isinstance(model, SearchModel):
+            return _examined(model, saved, moves, question.seed, budget)
+        from solvers.search.heuristics import Guided
+
+        guided = Guided(model, resolved(heuristic, "a heuristic", "heuristic"))
+        with Guest(budget, GRACE_SECONDS) as guest:
+            return guest.do(lambda: _examined(guided, None, moves, question.seed, budget))
+
     try:
-        found = budget.supervise(lambda: _examined(model, saved, moves, question.seed, budget))
+        found = budget.supervise(work)
     except Stopped:
         found = Check(model.kind, "nothing", note=budget.why_stopped(), is_finished=False)
     found.note = budget.noted(found.note)

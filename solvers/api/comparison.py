@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
@@ -13,15 +13,16 @@ from modeling.meter import Stopped
 from solvers.api.agreement import agreement
 from solvers.api.solving import answer
 from solvers.api.sweeps import Loader, Sweep, model_at, point_in, sweep_points
+from solvers.api.user_code import backend_of, name_of, resolved
 from solvers.constraint.collector import WrongSolution
 from solvers.core.backends import Backend
 from solvers.core.budget import Budget
 from solvers.core.display import Displayable
-from solvers.core.foreign import name_of
+from solvers.core.foreign import UserCodeError
 from solvers.core.inputs import Kind, is_spec, kind_of
 from solvers.core.question import Question
 from solvers.core.refusals import refusal
-from solvers.core.registry import find_backend, known_backends, split_backends
+from solvers.core.registry import known_backends, split_backends
 from solvers.core.result import NOT_IN_JSON, RESULT_VERSION, Result
 
 UNASKED_SECONDS = 10.0
@@ -78,7 +79,7 @@ class Contest:
 
     subjects: Sequence[Any]
     question: Question
-    backends: Sequence[str]
+    backends: Sequence[Any]
     formulations: Sequence[str]
     heuristics: Sequence[Any]
     evaluations: Sequence[Any]
@@ -96,7 +97,7 @@ class Contest:
 
 def compare(
     models: Any,
-    backends: str | Sequence[str] = (),
+    backends: Any = (),
     *,
     formulations: Sequence[str] = (),
     heuristics: Sequence[Any] = (),
@@ -107,6 +108,7 @@ def compare(
 ) -> Comparison:
     """Run a model, or each of a list, on each backend. A model may also be given by its path or bundled name.
 
+    Backends, heuristics and evaluations are names, or functions and objects of your own.
     `sweep` maps a param to its values. `time_limit` is for each run. The other keywords are those of `solve`.
     `loader(subject, params)` gives the model at a point of the sweep.
     A run that times out or does not apply is kept, with the status `unknown`.
@@ -114,11 +116,11 @@ def compare(
     subjects = models if isinstance(models, list | tuple) else [models]
     if not subjects:
         raise SpecError("there are no models to compare")
-    named = split_backends(backends) if isinstance(backends, str) else backends
-    question, variants = (
-        Question.of("compare", options),
-        (_names(formulations), _names(heuristics), _names(evaluations)),
-    )
+    if not callable(loader):
+        raise TypeError(f"`loader` takes a function, not {type(loader).__name__}")
+    named = split_backends(backends) if isinstance(backends, str) else _names(backends)
+    question = Question.of("compare", options)
+    variants = _names(formulations), _names(heuristics), _names(evaluations)
     contest, budget = Contest(subjects, question, named, *variants, sweep_points(sweep), loader), question.spending()
     budget.seconds = None  # the limit is for each run
     return budget.supervise(lambda: _hold(contest, budget))
@@ -127,26 +129,28 @@ def compare(
 def _names(given: Any) -> Sequence[Any]:
     if isinstance(given, str):
         return [name.strip() for name in given.split(",")]
-    return list(given) if isinstance(given, Iterable) else [given]
+    return [] if given is None else list(given) if isinstance(given, Iterable) else [given]
 
 
 def _hold(contest: Contest, budget: Budget) -> Comparison:
-    for text in contest.backends:
-        backend, settings = find_backend(text)
+    for given in contest.backends:
+        backend, settings = backend_of(given)
         backend.options(settings)
+    for given in (*contest.heuristics, *contest.evaluations):
+        resolved(given)
     points = contest.points
     threads = contest.question.workers if len(points) > 1 else 1
     if threads > 1:
         contest = replace(contest, question=replace(contest.question, workers=1))
 
     def at(point: dict[str, Any]) -> list[Run]:
-        runs = [run for subject in contest.subjects for run in _entries(subject, point, contest, budget)]
-        for run in runs:
+        entries = [entry for subject in contest.subjects for entry in _entries(subject, point, contest, budget)]
+        for run, backend in entries:
             budget.note = run.name
             if run.model is not None and not run.refused and not budget.exhausted():
-                _fill_in(run, contest, budget)
-            budget.fraction = (budget.fraction or 0) + 1 / len(runs) / len(points)
-        return runs
+                _fill_in(run, backend, contest, budget)
+            budget.fraction = (budget.fraction or 0) + 1 / len(entries) / len(points)
+        return [run for run, _ in entries]
 
     def supervised(point: dict[str, Any]) -> list[Run]:
         """A supervised thread has the deep stack that engines need."""
@@ -162,38 +166,40 @@ def _hold(contest: Contest, budget: Budget) -> Comparison:
 
 def _judged(rounds: list[list[Run]]) -> Comparison:
     runs = [run for rivals in rounds for run in rivals]
-    if runs and isinstance(runs[0].error, SpecError) and all(run.refused == runs[0].refused for run in runs):
-        raise runs[0].error  # what every run says alike is a mistake in the spec or the options
+    error = runs[0].error if runs and all(run.refused == runs[0].refused for run in runs) else None
+    if isinstance(error, SpecError) and not isinstance(error, UserCodeError):
+        raise error  # what every run says alike is a mistake in the spec or the options
     wrong = [f"{run.name}: {run.error}" for run in runs if isinstance(run.error, WrongSolution)]
     found = [agreement((run.name, run) for run in rivals) for rivals in rounds]
     clashes = [text for point in found for text in point.contradictions]
     return Comparison(runs, wrong + clashes, sum(point.compared for point in found))
 
 
-def _entries(subject: Any, point: dict[str, Any], contest: Contest, budget: Budget) -> Iterator[Run]:
-    """The runs of one subject at one point of the sweep, still without their answers."""
+def _entries(subject: Any, point: dict[str, Any], contest: Contest, budget: Budget) -> Iterator[tuple[Run, Any]]:
+    """The runs of one subject at one point of the sweep, still without their answers, and the backend of each."""
     blank = Run(status="unknown", backend="none", spec=_name_of(subject), params=point)
     try:
         with budget.portion(contest.time_limit) as portion:
             model = portion.abandoning(lambda: contest.model_at(subject, point))
     except Stopped:
-        yield replace(blank, note="stopped while loading")
+        yield replace(blank, note="stopped while loading"), None
         return
     except SpecError as error:
         if point == contest.points[0]:
             raise
-        yield replace(blank, refused=_in_short(error))
+        yield replace(blank, refused=_in_short(error)), None
         return
     _check_suits(kind_of(model), contest)
     blank = replace(blank, model=model, params=point_in(model, point))
-    for text in contest.backends or _usual_backends(model, contest):
-        backend = find_backend(text)[0]
+    for given in contest.backends or _usual_backends(model, contest):
+        backend = backend_of(given)[0]
+        blank = replace(blank, backend=given if isinstance(given, str) else backend.name)
         for variant in _variants(backend, kind_of(model), contest):
             question = replace(contest.question, **variant)
             refused = refusal(backend, model, question)
             if contest.backends or not refused:
                 names: dict[str, Any] = {key: name_of(choice) for key, choice in variant.items()}
-                yield replace(blank, backend=text, question=question, refused=refused, stats={}, **names)
+                yield replace(blank, question=question, refused=refused, stats={}, **names), given
 
 
 def _check_suits(kind: Kind, contest: Contest) -> None:
@@ -205,7 +211,7 @@ def _check_suits(kind: Kind, contest: Contest) -> None:
 def _usual_backends(model: object, contest: Contest) -> list[str]:
     kind = kind_of(model)
     families = ("search", "local") if kind == "constraints" and contest.formulations else (_FAMILIES[kind],)
-    return [name for name, backend in known_backends().items() if backend.family in families]
+    return [name for name, backend in known_backends().items() if backend.family in (*families, "own")]
 
 
 def _variants(backend: Backend, kind: str, contest: Contest) -> list[dict[str, Any]]:
@@ -213,16 +219,16 @@ def _variants(backend: Backend, kind: str, contest: Contest) -> list[dict[str, A
     uses = {
         "formulation": kind == "constraints" and bool(backend.formulations),
         "heuristic": backend.uses_heuristic,
-        "evaluation": "game" in backend.takes,
+        "evaluation": kind == "game" and (backend.family != "own" or backend.uses_evaluation),
     }
     return [{key: choice} for key, choices in contest.variants.items() if uses[key] for choice in choices] or [{}]
 
 
-def _fill_in(run: Run, contest: Contest, budget: Budget) -> None:
+def _fill_in(run: Run, backend: Any, contest: Contest, budget: Budget) -> None:
     seconds = contest.time_limit if contest.backends or contest.time_limit else UNASKED_SECONDS
     try:
         with budget.portion(seconds) as portion:
-            result = answer(run.model, run.backend, run.question, portion)
+            result = answer(run.model, backend, run.question, portion)
     except SpecError as error:
         run.error, run.refused = error, _in_short(error)
     except WrongSolution as error:
@@ -239,4 +245,6 @@ def _in_short(error: SpecError) -> str:
 def _name_of(subject: Any) -> str:
     if isinstance(subject, str | os.PathLike):
         return os.fspath(subject)
+    if isinstance(subject, Mapping):
+        return str(subject.get("name", "<spec>"))
     return str(subject.spec.name or subject.spec.place.source.name) if is_spec(subject) else type(subject).__name__

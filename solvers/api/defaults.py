@@ -24,7 +24,7 @@ def answer_by_default(model: Any, question: Question, budget: Budget) -> Result:
     if kind_of(model) == "game":
         return _game(model, question, budget)
     if kind_of(model) == "search":
-        informed = model.heuristics if is_spec(model) else hasattr(model, "heuristic")
+        informed = question.heuristic or (model.heuristics if is_spec(model) else hasattr(model, "heuristic"))
         name = "iddfs" if question.depth is not None else "astar" if informed else "ucs"
         return drive(model, Request.to(BACKENDS[name], question, budget))
     return _constraints(model, question, budget)

@@ -12,12 +12,11 @@ from modeling.meter import METER, Stopped
 from modeling.spelling import option
 from solvers.api.defaults import answer_by_default
 from solvers.api.running import Account
-from solvers.api.user_code import resolved
+from solvers.api.user_code import backend_of, is_reference, name_of, resolved
 from solvers.core.budget import Budget
 from solvers.core.inputs import kind_of
 from solvers.core.question import Question
 from solvers.core.refusals import check_applies
-from solvers.core.registry import find_backend
 from solvers.core.request import Request, drive
 from solvers.core.result import Result
 
@@ -25,9 +24,7 @@ Options = ParamSpec("Options")
 
 
 class Solve(Protocol[Options]):
-    def __call__(
-        self, model: Any, backend: str | None = None, *_: Options.args, **options: Options.kwargs
-    ) -> Result: ...
+    def __call__(self, model: Any, backend: Any = None, *_: Options.args, **options: Options.kwargs) -> Result: ...
 
 
 def _taking(declared: Callable[Options, Question]) -> Callable[[Callable[..., Result]], Solve[Options]]:
@@ -43,9 +40,10 @@ def _taking(declared: Callable[Options, Question]) -> Callable[[Callable[..., Re
 
 
 @_taking(Question)
-def solve(model: Any, backend: str | None = None, **options: Any) -> Result:
+def solve(model: Any, backend: Any = None, **options: Any) -> Result:
     """Solve a loaded spec, a `Problem` or a `Game`. The keywords are the command line's options; `memory` is in MB.
 
+    `backend` is a name, a function or object of your own, or a `Backend` row.
     A time limit or Ctrl-C gives the best answer so far. A mistake in the spec or the arguments raises `SpecError`.
     """
     question = Question.of("solve", options)
@@ -53,24 +51,27 @@ def solve(model: Any, backend: str | None = None, **options: Any) -> Result:
     return budget.supervise(lambda: answer(model, backend, question, budget))
 
 
-def answer(model: Any, backend: str | None, question: Question, budget: Budget) -> Result:
+def answer(model: Any, backend: Any, question: Question, budget: Budget) -> Result:
     """`solve`, for a caller who is already supervising the budget."""
+    backend = None if isinstance(backend, str) and not backend else backend
     _check_consistent(model, backend, question)
-    question = replace(question, heuristic=resolved(question.heuristic), evaluation=resolved(question.evaluation))
+    heuristic = resolved(question.heuristic, "a heuristic", "heuristic")
+    question = replace(question, heuristic=heuristic, evaluation=resolved(question.evaluation))
     account = Account.opened(budget)
     try:
         with METER.stopping_when(budget.exhausted):
-            result = (
-                _by_name(model, backend, question, budget) if backend else answer_by_default(model, question, budget)
-            )
+            if backend is None:
+                result = answer_by_default(model, question, budget)
+            else:
+                result = _by(model, backend, question, budget)
     except Stopped:
-        result = Result(status="unknown", backend=backend or "none", note="stopped before the search began")
+        result = Result(status="unknown", backend=name_of(backend or "none"), note="stopped before the search began")
         result.count, result.complete = (0, False) if question.enumerates else (None, None)
     result.model, result.question = model, question
     return account.closed(result)
 
 
-def _check_consistent(model: Any, backend: str | None, question: Question) -> None:
+def _check_consistent(model: Any, backend: Any, question: Question) -> None:
     question.check_suits(kind_of(model))
     if (question.cluster or question.checkpoint) and (
         not question.count or question.lists or question.limit or question.trace
@@ -82,11 +83,12 @@ def _check_consistent(model: Any, backend: str | None, question: Question) -> No
         raise SpecError(f"an agent brings its own backend, depth and evaluation, as in {example}")
 
 
-def _by_name(model: Any, text: str, question: Question, budget: Budget) -> Result:
-    backend, settings = find_backend(text)
+def _by(model: Any, given: Any, question: Question, budget: Budget) -> Result:
+    backend, settings = backend_of(given)
     with budget.compiling("loading the backend"):
         check_applies(backend, model, question)
         request = Request(backend, backend.options(settings), question, budget)
     result = drive(model, request)
-    result.backend = f"{backend.name}:{settings}" if settings else result.backend
+    if settings or is_reference(given):
+        result.backend = f"{backend.name}:{settings}" if settings else given
     return result

@@ -38,7 +38,7 @@ def point_in(model: Any, point: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def model_at(subject: Any, point: Mapping[str, Any]) -> Any:
-    if isinstance(subject, str | os.PathLike):
+    if isinstance(subject, str | os.PathLike | Mapping):
         return load(subject, point)
     if point and not is_spec(subject):
         raise SpecError("a sweep changes params, so it needs a spec and not a Python class")

@@ -14,9 +14,12 @@ from types import ModuleType
 from typing import Any
 
 from modeling.errors import SpecError, did_you_mean
+from solvers.core.backends import Backend
 from solvers.core.foreign import failure, name_of
+from solvers.core.own_backends import own_backend
+from solvers.core.registry import find_backend
 
-__all__ = ["is_reference", "loaded", "name_of", "resolved"]
+__all__ = ["backend_of", "is_reference", "loaded", "name_of", "resolved"]
 
 _REFERENCE = re.compile(r"(?P<file>(?:[a-z]:)?[^:]+\.py)(?::(?P<name>.*))?", re.IGNORECASE)
 _modules: dict[tuple[Path, bytes], ModuleType] = {}
@@ -29,9 +32,24 @@ def is_reference(text: object) -> bool:
     return isinstance(text, str) and bool(_REFERENCE.fullmatch(text.strip()))
 
 
-def resolved(given: Any) -> Any:
-    """What a reference names. Anything else stays as it is."""
-    return loaded(given) if is_reference(given) else given
+def resolved(given: Any, role: str = "", method: str = "") -> Any:
+    """What a reference names, which for a role must be callable or have the method. Anything else stays as it is."""
+    if not is_reference(given):
+        return given
+    found = loaded(given)
+    if role and not callable(found) and not hasattr(found, method):
+        raise SpecError(f"{given} is {type(found).__name__}, but {role} is a function, or has a method `{method}`")
+    return found
+
+
+def backend_of(given: Any) -> tuple[Backend, str]:
+    """`find_backend`, which here also takes a reference."""
+    if not is_reference(given):
+        return find_backend(given)
+    try:
+        return own_backend(loaded(given)), ""
+    except TypeError as error:
+        raise SpecError(f"{given}: {error}") from None
 
 
 def loaded(text: str) -> Any:

@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 from modeling.arrays import Ints
 from modeling.errors import SpecError
 from modeling.rules.protocols import Problem
+from modeling.spelling import option
 from solvers.core.budget import Budget
 from solvers.core.primitives import Random
 from solvers.core.request import ANYTIME_SECONDS, Request
@@ -32,6 +33,10 @@ def answer(problem: Problem[Any], request: Request) -> Result:
     """`solution["state"]` is the goal that was reached or, with the status `unknown`, the best state seen."""
     backend, options, budget, seed = request.backend, request.options, request.budget, request.question.seed
     budget.allow_at_most(ANYTIME_SECONDS)
+    if request.question.heuristic is not None:
+        raise SpecError(
+            f"local search goes by the class's `fitness` or `heuristic`, and takes no {option('heuristic')}"
+        )
     space = (_Encoded if backend.breeds else _Walk)(problem, budget, seed)
     for _ in batches(backend.load().algorithm(space, options, Random(seed)), options, budget):
         pass

@@ -7,6 +7,9 @@ from contextlib import suppress
 from functools import partial
 from random import Random
 
+import numpy as np
+
+from modeling.arrays import Floats
 from modeling.errors import SpecError
 from modeling.expressions.nodes import Node
 from modeling.meter import METER, Stopped
@@ -18,6 +21,7 @@ from solvers.checking import audit
 from solvers.checking.atlas import SAMPLE_SECONDS, Atlas, empty_atlas, fill, time_share
 from solvers.core.budget import RULES_SECONDS, Budget
 from solvers.search.adapters import LoweredWorld, ObjectWorld
+from solvers.search.heuristics import OwnHeuristic
 from solvers.search.problem import FullProblem
 from solvers.search.run import Effort, GaveUp, Path, Run, explaining_faults
 from solvers.search.space import World
@@ -25,6 +29,7 @@ from solvers.search.space import World
 _GLANCE = 750  # positions, which take about as long as loading machine code
 _MOST_MOVES = 5_000_000
 _WIDER_SAMPLE = 20_000
+_VAST = 1e300  # stands for an infinite estimate, whose differences would not be numbers
 
 
 def check_puzzle(model: SearchModel, budget: Budget, seed: int) -> Survey:
@@ -66,8 +71,7 @@ class _Check:
             self.sample.faults_past_goals.append(fault)
             self.note = "a rule fails past a goal"
         for name, formula in self.model.heuristics.items():
-            with explaining_faults(self.model, formula):
-                h = audit.estimates(self._run(formula), atlas)
+            h = self._estimates(formula, run.world, atlas)
             self._judge(self.claims.admissible(name), partial(audit.overestimate, run, atlas, h), run.world, atlas)
             self._judge(self.claims.consistent(name), partial(audit.sudden_drop, atlas, h), run.world, atlas)
         if self.model.backward and (claim := self.claims.way_back()).holds is None:
@@ -90,6 +94,16 @@ class _Check:
         if survey.exhaustive and not meets_a_goal:
             survey.warnings.append(SpecError("no goal can be reached from the start", self.model.goal.place))
         return survey
+
+    def _estimates(self, heuristic: Node | OwnHeuristic, world: World, atlas: Atlas) -> Floats:
+        if not isinstance(heuristic, OwnHeuristic):
+            with explaining_faults(self.model, heuristic):
+                return audit.estimates(self._run(heuristic), atlas)
+        h = np.zeros(atlas.nodes)
+        for node in range(atlas.nodes):
+            METER.poll()
+            h[node] = heuristic(world.state(atlas.graph.states[node]))
+        return h.clip(-_VAST, _VAST)
 
     def _judge(self, claim: Claim, suspect: Callable[[], Path], world: World, atlas: Atlas) -> None:
         if claim.holds is None and (path := suspect()):
@@ -116,7 +130,8 @@ class _Check:
 
         try:
             for formula in self.model.heuristics.values():  # all the worlds must pack states alike
-                LoweredWorld(self.model, formula, 0, self.budget.memory_bytes)
+                if not isinstance(formula, OwnHeuristic):
+                    LoweredWorld(self.model, formula, 0, self.budget.memory_bytes)
             return LoweredWorld(self.model, heuristic, 0, self.budget.memory_bytes)
         except NotLowered as reason:
             self.fallback = reason.remark

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import shlex
+import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar
@@ -115,7 +116,8 @@ class Common:
 
     @contextmanager
     def progress(self, is_shown: bool = True) -> Iterator[None]:
-        with closing(ProgressBar()) as bar:
+        """Inside, what the user's own code prints is kept out of the JSON."""
+        with closing(ProgressBar()) as bar, redirect_stdout(sys.stderr) if self.as_json else nullcontext():
             self.budget.on_progress = bar.show if is_shown else None
             yield
             self.budget.on_progress = None

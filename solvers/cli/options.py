@@ -19,9 +19,9 @@ def _specs(incomplete: str) -> list[str]:
 
 
 def _backends(incomplete: str) -> list[str]:
-    from solvers.core.registry import known_backends
+    from solvers.core.registry import backend_names
 
-    return [name for name in known_backends() if name.startswith(incomplete)]
+    return [name for name in backend_names() if name.startswith(incomplete)]
 
 
 def flag(name: str) -> str:

@@ -7,12 +7,12 @@ A backend's module is imported only when it runs.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from importlib import import_module
 from typing import Any, Literal, TypeAlias
 
-from solvers.core.inputs import Input
+from solvers.core.inputs import Input, Kind
 from solvers.core.options import BackendOptions, read_options
 
 Family: TypeAlias = Literal["constraint", "local", "search", "game", "own"]
@@ -21,20 +21,27 @@ Optimality: TypeAlias = Literal["yes", "with equal costs", "where it proves a re
 
 @dataclass(frozen=True, eq=False)
 class Backend:
+    """A row. For a backend of your own, give a name, your function, its `kind`, and what it proves."""
+
     name: str
     engine: Any
-    """The name of a module that follows its kind's protocol, or such an object itself."""
-    summary: str
-    family: Family
+    """The name of a module that follows its kind's protocol, or such an object itself; or the user's function."""
+    summary: str = ""
+    _: KW_ONLY
+    kind: Kind | None = None
+    """The kind of model that the user's backend is for. Without one it is tried on any."""
+    low_level: bool = False
+    """The user's engine follows the protocol of our own engines, and is not a plain function of the model."""
+    family: Family = "own"
     """Those that `compare` sets side by side by default."""
-    takes: Mapping[Input, str]
+    takes: Mapping[Input, str] = field(default_factory=dict)
     """For each sort of model, the module of the driver that puts it to the engine and checks the answer."""
     memory: str = ""
     """What it stores, for the manual: b is the number of moves in a position, and d the depth."""
 
-    complete: bool = True
+    complete: bool = False
     """It can prove that there is no answer."""
-    optimal: Optimality = "yes"
+    optimal: Optimality | bool = "no"
     """Whether it can prove an answer best."""
     anytime: bool = False
     """It goes on until it is stopped, so it is given a limit when the question has none."""
@@ -75,7 +82,8 @@ _PUZZLES: Mapping[Input, str] = {
     "constraints": "solvers.bridges.formulations.driver",
 }
 
-_constraint = partial(Backend, family="constraint", takes=_CONSTRAINTS, counts=True)
+_exact = partial(Backend, complete=True, optimal="yes")
+_constraint = partial(_exact, family="constraint", takes=_CONSTRAINTS, counts=True)
 _local = partial(
     Backend,
     family="local",
@@ -87,14 +95,14 @@ _local = partial(
     formulations=("complete", "swap"),
 )
 _search = partial(
-    Backend,
+    _exact,
     family="search",
     takes=_PUZZLES,
     memory="every state",
     traces=True,
     formulations=("incremental", "complete", "swap"),
 )
-_game = partial(Backend, family="game", takes={"game": "solvers.games.driver"})
+_game = partial(_exact, family="game", takes={"game": "solvers.games.driver"})
 _look_ahead = partial(_game, memory="b·d", traces=True, uses_depth=True, uses_evaluation=True)
 
 _ROWS = (

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypeAlias
 
 from solvers.core.display import Displayable
+from solvers.core.inputs import is_spec
 from solvers.core.question import Question
 from solvers.core.trace import Trace
 
@@ -56,8 +57,8 @@ class Result(Displayable):
         return f"{type(self).__name__}({shown})"
 
     def __getstate__(self) -> dict[str, Any]:
-        """For pickling, as process pools need. The model and the trace hold functions, so they stay behind."""
-        return vars(self) | {"model": None, "trace": None}
+        """For pickling, as process pools need. A user's own class may not pickle, so it stays behind."""
+        return vars(self) | ({} if is_spec(self.model) else {"model": None, "trace": None})
 
 
 def plain_number(number: float) -> float:

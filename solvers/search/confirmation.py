@@ -14,7 +14,7 @@ from solvers.core.budget import Budget
 from solvers.core.result import Stats
 from solvers.search.engines.best_first import search_by
 from solvers.search.run import Paths, Run
-from solvers.search.runner import Search
+from solvers.search.runner import Runner
 from solvers.search.space import PlainWorld, World
 
 # The nodes that it may generate: about a second's work, but counted, so that a status is the same on every machine.
@@ -39,7 +39,7 @@ class Confirmation:
         def undercut(run: Run) -> Paths:
             return search_by(run, g=True, h=False, horizon=cost - run.world.least_cost)
 
-        search, began = Search(undercut, self._budget, most_nodes=self._allowance), self._budget.search_seconds()
+        search, began = Runner(undercut, self._budget, most_nodes=self._allowance), self._budget.search_seconds()
         try:
             path = next(search.paths(self._small, self._large), [])
         finally:

@@ -6,64 +6,81 @@ import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from modeling.errors import SpecError, did_you_mean
+from modeling.errors import SpecError
 from modeling.expressions.nodes import Node
 from modeling.meter import METER, Stopped
 from modeling.rules.claims import exceeds
 from modeling.rules.lines import reached_by
 from modeling.rules.protocols import Problem
 from modeling.rules.search import SearchModel
-from solvers.core.backends import Backend
+from solvers.core.guests import GRACE_SECONDS, Guest
 from solvers.core.request import Request
-from solvers.core.result import Result
+from solvers.core.result import Result, Stats
 from solvers.core.trace import Trace
 from solvers.search.adapters import LoweredWorld, ObjectWorld
 from solvers.search.confirmation import Confirmation
+from solvers.search.heuristics import OwnHeuristic, chosen_heuristic
 from solvers.search.plans import BrokenPlan, one_way_move, overestimate, replayed
 from solvers.search.problem import FullProblem, Step, total_cost
 from solvers.search.run import GaveUp, explaining_faults
-from solvers.search.runner import Search
+from solvers.search.runner import Runner
 from solvers.search.space import World
 
 _EXACT_COSTS = 2**53  # kernels add costs as doubles
 
 
+class Found(NamedTuple):
+    states: list[Any]
+    """Those on the way to a goal, if the search found one."""
+    is_finished: bool
+    """The search ran to its end."""
+    stats: Stats
+
+
 def answer(model: Problem[Any], request: Request) -> Result:
-    return _Planner(model, request.backend, request).answer()
+    planner = Planner(model, request)
+    if not planner.own:
+        return planner.judged(planner.search())
+    with Guest(request.budget, GRACE_SECONDS) as guest, suppress(Stopped):
+        return planner.judged(guest.do(planner.search))
+    return Result(status="unknown", backend=request.backend.name, note="the heuristic did not return")
 
 
-def _chosen_heuristic(model: Problem[Any], name: str | None) -> Node | None:
-    named = model.heuristics if isinstance(model, SearchModel) else {}
-    if name is not None and name not in named:
-        known = f"the heuristics are {', '.join(named)}" if named else "only a spec's `heuristics` have names"
-        raise SpecError(f"there is no heuristic '{name}'", None, did_you_mean(name, named), known)
-    return named[name] if name else next(iter(named.values()), None)
-
-
-class _Planner:
-    def __init__(self, model: Problem[Any], backend: Backend, request: Request) -> None:
-        self.backend, self.budget = backend, request.budget
+class Planner:
+    def __init__(self, model: Problem[Any], request: Request) -> None:
+        self.request, self.backend, self.budget = request, request.backend, request.budget
         self.problem = FullProblem(model)
         self.spec = model if isinstance(model, SearchModel) else None
         self.uniform_cost = self.spec.uniform_cost() if self.spec else None if hasattr(model, "step_cost") else 1
-        formula = _chosen_heuristic(model, request.question.heuristic)
-        self.formula = formula if backend.uses_heuristic else None
-        if self.spec and formula:
+        given, is_informed = request.question.heuristic, self.backend.uses_heuristic
+        own = None if isinstance(given, str | None) else OwnHeuristic(given, model)
+        formula = None if own else chosen_heuristic(model, given)
+        self.own, self.formula = (own, formula) if is_informed else (None, None)
+        if own:
+            self.problem.heuristic = own
+        elif self.spec and formula:
             self.problem.heuristic = partial(self.spec.number_of, formula, role="a heuristic")
-        self.is_guided = backend.uses_heuristic and (bool(formula) if self.spec else hasattr(model, "heuristic"))
+        self.is_guided = is_informed and bool(own or (formula if self.spec else hasattr(model, "heuristic")))
         self.small = ObjectWorld(self.problem, float(self.uniform_cost or 0))
         self.trace = Trace() if request.question.trace else None
-        self.search = Search.by(backend, request.options, request.budget, request.question.depth, self.trace)
-        self.notes = self.search.notes
+        self.notes: list[str] = []
 
-    def answer(self) -> Result:
-        result = Result(status="unknown", backend=self.backend.name, trace=self.trace)
-        began = self.budget.search_seconds()
-        states, is_finished = self._search()
+    def search(self) -> Found:
+        """By the backend's engine."""
+        request, began = self.request, self.budget.search_seconds()
+        runner = Runner.by(self.backend, request.options, self.budget, request.question.depth, self.trace)
+        self.notes += runner.notes
+        states, is_finished = self._search(runner)
+        seconds = self.budget.search_seconds() - began
+        return Found(states, is_finished, {"seconds": seconds, **runner.stats(max(len(states) - 1, 0))})
+
+    def judged(self, found: Found) -> Result:
+        """What a search has found, replayed, and proved as far as it can be."""
+        states, is_finished, stats = found
+        result = Result(status="unknown", backend=self.backend.name, stats=stats, trace=self.trace)
         searched = self.budget.search_seconds()
-        result.stats = {"seconds": searched - began, **self.search.stats(max(len(states) - 1, 0))}
         confirmation = Confirmation(self.budget, self.small, self._large(None))
         try:
             self._conclude(result, states, is_finished, confirmation)
@@ -74,20 +91,20 @@ class _Planner:
         result.note = "; ".join(dict.fromkeys(self.notes)) or None
         return result
 
-    def _search(self) -> tuple[list[Any], bool]:
-        """The states on the way to a goal, if it found one, and whether the search ran to its end."""
+    def _search(self, runner: Runner) -> tuple[list[Any], bool]:
         if self.spec:
             with reached_by(self.spec, []):  # these come before any kernel
                 self.problem.is_goal(self.spec.initial)
                 if self.formula:
                     self.problem.heuristic(self.spec.initial)
+        large = None if self.own else self._large(self.formula)  # machine code cannot call Python
         try:
             with explaining_faults(self.spec, self.formula):
-                path = next(self.search.paths(self.small, self._large(self.formula)), [])
+                path = next(runner.paths(self.small, large), [])
         except GaveUp as stop:
             self.notes.append(str(stop))
-            return [self.search.world.state(row) for row in stop.path], False
-        return list(map(self.search.world.state, path)), True
+            return [runner.world.state(row) for row in stop.path], False
+        return list(map(runner.world.state, path)), True
 
     def _large(self, formula: Node | None) -> Callable[[], World] | None:
         return partial(self._lowered, self.spec, formula) if self.spec else None
@@ -144,8 +161,8 @@ class _Planner:
         if self.backend.searches_backward:
             return f"{self._way_back()} is right"
         # A heuristic only orders a search that exhausts the space. But IDA* never passes an infinite estimate,
-        # which a class can give and a spec cannot.
-        may_prune = result.plan is not None or (self.backend.prunes_by_heuristic and not self.spec)
+        # which Python can give and a spec cannot.
+        may_prune = result.plan is not None or (self.backend.prunes_by_heuristic and not self.formula)
         return "the heuristic never overestimates" if self.is_guided and may_prune else None
 
     def _way_back(self) -> str:
@@ -178,6 +195,9 @@ class _Planner:
     def _refutation(self, steps: Sequence[Step[Any]]) -> str | None:
         """What a plan shows to be false of the claim behind the search."""
         with suppress(Stopped, SpecError):  # the answer stands, whatever becomes of the claim
+            if steps and self.own:
+                with Guest(self.budget, GRACE_SECONDS) as guest:
+                    return guest.do(partial(overestimate, self.problem, steps))
             if steps and self.is_guided:
                 return overestimate(self.problem, steps)
             if steps and self.spec:

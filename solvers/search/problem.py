@@ -8,7 +8,9 @@ from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from modeling.errors import SpecError, did_you_mean
+from modeling.rules.model import Move
 from modeling.rules.protocols import Problem
+from solvers.core.inputs import kind_of
 
 State = TypeVar("State")
 
@@ -60,11 +62,14 @@ class FullProblem(Generic[State]):
             raise SpecError(f"a step's cost must be finite and not negative, but {action} costs {cost}")
         return cost
 
-    def follow(self, actions: Iterable[object]) -> list[Step[State]]:
+    def follow(self, actions: Iterable[object], start: State | None = None) -> list[Step[State]]:
         path: list[Step[State]] = []
         for action in actions:
-            steps = self.steps(path[-1].state if path else self.initial)
-            named = [step for step in steps if action in (step.action, self.action_key(step.action))]
+            steps = self.steps(path[-1].state if path else self.initial if start is None else start)
+            if isinstance(action, Move):  # each call of a spec's `actions` makes new ones, and they may share a label
+                named = [step for step in steps if step.state == action.after and str(step.action) == str(action)]
+            else:
+                named = [step for step in steps if action in (step.action, self.action_key(step.action))]
             if not named:
                 hint = did_you_mean(action, (self.action_key(step.action) for step in steps))
                 raise SpecError(f"step {len(path) + 1}, '{action}', is not a legal action", None, hint)
@@ -74,12 +79,21 @@ class FullProblem(Generic[State]):
 
 def replay(problem: Problem[State], actions: Iterable[object]) -> list[State]:
     """The states that the actions, or their keys, lead through, from the initial one on."""
-    return [problem.initial, *(step.state for step in FullProblem(problem).follow(actions))]
+    steps = _followed(problem, actions)
+    return [problem.initial, *(step.state for step in steps)]
 
 
 def plan_cost(problem: Problem[State], actions: Iterable[object]) -> float:
     """What the actions, or their keys, cost in all."""
-    return total_cost(FullProblem(problem).follow(actions))
+    return total_cost(_followed(problem, actions))
+
+
+def _followed(problem: Problem[State], actions: Iterable[object]) -> list[Step[State]]:
+    if (kind := kind_of(problem)) != "search":
+        raise SpecError(f"a plan is for `kind: search`, and this is `kind: {kind}`")
+    if not isinstance(actions, Iterable):
+        raise TypeError(f"a plan is a list of actions, such as a result's `plan`, not {type(actions).__name__}")
+    return FullProblem(problem).follow(actions)
 
 
 def total_cost(steps: Iterable[Step[Any]]) -> float:

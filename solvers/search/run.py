@@ -15,6 +15,7 @@ from modeling.rules.lines import raise_fault
 from modeling.rules.model import RulesModel
 from modeling.spelling import option
 from solvers.core.budget import NO_LIMIT, Budget, Pulse
+from solvers.core.foreign import UserCodeError
 from solvers.native.twins import Twin
 from solvers.search.space import Space, World
 
@@ -87,6 +88,8 @@ class Run:
         """Call a kernel, and give FOUND, EXHAUSTED or FULL. `where` gives the path to the state that it is at."""
         try:
             outcome = Twin(kernel, self.budget).native(*arguments) if self.native else kernel(*arguments)
+        except UserCodeError:
+            raise
         except SpecError as error:
             raise Faulted(self.world.line_to_fault(space, where)) from error
         except Stopped:

@@ -17,7 +17,7 @@ from solvers.search.tracing import TracedWorld
 _TRACED = 5_000  # iterative deepening generates the nodes of a trace many times
 
 
-class Search:
+class Runner:
     def __init__(
         self,
         algorithm: Callable[[Run], Paths],
@@ -35,7 +35,7 @@ class Search:
         self.notes: list[str] = []
 
     @classmethod
-    def by(cls, backend: Backend, options: object, budget: Budget, depth: int | None, trace: Trace | None) -> Search:
+    def by(cls, backend: Backend, options: object, budget: Budget, depth: int | None, trace: Trace | None) -> Runner:
         engine: SearchEngine = backend.load()
         search = cls(engine.search, budget, depth)
         search._trace, search._is_informed, search._options = trace, backend.uses_heuristic, options

@@ -18,7 +18,7 @@ from solvers.core.request import Request
 from solvers.core.result import Result
 from solvers.local.models import permutations_for, simplified
 from solvers.search.run import GaveUp
-from solvers.search.runner import Search
+from solvers.search.runner import Runner
 
 
 def answer(model: ConstraintModel, request: Request) -> Result:
@@ -41,7 +41,7 @@ def run(backend: Backend, job: Job, options: object = None) -> Outcome:
     name = job.formulation or "incremental"
     with job.budget.compiling("building the model"):
         world = _formulated(name, job)
-    search = Search.by(backend, options, job.budget, job.depth, job.trace)
+    search = Runner.by(backend, options, job.budget, job.depth, job.trace)
     complete, moves = True, 0
     try:
         for path in search.paths(world, lambda: world):

@@ -7,13 +7,14 @@ from typer import Option
 from solvers.api.auditing import Check
 from solvers.api.checks import check
 from solvers.cli.common import Common
-from solvers.cli.options import Moves, Spec
+from solvers.cli.options import Moves, Spec, declared
 from solvers.cli.printing import Status, terminal
 from solvers.core.figures import counted, figure
 from solvers.report.summary import constraint_name
 
 EXAMPLES = """
 solve check roster.yaml
+solve check sliding --heuristic misplaced
 solve queens8 --json > answer.json && solve check queens8 --solution answer.json
 """
 
@@ -25,6 +26,7 @@ def command(
     common: Common,
     solution: Annotated[Path | None, Option(metavar="FILE", help="Verify this saved --json result.")] = None,
     moves: Moves = "",
+    heuristic: Annotated[str | None, declared("heuristic")] = None,
 ) -> None:
     """Look for mistakes in a spec, or verify a saved result.
 
@@ -32,7 +34,7 @@ def command(
     """
     model = common.load(spec)
     with common.progress():
-        found = check(model, solution, moves=moves, **common.resources)
+        found = check(model, solution, moves=moves, heuristic=heuristic, **common.resources)
     if found.valid is None:
         common.give_up()
     common.finish(found.to_json(), _lines(found), Status.ANSWERED if found.valid else Status.FAILED)

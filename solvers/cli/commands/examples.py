@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from modeling.loading.reading import bundled_specs
+import modeling
 from modeling.spec.bundled import find_spec
 from modeling.spec.files import read_source
 from solvers.cli.options import Json
@@ -26,7 +26,7 @@ def command(
         text = read_source(find_spec(name)).text
         say(json.dumps({"version": RESULT_VERSION, "name": name, "text": text}) if as_json else text.rstrip("\n"))
         return
-    specs = sorted(bundled_specs(), key=lambda spec: ["constraints", "search", "game"].index(spec.kind))
+    specs = modeling.examples()
     if as_json:
         examples = [vars(spec) | {"path": str(spec.path)} for spec in specs]
         say(json.dumps({"version": RESULT_VERSION, "examples": examples}))

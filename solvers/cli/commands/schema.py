@@ -1,6 +1,6 @@
 import json
 
-from modeling.spec.validation import json_schema
+import modeling
 from solvers.cli.options import Json
 from solvers.cli.printing import say
 
@@ -11,4 +11,4 @@ solve schema > queenside.schema.json
 
 def command(as_json: Json = False) -> None:
     """Print the JSON Schema of specs, for editors."""
-    say(json.dumps(json_schema(), indent=None if as_json else 2))
+    say(json.dumps(modeling.schema(), indent=None if as_json else 2))

@@ -1,0 +1,76 @@
+"""A function that takes a `CSP`, and returns a solution or yields several, as a constraint engine."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from modeling.constraints.checker import Checker
+from modeling.constraints.model import ConstraintModel
+from modeling.errors import SpecError
+from modeling.meter import METER, Stopped
+from solvers.bridges.own.calls import calling
+from solvers.bridges.own.csp import CSP, NATIVE
+from solvers.constraint.collector import WrongSolution
+from solvers.constraint.driver import answer_with
+from solvers.constraint.job import Job, Outcome
+from solvers.core.request import Request
+from solvers.core.result import Result
+
+_END = object()
+
+
+def answer(model: ConstraintModel, request: Request) -> Result:
+    return answer_with(_Engine(model, request), model, request)
+
+
+class _Engine:
+    NATIVE = NATIVE
+
+    def __init__(self, model: ConstraintModel, request: Request) -> None:
+        self._model, self._request, self._checker = model, request, Checker(model)
+
+    def run(self, job: Job, options: Any) -> Outcome:
+        csp = CSP(self._model, job.flat)
+        with suppress(Stopped), calling(self._request) as (function, do):
+            given = do(lambda: function(csp))
+            is_single = isinstance(given, Mapping | str) or not isinstance(given, Iterable | None)
+            solutions = iter([given]) if is_single else do(lambda: iter(() if given is None else given))
+            is_finished = self._report(job, csp, solutions, do)
+            if is_single and job.goal in ("all", "count"):
+                return Outcome(False, note="it returned one solution, and to count them it must yield each")
+            return Outcome(is_finished)
+        return Outcome(False)
+
+    def _report(self, job: Job, csp: CSP, solutions: Iterator[object], do: Callable[..., Any]) -> bool:
+        """Whether they ran out. Every one is checked, even for a count."""
+        seen: set[tuple[int, ...]] = set()
+        least = None
+        while not job.budget.exhausted():
+            if (solution := do(lambda: next(solutions, _END))) is _END:
+                return not job.budget.exhausted()  # it may have ended because the time was up
+            codes, cost = self._checked(csp, solution)
+            if job.goal in ("all", "count"):
+                if codes in seen:
+                    raise WrongSolution(f"the backend gives a solution twice: {str(solution)[:200]}")
+                seen.add(codes)
+            elif least is not None and cost >= least:
+                continue
+            least = cost
+            if not job.report(np.array([codes], np.int64)):
+                break
+        return False
+
+    def _checked(self, csp: CSP, solution: object) -> tuple[tuple[int, ...], Any]:
+        try:
+            codes = csp.codes(solution)
+        except SpecError as error:
+            raise WrongSolution(f"the backend's solution fails its check: {error.message}") from None
+        with METER.stopping_when(None):
+            verdict = self._checker.verdict(self._model.assignment(codes))
+        if verdict.complaints:
+            raise WrongSolution(f"the backend's solution fails its check: {verdict.complaints[0]}")
+        return codes, self._model.sign * (verdict.objective or 0)
