@@ -61,21 +61,22 @@ class Tiers:
         """None leaves it to the interpreter. While one thread compiles, the others go on interpreting."""
         if METER.interprets:
             return None
-        if (compiled := self.compiled or self._compile_if_due(model)) is None:
+        if not self.compiled and self._positions >= PATIENCE_POSITIONS and self._seconds >= PATIENCE_SECONDS:
+            self.compile(model)
+        if (compiled := self.compiled) is None:
             return None
         own = position if position.maker is compiled else compiled.adopt(position)
         return None if own is None else compiled.actions(own)
 
-    def _compile_if_due(self, model: RulesModel) -> CompiledRules | None:
-        is_due = self._positions >= PATIENCE_POSITIONS and self._seconds >= PATIENCE_SECONDS
-        if is_due and self._only_attempt.acquire(blocking=False):
+    def compile(self, model: RulesModel) -> None:
+        """Compile now, if that has not been tried. It spares a program that is about to be timed the pause."""
+        if self._only_attempt.acquire(blocking=False):
             try:
                 with METER.stopping_when(None):
                     self.compiled = next(filter(None, (compiler(model) for compiler in compilers())), None)
-            except KeyboardInterrupt:
+            except BaseException:  # Ctrl-C or a time limit is no verdict on the rules
                 self._only_attempt.release()
                 raise
-        return self.compiled
 
 
 def compilers() -> list[Callable[[RulesModel], CompiledRules | None]]:

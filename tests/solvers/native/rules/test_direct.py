@@ -159,3 +159,14 @@ def test_threads_share_a_model():
     finally:
         sys.setswitchinterval(usual)
     assert found == [perft(start, 4) for start in starts]
+
+
+def test_compiling_is_tried_again_after_an_interruption(monkeypatch):
+    def interrupted():
+        raise KeyboardInterrupt
+
+    model = counter()
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(tiers, "compilers", interrupted)
+        model.actions(model.initial)
+    assert type(model.actions(model.initial)[0]) is DirectMove
