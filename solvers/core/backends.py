@@ -133,6 +133,13 @@ _ROWS = (
         "HiGHS: branch and cut; best where the model is linear",
         memory="the linear rows and open nodes",
     ),
+    _constraint(
+        "minizinc",
+        "solvers.constraint.minizinc",
+        "any solver of an installed MiniZinc, such as Gecode",
+        memory="as its solver",
+        refuses=True,
+    ),
     _local("min-conflicts", "solvers.local.min_conflicts", "repairs a conflicted variable", takes=_CONSTRAINTS),
     _local("hill-climbing", "solvers.local.hill_climbing", "takes the best neighbour"),
     _local("annealing", "solvers.local.annealing", "accepts worse neighbours, ever more rarely"),

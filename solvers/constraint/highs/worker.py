@@ -1,6 +1,6 @@
 """Runs HiGHS through its C interface. This is a script, which needs the standard library alone and so starts at once.
 
-OR-Tools' own wrappers can neither stop HiGHS nor pass on its solutions as they come, and HiGHS prints on standard output.
+OR-Tools' wrappers can neither stop HiGHS nor pass on its solutions as they come, and HiGHS prints on standard output.
 The script reads pickles: a problem, and then any number of further rows. It solves after each, and writes pickles:
 `("solution", values)`, `("bound", number)`, and last `("end", (status, objective, nodes))`.
 """

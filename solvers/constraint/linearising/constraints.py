@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import combinations
+from typing import get_args
 
 from modeling.constraints import flat
 from solvers.constraint.linearising.definitions import Definitions, linear
 from solvers.constraint.linearising.encodings import SMALL, grouped, size_of
 from solvers.constraint.linearising.program import ONE, TRUE, Terms, combination, minus, total
 
-NATIVE: frozenset[type] = frozenset({flat.AllDifferent, flat.Table, flat.Circuit, flat.Inverse})
+NATIVE: frozenset[type] = frozenset({flat.AllDifferent, flat.Table, flat.Inverse, *get_args(flat.Tour)})
 """The others decompose into what a modeller would write, such as a choice of order for each pair of tasks."""
 
 
@@ -39,6 +40,10 @@ class Constraints(Definitions):
                 self.one_row(variables.tolist(), rows.tolist())
             case flat.Circuit(successors):
                 self._circuit(successors.tolist())
+            case flat.Subcircuit(successors):
+                self._subcircuit(successors.tolist())
+            case flat.Routes(successors):
+                self._routes(successors.tolist())
             case flat.Inverse(forward, backward):
                 nodes = range(len(forward))
                 there, back = ([self.indicators(v, nodes) for v in side.tolist()] for side in (forward, backward))
@@ -59,14 +64,40 @@ class Constraints(Definitions):
             (self.equate if len(takers) == len(items) else self.at_most)(taken, TRUE)
 
     def _circuit(self, successors: list[int]) -> None:
-        """An assignment, with the places of Miller, Tucker and Zemlin as lifted by Desrochers and Laporte."""
-        count, nodes = len(successors), set(range(len(successors)))
-        arcs = [self.indicators(successor, nodes - {tail}) for tail, successor in enumerate(successors)]
-        for head in range(count):
-            self.equate(total(leaving.get(head, {}) for leaving in arcs), TRUE)
-        places: dict[int, Terms] = {node: {self.column(1, count - 1): 1} for node in range(1, count)}
+        nodes = range(len(successors))
+        arcs = [self.indicators(successor, set(nodes) - {tail}) for tail, successor in enumerate(successors)]
+        for head in nodes:
+            self.equate(_entering(arcs, head), TRUE)
+        self._no_cycle(arcs, nodes[1:])
+
+    def _routes(self, successors: list[int]) -> None:
+        nodes = range(len(successors))
+        arcs = [self.indicators(v, {*nodes, len(nodes)} - {tail}) for tail, v in enumerate(successors)]
+        for head in nodes:
+            self.at_most(_entering(arcs, head), TRUE)
+        self._no_cycle(arcs, nodes)
+
+    def _subcircuit(self, successors: list[int]) -> None:
+        """Every cycle but a loop passes through one chosen root."""
+        count, nodes = len(successors), range(len(successors))
+        arcs = [self.indicators(successor, nodes) for successor in successors]
+        roots, places = self.one_of(count), [self.column(1, count) for _ in nodes]
+        for head in nodes:
+            self.equate(_entering(arcs, head), TRUE)
+            for tail in nodes:
+                if tail != head and head in arcs[tail]:
+                    self.implies(minus(arcs[tail][head], roots[head]), {places[tail]: 1, places[head]: -1, ONE: 1})
+
+    def _no_cycle(self, arcs: list[dict[int, Terms]], nodes: range) -> None:
+        """The places of Miller, Tucker and Zemlin, with their rows as lifted by Desrochers and Laporte."""
+        count = len(nodes)
+        places: dict[int, Terms] = {node: {self.column(1, count): 1} for node in nodes}
         for tail, place in places.items():
             for head, arc in arcs[tail].items():
-                if head:
-                    steps = combination([(count - 1, arc), (count - 3, arcs[head].get(tail, {}))])
-                    self.at_most(total([minus(place, places[head]), steps]), {ONE: count - 2})
+                if head in places:
+                    steps = combination([(count, arc), (count - 2, arcs[head].get(tail, {}))])
+                    self.at_most(total([minus(place, places[head]), steps]), {ONE: count - 1})
+
+
+def _entering(arcs: list[dict[int, Terms]], head: int) -> Terms:
+    return total(leaving.get(head, {}) for leaving in arcs)

@@ -67,7 +67,7 @@ class Writer:
             self._add(terms, is_equation=True)
 
     def implies(self, condition: Terms, excess: Terms) -> None:
-        """Where the 0/1 condition holds, `excess <= 0`. The big M is the most that the excess can be."""
+        """Where the condition is 1, and not less, `excess <= 0`. The big M is the most that the excess can be."""
         least, greatest = self.span(excess)
         if least > 0:
             self.at_most(condition, {})

@@ -1,17 +1,21 @@
 """What the backends that run in a process of their own have in common."""
 
 import random
+import shutil
 import subprocess
 
 import pytest
 
 import modeling
 import solvers
-from solvers.constraint import highs
+from solvers.constraint import highs, minizinc
 from solvers.core.budget import Budget
 from tests.solvers.constraint.flat_models import cost, model_of, queens, random_model, run, solutions
 
-pytestmark = pytest.mark.parametrize("backend", [pytest.param(highs, id="highs")])
+INSTALLED = pytest.mark.skipif(not shutil.which("minizinc"), reason="MiniZinc is not installed")
+pytestmark = pytest.mark.parametrize(
+    "backend", [pytest.param(highs, id="highs"), pytest.param(minizinc, id="minizinc", marks=INSTALLED)]
+)
 SEEDS = range(30)
 
 
