@@ -43,7 +43,7 @@ def session(
     """HiGHS at work on the program. The objective's constant is left out."""
     rows = program.rows
     problem = {
-        "library": str(_library()),
+        "library": str(library()),
         "options": {"output_flag": "false", **options},
         "hints": dict(hints),
         "costs": [program.objective.get(column, 0) for column in range(len(program.low))],
@@ -61,7 +61,7 @@ def session(
         yield opened
 
 
-def _library() -> Path:
+def library() -> Path:
     package = find_spec("ortools")
     for folder in (package and package.submodule_search_locations) or ():
         for path in sorted(Path(folder).glob(".libs/*highs*")):

@@ -66,9 +66,13 @@ def _solver(program: str, wanted: str | None) -> dict[str, Any]:
     installed.sort(key=lambda solver: not solver.get("extraInfo", {}).get("isDefault"))
     names = [solver["id"].rpartition(".")[2] for solver in installed]
     for solver, name in zip(installed, names, strict=True):
-        if not wanted or wanted.lower() in map(str.lower, [name, solver["id"], solver["name"], *solver.get("tags", [])]):
+        if not wanted or wanted.lower() in map(
+            str.lower, [name, solver["id"], solver["name"], *solver.get("tags", [])]
+        ):
             return dict(solver, short_name=name)
-    advice = "install the solver for MiniZinc: the bundle at minizinc.org has several, and Debian's `flatzinc` is Gecode"
+    advice = (
+        "install the solver for MiniZinc: the bundle at minizinc.org has several, and Debian's `flatzinc` is Gecode"
+    )
     message = f"MiniZinc has no solver '{wanted or 'by default'}'; it has {', '.join(names) or 'none'}"
     raise SpecError(message, None, did_you_mean(wanted or "", names), advice)
 
@@ -118,7 +122,9 @@ def _follow(job: Job, minizinc: Child, solver: dict[str, Any]) -> Outcome:
         raise SpecError(f"MiniZinc's {solver['short_name']} failed: {reason}", None, "narrow the domains, or use cpsat")
     is_proved = status in _PROVED
     gave_up = not is_proved and not job.budget.exhausted()
-    return Outcome(is_proved, stats=stats, note=f"MiniZinc gave up {minizinc.last_words()}".strip() if gave_up else None)
+    return Outcome(
+        is_proved, stats=stats, note=f"MiniZinc gave up {minizinc.last_words()}".strip() if gave_up else None
+    )
 
 
 def _message(line: bytes) -> Any:

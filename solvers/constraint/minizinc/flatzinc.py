@@ -45,6 +45,10 @@ class FlatZinc:
         self.declarations.append(f"var {'bool' if domain is None else set_of(domain)}: {name}{annotation};")
         return name
 
+    def show(self, declaration: int) -> None:
+        """Have the solver print a variable. The decisions are declared first."""
+        self.declarations[declaration] = self.declarations[declaration].replace(";", " :: output_var;")
+
     def post(self, predicate: str, *arguments: object) -> None:
         METER.poll()
         self.constraints.append(f"constraint {predicate}({', '.join(map(str, arguments))});")

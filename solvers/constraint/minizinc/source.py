@@ -54,12 +54,12 @@ class _MiniZinc(FlatZinc):
             case flat.NoOverlap(starts, durations):
                 self._global("disjunctive", self.array_of(starts), self.array_of(durations))
             case flat.Cumulative(starts, durations, demands, capacity):
-                self._global("cumulative", *map(self.array_of, (starts, durations, demands)), self.names[capacity])
+                self._cumulative(starts, durations, [self.names[v] for v in demands], self.names[capacity])
             case flat.OptionalNoOverlap(starts, durations, present):
-                self._global("cumulative", *map(self.array_of, (starts, durations)), array(self._bits(present)), 1)
+                self._cumulative(starts, durations, self._bits(present), "1")
             case flat.OptionalCumulative(starts, durations, demands, capacity, present):
-                uses = array(f"{self.names[v]} * {bit}" for v, bit in zip(demands, self._bits(present), strict=True))
-                self._global("cumulative", *map(self.array_of, (starts, durations)), uses, self.names[capacity])
+                uses = [f"{self.names[v]} * {bit}" for v, bit in zip(demands, self._bits(present), strict=True)]
+                self._cumulative(starts, durations, uses, self.names[capacity])
             case _:
                 super().require(constraint)
 
@@ -70,6 +70,14 @@ class _MiniZinc(FlatZinc):
         name = self.renamed.get(name, name)
         self.included.add(name)
         self.post(name, *arguments)
+
+    def _cumulative(self, starts: Ints, durations: Ints, demands: list[str], capacity: str) -> None:
+        """Gecode charges a task of no duration its demand, so such a task gets a duration and no demand."""
+        lengths = [self.names[duration] for duration in durations]
+        for task, duration in enumerate(durations):
+            if self.model.low[duration] == 0:
+                lengths[task], demands[task] = f"max({lengths[task]}, 1)", f"{demands[task]} * min({lengths[task]}, 1)"
+        self._global("cumulative", self.array_of(starts), array(lengths), array(demands), capacity)
 
     def _bits(self, literals: Ints) -> list[str]:
         return [self.names[literal] if literal >= 0 else f"(1 - {self.names[~literal]})" for literal in literals]
