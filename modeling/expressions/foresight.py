@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from statistics import median_low
 from typing import TYPE_CHECKING
 
 from modeling.errors import SpecError
@@ -44,7 +43,7 @@ def sampled(evaluator: Evaluator, clauses: Sequence[Clause]) -> Run | None:
         for sample in range(_SAMPLES):
             bind(names, state, items[(2 * sample + 1) * len(items) // (2 * _SAMPLES)])
             lengths.append(turns(level + 1, names, state))
-        return len(items) * median_low(lengths)
+        return len(items) * sorted(lengths)[(_SAMPLES - 1) // 2]  # the median
 
     def run(names: Names, state: State) -> None:
         try:
