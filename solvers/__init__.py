@@ -8,19 +8,27 @@ from solvers.core.display import Displayable
 
 if TYPE_CHECKING:
     from modeling.rules.protocols import Game, Problem
+    from solvers.api.agents import Engine
     from solvers.api.auditing import Check
     from solvers.api.catalogue import BackendInfo, backends
     from solvers.api.checks import check
     from solvers.api.comparison import Comparison, compare
     from solvers.api.density import Density, densities, density
     from solvers.api.explaining import explain
-    from solvers.api.games import verify
+    from solvers.api.games import bench, evaluate, match, perft, tabulate, verify
+    from solvers.api.playing import Play, play
     from solvers.api.solving import solve
     from solvers.api.training import train
     from solvers.bridges.own.csp import CSP
     from solvers.constraint.explain import Explanation
     from solvers.core.backends import Backend
     from solvers.core.result import Result
+    from solvers.games.analysis.bench import Bench
+    from solvers.games.analysis.evaluation import Evaluation
+    from solvers.games.analysis.match import Match
+    from solvers.games.analysis.perft import Perft
+    from solvers.games.analysis.played import Played
+    from solvers.games.analysis.tabulate import Tabulation
     from solvers.games.analysis.verification import Verification
     from solvers.learning.training import Training
     from solvers.search.problem import plan_cost, replay
@@ -41,6 +49,20 @@ else:
             "density": "solvers.api.density",
             "explain": "solvers.api.explaining",
             "verify": "solvers.api.games",
+            "bench": "solvers.api.games",
+            "evaluate": "solvers.api.games",
+            "match": "solvers.api.games",
+            "perft": "solvers.api.games",
+            "tabulate": "solvers.api.games",
+            "play": "solvers.api.playing",
+            "Play": "solvers.api.playing",
+            "Engine": "solvers.api.agents",
+            "Bench": "solvers.games.analysis.bench",
+            "Evaluation": "solvers.games.analysis.evaluation",
+            "Match": "solvers.games.analysis.match",
+            "Perft": "solvers.games.analysis.perft",
+            "Played": "solvers.games.analysis.played",
+            "Tabulation": "solvers.games.analysis.tabulate",
             "solve": "solvers.api.solving",
             "train": "solvers.api.training",
             "CSP": "solvers.bridges.own.csp",
@@ -58,24 +80,38 @@ __all__ = [
     "CSP",
     "Backend",
     "BackendInfo",
+    "Bench",
     "Check",
     "Comparison",
     "Density",
+    "Engine",
+    "Evaluation",
     "Explanation",
     "Game",
+    "Match",
+    "Perft",
+    "Play",
+    "Played",
     "Problem",
     "Result",
+    "Tabulation",
     "Training",
     "Verification",
     "backends",
+    "bench",
     "check",
     "compare",
     "densities",
     "density",
+    "evaluate",
     "explain",
+    "match",
+    "perft",
     "plan_cost",
+    "play",
     "replay",
     "solve",
+    "tabulate",
     "train",
     "verify",
 ]

@@ -7,14 +7,17 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 
 from modeling.source import Text
 from modeling.spec.fields import Listed, Section
-from modeling.spec.schema import Spec
+from modeling.spec.schema import GameSpec, Spec
 
 _BESIDE_THE_PROBLEM = {
     *("version", "name", "about", "expects", "view", "hints", "symmetries", "heuristics", "evaluations", "agents")
 }
+
+_RULES_OF_A_GAME = ("players", "state", "first", "moves", "chance", "end", "repetition")
 
 # Text of a bundled spec that now takes more data, and the text that stored files know it by.
 _FIRST_WORDING = {
@@ -53,3 +56,20 @@ def _plain(value: object) -> object:
         case tuple() | list():
             return list(map(_plain, value))
     return {"number": str(value)}
+
+
+def rules_of(spec: GameSpec) -> dict[str, object]:
+    """What decides how a game is played: its rules, and the defines and params that they lead to, each by its name."""
+    given = _given(spec)
+    rules = {f"`{key}`": given.get(key) for key in _RULES_OF_A_GAME}
+    unread = {str(name): (f"the param '{name}'", _plain(value)) for name, value in spec.params.items()}
+    for name, body in (*spec.define.items(), *spec.features.items()):
+        unread[name.partition("(")[0].strip()] = f"the define '{name}'", _plain(body)
+    reached = list(rules.values())
+    for written in reached:
+        for word in re.findall(r"\w+", repr(written).replace("\\n", " ")):
+            if word in unread:
+                part, meaning = unread.pop(word)
+                rules[part] = meaning
+                reached.append(meaning)
+    return rules

@@ -24,6 +24,7 @@ from solvers.core.budget import Budget
 from solvers.core.figures import counted, figure
 from solvers.core.question import Question
 from solvers.core.result import RESULT_VERSION, Result
+from solvers.games.analysis.played import forfeit_value
 from solvers.games.base.line import Line
 
 CLAIM_SECONDS = 5.0
@@ -130,10 +131,19 @@ def _game_faults(model: GameModel, saved: Saved, found: Check) -> Iterator[str]:
         if not isinstance(game, dict) or not isinstance(game.get("moves"), list):
             raise SpecError(f"game {number} should have a list of `moves`")
         try:
-            value = Line.after(model, game["moves"]).value()
+            line = Line.after(model, game["moves"])
         except IllegalMove as error:
             yield f"game {number}: {error}"
             continue
+        value, forfeit = line.value(), game.get("forfeit")
+        if forfeit is not None:
+            if not isinstance(forfeit, dict):
+                raise SpecError(f"the `forfeit` of game {number} should have a `player` and a `reason`")
+            has_choice = value is None and not line.rules.weights(line.state)
+            if not has_choice or forfeit.get("player") != model.players[line.mover()]:
+                yield f"game {number}: {forfeit.get('player')} is not to move at its end, and so cannot forfeit"
+                continue
+            value = forfeit_value(line)
         if value != game.get("value", value):
             yield f"game {number}: the file gives the value as {game['value']}, but it is {value}"
         is_swapped = game.get("agents") != saved.get("agents")

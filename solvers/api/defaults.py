@@ -33,12 +33,11 @@ def answer_by_default(model: Any, question: Question, budget: Budget) -> Result:
 def _game(game: Any, question: Question, budget: Budget) -> Result:
     with budget.compiling("loading the backend"):
         from solvers.games import driver
-    if not question.agent:
+    if question.agent is None or question.agent == "":
         return driver.answer_unprompted(game, question, budget)
-    from solvers.learning.naming import agent_named
+    from solvers.api.agents import agent_of
 
-    text = question.agent
-    return driver.answer_as(lambda rules: agent_named(text, rules), game, question, budget)
+    return driver.answer_as(lambda rules: agent_of(question.agent, rules), game, question, budget)
 
 
 def _constraints(model: ConstraintModel, question: Question, budget: Budget) -> Result:

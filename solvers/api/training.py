@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Unpack
 
 from modeling.errors import SpecError
 from modeling.rules.game import GameModel
-from solvers.api.running import Resources, supervised
+from solvers.api.agents import agent_of
+from solvers.api.game_jobs import prepared, timed, with_clock
+from solvers.api.running import Resources
 from solvers.core.inputs import kind_of
-from solvers.core.question import RESOURCES, Question
-from solvers.games.base.job import GameJob
-from solvers.games.base.line import Line
+from solvers.core.question import instance_of, path, whole
 from solvers.learning.training import Course, Training, run_course
 
 
@@ -20,21 +20,35 @@ def train(
     model: Any,
     learner: str | None = None,
     *,
-    games: int,
+    games: int = 1000,
     out: str | Path,
-    examples: Sequence[str | Path] = (),
+    examples: Any = (),
     resume: str | Path | None = None,
-    opponent: str | None = None,
+    opponent: Any = None,
     test_games: int = 100,
+    spec: str | None = None,
     **resources: Unpack[Resources],
 ) -> Training:
-    """Learn an agent for a loaded game spec, and save it in `out`. The arguments are those of `solve train`."""
+    """Learn an agent for a loaded game spec, and save it in `out`. The arguments are those of `solve train`.
+
+    With `spec`, the words that name the model on a command line, the file records the command that makes it.
+    """
     if kind_of(model) != "game" or not isinstance(model, GameModel):
         raise SpecError("training is for a spec of `kind: game`")
-    if games < 0 or test_games < 0:
-        raise SpecError("a number of games cannot be negative")
-    paths = [Path(path) for path in ([examples] if isinstance(examples, str | Path) else examples)]
-    course = Course(learner, games, Path(out), paths, Path(resume) if resume else None, opponent, test_games)
-    question = Question.of("train", resources, RESOURCES)
-    budget = question.spending()
-    return supervised(budget, lambda: run_course(GameJob(Line.after(model), budget, seed=question.seed), course))
+    instance_of("a name", str | None)("learner", learner)
+    job, question = prepared("train", model, resources)
+    is_evaluation = opponent is None or (isinstance(opponent, str) and opponent in ("", *model.evaluations))
+    rival = None if is_evaluation else agent_of(opponent, job.rules)
+    is_several = isinstance(examples, Iterable) and not isinstance(examples, str)
+    course = Course(
+        learner,
+        whole(0, 2**53)("games", games),
+        path("out", out),
+        [path("examples", each) for each in (examples if is_several else [examples])],
+        path("resume", resume) if resume else None,
+        rival.name if rival else opponent,
+        whole(0, 2**31)("test_games", test_games),
+        spec,
+        rival,
+    )
+    return timed(job, question, lambda: run_course(with_clock(job, None), course))

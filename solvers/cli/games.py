@@ -1,9 +1,12 @@
-"""What the game commands share: the position to start from, the figures of a run, and saved games."""
+"""What the game commands share: loading, calling the API, and saving games."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+from typer import Option
 
 from modeling.errors import SpecError
 from modeling.rules.game import GameModel
@@ -11,71 +14,47 @@ from solvers.cli.common import Common
 from solvers.cli.printing import Status, warn
 from solvers.cli.saving import Saving
 from solvers.core.result import Result
-from solvers.games.base.game import FullGame
-from solvers.games.base.job import GameJob
-from solvers.games.base.line import Line
-from solvers.games.base.starts import numbered_start
+from solvers.games.analysis.played import Played
 from solvers.native.twins import compiler_note
 
-R = TypeVar("R", bound=Result)
+MoveTime = Annotated[
+    float | None,
+    Option(
+        metavar="SECONDS", help="The most that a move may take. By default 10 for an agent in Python, and else none."
+    ),
+]
 
 
-def starting_job(common: Common, spec: str, moves: str, start: int | None = None) -> GameJob:
+def load_game(common: Common, spec: str) -> GameModel:
     model = common.load(spec)
     if not isinstance(model, GameModel):
         raise SpecError(f"this command is for `kind: game`, and {spec} is `kind: {model.kind}`")
-    if start is not None:
-        model.begin_at(common.run(lambda: numbered_start(GameJob(Line.after(model), common.budget), start)))
-    with common.budget.compiling("loading"):
-        return GameJob(Line.after(model, moves), common.budget, seed=common.seed)
+    return model
 
 
-def timed(common: Common, work: Callable[[], R]) -> R:
-    budget, began = common.budget, common.budget.search_seconds()
-    result = common.run(work)
-    seconds = budget.search_seconds() - began
-    result.stats = {"seconds": seconds, "compile_seconds": budget.compile_seconds, "nodes": budget.pulse.nodes()}
-    if note := compiler_note(budget):
+@contextmanager
+def working(common: Common, shows_progress: bool = True) -> Iterator[None]:
+    """Around a call of the API."""
+    with common.progress(shows_progress):
+        yield
+    if note := compiler_note(common.budget):
         warn(f"note: {note}")
-    return result
 
 
 def status_of(result: Result) -> Status:
     return Status.ANSWERED if result.complete else Status.UNKNOWN
 
 
-def save_games(saving: Saving, summary: Mapping[str, Any], games: Iterable[tuple[Line, Sequence[str]]]) -> None:
-    """Save each game with its agents, in the order of the players. Labels are worked out only if they are wanted."""
-    records: list[dict[str, Any]] = []
-    for line, agents in games if saving.output or saving.html else ():
-        actions = line.actions()
-        if saving.html and not records and line.rules.model:
-            from solvers.report.pages import game_page
+def save_games(saving: Saving, summary: Mapping[str, Any], games: Sequence[Played]) -> None:
+    if saving.html and games and (model := games[0].opening.rules.model):
+        from solvers.report.pages import game_page
 
-            saving.save_page(game_page(line.rules.model, actions, outcome(line)))
-        if not saving.output:
-            return
-        records.append({"agents": list(agents), "value": line.value(), "moves": [str(move) for move in actions]})
-    rows = [
-        {
-            "first": game["agents"][0],
-            "second": game["agents"][1],
-            "value": game["value"],
-            "moves": ", ".join(game["moves"]),
-        }
-        for game in records
-    ]
-    saving.save_table({**summary, "games": records}, rows)
-
-
-def outcome(line: Line) -> str:
-    if (value := line.value()) is None:
-        return "unfinished"
-    return "a draw by repetition" if value == 0 and line.is_repeated() else in_words(value, line.rules)
-
-
-def in_words(value: float, rules: FullGame) -> str:
-    if value == 0:
-        return "a draw"
-    winner = rules.players[0 if value > 0 else 1]
-    return f"{winner} wins" if rules.names_winners else f"{winner} wins by {abs(value):g}"
+        saving.save_page(game_page(model, games[0].line().actions(), games[0].outcome()))
+    if saving.output:
+        has_forfeits = any(game.forfeit for game in games)
+        rows = [
+            {"first": game.agents[0], "second": game.agents[1], "value": game.value, "moves": ", ".join(game.moves)}
+            | ({"forfeit": game.outcome() if game.forfeit else ""} if has_forfeits else {})
+            for game in games
+        ]
+        saving.save_table({**summary, "games": [game.to_json() for game in games]}, rows)

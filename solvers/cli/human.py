@@ -1,77 +1,55 @@
-"""A person at the terminal, as an agent."""
+"""A person at the terminal, who is asked for moves."""
 
 from __future__ import annotations
 
 import sys
 import textwrap
 from dataclasses import dataclass
+from typing import Any
 
 from modeling.errors import printable
 from modeling.meter import Stopped
 from modeling.rules.illegal import IllegalMove, tidy
+from solvers.api.playing import Play
 from solvers.cli.common import Common
 from solvers.cli.interrupts import CTRL_C
 from solvers.cli.printing import say, terminal
 from solvers.core.figures import figure
-from solvers.games.agents.base import Agent
-from solvers.games.agents.engine_agent import default_backend
-from solvers.games.base.job import Answer, GameJob
-from solvers.games.base.line import Line
-from solvers.learning.naming import agent_named
 from solvers.report.scenes import position_lines
 
-SECONDS_A_MOVE = 1.0
 _HELP = "type a move, or: hint, undo, board, quit"
-
-
-@dataclass
-class Supervised:
-    """Thinks in a thread, while the main one, which also reads the person's moves, listens for Ctrl-C."""
-
-    agent: Agent
-    common: Common
-
-    @property
-    def name(self) -> str:
-        return self.agent.name
-
-    def choose(self, job: GameJob) -> Answer:
-        return self.common.run(lambda: self.agent.choose(job))
 
 
 @dataclass
 class Human:
     common: Common
-    adviser: Agent
-    name: str = "human"
-    illegal_moves: int = 0
     most_illegal_moves: int | None = None
     """At so many, the opponent stops playing."""
+    illegal_moves: int = 0
 
-    def choose(self, job: GameJob) -> Answer:
-        """Taking moves back shortens the job's line, so the answer is for wherever that then ends."""
-        line = job.line
-        self._show(line)
+    def ask(self, game: Play) -> str:
+        """A legal move. Moves may be taken back first, so it is for wherever the game then stands."""
+        self._show(game)
         while True:
-            typed = tidy(self._read(f"{line.rules.players[line.mover()]}> "))
-            labels = [tidy(str(action)) for action in line.legal()]
+            typed = tidy(self._read(f"{game.mover}> "))
+            labels = [tidy(label) for label in game.legal]
             folded = [label for label in labels if label.casefold() == typed.casefold()]
             if typed in labels or len(folded) == 1:
-                return Answer(None, False, [labels.index(typed if typed in labels else folded[0])])
+                return typed if typed in labels else folded[0]
             match typed.lower():
                 case "quit" | "exit":
                     raise Stopped
                 case "undo":
-                    self._undo(line)
+                    self._show(game) if game.undo(game.mover) else say("there is nothing to take back")
                 case "hint":
-                    self._hint(job)
+                    self._hint(game)
                 case "board" | "moves":
-                    self._show(line)
+                    self._show(game)
                 case "" | "help" | "?":
                     say(_HELP)
                 case _:
                     try:
-                        line.find(typed)
+                        game.number_of(typed)
                     except IllegalMove as error:
                         say(*str(error).splitlines())
                         self._count_illegal_move()
@@ -95,39 +73,19 @@ class Human:
             say(typed)
         return typed
 
-    def _show(self, line: Line) -> None:
-        show_board(line)
-        say(*textwrap.wrap("moves: " + ", ".join(map(str, line.legal())), 100, break_on_hyphens=False), _HELP)
+    def _show(self, game: Play) -> None:
+        show_board(game)
+        say(*textwrap.wrap("moves: " + ", ".join(game.legal), 100, break_on_hyphens=False), _HELP)
 
-    def _undo(self, line: Line) -> None:
-        """Back to this player's last choice."""
-        rules, player = line.rules, line.mover()
-        for length in reversed(range(len(line.moves))):
-            if rules.game.mover(line.states[length]) == player and not rules.weights(line.states[length]):
-                while len(line.moves) > length:
-                    line.undo()
-                return self._show(line)
-        return say("there is nothing to take back")
-
-    def _hint(self, job: GameJob) -> None:
-        answer = self.adviser.choose(job)
-        if job.budget.exhausted():
+    def _hint(self, game: Play) -> None:
+        with self.common.progress():
+            hint = game.hint()
+        if self.common.budget.exhausted():
             raise Stopped
-        worth = f"{'value' if answer.is_proved else 'estimate'} {figure(round(answer.value or 0.0, 3))}"
-        say(f"hint: {job.line.legal()[answer.moves[0]]} ({worth} for {job.rules.players[0]})")
+        kind, worth = ("estimate", hint.estimate) if hint.value is None else ("value", hint.value)
+        say(f"hint: {hint.move} ({kind} {figure(round(float(worth or 0), 3))} for {game.players[0]})")
 
 
-def show_board(line: Line) -> None:
-    assert line.rules.model
-    say("", *position_lines(line.rules.model, line.state, terminal()), "")
-
-
-def at_terminal(text: str | None, job: GameJob, common: Common, seconds: float = SECONDS_A_MOVE) -> Agent:
-    """The agent that a text names, for a game in which a person takes part. By default, an engine that suits it."""
-    if is_human(text):
-        return Human(common, at_terminal(None, job, common, seconds))
-    return Supervised(agent_named(text or f"{default_backend(job).name}:seconds={seconds:g}", job.rules), common)
-
-
-def is_human(text: str | None) -> bool:
-    return text is not None and text.strip().lower() == "human"
+def show_board(game: Play) -> None:
+    model: Any = game.game
+    say("", *position_lines(model, game.state, terminal()), "")

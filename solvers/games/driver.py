@@ -11,12 +11,14 @@ from modeling.meter import METER
 from modeling.spelling import option
 from solvers.core.backends import BACKENDS, Backend
 from solvers.core.budget import Budget
+from solvers.core.foreign import name_of
 from solvers.core.question import Question
 from solvers.core.refusals import refusal
 from solvers.core.request import Request
-from solvers.core.result import Result
+from solvers.core.result import Result, plain_number
 from solvers.games.agents.base import Agent
 from solvers.games.agents.engine_agent import default_backend, think
+from solvers.games.agents.user_evaluation import UserEvaluation
 from solvers.games.base.game import AnyGame, FullGame
 from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.line import Line
@@ -27,7 +29,7 @@ _CIRCLING_DEPTH = 40
 
 def answer(game: AnyGame, request: Request) -> Result:
     job, backend = _job(game, request.question, request.budget), request.backend
-    return _ended(backend.name, job.line) or _result(backend.name, job.line, think(backend, request.options, job))
+    return _ended(backend.name, job.line) or as_result(backend.name, job.line, think(backend, request.options, job))
 
 
 def answer_as(agent_for: Callable[[FullGame], Agent], game: AnyGame, question: Question, budget: Budget) -> Result:
@@ -39,18 +41,23 @@ def answer_as(agent_for: Callable[[FullGame], Agent], game: AnyGame, question: Q
     if line.rules.weights(line.state):
         note = f"add its move to {option('moves')}"
         raise SpecError("chance moves next, so an agent has nothing to choose", None, note)
-    return _result(agent.name, line, agent.choose(job))
+    return as_result(agent.name, line, agent.choose(job))
 
 
 def _job(game: AnyGame, question: Question, budget: Budget) -> GameJob:
-    job = GameJob(Line.after(game, question.moves), budget, question.depth, question.by == "turn", question.evaluation)
-    job.rules.formula(question.evaluation)
+    line, evaluation = Line.after(game, question.moves), question.evaluation
+    job = GameJob(line, budget, question.depth, question.by == "turn")
+    if isinstance(evaluation, str | None):
+        line.rules.formula(evaluation)
+        job = replace(job, evaluation=evaluation)
+    else:
+        job = replace(job, evaluator=UserEvaluation(evaluation, name_of(evaluation), line.rules))
     return replace(job, seed=question.seed, trace=question.trace, workers=question.workers)
 
 
 def _ended(name: str, line: Line) -> Result | None:
     value = line.value()
-    return None if value is None else _result(name, line, Answer(value, True, [], note="the game is over"))
+    return None if value is None else as_result(name, line, Answer(value, True, [], note="the game is over"))
 
 
 def answer_unprompted(game: AnyGame, question: Question, budget: Budget) -> Result:
@@ -80,17 +87,16 @@ def answer_unprompted(game: AnyGame, question: Question, budget: Budget) -> Resu
 
 def _think_for(seconds: float | None, backend: Backend, job: GameJob) -> Result:
     if seconds is None:
-        return _result(backend.name, job.line, think(backend, backend.options(""), job))
+        return as_result(backend.name, job.line, think(backend, backend.options(""), job))
     with job.budget.portion(seconds, counts_compiling=False) as budget:
-        return _result(backend.name, job.line, think(backend, backend.options(""), replace(job, budget=budget)))
+        return as_result(backend.name, job.line, think(backend, backend.options(""), replace(job, budget=budget)))
 
 
-def _result(name: str, line: Line, answer: Answer) -> Result:
+def as_result(name: str, line: Line, answer: Answer) -> Result:
     with METER.stopping_when(None):
-        moves = _foreseen(line, answer)
-        moves = [str(move) for move in moves] if line.rules.model else moves
+        moves = list(map(line.rules.shown, _foreseen(line, answer)))
         trace = answer.visits.trace(line, answer.moves) if answer.visits else None
-    value = int(answer.value) if answer.value is not None and answer.value % 1 == 0 else answer.value
+    value = None if answer.value is None else plain_number(answer.value)
     return Result(
         status="optimal" if answer.is_proved else "solved" if moves or value is not None else "unknown",
         backend=name,

@@ -20,6 +20,7 @@ from solvers.core.files import check_writable
 from solvers.core.machine import LoadableGame
 from solvers.core.primitives import Random, mix
 from solvers.core.result import Result
+from solvers.games.agents.base import Agent
 from solvers.games.analysis.match import match
 from solvers.games.base.job import GameJob
 from solvers.games.base.tree import Evaluator
@@ -52,6 +53,8 @@ class Course:
     test_games: int = 100
     spec: str | None = None
     """The words that name the model on a command line."""
+    rival: Agent | None = None
+    """The opponent, if the caller has made it. A name in a saved file never leads to the user's own code."""
 
 
 @dataclass(kw_only=True, repr=False)
@@ -94,9 +97,22 @@ class _Trainer:
         self.learner = self.record.restored(course.resume or course.out, job.rules, game)
         self.tree = replace(tree, evaluator=self.learner.evaluator, times_by_depth=True)
         self.lessons, self.tests, self.skipped = self._examples(game)
-        if self.record.opponent not in ("", *self.model.evaluations):
-            agent_named(self.record.opponent, job.rules)
+        self._rival()
         self.seconds = 0.0
+
+    def _rival(self) -> Agent | None:
+        """None if the opponent is an evaluation."""
+        name = self.record.opponent
+        if self.course.rival or name in ("", *self.model.evaluations):
+            return self.course.rival
+        try:
+            return agent_named(name, self.job.rules)
+        except SpecError as error:
+            if not self.course.opponent:
+                error.notes.append(
+                    f"it was the opponent in {self.course.resume}; give it again as {option('opponent')}"
+                )
+            raise
 
     def _begun(self, game: LoadableGame) -> Trained:
         if not self.course.learner:
@@ -210,10 +226,13 @@ class _Trainer:
         """Every point of the curve has the same openings and dice, and none of them are those of training."""
         name, learner, seed = self.record.opponent, self.learner, mix(~self.record.seed)
         games, openings = self.course.test_games, learner.options.openings
-        if name and name not in self.model.evaluations:
-            job = GameJob(self.job.line, self.budget, seed=seed)
-            pair = playing("the learner", learner, ""), agent_named(name, job.rules)
-            return match(job, lambda: pair, games, openings).score or 0.0
+        if rival := self._rival():
+            job = GameJob(self.job.line, self.budget, seed=seed, call_time=self.job.call_time)
+            pair = playing("the learner", learner, ""), rival
+            result = match(job, lambda: pair, games, openings)
+            if result.forfeits:  # a score made of them would say nothing of the learner
+                self.budget.remark(f"the scores include games lost by forfeit: {result.forfeits[0]['reason']}")
+            return result.score or 0.0
         game, tree = self.game, self.tree
         game.load(self.model.initial, tree.root)  # examples are posed in that slot
         evaluator: Evaluator = Stated(game.formula(self.model.evaluations[name])) if name else Arbitrary(seed)

@@ -7,9 +7,10 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from modeling.views.drawings import Lines
+from solvers.api.pictures import painter
 from solvers.core.result import Result, Solution
 from solvers.report.characters import picture_lines
-from solvers.report.scenes import Scene, opening, painter, position_lines, result_scenes, state_lines
+from solvers.report.scenes import Scene, opening, position_lines, result_scenes, state_lines
 from solvers.report.summary import details, headline, statistics
 from solvers.report.terminal import Terminal, joined, padded
 

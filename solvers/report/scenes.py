@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from modeling.errors import SpecError
 from modeling.expressions.evaluator import State
 from modeling.rules.lines import read_moves, replay
-from modeling.views.drawings import Lines, Picture
-from modeling.views.painter import Painter
+from modeling.views.drawings import Picture
+from solvers.api.pictures import painter, pictures
 from solvers.core.inputs import is_spec
 from solvers.report.characters import picture_lines
 from solvers.report.terminal import Terminal
@@ -25,20 +24,6 @@ MOST_SCENES = 400
 class Scene(NamedTuple):
     caption: str
     pictures: list[Picture]
-
-
-@lru_cache(maxsize=4)
-def painter(model: Any) -> Painter:
-    return Painter(model.scope, model.spec.view)
-
-
-def pictures(model: Any, state: State) -> list[Picture]:
-    """A view that fails, or is too large, must not cost the answer: the plain values are shown in its place."""
-    try:
-        drawn = painter(model).pictures(state)
-    except SpecError as error:
-        return [*painter(model).listing(state), Picture("The view failed", Lines(str(error).splitlines()))]
-    return drawn if all(picture.drawing for picture in drawn) else [*drawn, *painter(model).listing(state)]
 
 
 def state_lines(model: Any, state: State, terminal: Terminal) -> list[str]:

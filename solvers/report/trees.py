@@ -9,11 +9,11 @@ from modeling.constraints.model import value_of
 from modeling.errors import SpecError, printable
 from modeling.expressions.declarations import Unset
 from modeling.views.drawings import Drawing, Grid, Picture
+from solvers.api.pictures import painter, pictures
 from solvers.core.figures import figure
 from solvers.core.inputs import is_spec, kind_of
 from solvers.core.result import Result
 from solvers.core.trace import TraceNode
-from solvers.report.scenes import painter, pictures
 from solvers.report.svg import svg
 
 _PICTURE_BYTES = 3 * 2**20

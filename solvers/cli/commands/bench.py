@@ -2,12 +2,12 @@ from typing import Annotated
 
 from typer import Option
 
+from solvers.api.games import bench
 from solvers.cli.common import Common
-from solvers.cli.games import starting_job, timed
+from solvers.cli.games import load_game, working
 from solvers.cli.options import Moves, Spec
 from solvers.cli.printing import Status
 from solvers.core.figures import counted
-from solvers.games.analysis.bench import bench
 
 EXAMPLES = """
 solve bench connect4 --playouts 1000000
@@ -22,8 +22,9 @@ def command(
     moves: Moves = "",
 ) -> None:
     """Play uniformly random games, and give their rate, length and results."""
-    job = starting_job(common, spec, moves)
-    result = timed(common, lambda: bench(job, playouts, common.workers))
+    game = load_game(common, spec)
+    with working(common):
+        result = bench(game, playouts, moves=moves, **common.resources)
     if not result.playouts:
         common.give_up()
     lines = [

@@ -3,17 +3,11 @@ from typing import Annotated, Any
 
 from typer import Argument
 
-from modeling.errors import SpecError
-from modeling.expressions.nodes import Node
 from modeling.expressions.values import Value, is_array
-from modeling.meter import METER
-from modeling.rules.lines import reached_by
-from modeling.rules.terms import terms
-from modeling.source import Text
+from solvers.api.games import evaluate
 from solvers.cli.common import Common
-from solvers.cli.games import starting_job
+from solvers.cli.games import load_game, working
 from solvers.cli.options import Moves, Spec, Start
-from solvers.games.base.line import Line
 from solvers.report.terminal import aligned
 
 EXAMPLES = """
@@ -30,42 +24,20 @@ def command(
     expression: Annotated[
         str | None,
         Argument(
-            metavar="[EXPRESSION]", help="An evaluation's name, or any expression. By default, the first evaluation."
+            metavar="[EXPRESSION]",
+            help="An evaluation's name, any expression, or FILE.py:NAME. By default, the first evaluation.",
         ),
     ] = None,
     moves: Moves = "",
     start: Start = None,
 ) -> None:
     """Print what an evaluation makes of a position, term by term, and the game's features."""
-    line = starting_job(common, spec, moves, start).line
-
-    def work() -> dict[str, Any]:
-        with METER.stopping_when(common.budget.exhausted):
-            return _report(line, expression)
-
-    report = common.run(work)
-    common.finish(report, _lines(report))
-
-
-def _report(line: Line, expression: str | None) -> dict[str, Any]:
-    model = line.rules.model
-    assert model
-    named = model.spec.evaluations
-    name = Text(expression) if expression is not None else next(iter(named), None)
-    if name is None:
-        raise SpecError("this game names no evaluations", None, "give an expression after the spec")
-    text = named.get(name, name)
-
-    def value(node: Node) -> Value:
-        with reached_by(model, line.actions(), line.state):
-            return model.value_after(node, line.states)
-
-    return {
-        "expression": name,
-        "total": value(model.scope.expression(text)),
-        "terms": [{"term": spelling, "value": value(node)} for spelling, node in terms(model.scope, text)],
-        "features": {feature: value(node) for feature, node in model.features.items()},
-    }
+    game = load_game(common, spec)
+    with working(common):
+        result = evaluate(game, expression, moves=moves, start=start, **common.resources)
+    if result.total is None and common.budget.exhausted():
+        common.give_up()
+    common.finish(result.to_json(), _lines(result.to_json()))
 
 
 def _lines(report: dict[str, Any]) -> Iterator[str]:

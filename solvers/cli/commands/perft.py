@@ -1,16 +1,15 @@
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Literal, cast
 
 from typer import Option
 
+from solvers.api.games import perft
 from solvers.cli.common import Common
-from solvers.cli.games import starting_job, status_of, timed
+from solvers.cli.games import load_game, status_of, working
 from solvers.cli.options import By, Checkpoint, Cluster, Moves, Spec
 from solvers.core.figures import counted, duration
-from solvers.games.analysis.perft import Perft, perft
+from solvers.games.analysis.perft import Perft
 from solvers.report.terminal import aligned
-from solvers.scaling.pieces import Scale
 
 EXAMPLES = """
 solve perft chess --depth 5 --workers 2
@@ -31,9 +30,11 @@ def command(
     checkpoint: Checkpoint = None,
 ) -> None:
     """Count a game's sequences of exactly D moves, to test its rules."""
-    job = replace(starting_job(common, spec, moves), depth=depth, by_turn=by == "turn")
-    result = timed(common, lambda: perft(job, Scale(common.workers, cluster, checkpoint)))
-    result.split = result.split if split else None
+    game, unit = load_game(common, spec), cast(Literal["move", "turn"], by)
+    with working(common):
+        result = perft(
+            game, depth, by=unit, moves=moves, split=split, cluster=cluster, checkpoint=checkpoint, **common.resources
+        )
     common.finish(result.to_json(), _lines(result, counted(depth, by)), status_of(result))
 
 

@@ -5,14 +5,14 @@ from typing import Annotated
 from typer import Option
 
 from modeling.meter import Stopped
+from solvers.api.playing import Play, play
 from solvers.cli.common import Common
-from solvers.cli.games import outcome, save_games, starting_job
-from solvers.cli.human import SECONDS_A_MOVE, Human, at_terminal, show_board
+from solvers.cli.games import load_game, save_games
+from solvers.cli.human import Human, show_board
 from solvers.cli.options import Moves, Spec, Start
 from solvers.cli.printing import say
 from solvers.cli.saving import Saving
 from solvers.core.result import RESULT_VERSION
-from solvers.games.analysis.match import referee
 
 EXAMPLES = """
 solve play connect4
@@ -28,7 +28,7 @@ def command(
     saving: Saving,
     agent: Annotated[
         str | None,
-        Option(metavar="A", help="The opponent: an agent of the spec, random, human, or a backend, as in mcts."),
+        Option(metavar="A", help="The opponent: an agent of the spec, random, human, a backend or FILE.py:NAME."),
     ] = None,
     side: Annotated[
         str | None,
@@ -41,23 +41,30 @@ def command(
 
     --time-limit is for each move of that engine, and for each hint.
     """
-    seconds, common.budget.seconds = common.time_limit or SECONDS_A_MOVE, None
-    job = starting_job(common, spec, moves, start)
-    line, players = job.line, job.rules.players
-    agent = agent or next(iter(job.rules.agents), None)
-    declared = job.rules.agents.get((agent or "").partition(":")[0].strip())
-    yours = 1 - declared.plays if declared and declared.plays is not None else line.mover()
-    yours = job.rules.player_named(side) if side else yours
-    you = Human(common, at_terminal(None, job, common, seconds))
-    you.most_illegal_moves = declared.illegal_moves if declared else None
-    agents = [you if player == yours else at_terminal(agent, job, common, seconds) for player in (0, 1)]
-    with redirect_stdout(sys.stderr) if common.as_json else nullcontext(), suppress(Stopped):
-        for mover in referee(job, agents):
-            if not isinstance(mover, Human):
-                who = players[job.rules.game.mover(line.states[-2])] if mover else "chance"
-                say(f"{who} plays {line.actions(since=-1)[0]}")
-        show_board(line)
-    labels = [str(action) for action in line.actions()]
-    fields = {"moves": labels, "value": line.value(), "illegal_moves": you.illegal_moves}
-    save_games(saving, {"version": RESULT_VERSION}, [(line, [each.name for each in agents])])
-    common.finish(fields, [f"moves: {', '.join(labels)}", outcome(line)] if labels else [outcome(line)])
+    common.budget.seconds = None
+    model = load_game(common, spec)
+    with redirect_stdout(sys.stderr) if common.as_json else nullcontext():
+        with common.progress():
+            game = play(model, agent, side=side, moves=moves, start=start, **common.resources)
+        you = Human(common, game.most_illegal_moves)
+        with suppress(Stopped):
+            _play_out(game, you, common)
+    save_games(saving, {"version": RESULT_VERSION}, [game.record()])
+    labels, forfeit = game.moves, {"forfeit": game.forfeit._asdict()} if game.forfeit else {}
+    fields = {"moves": labels, "value": game.value, "illegal_moves": you.illegal_moves, **forfeit}
+    common.finish(fields, [f"moves: {', '.join(labels)}", game.outcome] if labels else [game.outcome])
+
+
+def _play_out(game: Play, you: Human, common: Common) -> None:
+    other = Human(common)
+    while not game.is_over:
+        if game.is_your_turn:
+            game.play((you if game.mover == game.side else other).ask(game))
+            continue
+        with common.progress():
+            step = game.step()
+        if common.budget.exhausted():
+            raise Stopped
+        if step:
+            say(f"{step.player} plays {step.move}")
+    show_board(game)

@@ -4,13 +4,14 @@ from typing import Annotated
 
 from typer import Option
 
+from solvers.api.training import train
 from solvers.cli.common import Common
-from solvers.cli.games import starting_job, status_of, timed
+from solvers.cli.games import load_game, status_of, working
 from solvers.cli.options import Spec
 from solvers.cli.printing import terminal, warn
 from solvers.cli.saving import Saving
 from solvers.core.figures import counted
-from solvers.learning.training import Course, Training, run_course
+from solvers.learning.training import Training
 from solvers.report.sheets import curve_sheet
 from solvers.report.terminal import aligned
 
@@ -38,16 +39,27 @@ def command(
     test_games: Annotated[int, Option(metavar="N", min=0, max=2**31, help="Games for each point of the curve.")] = 100,
 ) -> None:
     """Learn an agent from the game's features. --output saves the learning curve, and --html draws it."""
-    job = starting_job(common, spec, "")
-    course = Course(learner, games, out, examples or (), resume, opponent, test_games, common.arguments_for(spec))
-    result = timed(common, lambda: run_course(job, course))
+    game = load_game(common, spec)
+    with working(common):
+        result = train(
+            game,
+            learner,
+            games=games,
+            out=out,
+            examples=examples or (),
+            resume=resume,
+            opponent=opponent,
+            test_games=test_games,
+            spec=common.arguments_for(spec),
+            **common.resources,
+        )
     for skipped in result.skipped:
         warn(f"warning: {skipped}")
     saving.save_table(result.to_json(), result.curve)
     if saving.html:
         from solvers.report.pages import curve_page
 
-        saving.save_page(curve_page(job.rules.model, _curves(result)))
+        saving.save_page(curve_page(game, _curves(result)))
     common.finish(result.to_json(), _lines(result, out), status_of(result))
 
 

@@ -2,8 +2,21 @@
 
 from typing import Protocol
 
+from modeling.errors import SpecError
+from modeling.rules.illegal import IllegalMove
+from modeling.spelling import option
+from solvers.core.foreign import UserCodeError
 from solvers.core.primitives import Random
 from solvers.games.base.job import Answer, GameJob
+
+
+class Overrun(SpecError):
+    def __init__(self, name: str, seconds: float) -> None:
+        super().__init__(f"{name} gave no answer in {seconds:g} s, the time that {option('move_time')} allows")
+
+
+FORFEITS = (IllegalMove, Overrun, UserCodeError)
+"""An agent that raises one of these loses the game. Any other error is a mistake in the rules or the arguments."""
 
 
 class Agent(Protocol):

@@ -16,7 +16,8 @@ from solvers.core.options import BackendOptions, read_options
 from solvers.core.question import Question
 from solvers.core.refusals import check_applies
 from solvers.core.registry import find_backend
-from solvers.games.agents.base import Agent, RandomAgent
+from solvers.games.agents.base import Agent, Overrun, RandomAgent
+from solvers.games.agents.user_evaluation import UserEvaluation
 from solvers.games.base.game import FullGame
 from solvers.games.base.job import Answer, GameEngine, GameJob
 from solvers.games.base.plain import OutOfMemory
@@ -43,27 +44,35 @@ class EngineAgent:
     options: Any
     """The backend's."""
     effort: Effort
+    evaluation: UserEvaluation | None = None
     memory: dict[str, Any] = field(default_factory=dict)
 
     def choose(self, job: GameJob) -> Answer:
         effort = self.effort
         is_endless = self.backend.anytime and not (effort.depth or effort.seconds)
         nodes = effort.nodes or (DEFAULT_NODES if is_endless else NO_LIMIT)
-        with job.budget.portion(effort.seconds, counts_compiling=False) as budget, budget.node_limit(nodes):
+        seconds = min(filter(None, [effort.seconds, job.move_time]), default=None)
+        job = replace(job, evaluator=self.evaluation or job.evaluator)
+        with job.budget.portion(seconds, counts_compiling=False) as budget, budget.node_limit(nodes):
             settings = replace(job, depth=effort.depth, by_turn=effort.by == "turn", evaluation=effort.evaluation)
-            answer = think(self.backend, self.options, replace(settings, budget=budget, memory=self.memory))
+            own = replace(settings, budget=budget, memory=self.memory, move_time=None if effort.seconds else seconds)
+            answer = think(self.backend, self.options, own)
         if answer.moves and answer.note and not answer.is_proved:  # it may not have looked at every move
             answer = with_progress(replace(job, depth=1), answer)
         if not job.rules.is_decisive:  # where a win outranks every estimate, nothing better is hoped for
             answer = out_of_circles(settings, answer)
         if not answer.moves and not job.budget.exhausted():
+            if job.move_time and budget.search_seconds() >= job.move_time:
+                raise Overrun(self.name, job.move_time)
             raise SpecError(f"{self.name} found no move: {answer.note}", None, "give it a depth, or more to spend")
         return answer
 
 
-def built_in(text: str, rules: FullGame) -> Agent:
+def built_in(text: str, rules: FullGame, evaluation: UserEvaluation | None = None) -> Agent:
     name = text.partition(":")[0].strip().lower()
     if text.strip().lower() == "random":
+        if evaluation:
+            raise SpecError("`random` takes no evaluation")
         return RandomAgent()
     if name == "human":
         raise SpecError("a person plays only in `solve play` and `solve match`")
@@ -75,9 +84,9 @@ def built_in(text: str, rules: FullGame) -> Agent:
     own = [setting for setting in given if setting.partition("=")[0].strip() in Effort.model_fields]
     effort = read_options(Effort, backend.name, ",".join(own))
     options = backend.options(",".join(setting for setting in given if setting not in own))
-    check_applies(backend, rules.game, Question(depth=effort.depth, evaluation=effort.evaluation))
+    check_applies(backend, rules.game, Question(depth=effort.depth, evaluation=evaluation or effort.evaluation))
     rules.formula(effort.evaluation)
-    return EngineAgent(text, backend, options, effort)
+    return EngineAgent(text, backend, options, effort, evaluation)
 
 
 def default_backend(job: GameJob) -> Backend:
@@ -90,9 +99,14 @@ def think(backend: Backend, options: Any, job: GameJob) -> Answer:
     """Run an engine until it is done or out of budget, and give its last answer."""
     best = Answer(None, False, [], note="stopped before it had an answer")
     engine: GameEngine = backend.load()
-    try:
+
+    def search() -> None:
+        nonlocal best
         for best in engine.search(job, options):
             job.budget.note = ", ".join(f"{name} {number:,}" for name, number in best.stats.items())
+
+    try:
+        job.evaluator.watching(search, job) if isinstance(job.evaluator, UserEvaluation) else search()
     except OutOfMemory as error:
         return replace(best, note=f"{error}; {option('memory')} allows {job.budget.memory_bytes >> 20:,} MB")
     except Stopped:

@@ -11,7 +11,7 @@ from modeling.arrays import Ints
 from modeling.limits import GAME_LENGTH
 from solvers.core.budget import Budget
 from solvers.core.primitives import Random, mix
-from solvers.core.result import Result
+from solvers.games.analysis.report import GameReport
 from solvers.games.base.job import GameJob
 from solvers.games.base.tree import Tree
 from solvers.native.twins import Twin
@@ -22,7 +22,7 @@ _BATCHES = 16  # for each worker
 
 
 @dataclass(kw_only=True, repr=False)
-class Bench(Result):
+class Bench(GameReport):
     playouts: int
     playouts_per_second: float
     mean_length: float

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import NormalDist, fmean
-from typing import NamedTuple
+from typing import Any
 
 from modeling.errors import SpecError
 from modeling.limits import GAME_LENGTH
@@ -14,8 +14,10 @@ from modeling.meter import Stopped
 from modeling.spelling import option
 from solvers.core.budget import Budget
 from solvers.core.primitives import Random, mix
-from solvers.core.result import NOT_IN_JSON, Result
-from solvers.games.agents.base import Agent, RandomAgent
+from solvers.core.result import NOT_IN_JSON
+from solvers.games.agents.base import FORFEITS, Agent, RandomAgent
+from solvers.games.analysis.played import Played
+from solvers.games.analysis.report import GameReport
 from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.games.base.tree import draw_outcome
@@ -25,21 +27,8 @@ _CONFIDENCE = 0.95
 _OPENING_TRIES = 100
 
 
-class Played(NamedTuple):
-    side: int
-    """Agent A's."""
-    value: float | None
-    """For the first player. None if the game reached the limit of length, which counts as a draw."""
-    moves: list[int]
-    """After those that the match began with."""
-
-    @property
-    def gain(self) -> float:
-        return (self.value or 0) * (1 - 2 * self.side)
-
-
 @dataclass(kw_only=True, repr=False)
-class Match(Result):
+class Match(GameReport):
     """From the side of agent A."""
 
     agents: list[str]
@@ -52,7 +41,14 @@ class Match(Result):
     interval: list[float] | None
     """Of the score, with 95% confidence."""
     mean_value: float | None
+    forfeits: list[dict[str, Any]] = field(default_factory=list, metadata=NOT_IN_JSON)
+    """Each has the number of its `game`, the `agent` that lost it, its `player` and the `reason`."""
     games: list[Played] = field(default_factory=list, metadata=NOT_IN_JSON)
+
+    def to_json(self, games: bool = False) -> dict[str, Any]:
+        """With `games`, it is a saved match, which `check` can replay."""
+        fields = super().to_json() | ({"forfeits": self.forfeits} if self.forfeits else {})
+        return fields | ({"games": [game.to_json() for game in self.games]} if games else {})
 
 
 def referee(job: GameJob, agents: Sequence[Agent]) -> Iterator[Agent | None]:
@@ -89,13 +85,17 @@ def match(job: GameJob, pair: Callable[[], Sequence[Agent]], games: int, opening
         for number in numbers:
             line = _opening(replace(job, budget=budget, seed=mix(mix(job.seed) ^ ~(number // 2))), openings)
             game = replace(job, line=line, budget=budget, seed=mix(mix(job.seed) ^ number))
-            for _ in referee(game, agents[::-1] if number % 2 else agents):
-                pass
-            played[number] = Played(number % 2, line.value(), line.moves[len(job.line.moves) :])
+            seated, reason = agents[::-1] if number % 2 else agents, None
+            try:
+                for _ in referee(game, seated):
+                    pass
+            except FORFEITS as error:
+                reason = error.message
+            played[number] = Played.of(line, job.line, [agent.name for agent in seated], reason)
             job.budget.fraction, job.budget.note = len(played) / games, f"{len(played):,} games"
 
     spread(work, range(games), job.budget, workers)
-    return _summary(names, [played[number] for number in sorted(played)], games)
+    return _summary(names, dict(sorted(played.items())), games)
 
 
 def _opening(job: GameJob, moves: int) -> Line:
@@ -115,8 +115,10 @@ def _opening(job: GameJob, moves: int) -> Line:
     return job.line.copy()
 
 
-def _summary(names: list[str], games: list[Played], wanted: int) -> Match:
-    wins, losses = sum(game.gain > 0 for game in games), sum(game.gain < 0 for game in games)
+def _summary(names: list[str], played: dict[int, Played], wanted: int) -> Match:
+    games = list(played.values())
+    gains = [(game.value or 0) * (-1) ** number for number, game in played.items()]
+    wins, losses = sum(gain > 0 for gain in gains), sum(gain < 0 for gain in gains)
     score = 0.5 + (wins - losses) / (2 * len(games)) if games else None
     return Match(
         status="solved" if games else "unknown",
@@ -129,7 +131,12 @@ def _summary(names: list[str], games: list[Played], wanted: int) -> Match:
         unfinished=sum(game.value is None for game in games),
         score=score,
         interval=None if score is None else wilson_interval(score, len(games)),
-        mean_value=fmean(game.gain for game in games) if games else None,
+        mean_value=fmean(gains) if games else None,
+        forfeits=[
+            {"game": number, "agent": names[gain > 0], **game.forfeit._asdict()}
+            for number, (game, gain) in enumerate(zip(games, gains, strict=True), 1)
+            if game.forfeit
+        ],
         games=games,
     )
 

@@ -12,8 +12,9 @@ from modeling.meter import METER, Stopped
 from modeling.rules.game import GameModel
 from modeling.spec.fingerprint import fingerprint
 from modeling.spec.schema import GameSpec
+from modeling.spelling import option
 from solvers.core.budget import Budget
-from solvers.core.result import Result
+from solvers.games.analysis.report import GameReport
 from solvers.games.base.game import FullGame
 from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
@@ -30,7 +31,7 @@ _TOO_DEEP = -1
 
 
 @dataclass(kw_only=True, repr=False)
-class Perft(Result):
+class Perft(GameReport):
     split: dict[str, int] | None = None
     """The count after each first move."""
 
@@ -61,8 +62,10 @@ def sequences(tree: Tree, at: int, depth: int) -> int:
 
 def perft(job: GameJob, scale: Scale = ONE_CORE) -> Perft:
     """Count the sequences of `job.depth` moves or turns. Chance's moves count, and repetition does not."""
-    assert job.rules.model
-    named = scale.checkpoint and ["perft", fingerprint(job.rules.model.spec), job.line.moves, job.depth, job.by_turn]
+    model = job.rules.model
+    if not model and (scale.checkpoint or scale.cluster):
+        raise SpecError(f"{option('checkpoint')} and {option('cluster')} are for a spec, and not for a class")
+    named = model and scale.checkpoint and ["perft", fingerprint(model.spec), job.line.moves, job.depth, job.by_turn]
     job = replace(job, line=_as_counted(job.line), workers=scale.workers)
     pieces = _PIECES_OF_A_LONG_COUNT if scale.needs_pieces else _PIECES_FOR_A_THREAD * (scale.workers - 1)
     try:

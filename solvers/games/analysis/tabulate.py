@@ -12,7 +12,8 @@ from modeling.errors import SpecError
 from modeling.spelling import option
 from solvers.core.budget import Pulse
 from solvers.core.machine import Game, LoadableGame
-from solvers.core.result import NOT_IN_JSON, Result, plain_number
+from solvers.core.result import NOT_IN_JSON, plain_number
+from solvers.games.analysis.report import GameReport
 from solvers.games.base.job import GameJob
 from solvers.games.base.plain import OutOfMemory, PlainGame
 from solvers.games.base.starts import Starts
@@ -23,12 +24,15 @@ from solvers.native.twins import Twin
 
 
 @dataclass(kw_only=True, repr=False)
-class Tabulation(Result):
+class Tabulation(GameReport):
     starts: int | None = None
     positions: int | None = None
     outcomes: list[dict[str, Any]] = field(default_factory=list)
     """Each has a `mover`, a `value`, the `distance` in moves to the end (0 for a draw), and a `count`."""
     tablebase: Tablebase | None = field(default=None, metadata=NOT_IN_JSON)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"tablebase": None}
 
 
 def tabulate(job: GameJob) -> Tabulation:

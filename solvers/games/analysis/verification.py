@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -13,10 +12,11 @@ import numpy as np
 
 from modeling.errors import SpecError
 from modeling.meter import METER, Stopped
-from modeling.rules.illegal import IllegalMove
-from solvers.core.result import NOT_IN_JSON, Result
-from solvers.games.agents.base import Agent, RandomAgent
-from solvers.games.agents.spec_agent import SpecAgent
+from solvers.core.result import NOT_IN_JSON
+from solvers.games.agents.base import FORFEITS, Agent, RandomAgent
+from solvers.games.agents.guest_agent import declaration_of
+from solvers.games.agents.user_agent import UserAgent
+from solvers.games.analysis.report import GameReport
 from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.games.base.plain import OutOfMemory
@@ -26,7 +26,7 @@ _BYTES_PER_NODE = 1024
 
 
 @dataclass(kw_only=True, repr=False)
-class Verification(Result):
+class Verification(GameReport):
     """`line` is the best defence: one that beats the agent, or else one that draws, or else the longest."""
 
     agent: str
@@ -43,8 +43,8 @@ class Verification(Result):
     positions: int
     defence: Line | None = field(default=None, metadata=NOT_IN_JSON)
 
-    def _repr_html_(self) -> str:
-        return f"<pre>{html.escape(repr(self))}</pre>"
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"defence": None}
 
 
 @dataclass(eq=False, slots=True)
@@ -64,7 +64,7 @@ class Node:
 
 
 class StrategyGraph:
-    """The positions that an agent can be led into. It is asked once for each, and shown no history."""
+    """The positions that an agent can be led into. Its move in each is taken as fixed, and it is shown no history."""
 
     def __init__(self, job: GameJob, agent: Agent, side: int) -> None:
         self.job, self.agent, self.side = job, agent, side
@@ -126,11 +126,16 @@ class StrategyGraph:
         return node.children
 
     def _choice(self, node: Node) -> list[int]:
+        job = replace(self.job, line=Line(self.job.rules, self.game.read(0)))
         try:
-            return self.agent.choose(replace(self.job, line=Line(self.job.rules, self.game.read(0)))).moves[:1]
-        except IllegalMove as error:
+            choice = self.agent.choose(job).moves[:1]
+            again = self.agent.choose(job).moves if isinstance(self.agent, UserAgent) else choice
+        except FORFEITS as error:
             node.forfeit = error.message
             return []
+        if again != choice and not job.budget.exhausted():
+            raise SpecError(f"{self.agent.name} gave two moves in one position, so there is no fixed play to verify")
+        return choice
 
     def _child(self, move: int) -> Node:
         self.game.play(0, move, 1)
@@ -224,6 +229,5 @@ def _side_of(agent: Agent, side: str | None, job: GameJob) -> int:
     """The side that is asked for, or else the one that the agent is written for, or else the one to move."""
     if side is not None:
         return job.rules.player_named(side)
-    return (
-        agent.declared.plays if isinstance(agent, SpecAgent) and agent.declared.plays is not None else job.line.mover()
-    )
+    declared = declaration_of(agent)
+    return declared.plays if declared and declared.plays is not None else job.line.mover()

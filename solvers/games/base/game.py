@@ -63,6 +63,16 @@ class FullGame:
             )
         return self.players.index(name)
 
+    def in_words(self, value: float) -> str:
+        if value == 0:
+            return "a draw"
+        winner = self.players[0 if value > 0 else 1]
+        return f"{winner} wins" if self.names_winners else f"{winner} wins by {abs(value):g}"
+
+    def shown(self, action: Any) -> Any:
+        """As results give it: a spec's move by its label, and a class's as it is."""
+        return str(action) if self.model else action
+
     def mover(self, state: Hashable) -> int:
         if (mover := self.game.mover(state)) not in (0, 1):
             raise SpecError(f"{type(self.game).__name__}.mover must give 0 or 1, not {mover!r}")

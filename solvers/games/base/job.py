@@ -54,6 +54,10 @@ class GameJob:
     """All the moves. Of those that alpha-beta finds equally good, it takes the earliest here."""
     formulas: Sequence[Node] = ()
     """What else will be asked of a machine."""
+    move_time: float | None = None
+    """The most that an agent may think. It is a limit, and no reason to think for longer than usual."""
+    call_time: float = math.inf
+    """The most that one call of the user's own code may take."""
     seed: int = 0
     trace: bool = False
     workers: int = 1
@@ -67,6 +71,10 @@ class GameJob:
     @property
     def has_evaluation(self) -> bool:
         return self.evaluator is not None or self.rules.has_evaluation
+
+    @property
+    def fills_its_time(self) -> bool:
+        return self.budget.seconds not in (None, self.move_time)
 
     @property
     def horizon(self) -> int:

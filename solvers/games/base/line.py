@@ -68,6 +68,11 @@ class Line:
             value = self.rules.value(self.state)
         return 0 if value is None and self.is_repeated() else value
 
+    def outcome(self) -> str:
+        if (value := self.value()) is None:
+            return "unfinished"
+        return "a draw by repetition" if value == 0 and self.is_repeated() else self.rules.in_words(value)
+
     def legal(self) -> Sequence[Any]:
         """The actions, repetition aside."""
         with self._blamed():

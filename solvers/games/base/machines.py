@@ -14,6 +14,7 @@ from modeling.meter import METER, Stopped
 from modeling.rules.game import GameModel
 from modeling.rules.lines import raise_fault
 from solvers.core.budget import RULES_SECONDS, Budget
+from solvers.core.foreign import UserCodeError
 from solvers.core.machine import Game, LoadableGame
 from solvers.games.base.game import Formulas
 from solvers.games.base.history import Past
@@ -65,8 +66,8 @@ class Machines:
         """Raise a fault that the game meets inside, with the moves to it. `path` gives the states after the line's."""
         try:
             yield
-        except SpecError:
-            if not self.line.rules.model:
+        except SpecError as error:
+            if isinstance(error, UserCodeError) or not self.line.rules.model:
                 raise
             self._raise_fault(path())
         if game.faulted():

@@ -149,7 +149,7 @@ def run(tree: Tree, nodes: Nodes, simulations: int) -> None:
 
 def search(job: GameJob, options: Options) -> Iterator[Answer]:
     """Each worker grows a tree of its own. They are compared only between rounds, so no answer depends on timing."""
-    wanted = options.simulations or (_SIMULATIONS if job.budget.seconds is None else 2**62)
+    wanted = options.simulations or (2**62 if job.fills_its_time else _SIMULATIONS)
     workers = min(job.workers, wanted)
     quotas = [(wanted + worker) // workers for worker in range(workers)]
     capacity = min(job.budget.memory_bytes // _NODE_BYTES // workers, 1000 * quotas[-1] + 100_000, 2**27)

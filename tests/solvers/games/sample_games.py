@@ -4,6 +4,10 @@ from functools import cache
 from random import Random
 
 import modeling
+from solvers.core.backends import BACKENDS
+
+ENGINES = {name: row for name, row in BACKENDS.items() if "game" in row.takes}
+PROVERS = [name for name, row in ENGINES.items() if row.optimal != "no"]
 
 
 class GraphGame:

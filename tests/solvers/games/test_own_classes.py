@@ -4,6 +4,7 @@ import pytest
 
 from modeling import SpecError
 from solvers import solve
+from tests.solvers.games.sample_games import PROVERS
 
 
 class Subtraction:
@@ -36,7 +37,7 @@ def changed(**members):
     return type("Changed", (Subtraction,), members)()
 
 
-@pytest.mark.parametrize("backend", ["minimax", "alphabeta", "expectiminimax", "mcts", "retrograde"])
+@pytest.mark.parametrize("backend", PROVERS)
 def test_actions_may_be_generated(backend):
     result = solve(Subtraction(), backend)
     # Nothing says that 1 is the best result, so MCTS may stop looking at the worse moves before it has proved them.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -17,9 +17,19 @@ from solvers.games.engines.alphabeta.transpositions import Transpositions
 ToTheEnd: TypeAlias = Callable[[Transpositions, Ordering, float, float], tuple[float, bool]]
 """Alpha-beta from the root, within a window and with no limit of depth."""
 
-_HEAD_START = 4_000  # nodes, in which deepening solves a small game alone
-_FAR_SHARE, _NEAR_SHARE = 1 / 16, 8  # the proof's nodes for each of deepening's
-_QUICKEST_NODES = 100_000  # what finding the quickest win may cost, once there is known to be one
+
+@dataclass(frozen=True)
+class Tuning:
+    head_start: int = 4_000
+    """Nodes, in which deepening solves a small game alone."""
+    far_share: float = 1 / 16
+    """The proof's nodes for each of deepening's, while the end is far."""
+    near_share: float = 8
+    quickest_nodes: int = 100_000
+    """What finding the quickest win may cost, once there is known to be one."""
+
+
+TUNING = Tuning()
 
 
 def with_proof(job: GameJob, tree: Tree, deepening: Iterator[Answer], to_the_end: ToTheEnd) -> Iterator[Answer]:
@@ -28,10 +38,10 @@ def with_proof(job: GameJob, tree: Tree, deepening: Iterator[Answer], to_the_end
     for answer in deepening:
         yield answer
         deepened = tree.pulse.nodes() - began - proof.nodes
-        if answer.is_proved or deepened < _HEAD_START:
+        if answer.is_proved or deepened < TUNING.head_start:
             continue
         while proof.is_open() and (nodes := int(proof.share(int(answer.stats["depth"])) * deepened) - proof.nodes) > 0:
-            proof.advance(min(nodes, max(proof.nodes, _HEAD_START)))
+            proof.advance(min(nodes, max(proof.nodes, TUNING.head_start)))
         if proof.answer and proof.answer.value == 0:
             yield replace(proof.answer, stats=answer.stats)
             return
@@ -40,7 +50,7 @@ def with_proof(job: GameJob, tree: Tree, deepening: Iterator[Answer], to_the_end
             moves = proof.answer.moves if proof.answer.value == proof.sign else answer.moves
             note = "a win is proved, but not its length; alphabeta:proving=false finds the quickest"
             yield Answer(proof.answer.value, True, moves[:1], answer.stats, note)
-            with job.budget.node_limit(_QUICKEST_NODES):
+            with job.budget.node_limit(TUNING.quickest_nodes):
                 yield from (later for later in deepening if later.is_proved)
             return
 
@@ -63,7 +73,7 @@ class _Proof:
 
     def share(self, depth: int) -> float:
         """The end is near once deepening sees half of the longest line that the proof has met."""
-        return _NEAR_SHARE if 0 < self._longest_line() <= 2 * depth else _FAR_SHARE
+        return TUNING.near_share if 0 < self._longest_line() <= 2 * depth else TUNING.far_share
 
     def _longest_line(self) -> int:
         return int(np.count_nonzero(self._ordering.first_rank))

@@ -5,18 +5,17 @@ from random import Random
 import pytest
 
 import modeling
+from solvers import bench, match
 from solvers.cli.app import run
 from solvers.core.budget import Budget
-from solvers.games.analysis.bench import bench
-from solvers.games.analysis.match import match, wilson_interval
+from solvers.games.analysis.match import wilson_interval
 from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.learning.naming import agent_named
 
 
 def played(a, b, games, seed=0, **options):
-    job = GameJob(Line.after(modeling.load("tictactoe")), Budget(), seed=seed)
-    return match(job, lambda: [agent_named(text, job.rules) for text in (a, b)], games, **options)
+    return match(modeling.load("tictactoe"), a, b, games=games, seed=seed, **options)
 
 
 def test_perfect_play_never_loses_from_either_side():
@@ -42,7 +41,7 @@ def test_the_interval_is_wilsons():
 
 
 def test_random_games_have_the_known_odds():
-    result = bench(GameJob(Line.after(modeling.load("tictactoe")), Budget()), 2000, workers=2)
+    result = bench(modeling.load("tictactoe"), 2000, workers=2)
     assert result.outcomes["x wins"] / 2000 == pytest.approx(0.585, abs=0.04)
     assert result.mean_length == pytest.approx(7.63, abs=0.1)
 

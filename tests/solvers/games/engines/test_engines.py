@@ -6,14 +6,13 @@ import modeling
 from modeling.errors import SpecError
 from solvers import solve
 from solvers.games.engines.alphabeta import proving
-from tests.solvers.games.sample_games import FAULTY, RACE, TANGLE, GraphGame, written
+from tests.solvers.games.sample_games import ENGINES, FAULTY, PROVERS, RACE, TANGLE, GraphGame, written
 
-ENGINES = ["minimax", "alphabeta", "expectiminimax", "mcts", "retrograde"]
 REFINEMENTS = ["deepening", "table", "table_move", "killers", "history", "lookahead", "quickest", "proving"]
 MATE_IN_TWO = {"fen": "k7/8/2K5/8/8/8/8/7R w - - 0 1"}
 
 
-@pytest.mark.parametrize("backend", [*ENGINES, "alphabeta:textbook", "alphabeta:deepening=false"])
+@pytest.mark.parametrize("backend", [*PROVERS, "alphabeta:textbook", "alphabeta:deepening=false"])
 def test_every_engine_proves_the_value_of_random_games(backend):
     for seed in range(25):
         game = GraphGame(seed)
@@ -22,7 +21,7 @@ def test_every_engine_proves_the_value_of_random_games(backend):
         assert game.truth((0, result.move)) == result.value, seed
 
 
-@pytest.mark.parametrize("backend", ["expectiminimax", "retrograde"])
+@pytest.mark.parametrize("backend", [name for name, row in ENGINES.items() if row.takes_chance and row.complete])
 def test_chance_is_averaged(backend):
     for seed in range(25):
         game = GraphGame(seed, chance=True)
@@ -57,9 +56,7 @@ def test_no_refinement_changes_the_value(refinement):
 @pytest.mark.parametrize(("name", "params"), [("connect4", {"rows": 3, "columns": 4}), ("nim", {"heaps": [2, 3, 4]}),
                                               ("tictactoe", {})])  # fmt: skip
 def test_a_proof_in_many_short_slices_agrees_with_retrograde(monkeypatch, name, params):
-    monkeypatch.setattr(proving, "_HEAD_START", 3)
-    monkeypatch.setattr(proving, "_FAR_SHARE", 10**6)
-    monkeypatch.setattr(proving, "_QUICKEST_NODES", 0)
+    monkeypatch.setattr(proving, "TUNING", proving.Tuning(head_start=3, far_share=10**6, quickest_nodes=0))
     game, notes = modeling.load(name, params), []
     for seed in range(8):
         random, position, moves = Random(seed), game.initial, []
@@ -74,9 +71,7 @@ def test_a_proof_in_many_short_slices_agrees_with_retrograde(monkeypatch, name, 
 
 
 def test_a_proof_among_cycles_gives_a_move_that_keeps_the_value(monkeypatch):
-    monkeypatch.setattr(proving, "_HEAD_START", 3)
-    monkeypatch.setattr(proving, "_FAR_SHARE", 1000)
-    monkeypatch.setattr(proving, "_QUICKEST_NODES", 0)
+    monkeypatch.setattr(proving, "TUNING", proving.Tuning(head_start=3, far_share=1000, quickest_nodes=0))
     game = modeling.loads(TANGLE)
     result = solve(game, "alphabeta")
     assert result.move
@@ -84,8 +79,7 @@ def test_a_proof_among_cycles_gives_a_move_that_keeps_the_value(monkeypatch):
 
 
 def test_the_quickest_win_follows_a_proof_where_it_is_cheap(monkeypatch):
-    monkeypatch.setattr(proving, "_HEAD_START", 3)
-    monkeypatch.setattr(proving, "_FAR_SHARE", 10**6)
+    monkeypatch.setattr(proving, "TUNING", proving.Tuning(head_start=3, far_share=10**6))
     result = solve(modeling.load("tictactoe"), "alphabeta", moves="a3 b3")
     assert (result.value, len(result.line), result.note) == (1, 5, None)
 
@@ -165,7 +159,7 @@ def test_depth_by_turn_takes_in_an_extra_move(backend):
     assert (by_turn.estimate, by_turn.move, len(by_turn.line)) == (2, "sow 2", 2)
 
 
-@pytest.mark.parametrize("backend", ENGINES)
+@pytest.mark.parametrize("backend", PROVERS)
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_fault_names_its_line_and_the_moves_to_it(tmp_path, backend, workers):
     with pytest.raises(SpecError, match=r"(?s)game.yaml:9:.*total = [45].*after the moves: add \d, add \d"):
@@ -210,3 +204,10 @@ def test_a_large_trace_keeps_its_top_levels_whole():
 def test_minimax_refuses_chance():
     with pytest.raises(SpecError, match="these can: expectiminimax, mcts"):
         solve(modeling.load("pig"), "minimax")
+
+
+@pytest.mark.parametrize("backend", ENGINES)
+def test_every_engine_takes_a_win_in_one_and_claims_only_what_its_row_allows(backend):
+    result = solve(modeling.load("tictactoe"), backend, moves="a1 b1 a2 b2")
+    assert result.move == "a3"
+    assert result.value in ((1,) if ENGINES[backend].optimal == "yes" else (1, None) if backend in PROVERS else (None,))

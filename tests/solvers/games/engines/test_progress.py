@@ -13,10 +13,10 @@ from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.games.engines import mcts, progress
 from solvers.learning.naming import agent_named
-from tests.solvers.games.sample_games import GraphGame
+from tests.solvers.games.sample_games import ENGINES, PROVERS, GraphGame
 
 SIZE, DEPTH = 8, 7
-SEARCHES = ["minimax", "expectiminimax", "alphabeta", "alphabeta:textbook", "alphabeta:textbook,table"]
+SEARCHES = [name for name in PROVERS if ENGINES[name].uses_depth] + ["alphabeta:textbook", "alphabeta:textbook,table"]
 AGENTS = [f"{name}{',' if ':' in name else ':'}depth={DEPTH}" for name in [*SEARCHES, "alphabeta:deepening=false"]]
 AGENTS += [
     "alphabeta:nodes=500",

@@ -1,0 +1,56 @@
+"""The user's own function or object, as an agent."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from modeling.meter import Stopped
+from modeling.rules.illegal import IllegalMove
+from solvers.core.foreign import failure
+from solvers.games.agents.base import Overrun
+from solvers.games.agents.user_function import UserFunction
+from solvers.games.agents.watchdog import watched
+from solvers.games.base.game import FullGame
+from solvers.games.base.job import Answer, GameJob
+
+_METHODS = ("choose", "choose_move", "move", "act", "play")
+
+
+class UserAgent:
+    def __init__(self, given: Any, name: str, rules: FullGame) -> None:
+        self.name = name
+        self._function = UserFunction(given, name, "an agent", _METHODS, rules)
+
+    def choose(self, job: GameJob) -> Answer:
+        legal = job.line.legal()  # before the clock starts, since the rules may have to be compiled
+        due = time.perf_counter() + job.call_time
+
+        def is_late() -> bool:
+            return time.perf_counter() > due
+
+        def ask() -> int | str | None:
+            choice = self._read(self._function(job.line.state), legal)
+            return None if is_late() else choice
+
+        choice = None
+        with suppress(Stopped):
+            choice = watched(ask, lambda: is_late() or job.budget.exhausted())
+        if choice is None and job.budget.exhausted():
+            return Answer(None, False, [], note="stopped before it had an answer")
+        if choice is None:
+            raise Overrun(self.name, job.call_time)
+        try:
+            return Answer(None, False, [choice if isinstance(choice, int) else job.line.find(choice)])
+        except IllegalMove as error:
+            raise IllegalMove(f"{self.name}'s move {error.message}", error.place, *error.notes) from None
+
+    def _read(self, action: Any, legal: Sequence[Any]) -> int | str:
+        """The number of a legal action, or else a label. Comparing and printing may run the user's code too."""
+        try:
+            is_alike = [type(each) is type(action) and each == action for each in legal]
+            return is_alike.index(True) if any(is_alike) else str(action)
+        except Exception as error:
+            raise failure(f"{self.name}'s move", error) from error
