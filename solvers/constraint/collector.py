@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
 from typing import Any
 
 from modeling.arrays import Ints
 from modeling.constraints.checker import Checker, Verdict
 from modeling.constraints.model import Assignment, ConstraintModel
 from modeling.constraints.symmetry import Generator, orbit
-from modeling.errors import SpecError
 from modeling.expressions.values import spelled, to_json
 from modeling.meter import METER, Stopped
 from solvers.core.request import Request
@@ -40,19 +38,15 @@ class Collector:
             raise WrongSolution(f"the backend's solution fails its check: {verdict.complaints[0]}")
         return assignment, verdict
 
-    def keep_best(self, rows: Ints) -> bool:
+    def keep_first(self, rows: Ints) -> bool:
         if len(rows):
-            self.best = tuple(rows[-1].tolist())
-            if self.model.optimises:
-                self.budget.note = cache(partial(self._progress, self.best))
-        return self.model.optimises
+            self.best = tuple(rows[0].tolist())
+        return False
 
-    def _progress(self, codes: Sequence[int]) -> str:
-        """It runs in the bar's thread, so it has a checker of its own. The final check reports any fault."""
-        try:
-            return f"best {spelled(Checker(self.model).objective(self.model.assignment(codes)))}"
-        except SpecError:
-            return ""
+    def announce(self, codes: Sequence[int]) -> None:
+        """Of a solution that is better than all before it."""
+        if self.question.on_solution:
+            self.question.on_solution(as_json(self.model.assignment(codes)))
 
     def take(self, rows: Ints) -> bool:
         if self.question.unique and self.generators:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from modeling.constraints.flat import FlatModel
-from modeling.constraints.grounding import ground
+from modeling.constraints.grounding.costs import Grounding
+from modeling.constraints.grounding.grounder import grounding_of
 from modeling.constraints.model import ConstraintModel
 from modeling.constraints.symmetry import generators_of, group_of
 from modeling.errors import SpecError
@@ -16,6 +17,7 @@ from modeling.expressions.values import to_json
 from modeling.spec.fingerprint import fingerprint
 from modeling.spelling import option
 from solvers.constraint.collector import Collector, as_json, broken_as_json
+from solvers.constraint.incumbent import Incumbent, gap_between
 from solvers.constraint.job import ConstraintEngine, Job, Outcome
 from solvers.core.question import Question
 from solvers.core.request import ANYTIME_SECONDS, Request
@@ -28,11 +30,15 @@ def answer(model: ConstraintModel, request: Request) -> Result:
 
 
 def grounded(model: ConstraintModel, request: Request, native: frozenset[type]) -> FlatModel:
+    return _grounding(model, request, native).flat
+
+
+def _grounding(model: ConstraintModel, request: Request, native: frozenset[type]) -> Grounding:
     if native not in request.shared:
         with request.budget.compiling("grounding"):
-            request.shared[native] = ground(model, native)
-    flat: FlatModel = request.shared[native]
-    return flat
+            request.shared[native] = grounding_of(model, native)
+    grounding: Grounding = request.shared[native]
+    return grounding
 
 
 def answer_with(engine: ConstraintEngine, model: ConstraintModel, request: Request) -> Result:
@@ -46,7 +52,7 @@ def answer_with(engine: ConstraintEngine, model: ConstraintModel, request: Reque
     job = Job(
         flat=replace(flat, objective=None) if question.enumerates else flat,
         goal=_goal(model, question),
-        report=collector.take if question.enumerates else collector.keep_best,
+        report=collector.take if question.enumerates else collector.keep_first,
         budget=request.budget,
         seed=question.seed,
         workers=question.workers,
@@ -60,10 +66,17 @@ def answer_with(engine: ConstraintEngine, model: ConstraintModel, request: Reque
         trace=Trace() if question.trace else None,
         describe=model.describe,
     )
+    incumbent = None
+    if job.goal == "optimum":
+        cost = _grounding(model, request, engine.NATIVE).costs[0]
+        incumbent = Incumbent(flat, cost, model.sign, request.budget, question.gap, collector.announce)
+        job = replace(job, report=incumbent.report, report_bound=incumbent.report_bound)
     outcome = engine.run(job, request.options)
     result = Result(
         status="unknown", backend=backend.name, note=outcome.note, stats=dict(outcome.stats), trace=job.trace
     )
+    if incumbent:
+        return _optimised(result, collector, outcome, request, incumbent)
     return (_enumerated if question.enumerates else _single)(result, collector, outcome, request)
 
 
@@ -89,4 +102,18 @@ def _single(result: Result, collector: Collector, outcome: Outcome, request: Req
     status: Status = "optimal" if model.optimises and outcome.complete else "solved"
     result.status, result.solution, result.objective = status, as_json(assignment), to_json(verdict.objective)
     result.broken = broken_as_json(verdict) if any(entry.penalty for entry in model.entries) else None
+    return result
+
+
+def _optimised(
+    result: Result, collector: Collector, outcome: Outcome, request: Request, incumbent: Incumbent
+) -> Result:
+    if outcome.complete:
+        incumbent.prove()
+    collector.best = incumbent.codes
+    _single(result, collector, replace(outcome, complete=outcome.complete or incumbent.is_proved), request)
+    if result.status != "unsatisfiable":
+        result.bound, result.progress = to_json(collector.model.sign * incumbent.bound), incumbent.progress
+    if incumbent.value is not None:
+        result.gap = to_json(gap_between(incumbent.value, incumbent.bound))
     return result

@@ -69,6 +69,16 @@ def _seconds(name: str, value: object) -> float:
     return float(value)
 
 
+def _share(name: str, value: object) -> float:
+    try:
+        share = float(value[:-1]) / 100 if isinstance(value, str) and value.endswith("%") else float(str(value))
+    except ValueError:
+        share = -1
+    if not 0 <= share <= 1:
+        raise SpecError(f"{option(name)} is a share from 0 to 1, such as 0.01 or 1%, not {value!r}")
+    return share
+
+
 def path(name: str, value: Any) -> Path:
     return Path(instance_of("a path", str, os.PathLike)(name, value))
 
@@ -105,6 +115,9 @@ class Question:
     all: bool = _switch("List every solution, as it is found.", "constraints")
     limit: int | None = _declared(None, "List at most so many solutions.", whole(1), int, "K", only_for="constraints")
     unique: bool = _switch("Take one solution from each class of the spec's symmetries.", "constraints")
+    gap: Any = _declared(
+        None, "Stop this near to the bound, as in 1% or 0.01.", _share, str, "SHARE", only_for="constraints"
+    )
     formulation: str | None = _declared(
         None,
         "Search a constraint spec as: incremental, complete or swap.",
@@ -145,7 +158,7 @@ class Question:
     workers: int = _declared(1, "How many cores to use.", whole(1, 1024), int, "N")
 
     on_solution: Callable[[dict[str, Any]], object] | None = _declared(None, "", instance_of("a function", Callable))
-    """Takes listed solutions as they are found, and they are then not kept."""
+    """Takes each better solution of an optimisation. Listed solutions go to it too, and are then not kept."""
     budget: Budget | None = _declared(None, "", instance_of("a Budget", Budget))
     """In place of `time_limit` and `memory`, for a front end that shows progress and can stop the work."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypedDict
 
 from solvers.core.display import Displayable
 from solvers.core.inputs import is_spec
@@ -18,6 +18,13 @@ Stats: TypeAlias = dict[str, int | float | str]
 NOT_IN_JSON = {"json": False}
 
 
+class Progress(TypedDict):
+    seconds: float
+    objective: float | None
+    """None before the first solution."""
+    bound: float
+
+
 @dataclass(kw_only=True, repr=False)
 class Result(Displayable):
     """A field that does not apply is None, and is left out of the JSON."""
@@ -27,7 +34,12 @@ class Result(Displayable):
     backend: str
     solution: Solution | None = None
     solutions: list[Solution] | None = None
-    objective: float | None = None
+    objective: Any = None
+    """A number, or a list of them where the spec lists its objectives."""
+    bound: float | None = None
+    """No solution's objective is better than this. Of a list, it speaks of the first that is not proved."""
+    gap: float | None = None
+    """`abs(objective - bound) / max(abs(objective), abs(bound))`."""
     broken: list[dict[str, Any]] | None = None
     """The soft constraints that the solution breaks: each has a `name`, `bindings`, `line` and `penalty`."""
     count: int | None = None
@@ -43,6 +55,8 @@ class Result(Displayable):
     note: str | None = None
     """Why the backend was chosen, or why it stopped short."""
     stats: Stats = field(default_factory=dict)
+    progress: list[Progress] | None = field(default=None, repr=False, compare=False, metadata=NOT_IN_JSON)
+    """How the objective and the bound moved during an optimisation."""
     interrupted: bool = field(default=False, repr=False, metadata=NOT_IN_JSON)
     trace: Trace | None = field(default=None, repr=False, compare=False, metadata=NOT_IN_JSON)
     question: Question = field(default_factory=Question, repr=False, compare=False, metadata=NOT_IN_JSON)

@@ -28,7 +28,10 @@ def headline(result: Result) -> str:
         return "there is no solution"
     parts = []
     if result.objective is not None:
-        parts.append(f"objective {figure(result.objective)}")
+        amounts = result.objective if isinstance(result.objective, list) else [result.objective]
+        parts.append(f"objective {' then '.join(map(figure, amounts))}")
+    if result.bound is not None and result.gap and result.status == "solved":
+        parts.append(f"bound {figure(result.bound)}, gap {figure(float(f'{100 * result.gap:.3g}'))}%")
     if result.plan is not None:
         parts.append(counted(len(result.plan), "move"))
     if result.cost is not None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
+from fractions import Fraction
 from functools import cache
 
 import numpy as np
@@ -12,6 +13,7 @@ from modeling.constraints.flat import FlatModel
 from modeling.constraints.grounding import linear
 from modeling.constraints.grounding.builder import Builder
 from modeling.constraints.grounding.columns import ColumnGrounder
+from modeling.constraints.grounding.costs import Cost, Grounding
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.merging import either, switch
 from modeling.constraints.grounding.numeric import numeric
@@ -39,6 +41,10 @@ from modeling.meter import METER, STEPS_A_TERM
 
 def ground(model: ConstraintModel, native: Collection[type], *, by_columns: bool = True) -> FlatModel:
     """Global constraints whose classes are not in `native` are decomposed."""
+    return grounding_of(model, native, by_columns=by_columns).flat
+
+
+def grounding_of(model: ConstraintModel, native: Collection[type], *, by_columns: bool = True) -> Grounding:
     grounder = Grounder(model, native)
     columns = ColumnGrounder(model, grounder.encoder)
     for entry in model.entries:
@@ -108,18 +114,20 @@ class Grounder:
         encoder.require(defined)
         self._costs.append(linear.scaled(either(encoder, due, cost, Affine({})), sign))
 
-    def finish(self) -> FlatModel:
-        model, objective = self.model, None
+    def finish(self) -> Grounding:
+        model, objective, costs = self.model, None, []
         if model.objective:
             METER.restart()
             self._add_cost(model.objective, {}, True, model.sign)
         if model.optimises:
-            total = Affine(linear.combination((1, cost) for cost in self._costs).weights)
+            total = linear.combination((1, cost) for cost in self._costs)
+            scale = linear.denominator(varying := Affine(total.weights))
             try:
-                objective = linear.variable_of(self.builder, linear.scaled(total, linear.denominator(total)))
+                objective = linear.variable_of(self.builder, linear.scaled(varying, scale))
+                costs.append(Cost(self.builder.number(objective), Fraction(1, scale), total.constant))
             except SpecError as error:
                 raise error.at((model.objective or next(e.penalty for e in model.entries if e.penalty)).place) from None
-        return self.builder.finish(objective, _hints(model))
+        return Grounding(self.builder.finish(objective, _hints(model)), tuple(costs))
 
 
 def decision_builder(variables: list[Declaration]) -> Builder:

@@ -70,7 +70,7 @@ def command(
 
         has_screen = not (question.lists and sys.stdout.isatty() and not saving.output)
         with common.progress(has_screen):
-            result = solve(model, backend, **asked, **common.resources, on_solution=deliver)
+            result = solve(model, backend, **asked, **common.resources, on_solution=deliver if question.lists else None)
         for stream in streams:
             stream.end(result)
     if saving.html:
