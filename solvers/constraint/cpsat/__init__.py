@@ -28,7 +28,7 @@ def run(job: Job, options: Options) -> Outcome:
     enumerating = job.goal in ("all", "count")
     try:
         with job.budget.compiling("building the model"):
-            translation = Translation(job.flat, job.budget)
+            translation = Translation(job.flat, job.budget, enumerating=enumerating)
     except Stopped:
         return Outcome(complete=False)
     if job.goal != "optimum":
