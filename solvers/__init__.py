@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from solvers.api.comparison import Comparison, compare
     from solvers.api.density import Density, densities, density
     from solvers.api.explaining import explain
+    from solvers.api.exporting import Export, export
     from solvers.api.games import bench, evaluate, match, perft, tabulate, verify
     from solvers.api.playing import Play, play
     from solvers.api.solving import solve
@@ -48,6 +49,8 @@ else:
             "densities": "solvers.api.density",
             "density": "solvers.api.density",
             "explain": "solvers.api.explaining",
+            "Export": "solvers.api.exporting",
+            "export": "solvers.api.exporting",
             "verify": "solvers.api.games",
             "bench": "solvers.api.games",
             "evaluate": "solvers.api.games",
@@ -87,6 +90,7 @@ __all__ = [
     "Engine",
     "Evaluation",
     "Explanation",
+    "Export",
     "Game",
     "Match",
     "Perft",
@@ -105,6 +109,7 @@ __all__ = [
     "density",
     "evaluate",
     "explain",
+    "export",
     "match",
     "perft",
     "plan_cost",

@@ -51,7 +51,8 @@ def run(job: Job, options: Options) -> Outcome:
         "threads": job.workers,
         "mip_rel_gap": 0,
     }
-    with session(program, {} if enumerating else _hints(job, program), settings, job.budget) as highs:
+    details = {"options": settings, "hints": {} if enumerating else _hints(job, program)}
+    with session(program, job.budget, details) as highs:
         return search.follow(highs)
 
 

@@ -37,15 +37,15 @@ class Session:
 
 
 @contextmanager
-def session(
-    program: Program, hints: Mapping[int, int], options: Mapping[str, object], budget: Budget
-) -> Iterator[Session]:
-    """HiGHS at work on the program. The objective's constant is left out."""
+def session(program: Program, budget: Budget, details: Mapping[str, object]) -> Iterator[Session]:
+    """HiGHS at work on the program, without its objective's constant. The details replace parts of the problem."""
     rows = program.rows
     problem = {
         "library": str(library()),
-        "options": {"output_flag": "false", **options},
-        "hints": dict(hints),
+        "options": {},
+        "hints": {},
+        "sense": 1,
+        "offset": 0,
         "costs": [program.objective.get(column, 0) for column in range(len(program.low))],
         "low": program.low,
         "high": program.high,
@@ -54,6 +54,7 @@ def session(
         "starts": [0, *accumulate(len(row.terms) for row in rows)],
         "columns": [column for row in rows for column in row.terms],
         "entries": [entry for row in rows for entry in row.terms.values()],
+        **details,
     }
     with child([sys.executable, "-I", "-S", str(Path(__file__).with_name("worker.py"))], budget) as worker:
         opened = Session(worker)

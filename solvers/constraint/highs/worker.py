@@ -3,6 +3,7 @@
 OR-Tools' wrappers can neither stop HiGHS nor pass on its solutions as they come, and HiGHS prints on standard output.
 The script reads pickles: a problem, and then any number of further rows. It solves after each, and writes pickles:
 `("solution", values)`, `("bound", number)`, and last `("end", (status, objective, nodes))`.
+A problem that has a `path` is written there instead.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ from collections.abc import Sequence
 from ctypes import POINTER, byref, c_char_p, c_double, c_int, c_int64, c_void_p
 from typing import IO, Any
 
-_ROWWISE, _MINIMISE, _INTEGER = 2, 1, 1
+_ROWWISE, _INTEGER = 2, 1
 _ON_IMPROVEMENT, _ON_PAUSE = 4, 6
 _FEASIBLE, _ERROR = 2, -1
 _STATUSES = {7: "optimal", 8: "infeasible", 9: "infeasible"}  # 9 is "or unbounded", and every column has bounds
@@ -42,7 +43,7 @@ class Highs:
         self.handle = c_void_p(self.library.Highs_create())
         self.problem, self.output, self.width = problem, output, len(problem["costs"])
         self.bound, self.proves = -math.inf, True
-        for name, value in problem["options"].items():
+        for name, value in {"output_flag": "false", **problem["options"]}.items():
             self.set(name, value)
         sizes = self.width, len(problem["row_low"]), len(problem["entries"])
         limits = [_array(c_double, problem[part]) for part in ("costs", "low", "high", "row_low", "row_high")]
@@ -52,7 +53,9 @@ class Highs:
             _array(c_double, problem["entries"]),
         )
         kinds = _array(c_int, [_INTEGER] * self.width)
-        self.require("passMip", *sizes, _ROWWISE, _MINIMISE, c_double(0), *limits, *matrix, kinds)
+        self.require(
+            "passMip", *sizes, _ROWWISE, problem["sense"], c_double(problem["offset"]), *limits, *matrix, kinds
+        )
         self.callback = _Callback(self.hear)
         self.require("setCallback", self.callback, None)
         self.require("startCallback", _ON_IMPROVEMENT)
@@ -111,6 +114,15 @@ class Highs:
         self.call("getInt64InfoValue", b"mip_node_count", byref(nodes))
         self.send("end", (_STATUSES.get(status, f"status {status}"), self.call("getObjectiveValue"), nodes.value))
 
+    def write(self) -> None:
+        for column, name in enumerate(self.problem["names"]):
+            self.require("passColName", column, name.encode())
+        for row in range(len(self.problem["row_low"])):
+            self.require("passRowName", row, f"X_{row}_row".encode())
+        self.require("passModelName", b"model")
+        self.require("writeModel", os.fsencode(self.problem["path"]))
+        self.send("end", None)
+
     def add_row(self, terms: dict[int, int], bound: int) -> None:
         row = _array(c_int, list(terms)), _array(c_double, list(terms.values()))
         self.require("addRow", c_double(-math.inf), c_double(bound), len(terms), *row)
@@ -135,6 +147,9 @@ def main() -> None:
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     problem = requests.get()
     highs = Highs(problem, output)
+    if "path" in problem:
+        highs.write()
+        return
     if problem["hints"]:
         highs.start_from(problem["hints"])
     while True:

@@ -32,7 +32,7 @@ _TOLERANCE = 1e-6
 
 class Options(BackendOptions):
     solver: str | None = None
-    """A name, id or tag that `minizinc --solvers` lists, such as gecode or chuffed. By default, MiniZinc's own choice."""
+    """A name, id or tag that `minizinc --solvers` lists, such as gecode. By default, MiniZinc's own choice."""
 
 
 def refusal(model: Any, question: Question) -> str | None:
