@@ -25,7 +25,8 @@ class UserAgent:
         self._function = UserFunction(given, name, "an agent", _METHODS, rules)
 
     def choose(self, job: GameJob) -> Answer:
-        legal = job.line.legal()  # before the clock starts, since the rules may have to be compiled
+        self._function.prepare(job)
+        legal = job.line.legal()
         due = time.perf_counter() + job.call_time
 
         def is_late() -> bool:
@@ -50,7 +51,6 @@ class UserAgent:
     def _read(self, action: Any, legal: Sequence[Any]) -> int | str:
         """The number of a legal action, or else a label. Comparing and printing may run the user's code too."""
         try:
-            is_alike = [type(each) is type(action) and each == action for each in legal]
-            return is_alike.index(True) if any(is_alike) else str(action)
+            return legal.index(action) if action in legal else str(action)
         except Exception as error:
             raise failure(f"{self.name}'s move", error) from error

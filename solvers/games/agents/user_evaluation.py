@@ -49,6 +49,7 @@ class UserEvaluation:
 
     def watching(self, search: Callable[[], T], job: GameJob) -> T:
         """Run a search, which cannot heed its budget while it waits for a call that does not return."""
+        self._function.prepare(job)
         self._called_at = math.inf
 
         def is_stuck() -> bool:

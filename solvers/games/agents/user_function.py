@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import inspect
+import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from modeling.errors import SpecError
-from modeling.meter import Stopped
+from modeling.meter import METER, Stopped
 from solvers.core.foreign import failure
 from solvers.games.base.game import AnyGame, FullGame
+from solvers.games.base.job import GameJob
 
 
 class WrongShape(SpecError, TypeError):
@@ -25,7 +29,7 @@ class UserFunction:
     """It takes `(game, state)` or `(state)`. Of an object, it is the first of `methods`, or else the only method."""
 
     def __init__(self, given: Any, name: str, role: str, methods: Sequence[str], rules: FullGame) -> None:
-        self.name, self._rules = name, rules
+        self.name, self._rules, self._is_ready = name, rules, False
         if isinstance(given, type):
             given = self._guarded(given, *[rules.game][: len(_required(given))])
         function = given if callable(given) else _method_of(given, methods)
@@ -37,13 +41,21 @@ class UserFunction:
             raise WrongShape(f"{role} takes (game, state) or (state), but {name} takes ({', '.join(required)})")
         self._order = (1,) if len(required) == 1 else (1, 0) if required[1] == "game" else (0, 1)
 
+    def prepare(self, job: GameJob) -> None:
+        """A busy model pauses to compile its methods, which must not happen while the user's clock runs."""
+        if (model := self._rules.model) and math.isfinite(job.call_time) and not self._is_ready:
+            with job.budget.compiling(), suppress(Stopped):
+                job.budget.abandoning(partial(model.tiers.compile, model))
+                self._is_ready = True
+
     def __call__(self, state: Any) -> Any:
         shown = view(self._rules, state)
         return self._guarded(self._function, *[shown[index] for index in self._order])
 
     def _guarded(self, function: Callable[..., Any], *arguments: Any) -> Any:
         try:
-            return function(*arguments)
+            with METER.interpreting(False):
+                return function(*arguments)
         except Stopped:
             raise
         except BaseException as error:  # sys.exit too, which must not end a match

@@ -244,3 +244,16 @@ def test_saved_files_cannot_name_python(game):
     assert solvers.solve(model, agent="a.json").move
     assert solvers.check(game, saved).valid
     assert not Path("ran").exists()
+
+
+def test_a_timed_agent_has_compiled_rules_from_its_first_move(monkeypatch):
+    monkeypatch.delenv("QUEENSIDE_KERNELS")
+    makers = []
+
+    def agent(game, state):
+        move = game.actions(state)[0]
+        makers.append(game.result(state, move).maker)
+        return move
+
+    result = solvers.match(modeling.load("tictactoe"), agent, agent, games=1)
+    assert (result.forfeits, len(makers), all(makers)) == ([], 7, True)
