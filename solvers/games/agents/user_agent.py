@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -10,9 +9,9 @@ from typing import Any
 from modeling.meter import Stopped
 from modeling.rules.illegal import IllegalMove
 from solvers.core.foreign import failure
+from solvers.core.guests import Guest
 from solvers.games.agents.base import Overrun
 from solvers.games.agents.user_function import UserFunction
-from solvers.games.agents.watchdog import watched
 from solvers.games.base.game import FullGame
 from solvers.games.base.job import Answer, GameJob
 
@@ -27,18 +26,10 @@ class UserAgent:
     def choose(self, job: GameJob) -> Answer:
         self._function.prepare(job)
         legal = job.line.legal()
-        due = time.perf_counter() + job.call_time
-
-        def is_late() -> bool:
-            return time.perf_counter() > due
-
-        def ask() -> int | str | None:
-            choice = self._read(self._function(job.line.state), legal)
-            return None if is_late() else choice
-
         choice = None
-        with suppress(Stopped):
-            choice = watched(ask, lambda: is_late() or job.budget.exhausted())
+        with job.budget.portion(job.call_time) as clock, Guest(clock) as guest, suppress(Stopped):
+            choice = guest.do(lambda: self._read(self._function(job.line.state), legal))
+            choice = None if clock.exhausted() else choice
         if choice is None and job.budget.exhausted():
             return Answer(None, False, [], note="stopped before it had an answer")
         if choice is None:

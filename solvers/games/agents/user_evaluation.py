@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import math
 import reprlib
-import time
 from collections.abc import Callable
 from numbers import Real
 from typing import Any, TypeVar, cast
 
-from modeling.meter import Stopped
+from modeling.meter import METER, Stopped
+from solvers.core.budget import Budget
 from solvers.core.foreign import UserCodeError
+from solvers.core.guests import GRACE_SECONDS, Guest
 from solvers.core.machine import Game, LoadableGame
 from solvers.games.agents.base import Overrun
 from solvers.games.agents.user_function import UserFunction
-from solvers.games.agents.watchdog import watched
 from solvers.games.base.game import FullGame
 from solvers.games.base.job import GameJob
 
 T = TypeVar("T")
 
 _METHODS = ("evaluate", "evaluation", "estimate", "value")
-_GRACE_SECONDS = 0.5  # for the call that is under way when the budget runs out
 
 
 class UserEvaluation:
@@ -30,7 +29,8 @@ class UserEvaluation:
     def __init__(self, given: Any, name: str, rules: FullGame) -> None:
         self.name = name
         self._function = UserFunction(given, name, "an evaluation", _METHODS, rules)
-        self._called_at = math.inf
+        self._clock, self._call_time = Budget(), math.inf
+        """The clock runs only during a call."""
 
     def __call__(self, game: LoadableGame) -> UserEvaluation:
         """It serves every machine."""
@@ -40,9 +40,11 @@ class UserEvaluation:
         return self.of(cast(LoadableGame, game).read(at))
 
     def of(self, state: Any) -> float:
-        self._called_at = time.perf_counter()
+        self._clock.seconds = self._clock.elapsed() + self._call_time
         number = self._function(state)
-        self._called_at = math.inf
+        if self._clock.elapsed() > self._clock.seconds:
+            raise Stopped
+        self._clock.seconds = math.inf
         if not isinstance(number, Real) or math.isnan(number):
             raise UserCodeError(f"the evaluation {self.name} must give a number, not {reprlib.repr(number)}")
         return float(number)
@@ -50,13 +52,10 @@ class UserEvaluation:
     def watching(self, search: Callable[[], T], job: GameJob) -> T:
         """Run a search, which cannot heed its budget while it waits for a call that does not return."""
         self._function.prepare(job)
-        self._called_at = math.inf
-
-        def is_stuck() -> bool:
-            return time.perf_counter() - self._called_at > (_GRACE_SECONDS if job.budget.exhausted() else job.call_time)
-
+        self._call_time, search = job.call_time, METER.stopping_when(METER.should_stop)(search)
         try:
-            return watched(search, is_stuck)
+            with job.budget.portion() as self._clock, Guest(self._clock, GRACE_SECONDS) as guest:
+                return guest.do(search)
         except Stopped:
             if job.budget.exhausted():
                 raise

@@ -11,7 +11,7 @@ from typing import Any
 
 from modeling.errors import SpecError
 from modeling.meter import METER, Stopped
-from solvers.core.foreign import failure
+from solvers.core.foreign import failure, parameters_of
 from solvers.games.base.game import AnyGame, FullGame
 from solvers.games.base.job import GameJob
 
@@ -70,10 +70,7 @@ def _method_of(given: object, usual: Sequence[str]) -> Callable[..., Any] | None
 
 def _required(function: Callable[..., Any]) -> list[str]:
     """The names of the parameters that need an argument."""
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except ValueError:  # some builtins do not tell
-        return ["state"]
+    parameters = parameters_of(function).values()
     names = [p.name for p in parameters if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
     takes_any = not names and not isinstance(function, type) and any(p.kind is p.VAR_POSITIONAL for p in parameters)
     return ["game", "state"] if takes_any else names

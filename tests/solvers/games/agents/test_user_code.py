@@ -131,6 +131,13 @@ def test_an_engine_forfeits_only_if_it_has_no_move_in_time():
     assert solvers.match(Subtraction(), "minimax", "random", games=1, move_time=60).wins == 1
 
 
+@pytest.mark.parametrize("evaluation", [loops, lambda state: time.sleep(0.2) or 0])
+def test_without_a_time_for_each_move_a_call_still_has_a_limit(game, monkeypatch, evaluation):
+    monkeypatch.setattr("solvers.api.game_jobs.CALL_SECONDS", 0.1)
+    result = solvers.match(game, solvers.Engine("alphabeta", depth=1, evaluation=evaluation), "random", games=1)
+    assert "no answer in 0.1 s" in result.forfeits[0]["reason"]
+
+
 def test_a_loop_is_ended_and_not_only_left_behind(game):
     threads = []
     solvers.match(
