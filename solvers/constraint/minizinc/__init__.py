@@ -119,6 +119,8 @@ def _follow(job: Job, minizinc: Child, solver: dict[str, Any]) -> Outcome:
                 complaint = " ".join(str(message).split())
     if (complaint or status == "ERROR") and not job.budget.exhausted():
         reason = complaint or minizinc.last_words()
+        if "invalid integer literal" in reason:
+            reason = "the model has numbers past its 32 bits"
         raise SpecError(f"MiniZinc's {solver['short_name']} failed: {reason}", None, "narrow the domains, or use cpsat")
     is_proved = status in _PROVED
     gave_up = not is_proved and not job.budget.exhausted()

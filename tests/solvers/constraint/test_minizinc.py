@@ -41,5 +41,5 @@ def test_numbers_past_gecodes_range_are_an_error_and_no_proof(constraint):
     variables: {{x: {{domain: 0..{top}}}, y: {{domain: 0..{top}}}}}
     constraints: [{constraint}]
     """)
-    with pytest.raises(modeling.SpecError, match="gecode failed"):
+    with pytest.raises(modeling.SpecError, match="past its 32 bits"):
         solvers.solve(model, "minizinc:solver=gecode")

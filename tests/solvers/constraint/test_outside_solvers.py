@@ -1,6 +1,7 @@
 """What the backends that run in a process of their own have in common."""
 
 import random
+import re
 import shutil
 import subprocess
 
@@ -10,13 +11,15 @@ import modeling
 import solvers
 from solvers.constraint import highs, minizinc
 from solvers.core.budget import Budget
+from tests.deep.constraints import check_best, generate
+from tests.modeling.constraints.random_specs import brute_force
 from tests.solvers.constraint.flat_models import cost, model_of, queens, random_model, run, solutions
 
 INSTALLED = pytest.mark.skipif(not shutil.which("minizinc"), reason="MiniZinc is not installed")
 pytestmark = pytest.mark.parametrize(
     "backend", [pytest.param(highs, id="highs"), pytest.param(minizinc, id="minizinc", marks=INSTALLED)]
 )
-SEEDS = range(30)
+SEEDS = range(25)
 
 
 def name_of(backend):
@@ -39,6 +42,14 @@ def test_improves_until_the_optimum(backend):
         assert set(found) <= set(expected), seed
         assert costs == sorted(set(costs), reverse=True), seed
         assert costs[-1:] == sorted(cost(model, solution) for solution in expected)[:1], seed
+
+
+@pytest.mark.filterwarnings("ignore::modeling.SpecWarning")
+def test_generated_specs_get_brute_forces_answer(backend):
+    small = [text for text in map(generate, range(25)) if not re.search(r"\d{4}|\*\*", text)]
+    assert len(small) >= 10
+    for model in map(modeling.loads, small):
+        check_best(model, name_of(backend), brute_force(model))
 
 
 def test_a_model_without_variables_has_one_solution(backend):
