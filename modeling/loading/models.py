@@ -9,7 +9,7 @@ from os import PathLike
 from typing import Any, TypeAlias, Unpack, get_args
 
 from modeling.constraints.model import ConstraintModel
-from modeling.errors import SpecWarning
+from modeling.errors import SpecWarning, did_you_mean
 from modeling.formats.table_options import TableOptions
 from modeling.loading.expectations import check_expectations
 from modeling.loading.params import DataSources
@@ -31,6 +31,7 @@ def load(
     **options: Unpack[TableOptions],
 ) -> Model:
     """The model of a spec, given as a path, a bundled name or a mapping. `params` beat `data`, which beats it."""
+    _check_keywords("load", options)
     return _warned_of(model_of(read_spec(spec, params, data, data_format, options)))
 
 
@@ -45,7 +46,15 @@ def loads(
     """Like `load`, for a spec that is given as YAML text."""
     if not isinstance(text, str):
         raise TypeError(f"expected a spec's text, not {type(text).__name__}; `modeling.load` takes a path")
+    _check_keywords("loads", options)
     return _warned_of(model_of(parse_spec(text, params=params, data=data, data_format=data_format, options=options)))
+
+
+def _check_keywords(function: str, options: Mapping[str, object]) -> None:
+    known = ["params", "data", "data_format", *TableOptions.__annotations__]
+    for name in options.keys() - set(known):
+        hint = did_you_mean(name, known) or f"a spec's params go in a mapping, as in params={{'{name}': ...}}"
+        raise TypeError(f"{function}() has no option '{name}'; {hint}")
 
 
 def _warned_of(model: Model) -> Model:

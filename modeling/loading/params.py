@@ -78,7 +78,11 @@ def _expected_instead(text: str, default: Any) -> str:
 
 
 def _from_data(data: DataSources, data_format: str | None, defaults: dict[Text, Any]) -> Iterator[tuple[Text, Any]]:
-    sources = [data] if isinstance(data, str | os.PathLike | Mapping) else list(data or ())
+    is_several = isinstance(data, Iterable | None) and not isinstance(data, str | bytes | Mapping)
+    sources: list[Any] = list(data or ()) if is_several else [data]  # type: ignore[arg-type]
+    for source in sources:
+        if not isinstance(source, str | os.PathLike | Mapping):
+            raise TypeError(f"{option('data')} takes a path, a mapping or a list of those, not {type(source).__name__}")
     if data_format and not sources:
         raise SpecError(f"{option('data_format')} says how to read {option('data')}, but no data file was given")
     for source in sources:

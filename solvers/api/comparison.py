@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
@@ -20,7 +20,7 @@ from solvers.core.budget import Budget
 from solvers.core.display import Displayable
 from solvers.core.foreign import UserCodeError
 from solvers.core.inputs import Kind, is_spec, kind_of
-from solvers.core.question import Question
+from solvers.core.question import Question, instance_of
 from solvers.core.refusals import refusal
 from solvers.core.registry import known_backends, split_backends
 from solvers.core.result import NOT_IN_JSON, RESULT_VERSION, Result
@@ -116,8 +116,7 @@ def compare(
     subjects = models if isinstance(models, list | tuple) else [models]
     if not subjects:
         raise SpecError("there are no models to compare")
-    if not callable(loader):
-        raise TypeError(f"`loader` takes a function, not {type(loader).__name__}")
+    instance_of("a function", Callable)("loader", loader)
     named = split_backends(backends) if isinstance(backends, str) else _names(backends)
     question = Question.of("compare", options)
     variants = _names(formulations), _names(heuristics), _names(evaluations)

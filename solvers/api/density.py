@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from numbers import Integral
 from typing import Any, Unpack
 
 from modeling.constraints.flat import FlatModel
@@ -22,7 +24,7 @@ from solvers.constraint.density.candidates import candidates
 from solvers.constraint.density.estimation import estimates
 from solvers.core.budget import Budget
 from solvers.core.inputs import kind_of
-from solvers.core.question import RESOURCES, Question
+from solvers.core.question import RESOURCES, Question, flag, instance_of
 from solvers.core.result import Result
 
 ESTIMATE_SECONDS = 30.0
@@ -46,6 +48,7 @@ class Density(Result):
 
 def density(model: Any, *, estimate: bool = False, **resources: Unpack[Resources]) -> Density:
     """Count a loaded constraint spec's solutions or, with `estimate`, sample them to within 1% or until time is up."""
+    estimate = flag("estimate", estimate)
     question = replace(Question.of("density", resources, RESOURCES), count=True)
     budget = question.spending()
     return supervised(budget, lambda: _measured(model, estimate, question, budget))
@@ -62,6 +65,8 @@ def densities(
 ) -> list[Density]:
     """`density` at each point of a sweep. The time limit is for each, and a model may be given by its path or name."""
     question = replace(Question.of("densities", resources, RESOURCES), count=True)
+    instance_of("a whole number", Integral | None)("estimate_above", estimate_above)
+    instance_of("a function", Callable)("loader", loader)
     points, whole = sweep_points(sweep), question.spending()
     whole.seconds = None
 

@@ -44,7 +44,7 @@ def answer(model: Problem[Any], request: Request) -> Result:
     if not planner.own:
         return planner.judged(planner.search())
     with Guest(request.budget, GRACE_SECONDS) as guest, suppress(Stopped):
-        return planner.judged(guest.do(planner.search))
+        return planner.judged(guest.do(METER.stopping_when(request.budget.exhausted)(planner.search)))
     return Result(status="unknown", backend=request.backend.name, note="the heuristic did not return")
 
 

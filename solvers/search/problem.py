@@ -8,7 +8,6 @@ from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from modeling.errors import SpecError, did_you_mean
-from modeling.rules.model import Move
 from modeling.rules.protocols import Problem
 from solvers.core.inputs import kind_of
 
@@ -66,10 +65,7 @@ class FullProblem(Generic[State]):
         path: list[Step[State]] = []
         for action in actions:
             steps = self.steps(path[-1].state if path else self.initial if start is None else start)
-            if isinstance(action, Move):  # each call of a spec's `actions` makes new ones, and they may share a label
-                named = [step for step in steps if step.state == action.after and str(step.action) == str(action)]
-            else:
-                named = [step for step in steps if action in (step.action, self.action_key(step.action))]
+            named = [step for step in steps if action in (step.action, self.action_key(step.action))]
             if not named:
                 hint = did_you_mean(action, (self.action_key(step.action) for step in steps))
                 raise SpecError(f"step {len(path) + 1}, '{action}', is not a legal action", None, hint)

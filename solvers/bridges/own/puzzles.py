@@ -63,6 +63,8 @@ class Posed:
         return self._problem.follow([action], state)[0].state
 
     def successors(self, state: Any) -> list[tuple[Any, Any]]:
+        if hasattr(self._model, "actions") and hasattr(self._model, "result"):  # a spec compiles these two
+            return [(action, self._model.result(state, action)) for action in self.actions(state)]
         self._pulse.add(1)
         return [(step.action, step.state) for step in self._problem.steps(state)]
 

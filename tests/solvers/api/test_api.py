@@ -62,6 +62,16 @@ def test_one_name_may_stand_for_a_list():
     [
         (lambda: modeling.loads(Path("a.yaml")), "takes a path"),
         (lambda: modeling.load("queens8", ["n=4"]), "params are a mapping"),
+        (lambda: modeling.load(8), "path, a bundled name or a mapping"),
+        (lambda: modeling.load("queens8", n=4), r"params=\{'n'"),
+        (lambda: modeling.load("queens8", dta="a.csv"), "did you mean 'data'"),
+        (lambda: modeling.load("queens8", data=[4]), "`data` takes a path"),
+        (lambda: solvers.replay("romania", []), r"modeling\.load"),
+        (lambda: solvers.plan_cost(modeling.load("romania"), None), "a list of actions"),
+        (lambda: solvers.solve(modeling.load("romania"), heuristic=object()), "a heuristic is a name"),
+        (lambda: solvers.solve(modeling.load("romania"), 0), "a backend is a name"),
+        (lambda: solvers.backends("queens8"), r"modeling\.load"),
+        (lambda: solvers.densities("queens8", {"n": [4]}, estimate_above="3"), "`estimate_above` takes"),
         (lambda: solvers.solve(modeling.load("queens8"), ["cpsat"]), "`compare` takes several"),
     ],
 )

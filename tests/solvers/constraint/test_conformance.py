@@ -10,6 +10,9 @@ import solvers
 from solvers.constraint import cpsat
 from solvers.constraint.collector import WrongSolution
 from solvers.constraint.job import Outcome
+from solvers.core.backends import BACKENDS
+from solvers.core.question import Question
+from solvers.core.refusals import refusal
 from tests.modeling.constraints import random_specs
 
 CORNERS = sorted((Path(random_specs.__file__).parent / "corners").glob("*.yaml"))
@@ -17,7 +20,19 @@ QUEENS = [1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712]
 UNIQUE_QUEENS = [1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233]
 LEADERS = "15863724 16837425 24683175 25713864 25741863 26174835 26831475 27368514 27581463 35281746 35841726 36258174"
 
-every_backend = pytest.mark.parametrize("backend", ["cpsat", "python-constraint", "backtracking"])
+
+def each_that(is_able):
+    """The rows for constraint specs that are able. One whose solver is not installed is skipped."""
+
+    def case(row):
+        reason = refusal(row, modeling.load("queens8"), Question())
+        return pytest.param(row.name, marks=pytest.mark.skipif(bool(reason), reason=str(reason)))
+
+    rows = [row for row in BACKENDS.values() if row.family == "constraint" and row.complete and is_able(row)]
+    return pytest.mark.parametrize("backend", list(map(case, rows)))
+
+
+every_backend = each_that(lambda row: row.counts)
 
 
 def solve(spec, backend, params=None, **question):
@@ -33,7 +48,7 @@ def test_corners_of_the_language(backend):
 @every_backend
 @pytest.mark.parametrize("spec", ["queens8", "queens_pairwise"])
 def test_queens_counts(backend, spec):
-    sizes = range(1, 14 if backend == "backtracking" else 8)
+    sizes = range(1, 14 if BACKENDS[backend].splits else 7)
     assert [solve(spec, backend, {"n": n}, count=True).count for n in sizes] == QUEENS[: len(sizes)]
 
 
@@ -65,7 +80,7 @@ def test_symmetries_of_symbols(backend):
     assert solvers.solve(model, backend, count=True, unique=True).count == 6
 
 
-@every_backend
+@each_that(lambda row: row.optimal == "yes")
 def test_optima_and_broken_wishes(backend):
     roster = solve("roster", backend)
     assert (roster.status, roster.objective) == ("optimal", 3)

@@ -10,9 +10,9 @@ import pytest
 import modeling
 import solvers
 from modeling.rules.lines import check_plan
+from solvers.core import backends
 
-BACKENDS = ["bfs", "dfs", "ucs", "dls", "iddfs", "greedy", "astar", "idastar", "bidirectional"]
-CHEAPEST = {"ucs", "astar", "idastar", "bidirectional"}
+BACKENDS = {name: row for name, row in backends.BACKENDS.items() if row.family == "search"}
 NODES = 7
 
 SPEC = """
@@ -104,10 +104,10 @@ def test_answers_are_right(backend):
             continue
         assert problem.is_goal(solvers.replay(problem, result.plan)[-1])
         assert solvers.plan_cost(problem, result.plan) == result.cost
-        assert result.status == ("optimal" if backend in CHEAPEST or result.cost == 0 else "solved")
+        assert result.status == ("optimal" if BACKENDS[backend].optimal == "yes" or result.cost == 0 else "solved")
         if result.status == "optimal":
             assert result.cost == pytest.approx(cheapest)
-        if backend in ("bfs", "iddfs"):
+        if BACKENDS[backend].optimal == "with equal costs":
             assert len(result.plan) == problem.least([(a, b, 1) for a, b, _ in problem.edges])
 
 
