@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from solvers.api.solving import solve
     from solvers.api.training import train
     from solvers.bridges.own.csp import CSP
+    from solvers.constraint.collector import WrongSolution
     from solvers.constraint.explain import Explanation
     from solvers.core.backends import Backend
     from solvers.core.result import Result
@@ -68,6 +69,7 @@ else:
             "Tabulation": "solvers.games.analysis.tabulate",
             "solve": "solvers.api.solving",
             "train": "solvers.api.training",
+            "WrongSolution": "solvers.constraint.collector",
             "CSP": "solvers.bridges.own.csp",
             "Backend": "solvers.core.backends",
             "Explanation": "solvers.constraint.explain",
@@ -101,6 +103,7 @@ __all__ = [
     "Tabulation",
     "Training",
     "Verification",
+    "WrongSolution",
     "backends",
     "bench",
     "check",

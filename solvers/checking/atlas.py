@@ -11,8 +11,8 @@ from modeling.arrays import Floats
 from modeling.rules.model import RulesModel
 from modeling.spelling import option
 from solvers.core.budget import NO_LIMIT, Budget
-from solvers.search.graph import HERE, Graph, Nodes, graph_from
-from solvers.search.run import EXHAUSTED, FULL, HALTED, Effort, GaveUp, Run, explaining_faults
+from solvers.search.graph import HERE, SearchGraph, Nodes, graph_from
+from solvers.search.run import EXHAUSTED, FULL, HALTED, Effort, GaveUp, SearchRun, explaining_faults
 from solvers.search.space import PlainWorld, World
 
 SAMPLE_SECONDS = 2.0
@@ -26,7 +26,7 @@ _SHARE_FOR_NODES, _SHARE_FOR_MOVES = 0.3, 0.1
 class Atlas:
     """Move `i` leads from the node `source[i]` to `target[i]`."""
 
-    graph: Graph
+    graph: SearchGraph
     is_goal: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(1, np.bool_))
     is_expanded: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(1, np.bool_))
     source: Nodes = field(default_factory=lambda: np.zeros(1, np.int32))
@@ -77,7 +77,7 @@ def sweep(atlas: Atlas) -> int:
 
 
 def empty_atlas(world: World, budget: Budget) -> Atlas:
-    return Atlas(graph_from(Run(world, budget, Effort(budget.pulse), None, native=True), [world.start]))
+    return Atlas(graph_from(SearchRun(world, budget, Effort(budget.pulse), None, native=True), [world.start]))
 
 
 def time_share(budget: Budget, share: float) -> float | None:
@@ -94,7 +94,7 @@ def fill(atlas: Atlas, model: RulesModel, world: World, budget: Budget, most_mov
     graph, is_plain = atlas.graph, isinstance(world, PlainWorld)
     with budget.portion(time_share(budget, 0.5) or (SAMPLE_SECONDS if is_plain else None)) as portion:
         graph.effort = Effort(portion.pulse, most_moves if budget.seconds is None else NO_LIMIT)
-        run = Run(world, portion, graph.effort, None, native=True)
+        run = SearchRun(world, portion, graph.effort, None, native=True)
         try:
             with explaining_faults(model):
                 for passes_goals in (False, True):
@@ -109,7 +109,7 @@ def fill(atlas: Atlas, model: RulesModel, world: World, budget: Budget, most_mov
     return None
 
 
-def _grow(run: Run, atlas: Atlas) -> None:
+def _grow(run: SearchRun, atlas: Atlas) -> None:
     atlas.graph.grow(run, [atlas.is_goal, atlas.is_expanded], _SHARE_FOR_NODES)
     most = int(_SHARE_FOR_MOVES * run.budget.memory_bytes) // _MOVE_BYTES
     if atlas.wanted > most:

@@ -15,7 +15,7 @@ from solvers.checking.atlas import Atlas
 from solvers.core.budget import Pulse
 from solvers.search.graph import CHILD, HERE, NONE, Nodes
 from solvers.search.heap import Heap, heap_of_roots
-from solvers.search.run import EXHAUSTED, FOUND, HALTED, Faulted, Path, Run
+from solvers.search.run import EXHAUSTED, FOUND, HALTED, Faulted, Path, SearchRun
 from solvers.search.space import Space, same_key
 
 _GRANDCHILD = 2
@@ -34,7 +34,7 @@ class Tour:
     node: int = 0
 
 
-def _tour(run: Run, atlas: Atlas, first: int = 0) -> Tour:
+def _tour(run: SearchRun, atlas: Atlas, first: int = 0) -> Tour:
     keys = np.array([run.world.start] * 2)
     return Tour(run.world.space(3), run.budget.pulse, atlas.graph.states[: atlas.nodes], atlas.is_expanded, keys, first)
 
@@ -49,7 +49,7 @@ def _estimate_all(tour: Tour, h: Floats) -> int:
     return EXHAUSTED
 
 
-def estimates(run: Run, atlas: Atlas) -> Floats:
+def estimates(run: SearchRun, atlas: Atlas) -> Floats:
     """The heuristic of the run's world, at each node."""
     tour, h = _tour(run, atlas), np.zeros(atlas.nodes)
     run.call(_estimate_all, tour, h, space=tour.space, where=lambda: atlas.graph.path(tour.node))
@@ -96,7 +96,7 @@ def _dijkstra(ways: Homeward) -> int:
     return EXHAUSTED
 
 
-def overestimate(run: Run, atlas: Atlas, h: Floats) -> Path:
+def overestimate(run: SearchRun, atlas: Atlas, h: Floats) -> Path:
     """A plan through the first node where h exceeds the cost that remains. Empty if h is admissible."""
     goals = np.flatnonzero(atlas.is_goal[: atlas.nodes])
     if not sudden_drop(atlas, h) and not (h[goals] > 0).any():
@@ -150,7 +150,7 @@ def _is_undone(tour: Tour, replies: int, cost: float) -> bool:
     return False
 
 
-def one_way_suspects(run: Run, atlas: Atlas, both_ways: bool) -> Iterator[int]:
+def one_way_suspects(run: SearchRun, atlas: Atlas, both_ways: bool) -> Iterator[int]:
     """The nodes with a move that nothing undoes, or that leads to where a rule fails."""
     first = 0
     while True:

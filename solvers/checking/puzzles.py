@@ -23,7 +23,7 @@ from solvers.core.budget import RULES_SECONDS, Budget
 from solvers.search.adapters import LoweredWorld, ObjectWorld
 from solvers.search.heuristics import OwnHeuristic
 from solvers.search.problem import FullProblem
-from solvers.search.run import Effort, GaveUp, Path, Run, explaining_faults
+from solvers.search.run import Effort, GaveUp, Path, SearchRun, explaining_faults
 from solvers.search.space import World
 
 _GLANCE = 750  # positions, which take about as long as loading machine code
@@ -112,18 +112,18 @@ class _Check:
         else:
             self.claims.record(claim, atlas.expanded(), None, atlas.is_complete)
 
-    def _one_way_move(self, run: Run, atlas: Atlas) -> SpecError | None:
+    def _one_way_move(self, run: SearchRun, atlas: Atlas) -> SpecError | None:
         for node in audit.one_way_suspects(run, atlas, both_ways=not self.model.spec.reversible):
             position = run.world.state(atlas.graph.states[node])
             if counterexample := false_way_back(self.model, self.model.actions(position), position):
                 return counterexample
         return None
 
-    def _run(self, heuristic: Node | None) -> Run:
+    def _run(self, heuristic: Node | None) -> SearchRun:
         METER.poll()
         with self.budget.compiling():
             world = self.budget.abandoning(partial(self._world, heuristic), RULES_SECONDS)
-        return Run(world, self.budget, Effort(self.budget.pulse), None, native=True)
+        return SearchRun(world, self.budget, Effort(self.budget.pulse), None, native=True)
 
     def _world(self, heuristic: Node | None) -> World:
         from solvers.native.rules import NotLowered

@@ -16,7 +16,7 @@ from solvers.core.result import Solution
 
 
 class WrongSolution(Exception):
-    """A backend reported an assignment that the spec rejects. This is a fault of the toolkit, not of the spec."""
+    """A backend gave an answer that the spec rejects. This is a fault of the backend, not of the spec."""
 
 
 class Collector:

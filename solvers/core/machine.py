@@ -97,19 +97,6 @@ class LoadableGame(Game, Protocol):
     def fault_line(self) -> Sequence[Any]: ...
 
 
-class Problem(Machine, Protocol):
-    def cost(self, at: int, move: int) -> float:
-        """Of a generated move."""
-
-    def is_goal(self, at: int) -> bool: ...
-
-    def heuristic(self, at: int) -> float:
-        """The chosen heuristic; 0 without one."""
-
-    def backward_moves(self, at: int) -> int:
-        """Like `moves`, but `play` and `cost` then lead to predecessors. The same moves, if they are reversible."""
-
-
 class Formula(Protocol):
     """A further expression of the positions in one machine's slots: a feature vector, a condition, a score."""
 

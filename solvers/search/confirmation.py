@@ -13,7 +13,7 @@ from typing import Any
 from solvers.core.budget import Budget
 from solvers.core.result import Stats
 from solvers.search.engines.best_first import search_by
-from solvers.search.run import Paths, Run
+from solvers.search.run import Paths, SearchRun
 from solvers.search.runner import Runner
 from solvers.search.space import PlainWorld, World
 
@@ -36,7 +36,7 @@ class Confirmation:
         It raises `GaveUp` if its nodes, the time or the memory run out first.
         """
 
-        def undercut(run: Run) -> Paths:
+        def undercut(run: SearchRun) -> Paths:
             return search_by(run, g=True, h=False, horizon=cost - run.world.least_cost)
 
         search, began = Runner(undercut, self._budget, most_nodes=self._allowance), self._budget.search_seconds()

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from modeling.arrays import Floats, Ints
-from solvers.search.run import EXHAUSTED, FULL, Effort, GaveUp, Path, Paths, Run
+from solvers.search.run import EXHAUSTED, FULL, Effort, GaveUp, Path, Paths, SearchRun
 from solvers.search.space import Space, same_key
 
 Frontier = TypeVar("Frontier")
@@ -24,7 +24,7 @@ _FIRST_BYTES = 2**18
 
 
 @dataclass
-class Graph:
+class SearchGraph:
     """Nodes are numbered as they are reached, and never change. A cheaper way to a state makes a new node."""
 
     space: Space
@@ -114,7 +114,7 @@ class Graph:
             node = int(self.parent[node])
         return rows[::-1]
 
-    def grow(self, run: Run, frontier: Sequence[NDArray[Any]], share: float = 1) -> None:
+    def grow(self, run: SearchRun, frontier: Sequence[NDArray[Any]], share: float = 1) -> None:
         """Make room for the nodes wanted, here and in the frontier's arrays, within a share of the memory."""
         arrays = [*frontier, *(field for field in vars(self).values() if isinstance(field, np.ndarray))]
         node_bytes = run.world.state_bytes + sum(array.nbytes // len(array) for array in arrays)
@@ -129,13 +129,13 @@ class Graph:
 
 
 def graph_from(
-    run: Run, roots: Sequence[Ints], reopens: bool = False, backward: bool = False, space: Space | None = None
-) -> Graph:
+    run: SearchRun, roots: Sequence[Ints], reopens: bool = False, backward: bool = False, space: Space | None = None
+) -> SearchGraph:
     size, space = max(len(roots), 1), space or run.world.space(2)
     parent, buckets, links = (np.full(shape, NONE, np.int32) for shape in (size, size, (size, 2)))
     states = np.zeros((size, len(run.world.start)), run.world.start.dtype)
     g, superseded = np.zeros(size), np.zeros(size, np.bool_)
-    graph = Graph(space, run.effort, reopens, backward, states, parent, g, superseded, buckets, links)
+    graph = SearchGraph(space, run.effort, reopens, backward, states, parent, g, superseded, buckets, links)
     for root in roots:
         space.unpack(root, CHILD)
         graph.add(NONE, 0.0)
@@ -143,7 +143,7 @@ def graph_from(
 
 
 def paths(
-    run: Run, kernel: Callable[[Graph, Frontier], int], graph: Graph, frontier: Frontier, *arrays: NDArray[Any]
+    run: SearchRun, kernel: Callable[[SearchGraph, Frontier], int], graph: SearchGraph, frontier: Frontier, *arrays: NDArray[Any]
 ) -> Paths:
     """Drive a kernel that stops at each goal. The arrays are its frontier's."""
     while (outcome := run.call(kernel, graph, frontier, space=graph.space, where=graph.path)) != EXHAUSTED:

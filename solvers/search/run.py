@@ -73,7 +73,7 @@ class Effort:
 
 
 @dataclass(frozen=True)
-class Run:
+class SearchRun:
     world: World
     budget: Budget
     effort: Effort
@@ -109,4 +109,4 @@ class Run:
 class SearchEngine(Protocol):
     """What a backend's module has, to take puzzles. It may also have `Options`."""
 
-    def search(self, run: Run, /) -> Paths: ...
+    def search(self, run: SearchRun, /) -> Paths: ...

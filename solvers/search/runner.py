@@ -10,7 +10,7 @@ from solvers.core.budget import NO_LIMIT, RULES_SECONDS, Budget
 from solvers.core.result import Stats
 from solvers.core.trace import Trace
 from solvers.native.twins import forced
-from solvers.search.run import Effort, GaveUp, Paths, Run, SearchEngine
+from solvers.search.run import Effort, GaveUp, Paths, SearchRun, SearchEngine
 from solvers.search.space import PlainWorld, World
 from solvers.search.tracing import TracedWorld
 
@@ -20,7 +20,7 @@ _TRACED = 5_000  # iterative deepening generates the nodes of a trace many times
 class Runner:
     def __init__(
         self,
-        algorithm: Callable[[Run], Paths],
+        algorithm: Callable[[SearchRun], Paths],
         budget: Budget,
         depth: int | None = None,
         most_nodes: Callable[[World], int] = lambda world: NO_LIMIT,
@@ -66,7 +66,7 @@ class Runner:
 
     def _run(self, world: World, allowance: int, native: bool) -> Paths:
         self.world, self._effort = world, Effort(self._budget.pulse, allowance)
-        for path in self._algorithm(Run(world, self._budget, self._effort, self._depth, native, self._options)):
+        for path in self._algorithm(SearchRun(world, self._budget, self._effort, self._depth, native, self._options)):
             if isinstance(world, TracedWorld):
                 world.mark_solution(path)
             yield path

@@ -12,22 +12,25 @@ from modeling.arrays import Ints
 
 
 class Space(Protocol):
-    """States in numbered slots. It is the part of `machine.Problem` that searching needs, with the same meanings."""
+    """States in numbered slots. The methods that `machine.Machine` also has mean the same here."""
 
     @property
     def key_words(self) -> int: ...
 
     def moves(self, at: int) -> int: ...
 
-    def backward_moves(self, at: int) -> int: ...
+    def backward_moves(self, at: int) -> int:
+        """Like `moves`, but `play` and `cost` then lead to predecessors. The same moves, if they are reversible."""
 
     def play(self, at: int, move: int, to: int) -> None: ...
 
-    def cost(self, at: int, move: int) -> float: ...
+    def cost(self, at: int, move: int) -> float:
+        """Of a generated move."""
 
     def is_goal(self, at: int) -> bool: ...
 
-    def heuristic(self, at: int) -> float: ...
+    def heuristic(self, at: int) -> float:
+        """The chosen heuristic; 0 without one."""
 
     def pack(self, at: int, words: Ints) -> None: ...
 

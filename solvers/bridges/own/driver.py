@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
@@ -21,7 +22,7 @@ _FOR_FUNCTIONS: dict[Kind, str] = {
     "game": "solvers.bridges.own.games",
 }
 _FOR_ENGINES: dict[Kind, str] = {
-    "constraints": "solvers.constraint.driver",
+    "constraints": "solvers.bridges.own.constraints",
     "search": "solvers.search.driver",
     "game": "solvers.games.driver",
 }
@@ -35,7 +36,7 @@ def answer(model: Any, request: Request) -> Result:
         result = _watched(driver, model, request) if backend.low_level else driver.answer(model, request)
     except BrokenPlan as error:
         raise WrongSolution(f"the backend's plan fails its check: {error.message}") from None
-    return _as_declared(result, backend)
+    return result if kind_of(model) == "constraints" else _as_declared(result, backend)
 
 
 def _watched(driver: Driver, model: Any, request: Request) -> Result:
@@ -54,12 +55,9 @@ def _watched(driver: Driver, model: Any, request: Request) -> Result:
 
 
 def _as_declared(result: Result, backend: Backend) -> Result:
-    notes = [result.note]
-    if not backend.complete and (result.status == "unsatisfiable" or result.complete):
-        notes.append(f"{backend.name} is not declared complete, so it may have missed an answer")
-        result.status = "unknown" if result.status == "unsatisfiable" else result.status
-        result.complete = result.complete and False
-    if backend.optimal == "no" and result.status == "optimal" and result.plan is None:  # a planner reads the row itself
-        result.status, result.value, result.estimate = "solved", None, result.value
-    result.note = "; ".join(filter(None, notes)) or None
+    """Of a puzzle or a game. Whether a plan is the cheapest, its planner has already read from the row."""
+    if result.status == "unsatisfiable" and not backend.complete:
+        return replace(result, status="unknown", note=f"{backend.name} found no plan, but is not declared complete")
+    if result.value is not None and backend.optimal == "no":
+        return replace(result, status="solved", value=None, estimate=result.value)
     return result

@@ -12,10 +12,10 @@ from modeling.errors import SpecError
 from modeling.spelling import option
 from solvers.bridges.own.calls import calling
 from solvers.constraint.collector import WrongSolution
-from solvers.core.foreign import with_model
 from solvers.core.request import Request
 from solvers.core.result import Result
 from solvers.games import driver
+from solvers.games.agents.user_function import UserFunction
 from solvers.games.base.game import AnyGame
 from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.line import Line
@@ -34,7 +34,8 @@ class _Engine:
         if line.rules.weights(line.state):
             raise SpecError("chance moves next, so there is no move to choose", None, f"add it to {option('moves')}")
         with calling(self.request) as (function, do):
-            given = do(lambda: with_model(function, line.rules.game)(line.state))
+            search = UserFunction(function, self.request.backend.name, "a game search", (), line.rules)
+            given = do(lambda: search(line.state))
         value, move = given if _has_value(given, line) else (None, given)
         try:
             number = _number_of(move, line)

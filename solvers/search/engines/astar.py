@@ -4,8 +4,8 @@ The loop is `best_first` in best_first.py, and `expand_best` beside it works out
 """
 
 from solvers.search.engines.best_first import search_by
-from solvers.search.run import Paths, Run
+from solvers.search.run import Paths, SearchRun
 
 
-def search(run: Run) -> Paths:
+def search(run: SearchRun) -> Paths:
     return search_by(run, g=True, h=True)

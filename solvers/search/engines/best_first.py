@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvers.search.graph import CHILD, HERE, NONE, Graph, graph_from, paths
+from solvers.search.graph import CHILD, HERE, NONE, SearchGraph, graph_from, paths
 from solvers.search.heap import Heap, heap_of_roots
-from solvers.search.run import EXHAUSTED, FOUND, FULL, HALTED, Paths, Run
+from solvers.search.run import EXHAUSTED, FOUND, FULL, HALTED, Paths, SearchRun
 from solvers.search.space import estimate
 
 
@@ -20,7 +20,7 @@ class Frontier:
     """A node whose g is this much or more is tested for the goal, but not expanded."""
 
 
-def best_first(graph: Graph, frontier: Frontier) -> int:
+def best_first(graph: SearchGraph, frontier: Frontier) -> int:
     while not graph.halted():
         if frontier.heap.size == 0:
             return EXHAUSTED
@@ -38,7 +38,7 @@ def best_first(graph: Graph, frontier: Frontier) -> int:
     return HALTED
 
 
-def expand_best(graph: Graph, frontier: Frontier) -> bool:
+def expand_best(graph: SearchGraph, frontier: Frontier) -> bool:
     """Replace the top of the frontier, which has been visited, by its children. False if they might not fit."""
     moves = graph.expand(frontier.heap.size)
     if moves == NONE:
@@ -53,11 +53,11 @@ def expand_best(graph: Graph, frontier: Frontier) -> bool:
     return True
 
 
-def frontier_of(graph: Graph, g: bool, h: bool, horizon: float = math.inf) -> Frontier:
+def frontier_of(graph: SearchGraph, g: bool, h: bool, horizon: float = math.inf) -> Frontier:
     return Frontier(heap_of_roots(np.arange(graph.size), len(graph.parent)), g, h, horizon)
 
 
-def search_by(run: Run, *, g: bool, h: bool, horizon: float = math.inf) -> Paths:
+def search_by(run: SearchRun, *, g: bool, h: bool, horizon: float = math.inf) -> Paths:
     """Where g counts, a state is reopened when a cheaper way to it turns up, so h need not be consistent."""
     graph = graph_from(run, [run.world.start], reopens=g)
     frontier = frontier_of(graph, g, h, horizon)

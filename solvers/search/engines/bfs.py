@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from solvers.search.graph import CHILD, HERE, NONE, Graph, graph_from, paths
-from solvers.search.run import EXHAUSTED, FOUND, FULL, HALTED, Paths, Run
+from solvers.search.graph import CHILD, HERE, NONE, SearchGraph, graph_from, paths
+from solvers.search.run import EXHAUSTED, FOUND, FULL, HALTED, Paths, SearchRun
 
 
 @dataclass
@@ -11,7 +11,7 @@ class Queue:
     head: int = 0
 
 
-def breadth_first(graph: Graph, queue: Queue) -> int:
+def breadth_first(graph: SearchGraph, queue: Queue) -> int:
     while not graph.halted():
         if queue.head == graph.size:
             return EXHAUSTED
@@ -29,5 +29,5 @@ def breadth_first(graph: Graph, queue: Queue) -> int:
     return HALTED
 
 
-def search(run: Run) -> Paths:
+def search(run: SearchRun) -> Paths:
     return paths(run, breadth_first, graph_from(run, [run.world.start]), Queue())

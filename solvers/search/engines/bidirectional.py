@@ -7,13 +7,13 @@ from typing import Any
 from modeling.rules.search import SearchModel
 from solvers.core.question import Question
 from solvers.search.engines.best_first import Frontier, expand_best, frontier_of
-from solvers.search.graph import NONE, TAG, Graph, graph_from
-from solvers.search.run import EXHAUSTED, FULL, HALTED, GaveUp, Path, Paths, Run
+from solvers.search.graph import NONE, TAG, SearchGraph, graph_from
+from solvers.search.run import EXHAUSTED, FULL, HALTED, GaveUp, Path, Paths, SearchRun
 
 
 @dataclass
 class Side:
-    graph: Graph
+    graph: SearchGraph
     frontier: Frontier
     meeting: int = NONE
     """This side's node for the state where the cheapest plan so far crosses over."""
@@ -56,7 +56,7 @@ def _look_across(sides: Sides, near: Side, far: Side, node: int) -> None:
         sides.cost, near.meeting, far.meeting = cost, node, twin
 
 
-def search(run: Run) -> Paths:
+def search(run: SearchRun) -> Paths:
     ahead = graph_from(run, [run.world.start], reopens=True)
     behind = graph_from(run, run.world.goals(), reopens=True, backward=True, space=ahead.space)
     forward, backward = (Side(graph, frontier_of(graph, g=True, h=False)) for graph in (ahead, behind))

@@ -9,7 +9,7 @@ import numpy as np
 
 from modeling.arrays import Floats, Ints
 from solvers.core.budget import NO_LIMIT
-from solvers.search.run import EXHAUSTED, FOUND, FULL, HALTED, Effort, Path, Paths, Run
+from solvers.search.run import EXHAUSTED, FOUND, FULL, HALTED, Effort, Path, Paths, SearchRun
 from solvers.search.space import Space, estimate, same_key
 
 _NONE = -1
@@ -118,14 +118,14 @@ def descend(path: Descent) -> int:
     return HALTED
 
 
-def descent_of(run: Run) -> Descent:
+def descent_of(run: SearchRun) -> Descent:
     moves, tried, hashes, chain = (np.zeros(_FIRST_SLOTS, np.int64) for _ in range(4))
     buckets, keys = np.full(2**_BUCKET_BITS, _NONE), np.array([run.world.start] * 2)
     space = run.world.space(_FIRST_SLOTS)
     return Descent(space, run.effort, np.zeros(_FIRST_SLOTS), moves, tried, hashes, chain, buckets, keys)
 
 
-def paths_within(run: Run, path: Descent, limit: int | None, bound: float = math.inf) -> Paths:
+def paths_within(run: SearchRun, path: Descent, limit: int | None, bound: float = math.inf) -> Paths:
     """One pass from the start. Afterwards the descent tells what the limit and the bound have hidden."""
 
     def where() -> Path:
@@ -146,7 +146,7 @@ def paths_within(run: Run, path: Descent, limit: int | None, bound: float = math
     path.cut_off = path.cut_off and (run.world.deepest is None or path.limit < run.world.deepest)
 
 
-def _deepen(run: Run, path: Descent, rows: Path) -> None:
+def _deepen(run: SearchRun, path: Descent, rows: Path) -> None:
     """Move the path into twice as many slots."""
     slots = 2 * len(path.g)
     if 2 * _bytes_of(path) + slots * (run.world.state_bytes + _SLOT_ROWS * rows[0].nbytes) > run.budget.memory_bytes:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from solvers.search.engines import dls
-from solvers.search.graph import HERE, NONE, Graph, Nodes, graph_from, paths
-from solvers.search.run import EXHAUSTED, FOUND, FULL, HALTED, Paths, Run
+from solvers.search.graph import HERE, NONE, SearchGraph, Nodes, graph_from, paths
+from solvers.search.run import EXHAUSTED, FOUND, FULL, HALTED, Paths, SearchRun
 
 
 @dataclass
@@ -15,7 +15,7 @@ class Stack:
     size: int
 
 
-def depth_first(graph: Graph, stack: Stack) -> int:
+def depth_first(graph: SearchGraph, stack: Stack) -> int:
     while not graph.halted():
         if stack.size == 0:
             return EXHAUSTED
@@ -35,7 +35,7 @@ def depth_first(graph: Graph, stack: Stack) -> int:
     return HALTED
 
 
-def search(run: Run) -> Paths:
+def search(run: SearchRun) -> Paths:
     if run.world.is_tree:  # there is nothing to remember
         return dls.down_to(run, run.world.deepest)
     stack = Stack(np.zeros(1, np.int32), 1)

@@ -6,14 +6,14 @@ from modeling.spelling import option
 from solvers.core.inputs import kind_of
 from solvers.core.question import Question
 from solvers.search.engines.bounded_dfs import descent_of, paths_within
-from solvers.search.run import GaveUp, Paths, Run
+from solvers.search.run import GaveUp, Paths, SearchRun
 
 
-def search(run: Run) -> Paths:
+def search(run: SearchRun) -> Paths:
     return down_to(run, run.world.deepest if run.depth is None else run.depth)
 
 
-def down_to(run: Run, limit: int | None) -> Paths:
+def down_to(run: SearchRun, limit: int | None) -> Paths:
     descent = descent_of(run)
     yield from paths_within(run, descent, limit)
     if descent.cut_off:

@@ -1,8 +1,8 @@
 """Greedy search: best first by the heuristic alone."""
 
 from solvers.search.engines.best_first import search_by
-from solvers.search.run import Paths, Run
+from solvers.search.run import Paths, SearchRun
 
 
-def search(run: Run) -> Paths:
+def search(run: SearchRun) -> Paths:
     return search_by(run, g=False, h=True)

@@ -3,11 +3,11 @@
 import math
 
 from solvers.search.engines.bounded_dfs import descent_of, paths_within
-from solvers.search.run import Paths, Run
+from solvers.search.run import Paths, SearchRun
 from solvers.search.space import estimate
 
 
-def search(run: Run) -> Paths:
+def search(run: SearchRun) -> Paths:
     descent = descent_of(run)
     descent.space.unpack(run.world.start, 0)
     bound = estimate(descent.space, 0)

@@ -4,10 +4,10 @@ from itertools import count
 
 from modeling.spelling import option
 from solvers.search.engines.bounded_dfs import descent_of, paths_within
-from solvers.search.run import GaveUp, Paths, Run
+from solvers.search.run import GaveUp, Paths, SearchRun
 
 
-def search(run: Run) -> Paths:
+def search(run: SearchRun) -> Paths:
     descent = descent_of(run)
     for limit in count():
         run.budget.note = f"depth {limit}"

@@ -1,8 +1,8 @@
 """Uniform-cost search: best first by the cost so far."""
 
 from solvers.search.engines.best_first import search_by
-from solvers.search.run import Paths, Run
+from solvers.search.run import Paths, SearchRun
 
 
-def search(run: Run) -> Paths:
+def search(run: SearchRun) -> Paths:
     return search_by(run, g=True, h=False)

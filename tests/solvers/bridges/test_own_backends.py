@@ -82,7 +82,8 @@ def test_nothing_is_proved_unless_it_is_declared(romania):
     assert statuses(modeling.load("tictactoe"), students.minimax, moves="a1 b2 c3 a3") == ["solved", "optimal"]
     counted = solvers.solve(queens(5), students.backtrack, count=True)
     assert (counted.count, counted.complete) == (10, False)
-    assert solvers.solve(modeling.load(PURSE), students.backtrack).objective == 12
+    best = solvers.solve(modeling.load(PURSE), students.backtrack)
+    assert best.objective == 12 < best.bound
 
 
 def test_a_false_declaration_is_a_disagreement(romania):
