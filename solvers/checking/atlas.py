@@ -11,7 +11,7 @@ from modeling.arrays import Floats
 from modeling.rules.model import RulesModel
 from modeling.spelling import option
 from solvers.core.budget import NO_LIMIT, Budget
-from solvers.search.graph import HERE, SearchGraph, Nodes, graph_from
+from solvers.search.graph import HERE, Nodes, SearchGraph, graph_from
 from solvers.search.run import EXHAUSTED, FULL, HALTED, Effort, GaveUp, SearchRun, explaining_faults
 from solvers.search.space import PlainWorld, World
 

@@ -143,7 +143,11 @@ def graph_from(
 
 
 def paths(
-    run: SearchRun, kernel: Callable[[SearchGraph, Frontier], int], graph: SearchGraph, frontier: Frontier, *arrays: NDArray[Any]
+    run: SearchRun,
+    kernel: Callable[[SearchGraph, Frontier], int],
+    graph: SearchGraph,
+    frontier: Frontier,
+    *arrays: NDArray[Any],
 ) -> Paths:
     """Drive a kernel that stops at each goal. The arrays are its frontier's."""
     while (outcome := run.call(kernel, graph, frontier, space=graph.space, where=graph.path)) != EXHAUSTED:

@@ -10,7 +10,7 @@ from solvers.core.budget import NO_LIMIT, RULES_SECONDS, Budget
 from solvers.core.result import Stats
 from solvers.core.trace import Trace
 from solvers.native.twins import forced
-from solvers.search.run import Effort, GaveUp, Paths, SearchRun, SearchEngine
+from solvers.search.run import Effort, GaveUp, Paths, SearchEngine, SearchRun
 from solvers.search.space import PlainWorld, World
 from solvers.search.tracing import TracedWorld
 

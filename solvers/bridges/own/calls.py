@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from solvers.core.foreign import blamed, offering
+from modeling.errors import SpecError
+from solvers.core.foreign import UserCodeError, blamed, failure, offering
 from solvers.core.guests import Guest
 from solvers.core.own_backends import plain_function
 from solvers.core.request import Request
@@ -22,8 +23,15 @@ def calling(request: Request, **offered: object) -> Iterator[tuple[Callable[...,
     function = plain_function(request.backend)
     function = offering(function, seed=question.seed, time_limit=left, depth=question.depth, **offered)
 
+    doer = f"the backend {request.backend.name}"
+
     def do(work: Callable[[], Any]) -> Any:
-        return guest.do(blamed(f"the backend {request.backend.name}")(work))
+        try:
+            return guest.do(blamed(doer)(work))
+        except SpecError as error:
+            if error.place or isinstance(error, UserCodeError | TypeError):
+                raise
+            raise failure(doer, error) from error  # it has no line in the spec, so it gets that of the user's call
 
     with Guest(budget, _GRACE_SECONDS) as guest:
         yield function, do

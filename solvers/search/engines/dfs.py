@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from solvers.search.engines import dls
-from solvers.search.graph import HERE, NONE, SearchGraph, Nodes, graph_from, paths
+from solvers.search.graph import HERE, NONE, Nodes, SearchGraph, graph_from, paths
 from solvers.search.run import EXHAUSTED, FOUND, FULL, HALTED, Paths, SearchRun
 
 

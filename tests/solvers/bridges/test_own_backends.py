@@ -117,6 +117,11 @@ def test_a_wrong_answer_is_caught(spec, function, options, complaint):
     assert solvers.compare(spec, [function], **options).agree is False
 
 
+def test_a_wrong_call_names_the_users_line():
+    with pytest.raises(modeling.SpecError, match=r"test_own_backends.py:\d+: .*no variable 'q'"):
+        solvers.solve(queens(4), lambda csp: csp.consistent({"q": 1}))
+
+
 def test_an_exception_is_a_row():
     failed, good = solvers.compare("romania", [students.divides, "ucs"]).runs
     assert "students.py:" in failed.refused
