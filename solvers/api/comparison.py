@@ -46,6 +46,13 @@ class Run(Result):
     error: Exception | None = field(default=None, compare=False, metadata=NOT_IN_JSON)
 
     @property
+    def outcome(self) -> str:
+        """The status, or why there is none."""
+        if isinstance(self.error, WrongSolution):
+            return "wrong"
+        return "failed" if isinstance(self.error, UserCodeError) else "refused" if self.refused else self.status
+
+    @property
     def variant(self) -> str:
         return " ".join(filter(None, (self.formulation, self.heuristic, self.evaluation)))
 

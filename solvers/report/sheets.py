@@ -56,7 +56,7 @@ def comparison_sheet(comparison: Comparison) -> Sheet:
         "spec": [run.spec for run in runs] if len({run.spec for run in runs}) > 1 else [],
         "backend": [run.backend for run in runs],
         "with": [run.variant for run in runs],
-        "status": ["refused" if run.refused else run.status for run in runs],
+        "status": [run.outcome for run in runs],
         "answer": ["" if run.refused else headline(run) for run in runs],
         "search": column((run.stats.get("seconds") for run in runs), duration),
         "compile": column((run.stats.get("compile_seconds") for run in runs), duration),

@@ -126,7 +126,7 @@ def test_an_exception_is_a_row():
     failed, good = solvers.compare("romania", [students.divides, "ucs"]).runs
     assert "students.py:" in failed.refused
     assert "ZeroDivisionError" in failed.refused
-    assert good.cost == 418
+    assert (failed.outcome, good.cost) == ("failed", 418)
 
 
 @pytest.mark.parametrize(
