@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from ortools.sat.python import cp_model_helper as sat
 
-from modeling.constraints.flat import Linear
+from modeling.constraints.flat import AllDifferent
 from modeling.errors import SpecError
 from solvers.constraint import cpsat
 from solvers.constraint.cpsat.translation import Translation
@@ -19,21 +19,19 @@ NATIVE = cpsat.NATIVE
 
 
 def write(subject: Subject, suffix: str) -> Written:
-    flat, cost = subject.flat, subject.flat.objective
-    # The translation leaves out a number that no row reads, and the file's reader needs these.
-    shown = np.array([*range(flat.decisions), *([] if cost is None else [cost])], dtype=np.int64)
-    rows = Linear(shown[:, np.newaxis], np.ones((len(shown), 1), dtype=np.int64), "<=", flat.high[shown])
-    translation = Translation(replace(flat, constraints=[*flat.constraints, rows]), subject.budget)
+    flat = subject.flat
+    # The translation leaves out a decision that nothing reads as a number. These read each one, and always hold.
+    readers = [AllDifferent(np.array([decision]), np.array([0])) for decision in range(flat.decisions)]
+    translation = Translation(
+        replace(flat, constraints=[*flat.constraints, *readers]), subject.budget, enumerating=False
+    )
     translation.add_hints()
     proto = translation.proto
     for decision, name in enumerate(subject.names.decisions):
         proto.variables[decision].name = name
-    if cost is not None:
-        proto.clear_objective()
-        proto.objective.vars.append(cost)
-        proto.objective.coeffs.append(1)
+    if flat.objective is not None:
         proto.objective.scaling_factor = float(subject.unit)
-        proto.objective.offset = float(subject.offset / subject.unit)
+        proto.objective.offset = float(translation.objective_offset + subject.offset / subject.unit)
     if reason := sat.CpSatHelper.validate_model(proto):
         raise SpecError(f"CP-SAT cannot take this model: {reason.partition(':')[0]}", None, "narrow the domains")
     if translation.has_large_numbers:

@@ -117,6 +117,18 @@ def test_a_solution_can_be_read_back_by_name(suffix, tmp_path):
 
 
 @every_format
+def test_a_variable_that_only_indexes_has_its_value(suffix, tmp_path):
+    model = modeling.loads("""
+    kind: constraints
+    params: {price: [7, 4, 2, 9]}
+    variables: {pick: {domain: 0..3}}
+    minimize: price[pick]
+    """)
+    objective, values = solved(model, tmp_path / f"model{suffix}")
+    assert (round(objective), values["pick"]) == (2, 2)
+
+
+@every_format
 @pytest.mark.parametrize("spec", ["roster", "jobshop", "tsp"])
 def test_the_optimum_is_the_specs(spec, suffix, tmp_path):
     model = modeling.load(spec)
