@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from modeling import limits
 from modeling.arrays import Ints
-from modeling.constraints.flat import FlatModel
 from modeling.constraints.model import ConstraintModel, code_of, value_of
 from modeling.errors import SpecError
 from modeling.expressions import indexing, syntax
@@ -19,6 +18,9 @@ from modeling.expressions.nodes import Node
 from modeling.expressions.values import Cell, Value, describe, spelled
 from modeling.meter import METER
 from modeling.source import Text
+
+if TYPE_CHECKING:  # slow to import, and puzzles and games load this module too
+    from modeling.constraints.flat import FlatModel
 
 Codes: TypeAlias = tuple[int, ...]
 Pair: TypeAlias = tuple[int, int]
