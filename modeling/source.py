@@ -36,6 +36,13 @@ class Place:
         return f"{self.source.name}:{self.line}:{self.column}"
 
 
+@dataclass(frozen=True)
+class Listing(Place):
+    """The place of a rule that stands for many written items, which its `number` counts from 1."""
+
+    lines: tuple[int, ...] = field(repr=False, compare=False)
+
+
 class Text(str):
     """A string that knows where it starts in its source, past any quote or block header."""
 

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from solvers.games.analysis.tabulate import Tabulation
     from solvers.games.analysis.verification import Verification
     from solvers.learning.training import Training
+    from solvers.report.saving import save
     from solvers.search.problem import plan_cost, replay
 else:
     __getattr__ = on_demand(
@@ -76,6 +77,7 @@ else:
             "Result": "solvers.core.result",
             "Verification": "solvers.games.analysis.verification",
             "Training": "solvers.learning.training",
+            "save": "solvers.report.saving",
             "plan_cost": "solvers.search.problem",
             "replay": "solvers.search.problem",
         },
@@ -118,6 +120,7 @@ __all__ = [
     "plan_cost",
     "play",
     "replay",
+    "save",
     "solve",
     "tabulate",
     "train",
@@ -125,3 +128,4 @@ __all__ = [
 ]
 
 Displayable.renderer = lambda result: import_module("solvers.report.pages").fragment(result)
+Displayable.framer = lambda *arguments: import_module("solvers.report.frames").frame_of(*arguments)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from modeling.errors import SpecError, did_you_mean
+from modeling.expressions.blanks import Sparse
 from modeling.expressions.pairing import check_repeated, is_named, paired
 from modeling.expressions.values import (
     Cell,
@@ -76,6 +77,8 @@ def positions(sequence: Sequence[Value], part: slice) -> slice:
 def item(base: Value, key: Value) -> Value:
     if isinstance(base, dict):
         if isinstance(key, (dict, slice)) or key not in base:
+            if isinstance(base, Sparse) and isinstance(key, str | int) and key in base.blanks:
+                base.blanks[key].refuse()
             message = f"{describe(key)} is not among the keys {spelled(tuple(base), 8)}"
             raise Undefined(message, None, _close(key, base))
         return base[key]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from modeling.errors import SpecError, did_you_mean
+from modeling.expressions.blanks import check_cells
 from modeling.expressions.values import (
     LEAVES,
     Indexed,
@@ -74,6 +75,9 @@ def positions_in(keys: Keys, order: Keys) -> list[int]:
 
 def paired(*values: Value) -> Sequence[Value]:
     """The values, with the items that belong together in the same position. Single values stay as they are."""
+    for value in values:
+        if isinstance(value, tuple):
+            check_cells(value)
     if Indexed not in map(type, values):
         return values
     order = common_order([v.keys if isinstance(v, Indexed) else None for v in values if isinstance(v, tuple)])

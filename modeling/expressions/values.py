@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from modeling import limits
 from modeling.errors import SpecError, shortened
 from modeling.expressions import idioms
+from modeling.expressions.blanks import BadCell, check_cells
 from modeling.meter import COPIES_A_STEP, ITEMS_A_STEP, METER
 
 Value: TypeAlias = Any
@@ -110,6 +111,8 @@ def flattened(value: Value) -> Sequence[Value]:
     """The items of a sequence and of the arrays within it."""
     items = walked(value)
     sorts = set(map(type, items))
+    if BadCell in sorts:
+        check_cells(items)
     if sorts <= LEAVES or not any(issubclass(sort, tuple) and sort is not Cell for sort in sorts):
         return items
     if sorts == {tuple}:
@@ -202,6 +205,8 @@ def spelled(value: Value, most: int | None = None, nested: int = 0) -> str:
         inside = ", ".join(shown + ["..."] * (len(shown) < len(value)))
         check_text(len(inside))
         return f"{{{inside}}}" if pairs else f"({inside})"
+    if isinstance(value, BadCell) and most is None:
+        value.refuse()
     if most is not None and isinstance(value, str):
         return shortened(value, _SHOWN_CHARACTERS)
     return str(float(value) if isinstance(value, Fraction) and value.denominator > 1 else value)
@@ -209,6 +214,8 @@ def spelled(value: Value, most: int | None = None, nested: int = 0) -> str:
 
 def describe(value: Value) -> str:
     """The value as an error message names it."""
+    if isinstance(value, BadCell):
+        value.refuse()
     if value is None:
         return "nothing (a define ended without `return`)"
     if isinstance(value, str):
@@ -229,4 +236,4 @@ def to_json(value: Value) -> Any:
         return list(value) if set(map(type, value)) <= {int, bool, str} else [to_json(item) for item in value]
     if isinstance(value, Fraction):
         return value.numerator if value.denominator == 1 else float(value)
-    return value
+    return None if isinstance(value, BadCell) else value

@@ -28,7 +28,7 @@ FORMATS = {
     "tsv": (".tsv", ".tab"),
     "xlsx": (".xlsx", ".xlsm"),
     "jsplib": (".jsp", ".jss"),
-    "tsplib": (".tsp", ".atsp"),
+    "tsplib": (".tsp", ".atsp", ".vrp"),
     "dimacs": (".col", ".clq", ".dimacs"),
 }
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 from modeling.errors import SpecError
 from modeling.formats.generated import generated_spec
 from modeling.formats.lines import Line, check_size, lines_of
-from modeling.source import Place, Source
+from modeling.source import Listing, Place, Source
 from modeling.spec.schema import ConstraintSpec
 
 
@@ -39,7 +39,8 @@ def read_graph(source: Source) -> dict[str, Any]:
 def read_cnf(source: Source) -> ConstraintSpec:
     """The formula as a spec whose variables are `x[1]` to `x[n]`."""
     header, variables, announced, lines = _problem(source, "p cnf VARIABLES CLAUSES", ("cnf",))
-    clauses = tuple(_clauses(lines, variables))
+    found = list(_clauses(lines, variables))
+    clauses = [clause for _, clause in found]
     if len(clauses) != announced:
         raise header.error(f"this line announces {announced} clauses, but {len(clauses)} follow", 3)
     # One flat list, with the index at which each clause ends, can be grounded as arrays.
@@ -50,7 +51,9 @@ def read_cnf(source: Source) -> ConstraintSpec:
         "require": "any(x[abs(literals[k])] == (literals[k] > 0) for k in range(ends[number - 1], ends[number]))",
     }
     x = {"shape": f"1..{variables}", "domain": "bool"}
-    return generated_spec(header.place(), params, variables={"x": x}, constraints=[constraint])
+    starts = pairwise([0, *(start for start, _ in found)])
+    numbers = tuple(accumulate((source.text.count("\n", *span) for span in starts), initial=1))[1:]
+    return generated_spec(Listing(source, header.offset, numbers), params, variables={"x": x}, constraints=[constraint])
 
 
 def _problem(source: Source, form: str, kinds: tuple[str, ...]) -> tuple[Line, int, int, Iterator[Line]]:
@@ -65,19 +68,24 @@ def _problem(source: Source, form: str, kinds: tuple[str, ...]) -> tuple[Line, i
     return header, size, count, lines
 
 
-def _clauses(lines: Iterator[Line], variables: int) -> Iterator[tuple[int, ...]]:
-    """A clause ends at a 0, wherever lines end. SATLIB ends a formula with `%`, and puts a stray 0 after it."""
+def _clauses(lines: Iterator[Line], variables: int) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """Each clause, after the offset of its first line.
+
+    A clause ends at a 0, wherever lines end. SATLIB ends a formula with `%`, and puts a stray 0 after it.
+    """
     clause: list[int] = []
+    start = 0
     for line in lines:
         if line.words[0] == "%":
             break
         for index, literal in enumerate(line.integers()):
             if abs(literal) > variables:
                 raise line.error(f"variables count from 1 to {variables}, so there is no {abs(literal)}", index)
+            start = start if clause else line.offset
             if literal:
                 clause.append(literal)
             else:
-                yield tuple(clause)
+                yield start, tuple(clause)
                 clause = []
     if clause:
-        yield tuple(clause)
+        yield start, tuple(clause)

@@ -47,6 +47,6 @@ def lines_of(source: Source, comments: tuple[str, ...] = ()) -> Iterator[Line]:
             yield Line(source, match.start(), match[0].split())
 
 
-def check_size(values: int, what: str, place: Place) -> None:
+def check_size(values: int, what: str, place: Place | None) -> None:
     if values > limits.DATA_VALUES:
         raise SpecError(f"{what} would be more than the limit of {limits.DATA_VALUES:,} values", place)

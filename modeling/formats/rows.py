@@ -64,6 +64,11 @@ def tidied(written: Iterable[str]) -> list[str]:
     return cells
 
 
+def listed_items(cell: str) -> list[str]:
+    """The items of a cell that holds a list, such as a task's predecessors."""
+    return list(filter(None, map(str.strip, re.split("[,;|\n]", cell))))
+
+
 def read_delimited(source: Source, decimal: str | None) -> tuple[list[Row], str]:
     """The rows, and the separator: the declared one, or that which splits the most rows."""
     declared = re.match(r'"?sep=(.)"?\n', source.text)

@@ -51,7 +51,7 @@ class Sheet:
             raise row.error(column, f"the cell in column {row.written_at(column) + 1} is empty")
         if isinstance(like, bool):
             if cell.lower() not in _ANSWERS:
-                raise self._misfit(row, column, "yes, no, true or false")
+                raise self.misfit(row, column, "yes, no, true or false")
             return _ANSWERS[cell.lower()]
         if cell.isascii() and cell.isdigit() and len(cell) < 19:
             return int(cell)
@@ -60,10 +60,10 @@ class Sheet:
         if is_number(cell) and (like is not None or len(cell) < 19 or not cell.isdigit()):
             return self._number(row, column)
         if like is not None:
-            raise self._misfit(row, column, "a number")
+            raise self.misfit(row, column, "a number")
         return self._symbol(row, column)
 
-    def _misfit(self, row: Row, column: int, expected: str) -> SpecError:
+    def misfit(self, row: Row, column: int, expected: str) -> SpecError:
         message = f"expected {expected} in column {row.written_at(column) + 1}, found '{row[column][:40]}'"
         option, note = self.layout.option, ""
         if row.number == self.rows[0].number and self.layout.header is None:

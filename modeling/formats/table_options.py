@@ -19,6 +19,18 @@ class Table:
     is_workbook: bool
 
 
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """The same, for a DataFrame or a Series."""
+
+    table: Any
+
+
+def is_frame(value: object) -> bool:
+    """Without importing pandas."""
+    return hasattr(value, "iloc")
+
+
 class TableOptions(TypedDict, total=False):
     """Each is one value for all the tables, or a mapping from a param's name to the value for its table."""
 

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from modeling.errors import SpecError, did_you_mean
 from modeling.formats import headers
+from modeling.formats.examples import all_are, like_of, likes_by_column, likes_by_field
+from modeling.formats.frames import read_frame
 from modeling.formats.headers import Shape, header_and_body, loosely
-from modeling.formats.rows import Row, read_delimited
+from modeling.formats.rows import Row, listed_items, read_delimited
 from modeling.formats.sheets import Sheet, is_number, is_text
 from modeling.formats.symbols import Symbols
-from modeling.formats.table_options import Layout, Table
+from modeling.formats.table_options import Frame, Layout, Table
 from modeling.formats.totals import without_totals
 from modeling.source import Place, Text
 from modeling.spec.files import read_source
@@ -23,19 +25,22 @@ from modeling.spec.schema import Spec
 def read_tables(
     params: dict[Text, Any], defaults: dict[Text, Any], layouts: dict[str, Layout], spec: Spec | None
 ) -> dict[Text, tuple[Text, Any]]:
-    """For each param that holds a `Table`: its name, placed in the file, and its value."""
-    tables = [name for name, value in params.items() if isinstance(value, Table)]
+    """For each param that holds a `Table` or a `Frame`: its name, placed in the file, and its value."""
+    tables = [name for name, value in params.items() if isinstance(value, Table | Frame)]
     symbols = Symbols(spec, [defaults[name] if name in tables else value for name, value in params.items()])
     found = {}
     # Lists of names and keyed tables come first: they spell the names that the rows of the others refer to.
     for name in sorted(tables, key=lambda name: not _holds_names(defaults[name])):
-        found[name] = _read(params[name], name, defaults[name], layouts[name], symbols)
+        if isinstance(params[name], Frame):
+            found[name] = name, read_frame(params[name].table, name, defaults[name], symbols)
+        else:
+            found[name] = _read(params[name], name, defaults[name], layouts[name], symbols)
         symbols.add(found[name][1])
     return found
 
 
 def _holds_names(default: Any) -> bool:
-    return isinstance(default, tuple | dict) and _all(list(default), str)
+    return isinstance(default, tuple | dict) and all_are(list(default), str)
 
 
 def _read(table: Table, name: str, default: Any, layout: Layout, symbols: Symbols) -> tuple[Text, Any]:
@@ -59,34 +64,16 @@ def _shaped(sheet: Sheet, default: tuple[Any, ...] | dict[Any, Any]) -> Any:
     if isinstance(default, dict):
         return _mapping(sheet, default)
     examples = list(default)
-    if _all(examples, dict):
+    if all_are(examples, dict):
         header, rows = _named_columns(sheet, _without_labels(sheet), examples, first=0)
-    elif examples and not _all(examples, tuple):
-        return _list(sheet, _like(examples))
+    elif examples and not all_are(examples, tuple):
+        return _list(sheet, like_of(examples))
     else:
-        top, rows = header_and_body(sheet, sheet.rows, _likes(examples), Shape(examples))
+        top, rows = header_and_body(sheet, sheet.rows, likes_by_column(examples), Shape(examples))
         if examples or not top or headers.has_corner(top, rows):
             return _matrix(sheet, top, rows, examples)
         header = top
     return tuple(_records(sheet, header, without_totals(sheet, rows), examples, first=0))
-
-
-def _all(values: Sequence[Any], kind: type) -> bool:
-    return bool(values) and all(isinstance(value, kind) for value in values)
-
-
-def _like(values: Iterable[Any]) -> Any:
-    """A value of their type, if they are all text, all truth values or all numbers."""
-    values = list(values)
-    if _all(values, str) or _all(values, bool):
-        return values[0]
-    return 0 if values and not any(isinstance(value, str | tuple | dict) for value in values) else None
-
-
-def _likes(examples: list[tuple[Any, ...]]) -> headers.Likes:
-    like = _like(value for example in examples for value in example)
-    likes = [] if like is not None else [_like(column) for column in zip(*examples, strict=False)]
-    return lambda column: likes[column] if column < len(likes) else like
 
 
 def _without_labels(sheet: Sheet) -> list[Row]:
@@ -140,36 +127,32 @@ def _records(sheet: Sheet, header: Row, rows: list[Row], examples: list[Any], fi
             )
             raise header.error(0, f"the header has no column '{field}'", *([close] if close else [note, bare]))
     columns = {field: columns[field] for field in known.values() if field in columns} | columns  # the default's order
-    likes = {field: _like(example[field] for example in examples if field in example) for field in columns}
-    lists = {
-        field: _like(item for example in examples for item in example.get(field, ()))
-        for field in columns
-        if _all([example[field] for example in examples if field in example], tuple)
-    }
+    likes = likes_by_field(examples, columns)
     for row in rows:
         if len(row.cells) > len(header.cells):
             note = f"a cell that holds '{sheet.separator}' needs quotes"
             raise row.error(len(header.cells), "this row has more cells than the header", note)
     return [
         {
-            field: _listed(sheet, row, at, lists[field]) if field in lists else sheet.value(row, at, likes[field])
+            field: _cell(sheet, row, at, likes[field])
             for field, at in columns.items()
-            if row[at] or field in required or field in lists
+            if row[at] or field in required or isinstance(likes[field], tuple)
         }
         for row in rows
     ]
 
 
-def _listed(sheet: Sheet, row: Row, column: int, like: Any) -> tuple[Any, ...]:
-    """A cell that holds a list, such as a task's predecessors."""
-    items = filter(None, map(str.strip, re.split("[,;|\n]", row[column])))
-    return tuple(sheet.value(replace(row, cells=[*row.cells[:column], item]), column, like) for item in items)
+def _cell(sheet: Sheet, row: Row, column: int, like: Any) -> Any:
+    if not isinstance(like, tuple):
+        return sheet.value(row, column, like)
+    items = listed_items(row[column])
+    return tuple(sheet.value(replace(row, cells=[*row.cells[:column], item]), column, like[0]) for item in items)
 
 
 def _mapping(sheet: Sheet, default: dict[Any, Any]) -> dict[Any, Any]:
     """The first column holds the keys."""
-    examples, key_like, rows = list(default.values()), _like(default), _without_labels(sheet)
-    has_records = _all(examples, dict) or (not examples and len(rows[-1].cells) > 2)
+    examples, key_like, rows = list(default.values()), like_of(default), _without_labels(sheet)
+    has_records = all_are(examples, dict) or (not examples and len(rows[-1].cells) > 2)
     rows, values = (_keyed_records if has_records else _keyed_values)(sheet, rows, default)
     mapping = {}
     for row, value in zip(rows, values, strict=True):
@@ -199,9 +182,9 @@ def _keyed_records(sheet: Sheet, rows: list[Row], default: dict[Any, Any]) -> tu
 
 
 def _keyed_values(sheet: Sheet, rows: list[Row], default: dict[Any, Any]) -> tuple[list[Row], Sequence[Any]]:
-    examples, key_like = list(default.values()), _like(default)
-    has_lists = _all(examples, tuple)
-    like = _like(value for example in examples for value in example) if has_lists else _like(examples)
+    examples, key_like = list(default.values()), like_of(default)
+    has_lists = all_are(examples, tuple)
+    like = like_of(value for example in examples for value in example) if has_lists else like_of(examples)
     message = "expected two columns, and in each row a key and its value"
     if len(rows) == 2 and like == 0 and len(rows[0].cells) > 1 and all(cell in default for cell in rows[0].cells):
         raise rows[0].error(1, message)
@@ -217,7 +200,7 @@ def _keyed_values(sheet: Sheet, rows: list[Row], default: dict[Any, Any]) -> tup
 
 def _check_keys(sheet: Sheet, rows: list[Row], default: dict[Any, Any]) -> None:
     """Where the default is keyed by names, numbers beside a column of names may be ids."""
-    may_be_ids = sheet.layout.row_labels is None and _all(list(default), str) and bool(rows)
+    may_be_ids = sheet.layout.row_labels is None and all_are(list(default), str) and bool(rows)
     if may_be_ids and all(is_number(row[0]) and is_text(row[1]) and row[2] for row in rows):
         raise sheet.doubt(rows[0], 0, "start a column of ids", "row_labels")
 
@@ -228,7 +211,7 @@ def _ids_note(sheet: Sheet) -> str:
 
 def _matrix(sheet: Sheet, header: Row | None, rows: list[Row], examples: list[tuple[Any, ...]]) -> tuple[Any, ...]:
     """Rows, which may differ in length, without their labels."""
-    like_in, shape = _likes(examples), Shape(examples)
+    like_in, shape = likes_by_column(examples), Shape(examples)
     is_spaced = rows and len(rows[-1].cells) == 1 and re.fullmatch(r"[-+.0-9]+( +[-+.0-9]+)+", rows[-1][0])
     if is_spaced and not isinstance(like_in(0), str):
         raise rows[0].error(0, "these cells are parted by spaces", "part them with commas, semicolons or tabs")

@@ -22,6 +22,7 @@ _Points = tuple[tuple[int | Fraction, ...], ...]
 _KEYWORDS = (
     *("NAME", "TYPE", "COMMENT", "DIMENSION", "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_FORMAT", "NODE_COORD_TYPE"),
     *("DISPLAY_DATA_TYPE", "NODE_COORD_SECTION", "EDGE_WEIGHT_SECTION", "DISPLAY_DATA_SECTION"),
+    *("CAPACITY", "VEHICLES", "DEMAND_SECTION", "DEPOT_SECTION"),
 )
 
 
@@ -94,6 +95,11 @@ class _Instance(dict[str, _Entry]):
     def __missing__(self, keyword: str) -> _Entry:
         raise SpecError(f"the file has no {keyword}", Place(self.source, 0))
 
+    def amount(self, keyword: str) -> int | Fraction:
+        if (value := number(self[keyword].value)) is None:
+            raise self[keyword].line.error(f"{keyword} is a number")
+        return value
+
     def choice(self, keyword: str, *choices: str) -> str:
         entry = self[keyword]
         if (value := entry.value.partition(" ")[0]) not in choices:
@@ -102,10 +108,12 @@ class _Instance(dict[str, _Entry]):
 
 
 def read_distances(source: Source) -> dict[str, Any]:
-    """`distance`, a matrix with zeros on its diagonal; and each city's `position` as (x, y), if the file has them."""
+    """`distance`, a matrix with zeros on its diagonal; and each city's `position` as (x, y), if the file has them.
+
+    A file of deliveries gives other params: see `_deliveries`.
+    """
     instance = _Instance(source)
-    if "TYPE" in instance:
-        instance.choice("TYPE", "TSP", "ATSP")
+    kind = instance.choice("TYPE", "TSP", "ATSP", "CVRP", "ACVRP") if "TYPE" in instance else ""
     dimension = instance["DIMENSION"]
     if not re.fullmatch(r"0*[1-9][0-9]{0,17}", dimension.value):
         raise dimension.line.error("DIMENSION is the number of cities")
@@ -124,7 +132,28 @@ def read_distances(source: Source) -> dict[str, Any]:
     elif "NODE_COORD_SECTION" in instance:
         points = _points(instance["NODE_COORD_SECTION"], size, axes)
         position = tuple(point[::-1] if metric == "GEO" else point[:2] for point in points)
+    if kind.endswith("CVRP") or "DEMAND_SECTION" in instance:
+        return _deliveries(instance, distance, position)
     return {"distance": tuple(tuple(row.tolist()) for row in distance), "position": position}
+
+
+def _deliveries(instance: _Instance, distance: NDArray[np.int64], position: _Points) -> dict[str, Any]:
+    """The depot comes first. Unless the file limits the vehicles, there is one for each customer."""
+    size, depot = len(distance), 1
+    if "DEPOT_SECTION" in instance:
+        section = instance["DEPOT_SECTION"]
+        depots = [city for row in section.rows for city in row.integers() if city != -1]
+        if len(depots) != 1 or not 1 <= (depot := depots[0]) <= size:
+            raise section.line.error(f"expected one depot, a city from 1 to {size}")
+    order = sorted(range(size), key=lambda city: city != depot - 1)
+    demands = _points(instance["DEMAND_SECTION"], size, 1, "demand")
+    return {
+        "dist": tuple(tuple(row.tolist()) for row in distance[np.ix_(order, order)]),
+        "demand": tuple(demands[city][0] for city in order),
+        "capacity": instance.amount("CAPACITY"),
+        "vehicles": instance.amount("VEHICLES") if "VEHICLES" in instance else size - 1,
+        "position": position and tuple(position[city] for city in order),
+    }
 
 
 def _explicit(instance: _Instance, size: int) -> NDArray[np.int64]:
@@ -146,11 +175,11 @@ def _measured(section: _Entry, size: int, axes: int, metric: str) -> NDArray[np.
     return np.array([_METRICS[metric](point, points).astype(np.int64) for point in points])
 
 
-def _points(section: _Entry, size: int, axes: int) -> _Points:
+def _points(section: _Entry, size: int, axes: int, what: str = "") -> _Points:
     points = {}
     for row in section.rows:
         if len(row.words) != 1 + axes:
-            raise row.error(f"expected a city's number and its {axes} coordinates")
+            raise row.error(f"expected a city's number and its {what or f'{axes} coordinates'}")
         city, *point = _numbers(row)
         if city not in range(1, size + 1) or city in points:
             raise row.error(f"cities count from 1 to {size}, each once")

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from modeling.errors import SpecError, did_you_mean
-from modeling.formats.table_options import Table, TableOptions, layouts
+from modeling.formats.table_options import Frame, Table, TableOptions, is_frame, layouts
 from modeling.source import Place, Source, Text
 from modeling.spec.document import read_document
 from modeling.spec.schema import Spec
@@ -57,7 +57,7 @@ def overridden(
             tables.append(name)
         entries[name] = name, value
     layout_of = layouts(options or {}, list(dict.fromkeys(tables)))
-    if tables:
+    if any(isinstance(value, Table | Frame) for _, value in entries.values()):
         from modeling.formats.tables import read_tables
 
         entries |= read_tables(dict(entries.values()), defaults, layout_of, spec)
@@ -79,19 +79,29 @@ def _expected_instead(text: str, default: Any) -> str:
 
 def _from_data(data: DataSources, data_format: str | None, defaults: dict[Text, Any]) -> Iterator[tuple[Text, Any]]:
     is_several = isinstance(data, Iterable | None) and not isinstance(data, str | bytes | Mapping)
-    sources: list[Any] = list(data or ()) if is_several else [data]  # type: ignore[arg-type]
+    sources: list[Any] = list(data or ()) if is_several and not is_frame(data) else [data]  # type: ignore[arg-type]
     for source in sources:
-        if not isinstance(source, str | os.PathLike | Mapping):
+        if not (isinstance(source, str | os.PathLike | Mapping) or is_frame(source)):
             raise TypeError(f"{option('data')} takes a path, a mapping or a list of those, not {type(source).__name__}")
     if data_format and not sources:
         raise SpecError(f"{option('data_format')} says how to read {option('data')}, but no data file was given")
     for source in sources:
         if isinstance(source, Mapping):
             yield from _from_python(source, defaults)
+        elif is_frame(source):
+            yield from _from_python({_only_table(defaults): source}, defaults)
         else:
             from modeling.formats.data import read_data  # most runs have no data file
 
             yield from read_data(source, data_format, defaults).items()
+
+
+def _only_table(defaults: dict[Text, Any]) -> str:
+    tables = [name for name, value in defaults.items() if isinstance(value, tuple | dict)]
+    if len(tables) != 1:
+        note = f"write data={{NAME: frame}}, where NAME is one of {', '.join(tables)}" if tables else ""
+        raise SpecError("which param is this table for?", None, note or "the spec has no param that holds a table")
+    return tables[0]
 
 
 def _from_python(params: Mapping[str, Any], defaults: Mapping[Any, Any]) -> Iterator[tuple[Text, Any]]:
@@ -101,7 +111,7 @@ def _from_python(params: Mapping[str, Any], defaults: Mapping[Any, Any]) -> Iter
         try:
             if is_setting and not isinstance(defaults[name], str):
                 value = read_document(start.source, is_data=True)
-            yield Text(name, start), plain_data(value)
+            yield Text(name, start), Frame(value) if is_frame(value) else plain_data(value)
         except SpecError as error:
             raise (
                 error if error.place else SpecError(f"param '{name}': {error.message}", None, *error.notes)

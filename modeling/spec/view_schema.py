@@ -23,7 +23,7 @@ _OPTIONS: dict[Kind, tuple[str, ...]] = {
     "gantt": ("for_", "lane", *_MARK),
     "bars": ("for_", "lane", *_MARK),
     "graph": ("nodes", "at", *_MARK),
-    "tour": ("at", *_MARK),
+    "tour": ("depot", "at", *_MARK),
     "text": ("for_",),
 }
 
@@ -45,6 +45,7 @@ class View(Section):
     at: Expression | None = None
     lane: Label | None = None
     nodes: Values | None = None
+    depot: Expression | None = None
     label: Label | None = None
     glyphs: dict[Name, Name] = {}
     colour: Expression | None = None

@@ -17,6 +17,14 @@ class Colour(NamedTuple):
         return 0.299 * red + 0.587 * green + 0.114 * blue < 140
 
 
+class Numeral(str):
+    """Text that spells a number, which a spreadsheet should hold as one."""
+
+    @property
+    def number(self) -> float:
+        return int(self) if self.lstrip("-").isdigit() else float(self)
+
+
 class Mark(NamedTuple):
     """How one cell, piece, bar or node looks."""
 
@@ -92,6 +100,16 @@ class Graph(NamedTuple):
     edges: list[Edge]
     points: list[tuple[float, float]]
     is_tour: bool = False
+    depot: int | None = None
+
+    def trips(self) -> list[list[Edge]]:
+        """A tour's edges, parted where one does not follow on from the last, and at the depot."""
+        trips: list[list[Edge]] = []
+        for edge in self.edges:
+            if not trips or edge.tail != trips[-1][-1].head or edge.tail == self.depot:
+                trips.append([])
+            trips[-1].append(edge)
+        return trips
 
 
 class Lines(NamedTuple):

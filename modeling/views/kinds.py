@@ -11,7 +11,7 @@ from modeling.errors import SpecError
 from modeling.expressions.evaluator import Names
 from modeling.expressions.values import Value, describe, is_array, items_of, keys_of, number, spelled, whole
 from modeling.views.drawings import Bar, Chart, Drawing, Edge, Graph, Grid, Lines, Mark, Table
-from modeling.views.reading import Reading, TooLarge, within_limit
+from modeling.views.reading import Reading, TooLarge, text_of, within_limit
 
 Cell = tuple[int, int]
 
@@ -64,11 +64,12 @@ def _table(view: Reading) -> Table:
 
 def _cells(view: Reading, array: Value) -> tuple[list[Value], list[Value], list[list[Mark]]]:
     """The indices of the rows and of the columns, and the marks. An array of one dimension has no columns."""
-    rows = _entries(array)
+    if len(rows := _entries(array)) > view.most_cells:
+        raise TooLarge
     is_flat = not all(is_array(row) or isinstance(row, dict) for row in rows.values())
     cells = {key: {0: row} if is_flat else _entries(row) for key, row in rows.items()}
     columns = list(dict.fromkeys(column for row in cells.values() for column in row))
-    if len(rows) * len(columns) > limits.DRAWN_MARKS:
+    if len(rows) * len(columns) > view.most_cells:
         raise TooLarge
 
     def mark(row: Value, column: Value) -> Mark:
@@ -103,13 +104,19 @@ def _graph(view: Reading) -> Graph:
 
 
 def _tour(view: Reading) -> Graph:
-    successors = view.get("tour", _successors)
-    steps: dict[Value, Value] = {}
-    for node in successors:
-        while node not in steps:
-            steps[node] = successors[node]
-            node = successors[node]
-    return _network(view, successors, [(tail, head, "") for tail, head in steps.items()], is_tour=True)
+    """With a depot, each node that is nobody's successor starts a route from there."""
+    depot = view.get("depot", _node)
+    successors = view.get("tour", lambda array: _successors(array, depot))
+    followers, left = set(successors.values()), dict(successors)
+    firsts = [] if depot is None else [node for node in successors if node not in followers]
+    steps: list[tuple[Value, Value, str]] = []
+    for node in (*firsts, *successors):
+        if depot is not None and node in left and node not in followers:
+            steps.append((depot, node, ""))
+        while node in left:
+            steps.append((node, node := left.pop(node), ""))
+    tour = _network(view, successors if depot is None else [depot, *successors], steps, is_tour=True)
+    return tour._replace(depot=None if depot is None else 0)
 
 
 def _network(view: Reading, nodes: Iterable[Value], edges: list[tuple[Value, Value, str]], is_tour: bool) -> Graph:
@@ -147,12 +154,12 @@ def _bound(names: Names) -> str:
 def _entries(array: Value) -> dict[Value, Value]:
     if not isinstance(array, tuple | dict):
         raise SpecError(f"expected an array, not {describe(array)}")
-    return dict(within_limit(array.items() if isinstance(array, dict) else zip(keys_of(array), array, strict=True)))
+    return array if isinstance(array, dict) else dict(zip(keys_of(array), array, strict=True))
 
 
 def _headings(count: int, value: Value) -> tuple[str, ...]:
     """Any that are left over are dropped, so that one alphabet serves boards of several sizes."""
-    names = tuple(map(spelled, () if value is None else items_of(value)[:count]))
+    names = tuple(map(text_of, () if value is None else items_of(value)[:count]))
     return names + ("",) * (count - len(names)) if names else ()
 
 
@@ -204,9 +211,10 @@ def _edge(value: Value) -> tuple[Value, Value, str]:
     return _node(parts[0]), _node(parts[1]), " ".join(map(spelled, parts[2:]))
 
 
-def _successors(array: Value) -> dict[Value, Value]:
+def _successors(array: Value, depot: Value) -> dict[Value, Value]:
     successors = _entries(array)
-    for node, following in successors.items():
-        if _node(following) not in successors:
-            raise SpecError(f"a tour holds each node's successor, but {spelled(node)} goes to {describe(following)}")
+    for node, following in within_limit(successors.items()):
+        if _node(following) not in successors and following != depot:
+            message = f"a tour holds each node's successor, but {spelled(node)} goes to {describe(following)}"
+            raise SpecError(message, None, "if routes end there, name it under `depot`")
     return successors

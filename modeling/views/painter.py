@@ -27,6 +27,11 @@ class Painter:
         """A partial state has `Unset` for the elements that have no value yet."""
         return [_picture(Reading(view, state, is_partial)) for view in self._views] or self.listing(state)
 
+    def tables(self, state: State) -> list[Picture]:
+        """The table views alone, for a file, which has room for far more cells than a screen."""
+        views = (view for view in self._views if view.written.kind == "table")
+        return [_picture(Reading(view, state, False, limits.SEQUENCE_LENGTH)) for view in views]
+
     def listing(self, state: State) -> list[Picture]:
         """The variables as they are: a table for each that has two dimensions, and a line for each of the rest."""
         tables = {name: table for name in self._names if (table := _as_table(state[name]))}

@@ -12,12 +12,12 @@ from modeling.errors import SpecError
 from modeling.expressions.evaluator import Names, State
 from modeling.expressions.nodes import Constant, Node
 from modeling.expressions.scope import Scope
-from modeling.expressions.values import Value, spelled
+from modeling.expressions.values import NUMBERS, Value, spelled
 from modeling.source import Text
 from modeling.spec.fields import Listed
 from modeling.spec.view_schema import View
 from modeling.views.colours import Palette
-from modeling.views.drawings import Mark
+from modeling.views.drawings import Mark, Numeral
 
 T = TypeVar("T")
 
@@ -27,7 +27,7 @@ _GIVEN_NAMES = {
     "graph": ("node",),
     "tour": ("node",),
 }
-_OF_THE_WHOLE = ("title", "grid", "board", "table", "graph", "tour", "nodes", "rows", "columns", "boxes")
+_OF_THE_WHOLE = ("title", "grid", "board", "table", "graph", "tour", "depot", "nodes", "rows", "columns", "boxes")
 _OF_EACH_MARK = ("gantt", "bars", "text", "at", "lane", "label", "colour", "bold")
 _TEMPLATES = ("title", "text", "lane", "label")
 
@@ -41,6 +41,10 @@ def within_limit(items: Iterable[T]) -> list[T]:
     if len(found) > limits.DRAWN_MARKS:
         raise TooLarge
     return found
+
+
+def text_of(value: Value) -> str:
+    return Numeral(spelled(value)) if type(value) in NUMBERS else spelled(value)
 
 
 class ParsedView:
@@ -69,8 +73,8 @@ class ParsedView:
 class Reading:
     """A view's keys, as they come out in one state. In a partial state, what cannot be evaluated yet is left out."""
 
-    def __init__(self, view: ParsedView, state: State, is_partial: bool) -> None:
-        self.view, self.written, self.state = view, view.written, state
+    def __init__(self, view: ParsedView, state: State, is_partial: bool, most_cells: int = limits.DRAWN_MARKS) -> None:
+        self.view, self.written, self.state, self.most_cells = view, view.written, state, most_cells
         self._undecided = (SpecError,) if is_partial else ()
 
     def get(self, key: str, convert: Callable[[Value], T], default: Value = None, names: Names | None = None) -> T:
@@ -95,8 +99,8 @@ class Reading:
         """How one thing looks, given the label and colour that it has if the view does not say."""
         text, shade, is_bold = "", None, False
         with suppress(*self._undecided):
-            text = self.get("label", spelled, label, names)
-            text = str(self.written.glyphs.get(Text(text), text))
+            text = self.get("label", text_of, label, names)
+            text = text if (glyph := self.written.glyphs.get(Text(text))) is None else str(glyph)
             shade = self.get("colour", self.view.palette.colour, colour, names) if text else None
             is_bold = self.get("bold", bool, False, names)
         return Mark(text, shade, is_bold)

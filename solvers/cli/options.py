@@ -69,7 +69,7 @@ Sweep = Annotated[
     Option("--sweep", metavar="NAME=VALUES", help="Repeat for each value of a param: n=4..12 or n=8,16,32."),
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
-Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Save the result as .json or .csv.")]
+Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Save it as .json, .csv or .xlsx.")]
 Html = Annotated[Path | None, Option("--html", metavar="FILE", help="Save a page that needs no network.")]
 Count = Annotated[bool, declared("count")]
 Cluster = Annotated[str | None, declared("cluster")]

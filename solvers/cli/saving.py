@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 from modeling.errors import SpecError
 from solvers.cli.options import Html, Output
 from solvers.core.files import check_writable, replacing
-from solvers.report.sheets import Record, write_csv
-from solvers.report.streams import as_json
+from solvers.report.sheets import Record
+from solvers.report.streams import EXTENSIONS, write_output
+from solvers.report.tabs import Tab
 
 if TYPE_CHECKING:
     from solvers.report.pages import Page
@@ -22,21 +23,22 @@ class Saving:
     html: Html = None
 
     def __post_init__(self) -> None:
-        if self.output and self.output.suffix.lower() not in (".json", ".csv"):
-            raise SpecError(f"--output goes by the extension, so {self.output} must end in .json or .csv")
+        if self.output and self.output.suffix.lower() not in EXTENSIONS:
+            raise SpecError(f"--output goes by the extension, so {self.output} must end in .json, .csv or .xlsx")
         check_writable(self.output, self.html)
 
-    @property
-    def is_csv(self) -> bool:
-        return self.output is not None and self.output.suffix.lower() == ".csv"
+    def save(self, result: Any) -> None:
+        if self.output or self.html:
+            from solvers.report.saving import page_for, save
+
+            if self.output:
+                save(result, self.output)
+            if self.html:
+                self.save_page(page_for(result))
 
     def save_table(self, fields: Mapping[str, Any], records: Sequence[Record]) -> None:
         if self.output:
-            with replacing(self.output) as file:
-                if self.is_csv:
-                    write_csv(file, records)
-                else:
-                    file.write(f"{as_json(fields)}\n")
+            write_output(self.output, fields, [Tab.of("Result", records)])
 
     def save_page(self, page: Page) -> None:
         assert self.html

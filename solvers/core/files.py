@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import io
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from modeling.errors import SpecError
 
@@ -31,11 +32,17 @@ def check_writable(*paths: Path | None) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
     """A text file that takes the path's place once the block has ended well."""
+    with replacing_bytes(path) as raw, io.TextIOWrapper(raw, "utf-8", "backslashreplace", newline="") as file:
+        yield file
+
+
+@contextmanager
+def replacing_bytes(path: Path) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))
     draft = path if _is_device(path) else _draft_of(target)
     with _reported(path):
         try:
-            with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            with draft.open("wb") as file:
                 yield file
             if draft != path:
                 if target.exists():

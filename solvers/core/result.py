@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias, TypedDict
 from solvers.core.display import Displayable
 from solvers.core.inputs import is_spec
 from solvers.core.question import Question
+from solvers.core.tallies import by_rule
 from solvers.core.trace import Trace
 
 RESULT_VERSION = 1
@@ -62,8 +63,14 @@ class Result(Displayable):
     question: Question = field(default_factory=Question, repr=False, compare=False, metadata=NOT_IN_JSON)
     model: Any = field(default=None, repr=False, compare=False, metadata=NOT_IN_JSON)
 
+    @property
+    def broken_by_rule(self) -> list[dict[str, Any]] | None:
+        """Each rule of `broken`, dearest first, with its `name`, `line`, `count` and total `penalty`."""
+        return None if self.broken is None else sorted(by_rule(self.broken), key=lambda rule: -rule["penalty"])
+
     def to_json(self) -> dict[str, Any]:
         values = {f.name: getattr(self, f.name) for f in fields(self) if f.metadata.get("json", True)}
+        values["broken_by_rule"] = self.broken_by_rule
         return {"version": RESULT_VERSION, **{name: value for name, value in values.items() if value is not None}}
 
     def __repr__(self) -> str:

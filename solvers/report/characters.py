@@ -145,12 +145,9 @@ def _bar(bar: Bar, width: int, terminal: Terminal) -> Styled:
 
 
 def _tour(tour: Graph, terminal: Terminal) -> list[str]:
-    stops: list[str] = []
-    for before, edge in zip([None, *tour.edges], tour.edges, strict=False):
-        if before is None or before.head != edge.tail:
-            stops.append(tour.nodes[edge.tail].text)
-        stops[-1] += f" → {tour.nodes[edge.head].text}"
-    return [line for loop in stops for line in textwrap.wrap(loop, terminal.width)]
+    trips = ([trip[0].tail, *(edge.head for edge in trip)] for trip in tour.trips())
+    texts = (" → ".join(tour.nodes[stop].text for stop in stops) for stops in trips)
+    return [line for text in texts for line in textwrap.wrap(text, terminal.width)]
 
 
 def _graph(graph: Graph, terminal: Terminal) -> Iterator[str]:

@@ -19,7 +19,7 @@ def positions(graph: Graph) -> NDArray[np.float64]:
     angles = 2 * np.pi * np.arange(count) / count
     circle = np.column_stack([np.sin(angles), np.cos(angles)])
     if graph.is_tour:
-        return circle[np.argsort([edge.tail for edge in graph.edges])]
+        return circle[np.argsort(list(dict.fromkeys([*(edge.tail for edge in graph.edges), *range(count)])))]
     return circle if not 2 < count <= _MOST_NODES else _least_stress(_hops(graph), circle)
 
 

@@ -18,9 +18,10 @@ from solvers.core.figures import duration, figure
 from solvers.core.inputs import is_spec
 from solvers.core.result import Result
 from solvers.report.plots import Plot, plot_svg
+from solvers.report.progress import progress_plots
 from solvers.report.scenes import Scene, line_scenes, result_scenes
-from solvers.report.sheets import Sheet, comparison_sheet, curve_sheet
-from solvers.report.summary import details, headline, statistics, verdict
+from solvers.report.sheets import Sheet, broken_sheet, comparison_sheet, curve_sheet
+from solvers.report.summary import LISTED_BROKEN, details, headline, statistics, verdict
 from solvers.report.svg import svg
 from solvers.report.trees import tree_data
 
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
     from modeling.rules.model import Move, RulesModel
 
 _MEASURES = {"seconds": "Search time, in seconds", "nodes": "Nodes"}
+_PROGRESS = "Objective and bound over time"
+_MOST_RACES = 12
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,8 @@ def result_page(result: Result) -> Page:
         figures=[("backend", result.backend), *statistics(result)],
         scenes=scenes,
         first_scene=first,
+        plots=list(progress_plots(_PROGRESS, {"objective": result})),
+        sheet=broken_sheet(result.broken) if result.broken and len(result.broken) > LISTED_BROKEN else None,
         tree=tree_data(result) if result.trace and result.trace.nodes else None,
     )
 
@@ -116,7 +121,7 @@ def comparison_page(comparison: Comparison) -> Page:
         status={True: "agree", False: "disagree", None: "unknown"}[comparison.agree],
         headline=verdict(comparison),
         facts=[("disagreement", text) for text in comparison.disagreements],
-        plots=list(_sweep_plots(answered, runs)) if is_swept else [],
+        plots=[*(_sweep_plots(answered, runs) if is_swept else ()), *_race_plots(runs)],
         scenes=[] if is_swept or not answered else [Scene("", list(_bar_charts(answered, runs)))],
         sheet=comparison_sheet(comparison),
     )
@@ -139,6 +144,15 @@ def _sweep_plots(answered: Sequence[Run], runs: Sequence[Run]) -> Iterable[Plot]
                 series[_series_name(run, runs)].append((run.params[param], amount))
         if any(series.values()):
             yield Plot(title, param, series, is_logarithmic=True)
+
+
+def _race_plots(runs: Sequence[Run]) -> Iterable[Plot]:
+    """The runs' progress, with a plot for each point of a sweep. Of many points, the last are shown."""
+    races: dict[str, dict[str, Result]] = {}
+    for run in runs:
+        point = "".join(f", {name}={value}" for name, value in run.params.items())
+        races.setdefault(point, {})[_series_name(run, runs)] = run
+    return [plot for point, race in races.items() for plot in progress_plots(_PROGRESS + point, race)][-_MOST_RACES:]
 
 
 def _bar_charts(answered: Sequence[Run], runs: Sequence[Run]) -> Iterable[Picture]:

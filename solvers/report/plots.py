@@ -34,6 +34,10 @@ class Plot:
     is_logarithmic: bool = False
     bands: Sequence[tuple[Any, float, float]] = field(default=())
     """An (x, low, high) for each point that has a confidence interval."""
+    is_stepped: bool = False
+    """Each value lasts until the next point."""
+    bounds: Mapping[str, Sequence[tuple[float, float]]] = field(default_factory=dict)
+    """For some of the series, a dashed line of the same colour."""
 
 
 def plot_svg(plot: Plot) -> str:
@@ -50,14 +54,20 @@ def plot_svg(plot: Plot) -> str:
     with matplotlib.rc_context(_STYLE | {"svg.hashsalt": plot.title}):
         figure = Figure(figsize=(6.4, 3.8))
         axes = figure.add_subplot(xlabel=printable(plot.x_name), yscale="log" if plot.is_logarithmic else "linear")
-        for number, points in enumerate(plot.series.values()):
+        names = []
+        for number, (name, points) in enumerate(plot.series.items()):
+            style = {"color": nth_colour(number), "drawstyle": "steps-post" if plot.is_stepped else "default"}
             marker = _MARKERS[number % len(_MARKERS)] if len(points) <= 40 else ""
-            axes.plot([placed(x) for x, _ in points], [y for _, y in points], color=nth_colour(number), marker=marker)
-        if len(plot.series) > 1:
-            axes.legend(axes.lines, map(printable, plot.series), loc="upper left", bbox_to_anchor=(0, -0.17))
+            axes.plot([placed(x) for x, _ in points], [y for _, y in points], marker=marker, **style)
+            names.append(name)
+            if bounds := plot.bounds.get(name):
+                axes.plot(*zip(*bounds, strict=True), linestyle="--", **style)
+                names.append(f"{name}: bound" if len(plot.series) > 1 else "bound")
+        if len(names) > 1:
+            axes.legend(axes.lines, map(printable, names), loc="upper left", bbox_to_anchor=(0, -0.17))
         for x, low, high in plot.bands:
             axes.vlines(placed(x), low, high, color=nth_colour(0), alpha=0.35, linewidth=4)
-        if all(isinstance(x, int) for x in xs):
+        if xs and all(isinstance(x, int) for x in xs):
             axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: f"{y:,.0f}" if 1000 <= y < 1e7 else f"{y:g}"))
         low, high = axes.get_ylim()

@@ -1,20 +1,18 @@
-"""Rows and columns, which go to the terminal, to pages and to CSV files."""
+"""Rows and columns, as the terminal and pages show them."""
 
 from __future__ import annotations
 
-import csv
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any
 
 from solvers.core.figures import duration, figure
-from solvers.report.summary import headline
+from solvers.report.summary import bindings_of, headline
 from solvers.report.terminal import Styled, Terminal, aligned
 
 if TYPE_CHECKING:
     from solvers.api.comparison import Comparison
-    from solvers.core.result import Result, Solution
+    from solvers.learning.training import Training
 
 Record = Mapping[str, Any]
 
@@ -66,79 +64,33 @@ def comparison_sheet(comparison: Comparison) -> Sheet:
     return Sheet.of(columns, ("spec", "backend", "with", "status", "answer", "note"))
 
 
-def result_record(result: Result) -> Record:
+def result_record(result: Any) -> Record:
     """The params, the fields that hold one value each, and the statistics."""
     fields = result.to_json()
+    if isinstance(fields.get("objective"), list):
+        fields |= {f"objective {rank}": amount for rank, amount in enumerate(fields["objective"], 1)}
     own = {name: value for name, value in fields.items() if isinstance(value, _SCALARS) and name != "version"}
-    record = own | {name: value for name, value in result.stats.items() if name not in own}
+    record = own | {name: value for name, value in fields.get("stats", {}).items() if name not in own}
     params = fields.get("params", {})
     return {f"param {name}" if name in record else name: value for name, value in params.items()} | record
 
 
-def solution_record(solution: Solution, model: object) -> Record:
-    """A column for each element."""
-    return {
-        f"{name}[{', '.join(map(str, index))}]" if index else name: value
-        for name, index, value in _elements(solution, model)
+def broken_sheet(broken: Sequence[dict[str, Any]]) -> Sheet:
+    columns = {
+        "broken": [str(soft["name"]) for soft in broken],
+        "for": [bindings_of(soft) for soft in broken],
+        "penalty": column(soft["penalty"] for soft in broken),
     }
+    return Sheet.of(columns, ("broken", "for"))
 
 
-def result_records(result: Result) -> list[Record]:
-    """A row for each element of a solution or each move of a plan, and otherwise one row."""
-    if result.solution:
-        return [
-            {"variable": name, **{f"index {at}": key for at, key in enumerate(index, 1)}, "value": value}
-            for name, index, value in _elements(result.solution, result.model)
-        ]
-    if result.plan:
-        return [{"step": step, "move": str(move)} for step, move in enumerate(result.plan, 1)]
-    return [result_record(result)]
-
-
-def _elements(solution: Solution, model: object) -> Iterator[tuple[str, tuple[object, ...], object]]:
-    """The indices are the spec's own, which a list does not show: they may start at 1."""
-
-    def within(value: object, dimensions: Sequence[Iterable[object]], *index: object) -> Iterator[Any]:
-        if isinstance(value, dict | list):
-            keys = value if isinstance(value, dict) else dimensions[0] if dimensions else count()
-            for key, item in zip(keys, value.values() if isinstance(value, dict) else value, strict=False):
-                yield from within(item, dimensions[1:], *index, key)
-        else:
-            yield index, value
-
-    variables = getattr(model, "variables", {})
-    for name, whole in solution.items():
-        for index, value in within(whole, variables[name].dimensions if name in variables else ()):
-            yield name, index, value
-
-
-class CsvWriter:
-    """Starts with a byte order mark, without which spreadsheets garble accents."""
-
-    def __init__(self, file: TextIO, headings: Iterable[str]) -> None:
-        self._headings = list(headings)
-        self._writer = csv.writer(file)
-        file.write("\ufeff")
-        self._writer.writerow(map(_inert, self._headings))
-
-    def add(self, record: Record) -> None:
-        self._writer.writerow(_inert(record.get(heading)) for heading in self._headings)
-
-
-def write_csv(file: TextIO, records: Sequence[Record]) -> None:
-    headings = dict.fromkeys(chain.from_iterable(records))
-    writer = CsvWriter(file, sorted(headings, key=lambda heading: heading == "value" and "variable" in headings))
-    for record in records:
-        writer.add(record)
-
-
-def _inert(value: object) -> object:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front. Numbers stay numbers."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, str) and (value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))):
-        return f"'{value}"
-    return value
+def curves_of(result: Training) -> dict[str, list[tuple[float, float]]]:
+    curves: dict[str, list[tuple[float, float]]] = {}
+    for point in result.curve:
+        for name in filter("games".__ne__, point):
+            heading = f"score against {result.opponent}" if name == "score" else f"held-out {name}"
+            curves.setdefault(heading, []).append((point["games"], point[name]))
+    return curves
 
 
 def curve_sheet(curves: Mapping[str, Sequence[tuple[float, float]]]) -> Sheet:

@@ -1,13 +1,19 @@
-"""Results written as JSON or CSV, with solutions going out one by one so that none is kept."""
+"""Results written as JSON, CSV or a workbook, with solutions going out one by one so that none is kept."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TextIO
 
+from solvers.core.files import replacing, replacing_bytes
 from solvers.core.result import Result, Solution
-from solvers.report.sheets import CsvWriter, result_records, solution_record, write_csv
+from solvers.report.records import solution_record
+from solvers.report.tabs import Book, CsvBook, Tab, asides, result_tabs
+
+EXTENSIONS = (".json", ".csv", ".xlsx")
 
 
 class JsonStream:
@@ -31,19 +37,56 @@ class JsonStream:
         self._file.flush()
 
 
-class CsvStream:
-    def __init__(self, file: TextIO, model: object) -> None:
-        self._file, self._model = file, model
-        self._writer: CsvWriter | None = None
+class BookStream:
+    def __init__(self, book: Book, model: object, long: bool) -> None:
+        self._book, self._model, self._long = book, model, long
+        self._has_begun = False
 
     def add(self, solution: Solution) -> None:
         record = solution_record(solution, self._model)
-        self._writer = self._writer or CsvWriter(self._file, record)
-        self._writer.add(record)
+        if self._has_begun:
+            self._book.add(record.values())
+        else:
+            self._book.begin(Tab.of("Solutions", [record]))
+        self._has_begun = True
 
     def end(self, result: Result) -> None:
-        if not self._writer:
-            write_csv(self._file, result_records(result))
+        for tab in asides(result) if self._has_begun else result_tabs(result, self._long):
+            self._book.begin(tab)
+
+
+@contextmanager
+def writing_book(path: Path) -> Iterator[Book]:
+    if path.suffix.lower() == ".csv":
+        with replacing(path) as text:
+            yield CsvBook(text)
+    else:
+        from solvers.report.workbooks import Workbook  # openpyxl is slow to import
+
+        with replacing_bytes(path) as file:
+            yield (book := Workbook())
+            book.save(file)
+
+
+@contextmanager
+def streaming(path: Path, model: object, long: bool) -> Iterator[JsonStream | BookStream]:
+    if path.suffix.lower() == ".json":
+        with replacing(path) as file:
+            yield JsonStream(file)
+    else:
+        with writing_book(path) as book:
+            yield BookStream(book, model, long)
+
+
+def write_output(path: Path, fields: Mapping[str, Any], tabs: Iterable[Tab]) -> None:
+    """The fields as JSON, or else the tables."""
+    if path.suffix.lower() == ".json":
+        with replacing(path) as file:
+            file.write(f"{as_json(fields)}\n")
+    else:
+        with writing_book(path) as book:
+            for tab in tabs:
+                book.begin(tab)
 
 
 def as_json(fields: Mapping[str, Any]) -> str:

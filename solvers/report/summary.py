@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from solvers.core.figures import counted, duration, figure
 from solvers.core.inputs import is_spec
 from solvers.core.result import Result
+from solvers.core.tallies import rule_of
 
 if TYPE_CHECKING:
     from solvers.api.comparison import Comparison
 
+LISTED_BROKEN = 6
 _LISTED_MOVES = 500
 
 
@@ -57,7 +60,7 @@ def verdict(comparison: Comparison) -> str:
 
 def details(result: Result) -> list[tuple[str, str]]:
     """What else there is to know about the answer, each with a heading."""
-    found = [("broken", f"{constraint_name(soft)}, penalty {figure(soft['penalty'])}") for soft in result.broken or ()]
+    found = [("broken", text) for text in _broken(result)]
     if result.value is not None and (players := getattr(result.model, "players", None)):
         found.append(("outcome", _outcome(result, players)))
     for heading, moves in {"plan": result.plan, "line": result.line}.items():
@@ -69,6 +72,17 @@ def details(result: Result) -> list[tuple[str, str]]:
     return found
 
 
+def _broken(result: Result) -> Iterator[str]:
+    """Each rule's total. Its constraints are named too, while they are few."""
+    broken = result.broken or []
+    for rule in result.broken_by_rule or ():
+        if rule["count"] > 1:
+            yield f"{rule['name']}, {rule['count']:,} times, penalty {figure(rule['penalty'])} in all"
+        if rule["count"] == 1 or len(broken) <= LISTED_BROKEN:
+            own = (soft for soft in broken if rule_of(soft) == rule_of(rule))
+            yield from (f"{constraint_name(soft)}, penalty {figure(soft['penalty'])}" for soft in own)
+
+
 def _outcome(result: Result, players: tuple[str, str]) -> str:
     value, model = result.value or 0, result.model
     if is_spec(model) and not model.chance and all(ending.winner for ending in model.endings):
@@ -77,8 +91,12 @@ def _outcome(result: Result, players: tuple[str, str]) -> str:
 
 
 def constraint_name(constraint: dict[str, Any]) -> str:
-    bindings = ", ".join(f"{name} = {_plain(value)}" for name, value in constraint["bindings"].items())
+    bindings = bindings_of(constraint)
     return f"{constraint['name']} ({bindings})" if bindings else str(constraint["name"])
+
+
+def bindings_of(constraint: dict[str, Any]) -> str:
+    return ", ".join(f"{name} = {_plain(value)}" for name, value in constraint["bindings"].items())
 
 
 def _plain(value: object) -> str:

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from modeling.errors import printable
-from modeling.views.drawings import Chart, Colour, Drawing, Graph, Grid, Lines, Mark, Table
+from modeling.views.colours import nth_colour
+from modeling.views.drawings import Chart, Colour, Drawing, Edge, Graph, Grid, Lines, Mark, Table
 from solvers.core.figures import DARK_SQUARE, DISCS, LIGHT_SQUARE, figure, ticks
 from solvers.report.layout import positions
 
@@ -188,13 +189,16 @@ def _graph(graph: Graph) -> str:
     longest = max(len(node.text) for node in graph.nodes)
     radius = max(2.5, min(18.0, 80 / math.sqrt(len(points))))
     is_inside = longest <= 3 and radius >= 8
-    line = (
-        {"stroke": _ACCENT, "stroke_width": 2.5}
-        if graph.is_tour
-        else {"stroke": "#66708570", "stroke_width": radius / 10}
-    )
+
+    def path(edges: list[Edge], stroke: str, width: float) -> str:
+        lines = ("M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*points[edge.tail], *points[edge.head]) for edge in edges)
+        return _tag("path", (), d="".join(lines), stroke=stroke, stroke_width=width)
+
+    if graph.depot is not None:
+        shapes = [path(trip, nth_colour(number), 2.5) for number, trip in enumerate(graph.trips())]
+    else:
+        shapes = [path(graph.edges, _ACCENT, 2.5) if graph.is_tour else path(graph.edges, "#66708570", radius / 10)]
     ends = [(points[edge.tail], points[edge.head]) for edge in graph.edges]
-    shapes = [_tag("path", (), d="".join(f"M{a[0]:.1f} {a[1]:.1f}L{b[0]:.1f} {b[1]:.1f}" for a, b in ends), **line)]
     halo = {"stroke": _PAPER, "stroke_width": 4, "paint_order": "stroke", "stroke_linejoin": "round"}
     for edge, (a, b) in zip(graph.edges, ends, strict=True):
         if edge.text and len(ends) <= 100:

@@ -34,13 +34,12 @@ def _lines(result: Explanation) -> Iterator[str]:
     elif not result.conflict:
         yield f"unsatisfiable: {result.note}"
     else:
-        quality = _quality_of_conflict(result)
-        yield from _listed(f"{counted(len(result.conflict), 'constraint')} cannot hold ({quality}):", result.conflict)
+        heading = f"{counted(len(result.conflict), 'constraint')} cannot hold ({_quality_of_conflict(result)}):"
+        yield from _listed(heading, result.conflict, result, is_grouped=not result.minimal)
     if result.removal:
         quality = "no fewer will do" if result.removal_smallest else "fewer may do"
-        yield from _listed(
-            f"there is a solution without {counted(len(result.removal), 'constraint')} ({quality}):", result.removal
-        )
+        heading = f"there is a solution without {counted(len(result.removal), 'constraint')} ({quality}):"
+        yield from _listed(heading, result.removal, result, is_grouped=False)
 
 
 def _quality_of_conflict(result: Explanation) -> str:
@@ -49,6 +48,11 @@ def _quality_of_conflict(result: Explanation) -> str:
     return "each is needed" if result.minimal else "cut short, so some may not be needed"
 
 
-def _listed(heading: str, constraints: list[dict[str, Any]]) -> Iterator[str]:
+def _listed(heading: str, constraints: list[dict[str, Any]], result: Explanation, is_grouped: bool) -> Iterator[str]:
+    """The file is named when the spec extends another."""
+    model = result.model
+    has_files = any(entry.place.source != model.spec.place.source for entry in model.entries)
     yield terminal().styled(heading, "bold")
-    yield from (f"  line {constraint['line']}: {constraint_name(constraint)}" for constraint in constraints)
+    for each in (result.conflict_by_rule or []) if is_grouped else constraints:
+        what = f"{each['name']}, {counted(each['count'], 'constraint')}" if is_grouped else constraint_name(each)
+        yield f"  {each['file'] + ', ' if has_files else ''}line {each['line']}: {what}"

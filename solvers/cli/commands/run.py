@@ -13,18 +13,18 @@ from solvers.cli.common import Common
 from solvers.cli.options import Asked, Backend, Spec
 from solvers.cli.printing import Status, say, terminal, warn
 from solvers.cli.saving import Saving
-from solvers.core.files import replacing
 from solvers.core.question import DECLARATIONS, RESOURCES, Question
 from solvers.core.result import Result, Solution
 from solvers.report.console import result_lines, solution_line
 from solvers.report.scenes import MOST_SCENES, state_lines
-from solvers.report.streams import CsvStream, JsonStream
+from solvers.report.streams import BookStream, JsonStream, streaming
 from solvers.report.summary import is_cut_short
 
 EXAMPLES = """
 solve queens8
 solve queens8 -p n=12 --count --backend backtracking
 solve jobshop --data ft06.txt --data-format jsplib --html schedule.html
+solve ward --output roster.xlsx
 solve sliding --backend astar --heuristic manhattan --draw
 solve tictactoe --moves "b2 a1" --backend alphabeta --trace --html tree.html
 """
@@ -38,6 +38,7 @@ def command(
     asked: Annotated[Asked, *_ASKED],
     backend: Backend = None,
     draw: Annotated[bool, Option("--draw", help="Draw each solution of a list, or each step of a plan.")] = False,
+    long: Annotated[bool, Option("--long", help="Save a row for each element, and not the table view.")] = False,
 ) -> None:
     """Solve a spec. This is the default: `solve SPEC` will do.
 
@@ -46,16 +47,17 @@ def command(
     question = Question(**asked)
     if question.trace and not saving.html:
         raise SpecError("--trace draws the search tree on a page, so it needs --html FILE")
+    if long and not saving.output:
+        raise SpecError("--long says how to save a table, so it needs --output FILE")
     try:
         model = common.load(spec)
     except Stopped:
         common.give_up(**({"count": 0, "complete": False} if question.enumerates else {}))
     pictured: list[Solution] = []
     with ExitStack() as files:
-        streams: list[JsonStream | CsvStream] = []
+        streams: list[JsonStream | BookStream] = []
         if saving.output:
-            file = files.enter_context(replacing(saving.output))
-            streams.append(CsvStream(file, model) if saving.is_csv else JsonStream(file))
+            streams.append(files.enter_context(streaming(saving.output, model, long)))
         if common.as_json:
             streams.append(JsonStream(sys.stdout))
         show = _printer(model, draw)

@@ -118,7 +118,7 @@ def test_tsplib_metrics(metric, first, second, distance):
         ("colouring", "a.col", "p edge 2 2\ne 1 2\ne 2 2", "a.col:3:1.*vertex 2 to itself"),
         ("colouring", "a.col", "p edge 2 1\ne 0 1", "a.col:2:1.*no vertex 0"),
         ("colouring", "a.col", "p edge 99999999999 0", "limit"),
-        ("tsp", "a.tsp", "TYPE: CVRP", "TYPE 'CVRP' is not supported"),
+        ("tsp", "a.tsp", "TYPE: SOP", "TYPE 'SOP' is not supported"),
         ("tsp", "a.tsp", "DIMENSION: 2\nFIXED_EDGES_SECTION\n1 2", "a.tsp:2:1.*FIXED_EDGES_SECTION"),
         ("tsp", "a.tsp", "DIMENSION: 100000", "limit"),
         ("tsp", "a.tsp", "DIMENSION: 2\nEDGE_WEIGHT_TYPE: GEO\nNODE_COORD_SECTION\n1 0 0", "1 cities follow"),

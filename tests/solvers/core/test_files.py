@@ -6,7 +6,8 @@ import pytest
 from modeling.errors import SpecError
 from solvers.core.files import check_writable, replacing
 from solvers.core.result import Result
-from solvers.report.sheets import result_records, solution_record, write_csv
+from solvers.report.records import result_records, solution_record
+from solvers.report.tabs import CsvBook, Tab
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
@@ -34,7 +35,7 @@ def test_a_path_that_cannot_be_written_is_refused(tmp_path, name, words):
 
 
 def rows_of(records):
-    write_csv(file := io.StringIO(), records)
+    CsvBook(file := io.StringIO()).begin(Tab.of("", records))
     return list(csv.reader(io.StringIO(file.getvalue().removeprefix("\ufeff"))))
 
 

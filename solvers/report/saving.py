@@ -1,0 +1,130 @@
+"""Any result as a file: JSON, tables or a page."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from modeling.errors import SpecError
+from solvers.api.auditing import Check
+from solvers.api.comparison import Comparison
+from solvers.api.density import Density
+from solvers.api.playing import Play
+from solvers.constraint.explain import Explanation
+from solvers.core.files import check_writable, replacing
+from solvers.core.result import RESULT_VERSION, Result
+from solvers.games.analysis.match import Match
+from solvers.games.analysis.played import Played
+from solvers.games.analysis.report import GameReport
+from solvers.learning.training import Training
+from solvers.report.densities import density_page
+from solvers.report.pages import Page, comparison_page, curve_page, game_page, page_of, result_page
+from solvers.report.records import constraint_records
+from solvers.report.sheets import Record, Sheet, curves_of, result_record
+from solvers.report.streams import EXTENSIONS, write_output
+from solvers.report.tabs import Tab, result_tabs, summary_tab
+
+
+def save(result: Any, path: str | os.PathLike[str], *, long: bool = False) -> None:
+    """Write a result as `.json`, `.csv`, `.xlsx` or `.html`. With `long`, a row for each element replaces the view."""
+    path = Path(path).expanduser()
+    if (extension := path.suffix.lower()) not in (*EXTENSIONS, ".html", ".htm"):
+        raise SpecError(f"the extension says what to write, so {path} must end in .json, .csv, .xlsx or .html")
+    result = _saveable(result)
+    check_writable(path)
+    if extension == ".json":
+        write_output(path, {"version": RESULT_VERSION, **_fields(result)}, ())
+    elif extension in EXTENSIONS:
+        write_output(path, {}, tabs_of(result, long))
+    else:
+        with replacing(path) as file:
+            file.write(page_for(result).html())
+
+
+def _saveable(result: Any) -> Any:
+    if isinstance(result, Play):
+        return result.record()
+    parts = result if isinstance(result, list) and result else [result]
+    if not all(hasattr(part, "to_json") for part in parts):
+        raise TypeError(f"expected a result, or a list of them, not {type(result).__name__}")
+    return result
+
+
+def _fields(result: Any) -> Record:
+    match result:
+        case list():
+            return {"runs": [run.to_json() for run in result]}
+        case Match():
+            return result.to_json(games=True)
+        case Played():
+            return {"games": [result.to_json()]}
+    return dict(result.to_json())
+
+
+def tabs_of(result: Any, long: bool = False) -> list[Tab]:
+    match result:
+        case list():
+            return [Tab.of("Runs", list(map(result_record, result)))]
+        case Comparison():
+            return [*tabs_of(result.runs), summary_tab(result)]
+        case Match():
+            return [_games_tab(result.games), summary_tab(result)]
+        case Played():
+            return [_games_tab([result])]
+        case Training():
+            return [Tab.of("Curve", result.curve), summary_tab(result)]
+        case Explanation(conflict=[_, *_] as conflict):
+            removal = Tab.of("Removal", constraint_records(result.removal or ()))
+            return [
+                Tab.of("Conflict", constraint_records(conflict)),
+                *[removal] * bool(removal.rows),
+                summary_tab(result),
+            ]
+        case Check() if result.faults or result.warnings:
+            findings = {"fault": result.faults, "warning": result.warnings}
+            rows = [{"finding": sort, "text": text} for sort, texts in findings.items() for text in texts]
+            return [Tab.of("Findings", rows), summary_tab(result)]
+        case Result():
+            return result_tabs(result, long)
+    return [Tab.of("Result", [result_record(result)])]
+
+
+def _games_tab(games: list[Played]) -> Tab:
+    def record(game: Played) -> Record:
+        seats = ["first", "second", *(f"player {number}" for number in range(3, len(game.agents) + 1))]
+        forfeit = {"forfeit": game.outcome()} if game.forfeit else {}
+        moves = ", ".join(map(str, game.moves))
+        return {**dict(zip(seats, game.agents, strict=False)), "value": game.value, "moves": moves, **forfeit}
+
+    return Tab.of("Games", list(map(record, games)))
+
+
+def page_for(result: Any) -> Page:
+    match result:
+        case Density():
+            return density_page([result])
+        case [Density(), *_]:
+            return density_page(result)
+        case Comparison():
+            return comparison_page(result)
+        case Match(games=[first, *_]):
+            return page_for(first)
+        case Played() if result.opening and (model := result.opening.rules.model):
+            return game_page(model, result.line().actions(), result.outcome())
+        case Training():
+            return curve_page(result.model, curves_of(result))
+        case Result() if not isinstance(result, GameReport | Explanation):
+            return result_page(result)
+    return _plain_page(result)
+
+
+def _plain_page(result: Any) -> Page:
+    """For a result with nothing to draw: its first table, and its figures."""
+    tab, model = tabs_of(result)[0], getattr(result, "model", None)
+    page = Page(type(result).__name__) if model is None else page_of(model)
+    if not isinstance(result, list):
+        page = replace(page, facts=[(name, str(value)) for name, value in result_record(result).items()])
+    rows = [["" if cell is None else str(cell) for cell in row] for row in tab.rows]
+    return page if tab.title == "Result" else replace(page, sheet=Sheet([*tab.headings], rows, "<" * len(tab.headings)))
