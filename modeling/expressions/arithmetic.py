@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from modeling.errors import SpecError
+from modeling.expressions.blanks import check_cells
 from modeling.expressions.membership import index_of
 from modeling.expressions.pairing import check_repeated, has_names, paired, same
 from modeling.expressions.values import (
@@ -139,6 +140,7 @@ def absolute(value: Value) -> Number:
 
 
 def check_comparable(left: Value, right: Value) -> None:
+    check_cells((left, right))
     if left is None or right is None:
         raise SpecError(f"cannot compare {describe(None)}")
     if isinstance(left, tuple) != isinstance(right, tuple) and not (isinstance(left, Cell) or isinstance(right, Cell)):

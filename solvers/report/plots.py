@@ -56,7 +56,10 @@ def plot_svg(plot: Plot) -> str:
         axes = figure.add_subplot(xlabel=printable(plot.x_name), yscale="log" if plot.is_logarithmic else "linear")
         names = []
         for number, (name, points) in enumerate(plot.series.items()):
-            style = {"color": nth_colour(number), "drawstyle": "steps-post" if plot.is_stepped else "default"}
+            style: dict[str, Any] = {
+                "color": nth_colour(number),
+                "drawstyle": "steps-post" if plot.is_stepped else "default",
+            }
             marker = _MARKERS[number % len(_MARKERS)] if len(points) <= 40 else ""
             axes.plot([placed(x) for x, _ in points], [y for _, y in points], marker=marker, **style)
             names.append(name)

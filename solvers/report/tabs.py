@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, Protocol, TextIO
 
 from modeling.errors import SpecError
 from modeling.views.drawings import Mark, Numeral, Table
+from solvers.api.pictures import painter
 from solvers.core.inputs import is_spec
 from solvers.core.result import Result
 from solvers.report.records import constraint_records, result_records
-from solvers.report.scenes import painter
 from solvers.report.sheets import Record, result_record
 
 
