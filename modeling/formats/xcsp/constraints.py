@@ -26,12 +26,6 @@ DEFINES = {
     "_clear(a, b, ignores_zero)": "any(s + m <= t or t + n <= s or (ignores_zero and (m == 0 or n == 0))"
     " for (s, m), (t, n) in zip(a, b))",
     "_apart(boxes, ignores_zero)": "all(_clear(a, b, ignores_zero) for i, a in enumerate(boxes) for b in boxes[:i])",
-    # A circuit that skips nodes becomes a full one: just before its first node, it visits the skipped ones in order.
-    "_onward(xs, i, first)": "min(j if j < len(xs) and xs[j] == j else len(xs) + first for j in range(i, len(xs) + 1))",
-    "_detour(xs, first)": "circuit([_onward(xs, i + 1, first) % len(xs) if x == i"
-    " else _onward(xs, 0, first) % len(xs) if x == first else x for i, x in enumerate(xs)])",
-    "_subcircuit(xs)": "all_different(xs) and any(x != i for i, x in enumerate(xs))"
-    " and _detour(xs, min(len(xs) - 1 if x == i else i for i, x in enumerate(xs)))",
 }
 
 
@@ -231,6 +225,10 @@ def _no_overlap(read: Terms, element: Element) -> str:
         corners, sizes = read.matrix(origins), read.matrix(lengths)
         if list(map(len, corners)) != list(map(len, sizes)):
             raise lengths.error("<lengths> and <origins> differ in shape")
+        has_area = all(isinstance(size, int) and size > 0 for box in sizes for size in box)
+        if set(map(len, corners)) == {2} and (ignores_zero or has_area):
+            columns = [*zip(*corners, strict=True), *zip(*sizes, strict=True)]
+            return f"no_overlap_2d({', '.join(map(read.sequence, columns))})"
     else:
         starts = read.terms(origins)
         durations = read.terms(lengths, len(starts))
@@ -286,8 +284,33 @@ def _circuit(read: Terms, element: Element) -> str:
     can_skip = any(node in read.values([term], element) for node, term in enumerate(terms, start))
     if len(terms) < 2:
         return "false"
-    closed = f"_subcircuit({xs})" if can_skip and length != len(terms) else f"circuit({xs})"
+    partial = f"subcircuit({xs}) and any(_x != _i for _i, _x in enumerate({xs}))"
+    closed = partial if can_skip and length != len(terms) else f"circuit({xs})"
     return f"{closed} and sum(_x != _i for _i, _x in enumerate({xs})) == {length}" if size else closed
+
+
+def _flow(read: Terms, element: Element) -> str:
+    """What leaves each node, less what enters it, is its balance. Nodes count from 0, or else from the least."""
+    flows, balances = read.terms(element.child("list")), read.terms(element.child("balance"))
+    arcs = read.tuples(given := element.child("arcs"), 2)
+    ends = [end for arc in arcs for end in arc]
+    if len(arcs) != len(flows) or not all(isinstance(end, int) for end in ends):
+        raise given.error(f"expected {len(flows)} pairs of node numbers in <arcs>")
+    first = 0 if set(ends) <= set(range(len(balances))) else min(ends)
+    if max(ends, default=-1) >= first + len(balances):
+        raise given.error(f"<arcs> has more nodes than the {len(balances)} in <balance>")
+    sides: list[tuple[list[Any], list[Any]]] = [([], []) for _ in balances]
+    for flow, arc in zip(flows, arcs, strict=True):
+        for side, node in enumerate(arc):
+            sides[node - first][side].append(flow)
+    rows = [
+        f"sum({read.sequence(leaving)}) - sum({read.sequence(entering)}) == {balance}"
+        for (leaving, entering), balance in zip(sides, balances, strict=True)
+    ]
+    if weights := element.find("weights"):
+        cost = f"_dot({read.list_of(weights, len(flows))}, {read.sequence(flows)})"
+        rows.append(read.condition(element.child("condition"))(cost))
+    return _all(rows)
 
 
 def _instantiation(read: Terms, element: Element) -> str:
@@ -320,6 +343,7 @@ TRANSLATIONS: dict[str, Callable[[Terms, Element], str]] = {
     "binPacking": _bin_packing,
     "knapsack": _knapsack,
     "circuit": _circuit,
+    "flow": _flow,
     "instantiation": _instantiation,
     "clause": lambda read, element: f"any({listed(map(truth, read.terms(element.main())))})",
 }

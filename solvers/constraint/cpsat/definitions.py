@@ -12,7 +12,8 @@ import numpy as np
 
 from modeling import limits
 from modeling.constraints import flat
-from solvers.constraint.cpsat.proto import AT_LEAST, AT_MOST, EXACT, ProtoWriter, alone, mirrored
+from solvers.constraint.cpsat.ceilings import Ceilings
+from solvers.constraint.cpsat.proto import AT_LEAST, AT_MOST, EXACT, ProtoWriter, alone, less, mirrored, negated
 from solvers.constraint.cpsat.values import Values
 
 _MOST_CONDITIONS = 4  # on a constraint that is written in place of its literal
@@ -34,6 +35,7 @@ def _readers(model: flat.FlatModel) -> list[int]:
 class Definitions:
     def __init__(self, model: flat.FlatModel, writer: ProtoWriter, values: Values) -> None:
         self.model, self.writer, self.values = model, writer, values
+        self.ceilings = Ceilings(writer, values)
         self._readers = _readers(model) if model.definitions else []
 
     def _private(self, variable: int) -> flat.Definition | None:
@@ -193,9 +195,9 @@ class Definitions:
         match definition:
             case flat.Sum(inputs, coefficients, constant):
                 total = self.total(inputs, coefficients, constant)
-                writer.compare(_less(total, target), "==", need=need)
+                writer.compare(less(total, target), "==", need=need)
             case flat.Lookup((_,)) if writer.reach(total := self._by_cases(target)) <= limits.MAGNITUDE // 2:
-                writer.compare(_less(total, target), "==")
+                writer.compare(less(total, target), "==")
             case flat.Lookup((_,)):
                 for value, literal in self.values.outcomes(target):
                     writer.compare(alone(target, 1, -value), "==", [literal])
@@ -203,18 +205,20 @@ class Definitions:
                 writer.table([*inputs, target], [value for key, entry in table.items() for value in (*key, entry)])
             case flat.Element(inputs):  # 9.15's presolve may drop its own `element` once the target is tied to an item
                 for at, literal in self.values.outcomes(inputs[0]):
-                    self._follow(target, self.affine(inputs[1 + at]), need, [literal])
+                    self.follow(target, self.affine(inputs[1 + at]), need, [literal])
             case flat.Product(inputs) if any(map(writer.is_boolean, inputs)):
                 factor, switch = sorted(inputs, key=writer.is_boolean)
-                self._follow(target, self.affine(factor), need, [self._literal(switch)])
-                self._follow(target, flat.Sum((), (), 0), need, [~self._literal(switch)])
+                self.follow(target, self.affine(factor), need, [self._literal(switch)])
+                self.follow(target, flat.Sum((), (), 0), need, [~self._literal(switch)])
             case flat.Product(inputs):
                 self._function(writer.constraint().int_prod, target, inputs)
             case flat.Quotient((dividend, divisor)):
                 self._quotient(target, dividend, divisor)
             case flat.Absolute((variable,)):
                 total = self.total([variable], [1], 0)
-                self._greatest(alone(target), [total, _negated(total)], need)
+                self._greatest(alone(target), [total, negated(total)], need)
+            case flat.Extremum(inputs, True) if need == AT_LEAST and self.ceilings.suits_steps(target, inputs):
+                self.ceilings.by_steps(target, inputs)
             case flat.Extremum(inputs, largest):
                 sign = 1 if largest else -1
                 items = [self.total([variable], [sign], 0) for variable in inputs]
@@ -224,13 +228,13 @@ class Definitions:
             case _:
                 assert_never(definition)
 
-    def _follow(self, target: int, total: flat.Sum, need: int, when: Sequence[int]) -> None:
-        self.writer.compare(_negated(_less(total, target)), _RELATIONS[need], when)
+    def follow(self, target: int, total: flat.Sum, need: int, when: Sequence[int]) -> None:
+        self.writer.compare(negated(less(total, target)), _RELATIONS[need], when)
 
     def _greatest(self, target: flat.Sum, items: Sequence[flat.Sum], need: int) -> None:
         if need == AT_LEAST:
-            for item in items:
-                self.writer.compare(_less(item, *target.inputs, *target.coefficients), "<=")
+            for item in self.ceilings.undominated(items):
+                self.writer.compare(less(item, *target.inputs, *target.coefficients), "<=")
         else:
             largest = self.writer.constraint().lin_max
             self.writer.expression(largest.target, target)
@@ -256,11 +260,3 @@ class Definitions:
 def _sum_of(terms: dict[int, int], constant: int) -> flat.Sum:
     kept = {variable: weight for variable, weight in terms.items() if weight}
     return flat.Sum(tuple(kept), tuple(kept.values()), constant)
-
-
-def _less(total: flat.Sum, variable: int, coefficient: int = 1) -> flat.Sum:
-    return flat.Sum((*total.inputs, variable), (*total.coefficients, -coefficient), total.constant)
-
-
-def _negated(total: flat.Sum) -> flat.Sum:
-    return flat.Sum(total.inputs, tuple(-coefficient for coefficient in total.coefficients), -total.constant)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import numpy as np
+
 from modeling.arrays import Ints
 from modeling.constraints import flat
 from solvers.constraint.cpsat.definitions import Definitions
-from solvers.constraint.cpsat.proto import alone
+from solvers.constraint.cpsat.proto import EXACT, alone
 
 
 class Intervals:
@@ -17,26 +19,54 @@ class Intervals:
         self._ends = {d: target for target, d in definitions.model.definitions.items() if isinstance(d, flat.Sum)}
 
     def write(self, schedule: flat.Schedule) -> None:
-        present = None if isinstance(schedule, flat.NoOverlap | flat.Cumulative) else schedule.present
-        if isinstance(schedule, flat.NoOverlap2D):
-            across, down = (
-                self._of(schedule.xs, schedule.widths, present),
-                self._of(schedule.ys, schedule.heights, present),
-            )
-            boxes = self.writer.constraint().no_overlap_2d
-            boxes.x_intervals.extend(across)
-            boxes.y_intervals.extend(down)
-            return
-        intervals = self._of(schedule.starts, schedule.durations, present)
-        if isinstance(schedule, flat.NoOverlap | flat.OptionalNoOverlap):
-            self.writer.constraint().no_overlap.intervals.extend(intervals)
-        else:
-            cumulative = self.writer.constraint().cumulative
-            cumulative.intervals.extend(intervals)
-            self.writer.expressions(cumulative.demands, map(self.definitions.affine, schedule.demands.tolist()))
-            self.writer.expression(cumulative.capacity, self.definitions.affine(schedule.capacity))
+        writer = self.writer
+        match schedule:
+            case flat.NoOverlap(starts, durations):
+                intervals = self._of(starts, durations)
+                writer.constraint().no_overlap.intervals.extend(intervals)
+            case flat.OptionalNoOverlap(starts, durations, present):
+                intervals = self._of(starts, durations, present)
+                writer.constraint().no_overlap.intervals.extend(intervals)
+            case flat.NoOverlap2D(xs, ys, widths, heights, present):
+                across, down = self._of(xs, widths, present), self._of(ys, heights, present)
+                boxes = writer.constraint().no_overlap_2d
+                boxes.x_intervals.extend(across)
+                boxes.y_intervals.extend(down)
+            case flat.Cumulative(starts, durations, demands, capacity):
+                self._cumulative(self._of(starts, durations), self._affines(demands), capacity)
+            case flat.OptionalCumulative():
+                self._optional_cumulative(schedule)
 
-    def _of(self, starts: Ints, sizes: Ints, present: Ints | None) -> list[int]:
+    def _optional_cumulative(self, tasks: flat.OptionalCumulative) -> None:
+        """9.15's presolve loses solutions if it has to narrow anything here, so it gets optional tasks only if not."""
+        demands, capacity = self._affines(tasks.demands), self.definitions.affine(tasks.capacity)
+        if any(total.inputs for total in [*demands, capacity]):
+            loads = list(map(self._load, demands, tasks.present.tolist()))
+            self._cumulative(self._of(tasks.starts, tasks.durations), loads, tasks.capacity)
+            return
+        fits = np.array([demand.constant <= capacity.constant for demand in demands])
+        for present, duration in zip(tasks.present[~fits].tolist(), tasks.durations[~fits].tolist(), strict=True):
+            self.writer.compare(alone(duration), "<=", [present])
+        intervals = self._of(tasks.starts[fits], tasks.durations[fits], tasks.present[fits])
+        self._cumulative(intervals, self._affines(tasks.demands[fits]), tasks.capacity)
+
+    def _load(self, demand: flat.Sum, present: int) -> flat.Sum:
+        """The demand if the task is present, else 0."""
+        load = self.writer.variable(0, self.writer.span(demand)[1], lambda x: demand.value(x) * flat.truth(present, x))
+        self.definitions.follow(load, demand, EXACT, [present])
+        self.writer.compare(alone(load), "==", [~present])
+        return alone(load)
+
+    def _cumulative(self, intervals: list[int], demands: list[flat.Sum], capacity: int) -> None:
+        cumulative = self.writer.constraint().cumulative
+        cumulative.intervals.extend(intervals)
+        self.writer.expressions(cumulative.demands, demands)
+        self.writer.expression(cumulative.capacity, self.definitions.affine(capacity))
+
+    def _affines(self, variables: Ints) -> list[flat.Sum]:
+        return list(map(self.definitions.affine, variables.tolist()))
+
+    def _of(self, starts: Ints, sizes: Ints, present: Ints | None = None) -> list[int]:
         columns = [starts, sizes] if present is None else [starts, sizes, present]
         tasks = list(zip(*(column.tolist() for column in columns), strict=True))
         shared = [self._intervals.get(task) for task in tasks]

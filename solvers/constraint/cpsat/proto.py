@@ -29,6 +29,14 @@ def alone(variable: int, coefficient: int = 1, constant: int = 0) -> Sum:
     return Sum((variable,), (coefficient,), constant)
 
 
+def less(total: Sum, variable: int, coefficient: int = 1) -> Sum:
+    return Sum((*total.inputs, variable), (*total.coefficients, -coefficient), total.constant)
+
+
+def negated(total: Sum) -> Sum:
+    return Sum(total.inputs, tuple(-coefficient for coefficient in total.coefficients), -total.constant)
+
+
 class ProtoWriter:
     """It notes what each constraint relies on. The flat model's variables keep their numbers, and more may follow."""
 
@@ -62,6 +70,13 @@ class ProtoWriter:
         """The largest size that any part of the sum can have."""
         terms = zip(total.inputs, total.coefficients, strict=True)
         return sum(abs(c) * max(-self.bounds[v][0], self.bounds[v][1]) for v, c in terms) + abs(total.constant)
+
+    def span(self, total: Sum) -> tuple[int, int]:
+        """Its least and greatest value."""
+        ends = [
+            sorted(c * end for end in self.bounds[v]) for v, c in zip(total.inputs, total.coefficients, strict=True)
+        ]
+        return total.constant + sum(low for low, _ in ends), total.constant + sum(high for _, high in ends)
 
     def rely_on(self, total: Sum, need: int) -> None:
         opposite = mirrored(need)

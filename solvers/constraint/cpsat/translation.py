@@ -135,7 +135,9 @@ class Translation:
         match constraint:
             case flat.Linear(variables, coefficients, relation, bounds):
                 for row, weights, bound in zip(variables.tolist(), coefficients.tolist(), bounds.tolist(), strict=True):
-                    writer.compare(self._total(row, weights, -bound), relation)
+                    writer.compare(total := self._total(row, weights, -bound), relation)
+                    if relation == "<=" and self.model.definitions:
+                        self._definitions.ceilings.limits.append(total)
             case flat.Clauses(literals):
                 for row in literals.tolist():
                     (self._definitions.require_any if self.model.definitions else writer.any_of)(row)

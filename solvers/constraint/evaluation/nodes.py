@@ -12,6 +12,7 @@ from solvers.constraint.evaluation.domains import Domains
 TOTAL, IS_ZERO, IS_NOT_POSITIVE, MAGNITUDE, EXCESS = range(5)
 # These read their inputs afresh.
 PRODUCT, QUOTIENT, LEAST, GREATEST, ELEMENT, LOOKUP, OVERLAP, MEMBER, TABLE, CIRCUIT, AUTOMATON = range(5, 16)
+SUBCIRCUIT, ROUTES, OPTIONAL_OVERLAP = range(16, 19)
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,12 @@ class Nodes:
             return _distance(int(values[inputs[0]]), data)
         if kind == TABLE:
             return _mismatches(inputs, values, data)
-        if kind == CIRCUIT:
-            return _breaks_in_tour(inputs, values, self.scratch)
+        if kind in (CIRCUIT, SUBCIRCUIT):
+            return _breaks_in_tour(inputs, values, self.scratch, kind == SUBCIRCUIT)
+        if kind == ROUTES:
+            return _breaks_in_routes(inputs, values, self.scratch)
+        if kind == OPTIONAL_OVERLAP:  # the total counts the absent tasks
+            return _of_inputs(OVERLAP, inputs, values) if self.totals[node] == 0 else 0
         if kind == AUTOMATON:
             return _edits_to_accept(inputs, values, data, self.scratch)
         return _of_inputs(kind, inputs, values)
@@ -97,8 +102,8 @@ def _mismatches(inputs: Indices, values: Ints, rows: Ints) -> int:
     return fewest
 
 
-def _breaks_in_tour(successors: Indices, values: Ints, marks: Ints) -> int:
-    """The nodes that nothing leads to, and the pieces after the first."""
+def _breaks_in_tour(successors: Indices, values: Ints, marks: Ints, may_skip: bool) -> int:
+    """The nodes that nothing leads to, and the pieces after the first. A node that skips is no piece."""
     size = len(successors)
     marks[:size] = 0
     unreached = size
@@ -109,12 +114,32 @@ def _breaks_in_tour(successors: Indices, values: Ints, marks: Ints) -> int:
             unreached -= 1
     pieces = 0
     for start in range(size):
-        pieces += int(marks[start] != 2)
+        pieces += int(marks[start] != 2 and not (may_skip and values[successors[start]] == start))
         node = start
         while 0 <= node < size and marks[node] != 2:
             marks[node] = 2
             node = int(values[successors[node]])
-    return unreached + pieces - 1
+    return unreached + max(pieces - 1, 0)
+
+
+def _breaks_in_routes(successors: Indices, values: Ints, marks: Ints) -> int:
+    """The arcs to nowhere or to a node that another leads to, and the cycles."""
+    size = len(successors)
+    marks[:size] = 0
+    breaks = 0
+    for variable in successors:
+        node = int(values[variable])
+        if 0 <= node < size and marks[node] == 0:
+            marks[node] = -1
+        elif node != size:
+            breaks += 1
+    for start in range(size):
+        node = start
+        while 0 <= node < size and marks[node] <= 0:
+            marks[node] = start + 1
+            node = int(values[successors[node]])
+        breaks += int(0 <= node < size and marks[node] == start + 1)
+    return breaks
 
 
 def _edits_to_accept(word: Indices, values: Ints, automaton: Ints, scratch: Ints) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from dataclasses import dataclass
-from typing import assert_never
+from typing import assert_never, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +18,9 @@ from solvers.constraint.evaluation.domains import domains_of
 from solvers.constraint.evaluation.network import Agenda, Network, Readers, Violations
 
 # The decompositions of the other global constraints are already graded, row by row.
-NATIVE: frozenset[type] = frozenset({flat.AllDifferent, flat.Table, flat.Circuit, flat.Automaton, flat.NoOverlap})
+NATIVE: frozenset[type] = frozenset(
+    {flat.AllDifferent, flat.Table, flat.Automaton, flat.NoOverlap, flat.OptionalNoOverlap, *get_args(flat.Tour)}
+)
 
 _VIOLATION = {"==": kind.MAGNITUDE, "!=": kind.IS_ZERO, "<=": kind.EXCESS}
 
@@ -98,6 +100,16 @@ def _constraint(constraint: flat.Constraint) -> _Block:
             return _Block(kind.TABLE, [variables], data=rows)
         case flat.Circuit(successors):
             return _Block(kind.CIRCUIT, [successors])
+        case flat.Subcircuit(successors):
+            return _Block(kind.SUBCIRCUIT, [successors])
+        case flat.Routes(successors):
+            return _Block(kind.ROUTES, [successors])
+        case flat.OptionalNoOverlap(starts, durations, present):
+            pairs = _pairs(len(starts))
+            absent = _shortfall(kind.EXCESS, present[pairs])
+            inputs = np.hstack([starts[pairs], durations[pairs], absent.inputs])
+            weights = np.pad(absent.coefficients, [(0, 0), (4, 0)])
+            return _Block(kind.OPTIONAL_OVERLAP, inputs, weights, np.add(absent.constants, 1))
         case flat.Automaton():
             return _automaton(constraint)
         case flat.NoOverlap(starts, durations):

@@ -21,7 +21,7 @@ from solvers.constraint.python_constraint.checks import Check, Folded, checks
 from solvers.core.budget import Budget
 from solvers.core.options import BackendOptions
 
-NATIVE: frozenset[type] = frozenset({flat.AllDifferent, flat.Table, flat.Circuit})
+NATIVE: frozenset[type] = frozenset({flat.AllDifferent, flat.Table, flat.Circuit, flat.Subcircuit, flat.Routes})
 
 _REMEMBERED_ANSWERS = 1_000_000
 
@@ -54,7 +54,7 @@ class _Problem:
             if isinstance(constraint, flat.AllDifferent) and constraint.variables.max() < model.decisions:
                 self._all_different(constraint.variables.tolist(), constraint.offsets.tolist())
                 continue
-            if isinstance(constraint, flat.Circuit) and constraint.successors.max() < model.decisions:
+            if isinstance(constraint, flat.Circuit | flat.Subcircuit) and constraint.successors.max() < model.decisions:
                 self.problem.addConstraint(AllDifferentConstraint(), constraint.successors.tolist())
             for check in checks(constraint):
                 self._require(Folded(model, check), domains)

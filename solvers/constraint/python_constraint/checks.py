@@ -38,8 +38,8 @@ def checks(constraint: flat.Constraint) -> Iterator[Check]:
             yield Check(variables.tolist(), partial(_may_differ, variables.tolist(), offsets.tolist()))
         case flat.Table(variables, rows):
             yield Check(variables.tolist(), partial(_may_match, variables.tolist(), rows.tolist()))
-        case flat.Circuit(successors):
-            yield Check(successors.tolist(), partial(_may_tour, successors.tolist()))
+        case flat.Circuit(successors) | flat.Subcircuit(successors) | flat.Routes(successors):
+            yield Check(successors.tolist(), partial(_may_tour, type(constraint), successors.tolist()))
         case _:
             raise TypeError(f"{type(constraint).__name__} should have been decomposed")
 
@@ -134,16 +134,21 @@ def _may_match(variables: Sequence[int], rows: Sequence[Sequence[int]], low: Bou
     return any(all(low[v] <= value <= high[v] for v, value in zip(variables, row, strict=True)) for row in rows)
 
 
-def _may_tour(successors: Sequence[int], low: Bounds, high: Bounds) -> bool:
-    """The arcs chosen so far lead to different nodes, and close no cycle short of the whole tour."""
+def _may_tour(kind: type[flat.Tour], successors: Sequence[int], low: Bounds, high: Bounds) -> bool:
+    """The arcs chosen so far lead to different nodes, and close no cycle that leaves out a node that it needs."""
+    size = len(successors)
     arcs = {node: low[v] for node, v in enumerate(successors) if low[v] == high[v]}
-    if len(set(arcs.values()) & set(range(len(successors)))) < len(arcs):
+    heads = [head for head in arcs.values() if not (kind is flat.Routes and head == size)]
+    if len(set(heads) & set(range(size))) < len(heads):
         return False
+    if kind is flat.Subcircuit:
+        arcs = {node: head for node, head in arcs.items() if node != head}
+        size = len(arcs)
     while arcs:
         start = node = next(iter(arcs))
         length = 0
         while node in arcs:
             node, length = arcs.pop(node), length + 1
-        if node == start and length < len(successors):
+        if node == start and (length < size or kind is flat.Routes):
             return False
     return True

@@ -96,7 +96,7 @@ def _table(xs: Value, rows: Value) -> Sequence[Value]:
 _ARRANGERS: dict[str, Callable[..., Sequence[Value]]] = {
     "zip": _zip,
     "table": _table,
-    **dict.fromkeys(["lex_le", "no_overlap", "cumulative"], _paired_throughout),
+    **dict.fromkeys(["lex_le", "no_overlap", "no_overlap_2d", "cumulative"], _paired_throughout),
 }
 
 

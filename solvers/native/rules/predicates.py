@@ -13,6 +13,8 @@ from solvers.native.rules.operators import contained, flattened, is_sequence, sa
 from solvers.native.rules.sequences import precedes, total
 from solvers.native.rules.values import Run, choose, item_at, number
 
+Column = Callable[[Number], Number]
+
 
 def _flat(xs: Value) -> Run:
     return as_run(flattened(xs))
@@ -89,6 +91,64 @@ def circuit(successor: Value) -> Number:
     return every(positions(run.length), steps_well)
 
 
+def subcircuit(successor: Value) -> Number:
+    """From the last index that leads elsewhere, the walk first comes back after visiting all that do."""
+    run, last, length, node = as_run(successor), Register(), Register(), Register()
+
+    def note(at: Number) -> None:
+        moves = negation(same(run.item(at), _key(run, at)))
+        length.set(length.get(0, run.most) + moves)
+        last.set(greatest(last.get(0, run.most - 1), moves * at))
+
+    repeat(run.length, note)
+    start, size = last.get(0, run.most - 1), length.get(0, run.most)
+    node.set(start)
+
+    def steps_well(taken: Number) -> Number:
+        node.set(reached := _place(run, run.item(node.get(0, run.most - 1))))
+        return (reached < run.length) & equals(equals(reached, start), equals(taken + 1, size))
+
+    return every(positions(size), steps_well)
+
+
+def routes(successor: Value, depot: Value) -> Number:
+    """From every index, some step of the walk is to the depot."""
+    run, node = as_run(successor), Register()
+    require(equals(_place(run, depot), run.length))
+
+    def is_last_step(_: Number) -> Number:
+        ahead = run.item(here := node.get(0, run.most - 1))
+        there = _place(run, ahead)
+        node.set(branch(there < run.length, lambda: there, lambda: here))
+        return same(ahead, depot)
+
+    def gets_home(start: Number) -> Number:
+        node.set(start)
+        return exists(positions(run.length), is_last_step)
+
+    return all_different_except(run, depot) & every(positions(run.length), gets_home)
+
+
+def no_overlap_2d(xs: Value, ys: Value, widths: Value, heights: Value) -> Number:
+    lefts = _numbers(xs)
+    x, y, width, height = (_column(values, lefts.length) for values in (lefts, ys, widths, heights))
+
+    def are_apart(start: Column, size: Column, a: Number, b: Number) -> Number:
+        is_flat = negation(size(a)) | negation(size(b))
+        return is_flat | (start(a) + size(a) <= start(b)) | (start(b) + size(b) <= start(a))
+
+    is_sound = every(positions(lefts.length), lambda box: (width(box) >= 0) & (height(box) >= 0))
+    return is_sound & _all_pairs(lefts, lambda a, b: are_apart(x, width, a, b) | are_apart(y, height, a, b))
+
+
+def _column(values: Value, length: Number) -> Column:
+    """A single value serves every task."""
+    if not is_sequence(values):
+        return lambda task: number(values)
+    require(equals((run := _numbers(values)).length, length))
+    return lambda task: item_at(run, task)
+
+
 def _rows(rows: Value, width: Number) -> Run:
     def checked(row: Value) -> Run:
         require(equals((flat := _flat(row)).length, width))
@@ -134,13 +194,7 @@ def cumulative(starts: Value, durations: Value, demands: Value, capacity: Value)
     begins, most = _numbers(starts), number(capacity)
     tasks = positions(begins.length)
 
-    def column(values: Value) -> Callable[[Number], Number]:
-        if not is_sequence(values):
-            return lambda task: number(values)
-        require(equals((run := _numbers(values)).length, begins.length))
-        return lambda task: item_at(run, task)
-
-    duration, demand = column(durations), column(demands)
+    duration, demand = _column(durations, begins.length), _column(demands, begins.length)
 
     def load(time: Number) -> Number:
         def share(task: Number) -> Number:
@@ -159,6 +213,6 @@ GLOBALS: dict[str, Callable[..., Number]] = {
     lowered.__name__: lowered
     for lowered in (
         *(all_different, all_different_except, permutation, diagonal, increasing, lex_le),
-        *(inverse, circuit, table, regular, no_overlap, cumulative),
+        *(inverse, circuit, subcircuit, routes, table, regular, no_overlap, no_overlap_2d, cumulative),
     )
 }

@@ -1,5 +1,6 @@
 """The model that CP-SAT is given: that it means the same, and that it is the one a modeller would write."""
 
+import json
 import re
 from collections import Counter
 from itertools import product
@@ -15,8 +16,8 @@ from solvers.constraint import cpsat
 from solvers.constraint.cpsat.solving import solve
 from solvers.constraint.cpsat.translation import Translation
 from solvers.core.budget import Budget
-from tests.modeling.constraints.random_specs import random_spec
-from tests.solvers.constraint.flat_models import cost, is_solution, random_model
+from tests.modeling.constraints.random_specs import brute_force, random_spec
+from tests.solvers.constraint.flat_models import cost, is_solution, random_model, run, solutions
 
 
 def impose_hints(translation, hints):
@@ -95,3 +96,37 @@ def test_routes_are_their_arcs_alone():
     kinds, variables = written("next: {shape: 1..3, domain: 0..3}", "routes(next, 0)", "count(next, 0) <= 2", more=more)
     assert (kinds["routes"], kinds["linear"], variables) == (1, 1, 4 * 3)
     assert set(kinds) == {"routes", "linear"}
+
+
+@pytest.mark.parametrize(
+    ("constraints", "objective"),
+    [
+        ([f"sum(i + 1 for i in range(4) if x[i] == {b}) <= {4 + b}" for b in range(4)], "max(x)"),
+        ([f"count(x, {b}) - 2 * (x[0] == 3) <= 1" for b in range(4)], "2 * max(x + 1) - count(x, 3)"),
+        (["x[0] + 2 <= x[1]", "x[2] - 1 <= x[3]"], "max(x[0] + 3, x[1], x[2] + 1, x[3] + 2)"),
+        (["x[0] <= x[1]", "x[1] <= x[0]", "x[0] + x[2] >= 5"], "max(x[0], x[1], x[3])"),
+    ],
+)
+def test_a_maximum_that_is_pushed_down_keeps_its_value(constraints, objective):
+    spec = {"kind": "constraints", "variables": {"x": {"shape": 4, "domain": "0..3"}}, "constraints": constraints}
+    model = ground(modeling.loads(json.dumps(spec | {"minimize": objective})), cpsat.NATIVE)
+    for decisions in solutions(model)[:40]:
+        translation = Translation(model, Budget(), enumerating=False)
+        for variable, value in enumerate(decisions):
+            impose_hints(translation, {variable: value})
+        assert solve(translation.proto, Budget(), num_workers=1).objective_value == cost(model, decisions)
+    check_each_assignment(model, Random(0))
+
+
+@pytest.mark.parametrize(
+    "constraint",
+    [
+        "cumulative([x[i] for i in range(2) if y > i], 1, x[2] + 1, 2)",
+        "cumulative([x[i] for i in range(2) if i or y == 0], 1, 2 - (y > 0), y)",
+        "cumulative([x[i] for i in range(3) if i == 2 or y], 1, [d for i, d in enumerate((2, 4, 2)) if i > 1 or y], 3)",
+    ],
+)
+def test_an_absent_task_may_demand_more_than_the_capacity(constraint):
+    variables = "{x: {shape: 3, domain: 0..2}, y: {domain: 0..1}}"
+    spec = modeling.loads(f'{{kind: constraints, variables: {variables}, constraints: ["{constraint}"]}}')
+    assert sorted(run(cpsat, ground(spec, cpsat.NATIVE), "all")[1]) == sorted(brute_force(spec))

@@ -164,6 +164,8 @@ len(ray(board, spot, (a, 0)))
 increasing(xs[b:])
 (lex_le(xs[:b], xs[1:]), inverse(xs, xs), circuit(xs), circuit(xs[:b]), table(xs[:2], [[0, 1], [a, b]]))
 regular(xs, [['p', 0, 'p'], ['p', 1, 'q'], ['p', 1, 'p'], ['q', 2, 'p'], ['q', 3, 'q'], ['p', 3, 'q']], 'p', ['q'])
+(subcircuit(xs), subcircuit(xs[:b]), routes(xs[:2], 2), routes(xs - 1, -1), routes(xs[:b], 3))
+(no_overlap_2d(xs, xs[::-1], a, b), no_overlap_2d(xs, 0, 1, xs))
 (no_overlap(ys[:4], xs[:3]), no_overlap(xs, a), cumulative(xs, xs[::-1], 1, b), cumulative(xs, 2, xs, a))
 (first_over(xs, b) or 9, collatz(ys[1]), swapped(b), heavy(a, xs), heavy(b, xs[:b]), heavy(a / 2, (a, 1)))
 first_over(xs, b) + 1
