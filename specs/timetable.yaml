@@ -3,8 +3,8 @@ name: Course timetable
 about: Give each lecture a period and a room, by the rules of the curriculum track of the 2007 timetabling competition.
 
 params:
-  days: 3
-  per_day: 3
+  days: 5
+  per_day: 6
   courses:
     algebra: {teacher: Ann, lectures: 3, min_days: 3, students: 42}
     logic: {teacher: Ann, lectures: 2, min_days: 2, students: 25}

@@ -113,7 +113,7 @@ def test_ward_breaks_only_the_request_that_a_contract_forbids():
         ("flexible_shop", {"ops": [{"job": job, "time": [1]} for job in (0, 1, 0)]}, "stand together"),
         ("deliveries", {"capacity": 5}, "customer 2 has 6"),
         ("binpack", {"size": [21]}, "item 0 has 21"),
-        ("timetable", {"days": 2}, "unlike drawing and 8"),
+        ("timetable", {"days": 1}, "unlike drawing and 8"),
         ("ward", {"days": 7}, "a day counts from 0 to 6"),
     ],
 )
