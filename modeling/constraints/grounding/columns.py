@@ -1,7 +1,7 @@
 """The fast way to ground an entry: all its bindings at once, as NumPy columns.
 
-It knows linear comparisons, clauses and the all-different family. On anything else, mistakes included,
-it gives up before adding to the model, and the entry is grounded binding by binding.
+It knows linear comparisons, alternatives of them, clauses and the all-different family. On anything else, mistakes
+included, it gives up before adding to the model, and the entry is grounded binding by binding.
 """
 
 from __future__ import annotations
@@ -14,12 +14,12 @@ import numpy as np
 from modeling import limits
 from modeling.arrays import Ints
 from modeling.constraints.flat import AllDifferent, Clauses, Linear, Relation
+from modeling.constraints.grounding import linear
 from modeling.constraints.grounding.bindings import SAFE, Bindings, DataColumns, NotColumnar, checked
 from modeling.constraints.grounding.encoder import Encoder
+from modeling.constraints.grounding.terms import Affine, Condition, any_of, negation
 from modeling.constraints.model import ConstraintModel, Entry
 from modeling.expressions.nodes import Apply, Compare, Comprehension, Logic, Node, Variable, reads
-
-Block = Linear | Clauses | AllDifferent
 
 _WIDEST_ROW = 1024  # defines that call each other twice could double it without end
 _MANY_BINDINGS = 100_000
@@ -40,13 +40,26 @@ class Sums:
         return Sums([*self.terms, *signed.terms], checked(self.constant + signed.constant))
 
 
+@dataclass(frozen=True)
+class Alternatives:
+    """For each binding, the row of some block holds, or fails if the block's flag is false."""
+
+    blocks: Sequence[tuple[Linear, bool]]
+
+
+Block = Linear | Clauses | AllDifferent | Alternatives
+
+
 def _size(block: Block) -> int:
+    if isinstance(block, Alternatives):
+        return sum(_size(rows) for rows, _ in block.blocks)
     return (block.literals if isinstance(block, Clauses) else block.variables).size
 
 
 class ColumnGrounder:
     def __init__(self, model: ConstraintModel, encoder: Encoder) -> None:
         self.model, self.builder, self.native = model, encoder.builder, encoder.native
+        self.encoder = encoder
         self.data = DataColumns(model.scope.declarations)
 
     def ground(self, entry: Entry) -> bool:
@@ -61,9 +74,19 @@ class ColumnGrounder:
         except NotColumnar:
             return False
         for constraint in constraints:
-            self.builder.add(constraint)
-            self.builder.grow(_size(constraint))
+            if isinstance(constraint, Alternatives):
+                for options in zip(*(self._conditions(*block) for block in constraint.blocks), strict=True):
+                    self.encoder.require(any_of(options))
+            else:
+                self.builder.add(constraint)
+                self.builder.grow(_size(constraint))
         return True
+
+    def _conditions(self, block: Linear, holds: bool) -> Iterator[Condition]:
+        for variables, weights, bound in zip(block.variables, block.coefficients, block.bounds.tolist(), strict=True):
+            gap = Affine(dict(zip(variables.tolist(), weights.tolist(), strict=True)), -bound)
+            condition = linear.compared(self.builder, gap, block.relation)
+            yield condition if holds else negation(condition)
 
     def _foresee(self, condition: Node, bindings: Bindings) -> None:
         """Refuse too large a model before it takes the memory, going by the smallest of a few bindings."""
@@ -78,6 +101,8 @@ class ColumnGrounder:
             case Logic(conjunction=True, operands=operands):
                 for operand in operands:
                     yield from self._constraints(operand, bindings)
+            case Logic():
+                yield Alternatives(list(self._alternatives(node, bindings, True)))
             case Apply(function="all", arguments=(Comprehension() as items,)):
                 yield from self._constraints(items.element, self.data.expanded(bindings, items.clauses))
             case Apply(function="any", arguments=(Comprehension() as items,)):
@@ -89,6 +114,22 @@ class ColumnGrounder:
                 yield from self._all_different(node, bindings)
             case _:
                 raise NotColumnar
+
+    def _alternatives(self, node: Node, bindings: Bindings, holds: bool) -> Iterator[tuple[Linear, bool]]:
+        node, bindings = self.data.inlined(node, bindings)
+        match node:
+            case Logic(conjunction=conjunction, operands=operands) if conjunction != holds:
+                for operand in operands:
+                    yield from self._alternatives(operand, bindings, holds)
+            case Apply(function="not" | "truth" as name, arguments=(operand,)):
+                yield from self._alternatives(operand, bindings, holds == (name == "truth"))
+            case Compare(operators=(symbol,), operands=(left, right)):
+                rows, *more = self._comparison(left, symbol, right, bindings)
+                if more and holds:
+                    raise NotColumnar
+                yield from ((block, holds) for block in (rows, *more))
+            case _:
+                yield self._rows(self._sums(node, bindings), "!=", bindings), holds
 
     def _clauses(self, items: Comprehension, bindings: Bindings) -> Iterator[Clauses]:
         """A block for each length of clause."""
@@ -112,7 +153,7 @@ class ColumnGrounder:
                     return self._element(name, keys, bindings).terms[0][1]
         raise NotColumnar
 
-    def _comparison(self, left: Node, symbol: str, right: Node, bindings: Bindings) -> Iterator[Block]:
+    def _comparison(self, left: Node, symbol: str, right: Node, bindings: Bindings) -> Iterator[Linear]:
         if symbol == "!=" and isinstance(left, Apply) and left.function == "abs":
             inner, distance = self._sums(left.arguments[0], bindings), self.data.numbers(right, bindings)
             if np.any(distance <= 0):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 
 from modeling.constraints.grounding import linear
@@ -15,6 +16,7 @@ from modeling.constraints.grounding.terms import (
     Condition,
     Filtered,
     Formula,
+    Literal,
     NoEncoding,
     Settled,
     Term,
@@ -27,7 +29,7 @@ from modeling.constraints.grounding.terms import (
 )
 from modeling.expressions import arithmetic, conditions, pairing
 from modeling.expressions.sequences import hashable
-from modeling.expressions.values import NUMBERS, Value, depth_of, flattened, is_array, items_of
+from modeling.expressions.values import NUMBERS, Indexed, Value, depth_of, flattened, is_array, items_of
 from modeling.meter import METER, STEPS_A_TERM
 
 
@@ -118,7 +120,9 @@ def present_items(value: Value) -> list[tuple[Condition, Value]]:
 def leaves(value: Value, depth: int = 0) -> Iterator[tuple[Condition, Value]]:
     """The items with arrays flattened, or opened only down to sequences of this depth."""
     for present, item in present_items(value):
-        if may_be_sequence(item) or (depth_of(item) > depth if depth else is_array(item)):
+        if type(item) in (Affine, Literal):
+            yield present, item
+        elif may_be_sequence(item) or (depth_of(item) > depth if depth else is_array(item)):
             yield from ((all_of([present, inner]), leaf) for inner, leaf in leaves(item, depth))
         else:
             yield present, item
@@ -179,12 +183,18 @@ def quantified(encoder: Encoder, conjunction: bool, value: Value) -> Condition:
 def _numbers(encoder: Encoder, value: Value) -> list[tuple[Condition, Value]]:
     """Booleans are kept as they are, since a filtered one needs no product."""
     return [
-        (present, item if isinstance(item, bool | Formula) else encoder.under([present], numeric, encoder, item))
+        (
+            present,
+            item if isinstance(item, bool | Formula | Affine) else encoder.under([present], numeric, encoder, item),
+        )
         for present, item in leaves(value)
     ]
 
 
 def total(encoder: Encoder, value: Value, start: Value = 0) -> Affine:
+    if type(value) in (tuple, Indexed) and start == 0 and all(type(x) is Literal and x.literal >= 0 for x in value):
+        METER.charge(len(value))
+        return Affine(dict(Counter(item.literal for item in value)))
     parts = [either(encoder, present, item, False) for present, item in _numbers(encoder, value)]
     return linear.combination((1, numeric(encoder, part)) for part in [start, *parts])
 

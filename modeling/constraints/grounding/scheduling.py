@@ -53,8 +53,10 @@ def no_overlap(encoder: Encoder, starts: Value, durations: Value) -> Condition:
     is_optional = any(task.present is not True for task in tasks)
 
     def native() -> NoOverlap | OptionalNoOverlap:
-        columns = _variables(encoder, tasks)
-        return OptionalNoOverlap(*columns, _literals(encoder, tasks)) if is_optional else NoOverlap(*columns)
+        start, duration = _variables(encoder, tasks)
+        if is_optional:
+            return OptionalNoOverlap(start, duration, _literals(encoder, tasks))
+        return NoOverlap(start, duration)
 
     call = GlobalCall(OptionalNoOverlap if is_optional else NoOverlap, native, lambda: _apart(encoder, tasks))
     return all_of([sensible, len(tasks) < 2 or call])

@@ -28,7 +28,7 @@ from modeling.constraints.grounding.terms import (
     negation,
 )
 from modeling.errors import SpecError
-from modeling.expressions import execution, sequences
+from modeling.expressions import execution, indexing, sequences
 from modeling.expressions.evaluator import Evaluator, Names, Run, State, applied
 from modeling.expressions.nodes import (
     Apply,
@@ -37,6 +37,8 @@ from modeling.expressions.nodes import (
     Compare,
     Comprehension,
     Conditional,
+    Constant,
+    Local,
     Logic,
     Node,
     located,
@@ -96,9 +98,12 @@ class Symbolic(Evaluator):
     def _element(self, node: Apply) -> Run:
         array, *keys = map(self.compile, node.arguments)
         encoder, index = self.encoder, self.function("index")
+        are_names = all(isinstance(key, Local | Constant) for key in node.arguments[1:])
 
         def run(names: Names, state: State) -> Value:
             base = array(names, state)
+            if are_names and (found := _plain_item(base, [key(names, state) for key in keys])) is not None:
+                return found
             caught = [encoder.catching(key, names, state) for key in keys]
             try:
                 value, in_range = encoder.catching(index, base, *(key for key, _ in caught))
@@ -276,3 +281,15 @@ class Symbolic(Evaluator):
 def _like(operands: Sequence[Value], condition: Condition) -> Value:
     """The condition, as a term if any operand is one."""
     return as_term(condition) if any(isinstance(operand, Term) for operand in operands) else condition
+
+
+def _plain_item(base: Value, keys: Sequence[Value]) -> Value:
+    """The quick way for the commonest case, `x[i, j]` at indices that are data and in range. Otherwise None."""
+    for key in keys:
+        if type(key) not in (int, str) or not isinstance(base, tuple | dict):
+            return None
+        try:
+            base = indexing.item(base, key)
+        except SpecError:
+            return None
+    return base

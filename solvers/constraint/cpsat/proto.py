@@ -43,7 +43,7 @@ class ProtoWriter:
     def __init__(self, model: FlatModel, budget: Budget) -> None:
         self.proto: Any = sat.CpModelProto()
         self._budget = budget
-        self.bounds = list(zip(model.low.tolist(), model.high.tolist(), strict=True))
+        self.bounds: list[tuple[int, int]] = list(zip(model.low.tolist(), model.high.tolist(), strict=True))
         self.needs = [0] * len(self.bounds)
         self.meanings: dict[int, Meaning] = {}
         """For each added variable, its value given those of the earlier ones."""
