@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -163,13 +164,14 @@ class _Explainer:
         return needed
 
     def _removal(self, candidates: Set) -> Set:
-        """Of candidates whose removal leaves a solution, those that lie in one conflict after another."""
+        """Of candidates whose removal leaves a solution, one from each known conflict, and then whole cores."""
         removed: Set = frozenset()
+        times_met = Counter(part for conflict in self.conflicts.found for part in conflict)
         while not self.can_hold(kept := self.everything - removed):
-            if (conflict := next(filter(kept.issuperset, self.conflicts.found), None)) is None:
-                self.conflicts.find_within(kept)
-                conflict = self.conflicts.found[-1]
-            removed |= conflict & candidates
+            if conflict := next(filter(kept.issuperset, self.conflicts.found), None):
+                removed |= {max(sorted(conflict & candidates), key=times_met.__getitem__)}
+            else:
+                removed |= self._core(kept) & candidates
         return removed
 
     def _smallest_meeting(self, sets: Iterable[Set]) -> Set:

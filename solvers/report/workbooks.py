@@ -84,6 +84,8 @@ class Workbook:
             cell.data_type = "s"  # and never a formula or an error's name
             if value.startswith(("=", "+", "-", "@")):
                 cell.quotePrefix = True  # nor once someone edits the cell
+        if self._tab.is_aside:
+            cell.alignment = Alignment(horizontal="left")
         if isinstance(mark, Mark):
             is_dark = mark.colour and mark.colour.is_dark
             cell.font = Font(name="Calibri", size=11, bold=mark.bold, color="FFFFFFFF" if is_dark else "FF000000")
