@@ -10,6 +10,7 @@ XCSP_TERMS = 10_000_000  # variables, and the terms that compact lists such as `
 
 # Expressions
 INTEGER = 2**63 - 1
+FRACTION_BITS = 32_768  # in the denominator of an exact number, such as `1.004 ** 360`
 EXPRESSION_LENGTH = 1_000_000
 EXPRESSION_DEPTH = 100  # operators and brackets within one another, those of the defines that are called included
 SEQUENCE_LENGTH = 20_000_000  # with nested sequences flattened; also all decision variables together

@@ -27,7 +27,16 @@ class Verdict:
     """The first hard constraints that do not hold."""
     broken: list[tuple[Instance, Number]] = field(default_factory=list)
     """The soft constraints that do not hold, with their penalties."""
-    objective: Number | None = None
+    objectives: list[Number] = field(default_factory=list)
+    """In order of priority. The penalties have joined the first."""
+    is_list: bool = False
+
+    @property
+    def objective(self) -> Value:
+        """As the spec has it: a number, a sequence of them, or None."""
+        if not self.objectives:
+            return None
+        return tuple(self.objectives) if self.is_list else self.objectives[0]
 
     @property
     def complaints(self) -> list[str]:
@@ -101,12 +110,12 @@ class Checker:
         misfits = list(filter(None, complaints))
         return Verdict(misfits=misfits) if misfits else self._judged(assignment, self._entries)
 
-    def objective(self, assignment: Assignment) -> Number | None:
+    def objective(self, assignment: Assignment) -> Value:
         """Penalties included, but with the hard constraints taken on trust."""
         return self._judged(assignment, [rule for rule in self._entries if rule[0].penalty]).objective
 
     def _judged(self, assignment: Assignment, entries: list[_CompiledEntry]) -> Verdict:
-        verdict = Verdict()
+        verdict = Verdict(is_list=self.model.lists_objectives)
         try:
             for entry, names in self._failures(assignment, entries):
                 if entry.penalty:
@@ -116,8 +125,8 @@ class Checker:
                 if len(verdict.violated) == _MOST_VIOLATIONS:
                     return verdict
             if self.model.optimises:
-                own = self._amount(self.model.objective, {}, assignment) if self.model.objective else 0
-                verdict.objective = own + self.model.sign * sum(penalty for _, penalty in verdict.broken)
+                first, *later = [self._amount(node, {}, assignment) for node in self.model.objectives] or [0]
+                verdict.objectives = [first + self.model.sign * sum(penalty for _, penalty in verdict.broken), *later]
         except Undefined as error:
             verdict.misfits.append(f"{error.place}: the objective has no value: {error.message}")
         return verdict

@@ -12,6 +12,7 @@ from modeling.expressions.declarations import Declaration, Domain
 from modeling.expressions.lints import bare_amount, lints
 from modeling.expressions.nodes import Clause, Node, binding, bound_names
 from modeling.expressions.scope import Scope
+from modeling.expressions.steps import Steps
 from modeling.expressions.values import Cell, Keys, Value, describe, indexed, spelled, to_json
 from modeling.source import Place, Text
 from modeling.spec import schema
@@ -63,22 +64,23 @@ class ConstraintModel:
         self.starts = dict(zip(self.variables, starts, strict=False))
         self.size = starts[-1]
         self.entries = tuple(map(self._entry, spec.constraints))
-        written = spec.minimize or spec.maximize
-        self.objective = self.scope.expression(written) if written else None
+        written = spec.minimize or spec.maximize or ()
+        self.lists_objectives = bool(written) and isinstance(written, tuple)
+        self.objectives = tuple(map(self.scope.expression, written if isinstance(written, tuple) else [written]))
         self.sign = -1 if spec.maximize else 1
-        """What is minimised is the objective times this, plus the penalties."""
+        """What is minimised is each objective times this. The penalties join the first."""
         for name in [*spec.hints, *spec.symmetries]:
             self._check_variable(name)
         self._lint()
 
     @property
     def optimises(self) -> bool:
-        return self.objective is not None or any(entry.penalty for entry in self.entries)
+        return bool(self.objectives) or any(entry.penalty for entry in self.entries)
 
     def _lint(self) -> None:
         conditions = [entry.condition for entry in self.entries]
         conditions += [entry.when for entry in self.entries if entry.when]
-        others = [self.objective, *(part for entry in self.entries for part in (*entry.clauses, entry.penalty))]
+        others = [*self.objectives, *(part for entry in self.entries for part in (*entry.clauses, entry.penalty))]
         self.scope.warnings += lints(self.scope, conditions, [*conditions, *filter(None, others)])
         for entry in self.entries:
             self.scope.warnings += bare_amount(entry.condition)
@@ -129,11 +131,20 @@ class ConstraintModel:
                 raise SpecError(f"there is no variable '{name}'", None, did_you_mean(name, self.variables))
         if missing := [name for name in self.variables if name not in solution]:
             raise SpecError(f"the solution has no value for '{missing[0]}'")
-        return {name: value_from_json(solution[name], v.dimensions, name) for name, v in self.variables.items()}
+        return {name: self._variable_from_json(name, solution[name]) for name in self.variables}
+
+    def _variable_from_json(self, name: str, given: object) -> Value:
+        variable = self.variables[name]
+        value = value_from_json(given, variable.dimensions, name)
+        if isinstance(steps := variable.domain.values, Steps) and len(variable.elements(value)) == variable.size:
+            return variable.shaped(list(map(steps.meant_by, variable.elements(value))))
+        return value
 
 
 def code_of(domain: Domain, value: Value) -> int:
     """An integer or a boolean stands for itself, and anything else for its position in the domain."""
+    if isinstance(domain.values, Steps):
+        return domain.values.position(value)
     return int(value) if domain.is_integer or domain.is_boolean else domain.positions[value]
 
 

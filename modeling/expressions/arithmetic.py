@@ -28,7 +28,7 @@ from modeling.expressions.values import (
     number,
     walked,
 )
-from modeling.limits import INTEGER
+from modeling.limits import FRACTION_BITS, INTEGER
 from modeling.meter import METER
 
 Binary = Callable[[Value, Value], Value]
@@ -39,7 +39,9 @@ _TWO_PAIRS = (int,) * 4
 def fitted(value: Number) -> Number:
     """The number, unless it is past 64 bits. A fraction that is whole becomes an integer."""
     if type(value) is Fraction:
-        fitted(value.numerator), fitted(value.denominator)
+        if value.denominator.bit_length() > FRACTION_BITS:
+            raise TooLarge(f"to be exact, this needs over {FRACTION_BITS:,} bits", None, "`round` it sooner")
+        fitted(value.numerator // value.denominator)
         return value.numerator if value.denominator == 1 else value
     if not (-INTEGER - 1 <= value <= INTEGER or (isinstance(value, float) and math.isfinite(value))):
         raise TooLarge("this number does not fit in 64 bits")
@@ -58,7 +60,9 @@ def power(base: Number, exponent: Number) -> Number:
 def exact_power(base: Number, exponent: Number) -> Number:
     if isinstance(base, float) or not isinstance(exponent, int):
         return power(base, exponent)
-    return math.inf if abs(exponent) > 64 and abs(base) not in (0, 1) else Fraction(base) ** exponent
+    bits = max(abs(base.numerator), base.denominator).bit_length() - 1
+    METER.charge(min(abs(exponent) * bits, FRACTION_BITS) // 64)
+    return math.inf if abs(exponent) * bits > FRACTION_BITS else Fraction(base) ** exponent
 
 
 def exact_quotient(left: Number, right: Number) -> Number:

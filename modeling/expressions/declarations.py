@@ -6,7 +6,8 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING, NoReturn
@@ -17,6 +18,7 @@ from modeling.expressions import idioms, syntax
 from modeling.expressions.evaluator import Names, OnDemand
 from modeling.expressions.indexing import conformed
 from modeling.expressions.nodes import Node
+from modeling.expressions.steps import Steps
 from modeling.expressions.values import (
     NUMBERS,
     Cell,
@@ -42,7 +44,7 @@ if TYPE_CHECKING:
 class Domain:
     """Integers in increasing order (a range where they have no holes), or other values in the order written."""
 
-    values: range | tuple[Value, ...]
+    values: range | Steps | tuple[Value, ...]
 
     @cached_property
     def positions(self) -> dict[Value, int]:
@@ -50,11 +52,15 @@ class Domain:
 
     @cached_property
     def is_integer(self) -> bool:
+        if isinstance(self.values, Steps):
+            return False
         return isinstance(self.values, range) or all(type(value) is int for value in self.values)
 
     @property
     def is_boolean(self) -> bool:
-        return not self.is_integer and all(type(value) is bool for value in self.values)
+        return (
+            not self.is_integer and isinstance(self.values, tuple) and all(type(value) is bool for value in self.values)
+        )
 
     def __len__(self) -> int:
         return len(self.values)
@@ -66,7 +72,7 @@ class Domain:
         if isinstance(self.values, range):
             return isinstance(value, int) and self.values.start <= value < self.values.stop
         try:
-            return value in self.positions
+            return value in (self.values if isinstance(self.values, Steps) else self.positions)
         except TypeError:
             return False
 
@@ -74,7 +80,7 @@ class Domain:
         sorts = set(map(type, items))
         if isinstance(self.values, range) and sorts == {int}:
             return min(items) in self.values and max(items) in self.values
-        if not isinstance(self.values, range) and sorts <= {int, bool, str}:
+        if isinstance(self.values, tuple) and sorts <= {int, bool, str}:
             return self.positions.keys() >= set(items)
         return all(map(self.__contains__, items))
 
@@ -92,7 +98,9 @@ class Declaration:
     domain: Domain
     """Every value that some element can take."""
     bounds: tuple[Sequence[int], Sequence[int]] | None = field(default=None, repr=False)
-    """The least and greatest value of each element, where they differ among the elements."""
+    """The least and greatest value of each element, where they differ among the elements. With steps, its position."""
+    stride: int = 1
+    """With steps and bounds, how many positions apart the values of one element are."""
 
     @property
     def size(self) -> int:
@@ -133,6 +141,9 @@ class Declaration:
         return f"{self.name}[{keys}]" if self.dimensions else str(self.name)
 
     def element_domain(self, element: int) -> Domain:
+        if self.bounds and isinstance(steps := self.domain.values, Steps):
+            own = range(self.bounds[0][element], self.bounds[1][element] + 1, self.stride)
+            return Domain(Steps(steps.low + steps.step * own.start, steps.step * self.stride, len(own)))
         return Domain(range(self.bounds[0][element], self.bounds[1][element] + 1)) if self.bounds else self.domain
 
     def complaint(self, value: Value) -> str | None:
@@ -230,6 +241,8 @@ class Declarations(Mapping[str, Declaration]):
         self._check_size(math.prod(max(len(keys), 1) for keys in dimensions), name)
         written = variable.domain
         with _placed(written.place if isinstance(written, Listed) else written.start):
+            if variable.step:
+                return self._stepped(Declaration(name, dimensions, Domain(())), written, variable.step)
             if isinstance(written, Listed):
                 return Declaration(name, dimensions, _domain(written.values))
             if written.strip() == "bool":
@@ -239,7 +252,7 @@ class Declarations(Mapping[str, Declaration]):
             if not (ends := syntax.range_ends(written)):
                 return Declaration(name, dimensions, _domain(self.data(written)))
             low, high = map(self.data, ends)
-            _check_whole(ends, (low, high))
+            _check_whole(ends, (low, high), self._scope.exact)
             if not any(isinstance(end, tuple | dict) for end in (low, high)):
                 return Declaration(name, dimensions, Domain(_inclusive(low, high)))
             shape = Declaration(name, dimensions, Domain(()))
@@ -247,6 +260,33 @@ class Declarations(Mapping[str, Declaration]):
             return Declaration(
                 name, dimensions, Domain(_inclusive(min(lows, default=0), max(highs, default=0))), (lows, highs)
             )
+
+    def _stepped(self, shape: Declaration, written: Text | Listed, written_step: Text) -> Declaration:
+        if isinstance(written, Listed) or not (ends := syntax.range_ends(written)):
+            raise SpecError("`step` needs a domain that is written `low..high`", written_step.start)
+        step = self.data(written_step)
+        if not isinstance(step, int | Fraction) or isinstance(step, bool) or step <= 0:
+            sort = "an exact number" if self._scope.exact else "a whole number"
+            raise SpecError(f"a step is {sort} above 0, not {describe(step)}", written_step.start)
+        given = list(map(self.data, ends))
+        is_array = any(isinstance(end, tuple | dict) for end in given)
+        lows, highs = (shape.elements(shape.filled(end)) if is_array else [end] for end in given)
+        for end in (*lows, *highs):
+            if not isinstance(end, int | Fraction):
+                raise SpecError(f"an end of this domain must be an exact number, not {describe(end)}")
+        origin = min(lows, default=0)
+        stride = math.lcm(*{Fraction(low - origin, step).denominator for low in lows})
+        unit = Fraction(step, stride) if stride > 1 else step
+        firsts = [(low - origin) // unit for low in lows]
+        lasts = [first + (high - low) // step * stride for first, low, high in zip(firsts, lows, highs, strict=True)]
+        if (length := max(max(lasts, default=0) + 1, 0)) > limits.MAGNITUDE:
+            raise SpecError(f"this domain has more than {limits.MAGNITUDE:,} steps", written_step.start)
+        steps = Steps(origin, unit, length)
+        if self._scope.exact:
+            return replace(shape, domain=Domain(steps), bounds=(firsts, lasts) if is_array else None, stride=stride)
+        if is_array or length > limits.STATE_SIZE:
+            raise SpecError(f"state with a `step` takes one range, of up to {limits.STATE_SIZE:,} values")
+        return replace(shape, domain=_domain(tuple(steps)))
 
     def _dimension(self, written: Text | Listed) -> Keys:
         with _placed(written.place if isinstance(written, Listed) else written.start):
@@ -274,7 +314,7 @@ def _placed(place: Place) -> Iterator[None]:
         raise error.at(place) from None
 
 
-def _check_whole(ends: Sequence[Text], values: Sequence[Value]) -> None:
+def _check_whole(ends: Sequence[Text], values: Sequence[Value], takes_steps: bool) -> None:
     """`0.0..1.0` asks for more than 0 and 1. Data cannot: `1.0` there is just a way to write 1."""
     if ends[1].startswith("."):
         raise SpecError("a range has two dots, as in `1..9`")
@@ -283,12 +323,15 @@ def _check_whole(ends: Sequence[Text], values: Sequence[Value]) -> None:
     decimals += [spelled(bound) for bound in bounds if isinstance(bound, NUMBERS) and bound != int(bound)][:1]
     if not decimals:
         return
-    note = "use whole ends, or count in smaller units, such as hundredths"
+    note = "say how far apart the values are, as in `step: 0.01`"
+    note = note if takes_steps else "use whole ends, or count in smaller units, such as hundredths"
     if all(isinstance(value, NUMBERS) for value in values):
         scale = 10 ** max(2, *(len(spelled(value).partition(".")[2]) for value in values))
         whole_ends = f"`{math.ceil(values[0])}..{math.floor(values[1])}`"
         finer = f"`{round(values[0] * scale)}..{round(values[1] * scale)}` for steps of 1/{scale}"
         note = f"use whole ends, as in {whole_ends}, or count in smaller units, as in {finer}"
+        if takes_steps:
+            note = f"use whole ends, as in {whole_ends}, or add `step: {spelled(Fraction(1, scale))}` for decimals"
     raise SpecError(f"a domain holds whole numbers, but an end of this one is the decimal {decimals[0]}", None, note)
 
 

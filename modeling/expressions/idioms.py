@@ -65,5 +65,5 @@ METHODS = {
 DOMAINS = {
     **dict.fromkeys(["int", "integer", "integers", "nat"], "give the least and greatest value, as in `0..100`"),
     **dict.fromkeys(["boolean", "binary"], "write `bool`, or `0..1`"),
-    **dict.fromkeys(["float", "real"], "variables hold whole numbers, so count in a smaller unit, as in `0..1000`"),
+    **dict.fromkeys(["float", "real"], "give a range and how far apart its values are: `{domain: 0..10, step: 0.01}`"),
 }

@@ -165,7 +165,7 @@ class Scope:
             ):
                 domain: Collection[Value] = known.domain if known else self.constants["players"]
                 if symbol.value not in domain:
-                    values = [] if isinstance(known, Declaration) and known.domain.is_integer else list(domain)
+                    values = [] if known and not isinstance(known.domain.values, tuple) else list(domain)
                     note = did_you_mean(symbol.value, values) or (
                         f"it holds {spelled(tuple(values), 8)}" if values else ""
                     )

@@ -112,6 +112,14 @@ def _expressions(node: object) -> tuple[Text, ...]:
     return tuple(map(_expression, node if isinstance(node, list | tuple) else [node]))
 
 
+def _objectives(node: object) -> Text | tuple[Text, ...]:
+    if not isinstance(node, list | tuple):
+        return _expression(node)
+    if not node:
+        raise SpecError("a list of objectives needs at least one", place_of(node))
+    return _expressions(node)
+
+
 def _values(node: object) -> Text | Listed:
     if isinstance(node, Entries) and {"min", "max", "low", "high", "from", "to"} & node.keys():
         raise SpecError("a range is written `low..high`, as in `1..9`", node.start)
@@ -171,6 +179,7 @@ Name = Annotated[Text, _reads(_text, _Written)]
 Label = Annotated[Text, _reads(_label, _Written)]
 Expression = Annotated[Text, _reads(_expression, _Written)]
 Expressions = Annotated[tuple[Text, ...], _reads(_expressions, str | list[str])]
+Objectives = Annotated[Text | tuple[Text, ...], _reads(_objectives, _Written | list[_Written])]
 Statements = Annotated[Text, _reads(_statements, _Written)]
 Clauses = Annotated[tuple[Text, ...], _reads(_clauses, str | list[str])]
 Values = Annotated[Text | Listed, _reads(_values, _Written | list[Any])]

@@ -21,6 +21,7 @@ from modeling.spec.fields import (
     Given,
     Label,
     Name,
+    Objectives,
     Section,
     Shape,
     Statements,
@@ -44,6 +45,7 @@ class Variable(Section):
 
     shape: Shape = ()
     domain: Values
+    step: Expression | None = None
 
 
 class Constraint(Section):
@@ -198,8 +200,8 @@ class ConstraintSpec(BaseSpec):
     kind: Literal["constraints"]
     variables: dict[Name, Variable]
     constraints: tuple[Annotated[Constraint, short_for("require", Constraint)], ...] = ()
-    minimize: Expression | None = None
-    maximize: Expression | None = None
+    minimize: Objectives | None = None
+    maximize: Objectives | None = None
     symmetries: dict[Name, dict[Name, Expression]] = {}
     hints: dict[Name, Given] = {}
 
@@ -207,7 +209,9 @@ class ConstraintSpec(BaseSpec):
     def _has_one_objective(self) -> Self:
         if self.minimize and self.maximize:
             note = "to remove one that comes through `extends`, set it to null"
-            raise SpecError("a spec has `minimize` or `maximize`, not both", self.maximize.start, note)
+            place = (self.maximize[0] if isinstance(self.maximize, tuple) else self.maximize).start
+            order = "for objectives in order of priority, list them and negate some: `minimize: [cost, -quality]`"
+            raise SpecError("a spec has `minimize` or `maximize`, not both", place, note, order)
         return self
 
 

@@ -37,7 +37,7 @@ def agreement(results: Iterable[tuple[str, Result]]) -> Agreement:
         own = list(_claims(result))
         for claim in own:
             claims[kind_of(result.model), claim.quantity].append((name, claim))
-        for claim in own[-1:]:
+        for claim in [claim for claim in own if claim.quantity != "existence"][:1] or own:
             principal[kind_of(result.model), claim.quantity].append(claim)
     found = Agreement()
     for rivals in claims.values():
@@ -52,7 +52,7 @@ def agreement(results: Iterable[tuple[str, Result]]) -> Agreement:
 
 
 def _claims(result: Result) -> Iterator[Claim]:
-    """The last is the answer itself."""
+    """The first after that of existence is the answer itself."""
     if result.status == "unknown":
         return
     if result.count is not None:
@@ -64,16 +64,32 @@ def _claims(result: Result) -> Iterator[Claim]:
         yield Claim("existence", 0, 0, "proves that there is none")
     elif kind_of(result.model) != "game":  # an estimate claims nothing
         yield Claim("existence", 1, 1, "finds an answer")
-    for quantity, amount in {"objective": result.objective, "cost": result.cost}.items():
-        if amount is not None and result.status == "optimal":
-            yield Claim(quantity, amount, amount, f"proves the best {quantity} to be {amount}")
-        elif amount is not None:
-            is_maximised = quantity == "objective" and getattr(result.model, "sign", 1) < 0
-            low, high = (amount, math.inf) if is_maximised else (-math.inf, amount)
-            yield Claim(quantity, low, high, f"reaches the {quantity} {amount}")
+    held = ""
+    for name, amount, sign in _amounts(result):
+        quantity, held = name + held, f"{held} at {amount}"
+        if result.status == "optimal":
+            yield Claim(quantity, amount, amount, f"proves the best {name} to be {amount}")
+            continue
+        bound, words = -sign * math.inf, f"reaches the {name} {amount}"
+        if result.bound is not None and result.changed is None and not isinstance(result.objective, list):
+            bound, words = result.bound, f"{words} and proves the bound {result.bound}"
+        low, high = (bound, amount) if sign > 0 else (amount, bound)
+        yield Claim(quantity, low, high, words)
+
+
+def _amounts(result: Result) -> Iterator[tuple[str, float, int]]:
+    """What is optimised, in order of priority, with its sign. Each is compared where those before it agree."""
+    if result.changed is not None:
+        yield "number of changes", result.changed, 1
+    objectives = result.objective if isinstance(result.objective, list) else [result.objective]
+    for rank, amount in enumerate(objectives):
+        if amount is not None:
+            yield "later objective" if rank else "objective", amount, getattr(result.model, "sign", 1)
+    if result.cost is not None:
+        yield "cost", result.cost, 1
 
 
 def _exceeds(low: float, high: float) -> bool:
-    """Integers are exact. Floats are sums taken in different orders, or come from value iteration."""
+    """Integers are exact. Floats are sums taken in different orders, or optimal only to a relative 1e-9."""
     are_exact = isinstance(low, int) and isinstance(high, int)
-    return low > high and (are_exact or not math.isclose(low, high, rel_tol=1e-12, abs_tol=1e-7))
+    return low > high and (are_exact or not math.isclose(low, high, rel_tol=2e-9, abs_tol=1e-7))

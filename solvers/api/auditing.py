@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from modeling.constraints.checker import Checker
@@ -20,6 +21,7 @@ from solvers.api.agreement import agreement
 from solvers.api.saved import Saved
 from solvers.api.solving import answer
 from solvers.constraint.collector import broken_as_json
+from solvers.constraint.nearness import codes_near
 from solvers.core.budget import Budget
 from solvers.core.figures import counted, figure
 from solvers.core.question import Question
@@ -82,6 +84,10 @@ def _solution_faults(model: ConstraintModel, saved: Saved, found: Check) -> Iter
     if solutions:
         found.checked = counted(len(listed), "solution") if listed else "the solution"
     numbers: dict[tuple[Any, ...], int] = {}
+    if saved.get("over"):  # parts of solutions, which only a fresh list can bear out
+        if len({_key(model, solution) for solution in solutions}) < len(solutions):
+            yield "a solution is listed twice"
+        solutions = []
     for number, solution in enumerate(solutions, 1):
         which = f"solution {number}: " if listed else ""
         try:
@@ -96,10 +102,43 @@ def _solution_faults(model: ConstraintModel, saved: Saved, found: Check) -> Iter
         if verdict.objective is not None and not listed:
             found.objective, found.broken = to_json(verdict.objective), broken_as_json(verdict)
             yield from _misstated("the objective", saved.get("objective"), found.objective)
+            if saved.get("near") is not None:
+                yield from _misstated("the changes", saved.get("changed"), _changes(model, saved))
             if saved.get("broken") is not None:
                 yield from _misstated("the number of broken constraints", len(saved["broken"]), len(found.broken))
     if listed is not None:
         yield from _misstated("the count", saved.get("count"), len(listed), "but it lists")
+
+
+def _changes(model: ConstraintModel, saved: Saved) -> int:
+    before, after = (codes_near(model, Question(near=saved[field]).near) for field in ("near", "solution"))
+    return sum(code != after[element] for element, code in before.items())
+
+
+def _key(model: ConstraintModel, solution: object) -> frozenset[tuple[int, int | None]]:
+    return frozenset(codes_near(model, solution).items() if isinstance(solution, Mapping) else ())
+
+
+def _test_members(model: ConstraintModel, saved: Saved, question: Question, found: Check, budget: Budget) -> None:
+    """That each listed solution is among those which the options leave."""
+    missing = {_key(model, solution): number for number, solution in enumerate(saved["solutions"], 1)}
+    with _time_for_a_claim(budget) as portion:
+
+        def strike(solution: dict[str, Any]) -> None:
+            missing.pop(_key(model, solution), None)
+            if not missing:
+                portion.stop()
+
+        fresh = answer(model, None, replace(question, all=True, on_solution=strike), portion)
+    words = "optimal" if question.optimal else "part of a solution"
+    found.claims.append({"claim": f"each is {words}", "holds": not missing if fresh.complete or not missing else None})
+    if missing and fresh.complete:
+        found.faults.append(f"solution {min(missing.values())} is not {words}")
+
+
+def _time_for_a_claim(budget: Budget) -> AbstractContextManager[Budget]:
+    seconds = CLAIM_SECONDS if budget.seconds is None else 0.8 * (budget.seconds - budget.elapsed())
+    return budget.portion(seconds, counts_compiling=budget.seconds is not None)
 
 
 def _plan_faults(model: SearchModel, saved: Saved, found: Check) -> Iterator[str]:
@@ -157,24 +196,37 @@ def _game_faults(model: GameModel, saved: Saved, found: Check) -> Iterator[str]:
 
 
 def _misstated(name: str, stated: object, actual: Any, but: str = "but it is") -> Iterator[str]:
-    if stated not in (None, actual) and not (isinstance(stated, float) and math.isclose(stated, actual)):
+    if isinstance(stated, list) and isinstance(actual, list) and len(stated) == len(actual):
+        for one, other in zip(stated, actual, strict=True):
+            yield from _misstated(name, one, other, but)
+    elif (isinstance(actual, list) and stated is not None) or (
+        stated not in (None, actual) and not (isinstance(stated, float) and math.isclose(stated, actual))
+    ):
         yield f"the file gives {name} as {stated}, {but} {actual}"
 
 
 def _test_claims(model: Model, saved: Saved, opening: list[str], found: Check, budget: Budget) -> None:
     claimed = Result(status="solved", backend="", model=model, objective=found.objective, cost=found.cost)
     questions: list[tuple[str, Question]] = []
+    asked = Question()
+    if isinstance(model, ConstraintModel):
+        asked = Question(optimal=bool(saved.get("optimal")), over=saved.get("over"), near=saved.get("near"))
+        claimed.changed = _changes(model, saved) if asked.near and saved.get("solution") else None
+        if saved.get("solutions") and (asked.over or asked.optimal):
+            _test_members(model, saved, asked, found, budget)
     if (count := saved.get("count")) is not None and isinstance(model, ConstraintModel):
         claimed.count, claimed.complete = count, saved.get("complete", False)
         words = f"there are {'' if claimed.complete else 'at least '}{counted(count, 'solution')}"
         if claimed.complete or saved.get("solutions") is None:
-            questions = [(words, Question(count=True))]
-        if questions and model.spec.symmetries:  # a saved count does not say whether it was of unique solutions
-            questions.append((f"{words} that differ under the symmetries", Question(count=True, unique=True)))
+            questions = [(words, replace(asked, count=True))]
+        if (
+            questions and model.spec.symmetries and not (asked.over or asked.near)
+        ):  # a saved count does not say whether it was of unique solutions
+            questions.append((f"{words} that differ under the symmetries", replace(asked, count=True, unique=True)))
     elif saved.get("status") == "unsatisfiable" and not isinstance(model, GameModel):
         claimed.status, questions = "unsatisfiable", [("there is no solution", Question())]
-    elif saved.get("status") == "optimal" and (found.objective, found.cost) != (None, None):
-        claimed.status, questions = "optimal", [("there is no better one", Question())]
+    elif saved.get("status") == "optimal" and (found.objective, found.cost, claimed.changed) != (None,) * 3:
+        claimed.status, questions = "optimal", [("there is no better one", Question(near=asked.near))]
     elif (value := saved.get("value")) is not None and isinstance(model, GameModel):
         claimed.value = value
         _settle(claimed, [(f"the value is {figure(value)}", Question(moves=opening))], found, budget)
@@ -190,8 +242,7 @@ def _settle(claimed: Result, readings: list[tuple[str, Question]], found: Check,
     """A claim is false only if every reading of it is."""
     refutations = []
     for words, question in readings:
-        seconds = CLAIM_SECONDS if budget.seconds is None else 0.8 * (budget.seconds - budget.elapsed())
-        with budget.portion(seconds, counts_compiling=budget.seconds is not None) as portion:
+        with _time_for_a_claim(budget) as portion:
             fresh = answer(claimed.model, None, question, portion)
         verdict = agreement([("the file", claimed), (fresh.backend, fresh)])
         if not verdict.contradictions:

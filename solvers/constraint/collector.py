@@ -25,7 +25,6 @@ class Collector:
         self.count = 0
         self.solutions: list[Solution] = []
         self.best: tuple[int, ...] | None = None
-        """Not checked yet, since a better one usually follows."""
         self.cut_short = False
         self._deliver: Callable[[Solution], object] = request.question.on_solution or self.solutions.append
         self._checker = Checker(model)
@@ -67,7 +66,8 @@ class Collector:
             if is_wanted(codes):
                 self.count += 1
                 if self.question.lists:
-                    self._deliver(as_json(self.checked(codes)[0]))
+                    assignment = self.checked(codes)[0]
+                    self._deliver(as_json({name: assignment[name] for name in self.question.over or assignment}))
         self.budget.note = f"{self.count:,} found"
         return self.count != self.question.limit
 
@@ -75,7 +75,14 @@ class Collector:
         """Every solution passes through here, so the symmetries are verified on all of them."""
         with METER.stopping_when(None):
             for generator in self.generators:
-                if complaints := self._checker.verdict(self.model.assignment(generator.image(codes))).complaints:
+                image = self._checker.verdict(self.model.assignment(generator.image(codes)))
+                if (
+                    self.question.optimal
+                    and not image.complaints
+                    and image.objective != self.checked(codes)[1].objective
+                ):
+                    raise generator.refuted("it changes the objective")
+                if complaints := image.complaints:
                     shown = spelled(self.model.assignment(codes), 12)
                     raise generator.refuted(f"the image of the solution {shown} is none: {complaints[0]}")
         try:

@@ -1,4 +1,4 @@
-"""The best solution and the best bound that a search has reported so far."""
+"""The best solution and the best bounds that a search has reported so far."""
 
 from __future__ import annotations
 
@@ -6,13 +6,10 @@ import threading
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from modeling.arrays import Ints
-from modeling.constraints.flat import FlatModel
-from modeling.constraints.grounding.costs import Cost
 from modeling.constraints.grounding.terms import Exact
 from modeling.expressions.values import to_json
 from solvers.core.budget import Budget
-from solvers.core.figures import figure
+from solvers.core.figures import figure, figures
 from solvers.core.result import Progress
 
 _MOST_RECORDS = 200
@@ -23,82 +20,72 @@ def gap_between(objective: Exact, bound: Exact) -> Fraction:
 
 
 class Incumbent:
-    """Any thread may report to it, and in any order. Its solution is not checked, since a better one may follow."""
+    """Any thread may report to it, and in any order. Its solution is not checked, since a better one may follow.
+
+    Its costs are minimised in order of priority, and a cost's place in that order is its rank.
+    """
 
     def __init__(
         self,
-        flat: FlatModel,
-        cost: Cost,
+        floors: Sequence[Exact],
+        first: int,
         sign: int,
         budget: Budget,
-        gap: float | None,
         on_better: Callable[[Sequence[int]], object],
     ) -> None:
         self.codes: tuple[int, ...] | None = None
-        self.value: Exact | None = None
-        self.bound: Exact = cost.at(int(flat.low[cost.variable]))
-        """Like `value`, it is in the spec's units, but of what is minimised."""
+        self.values: list[Exact] = []
+        self.bounds = list(floors)
+        """Each holds among the solutions that are no worse than the best in the costs before it."""
+        self.first = first
+        """The rank of the spec's first objective. Only the number of changes can come before it."""
         self.progress: list[Progress] = []
-        self._cost, self._sign, self._budget, self._gap, self._on_better = cost, sign, budget, gap or 0, on_better
-        self._value_of = evaluator(flat, cost.variable)
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
+        self._floors, self._sign, self._budget, self._on_better = floors, sign, budget, on_better
+
+    def gap(self, rank: int) -> Fraction:
+        return gap_between(self.values[rank], self.bounds[rank])
+
+    def is_proved(self, rank: int) -> bool:
+        return self.codes is not None and self.bounds[rank] == self.values[rank]
 
     @property
-    def is_proved(self) -> bool:
-        return self.value is not None and self.bound >= self.value
+    def open_rank(self) -> int:
+        """Of the spec's first objective that is not proved, or else of its last."""
+        ranks = range(self.first, len(self.bounds))
+        return next((rank for rank in ranks if not self.is_proved(rank)), len(self.bounds) - 1)
 
-    @property
-    def wants_more(self) -> bool:
-        return self.value is None or gap_between(self.value, self.bound) > self._gap
-
-    def report(self, rows: Ints) -> bool:
-        for codes in map(tuple, rows.tolist()):
-            value = self._cost.at(self._value_of(codes))
-            with self._lock:
-                if self.value is None or value < self.value:
-                    self.codes, self.value, self.bound = codes, value, min(self.bound, value)
-                    self._record()
-                    self._on_better(codes)
-        return self.wants_more
-
-    def report_bound(self, bound: int) -> bool:
-        with self._lock:
-            proved = self._cost.at(bound) if self.value is None else min(self._cost.at(bound), self.value)
-            if proved > self.bound:
-                self.bound = proved
-                self._record()
-            return self.wants_more
-
-    def prove(self) -> None:
-        """The search has left out nothing better."""
-        if self.value is not None and not self.is_proved:
-            self.bound = self.value
+    def offer(self, codes: tuple[int, ...], values: list[Exact]) -> None:
+        with self.lock:
+            if self.codes is not None and values >= self.values:
+                return
+            same = next((rank for rank, old in enumerate(self.values) if old != values[rank]), 0)
+            self.bounds[same + 1 :] = self._floors[same + 1 :]
+            self.codes, self.values, self.bounds = codes, values, list(map(min, self.bounds, values))
             self._record()
+            self._on_better(codes)
+
+    def raise_bound(self, rank: int, bound: Exact) -> None:
+        with self.lock:
+            bound = bound if self.codes is None else min(bound, self.values[rank])
+            if bound > self.bounds[rank]:
+                self.bounds[rank] = bound
+                self._record()
+
+    def shown(self, amount: Exact) -> float:
+        """In the spec's own sign."""
+        number: float = to_json(self._sign * amount)
+        return number
 
     def _record(self) -> None:
-        objective = None if self.value is None else to_json(self._sign * self.value)
-        bound = to_json(self._sign * self.bound)
-        self.progress.append({"seconds": self._budget.elapsed(), "objective": objective, "bound": bound})
-        if len(self.progress) > _MOST_RECORDS:
-            del self.progress[1:-1:2]
-        self._budget.note = f"bound {figure(bound)}"
-        if self.value is not None and objective is not None:
-            gap = float(gap_between(self.value, self.bound))
-            self._budget.note = f"best {figure(objective)}, bound {figure(bound)}, gap {gap:.1%}"
-
-
-def evaluator(flat: FlatModel, variable: int) -> Callable[[Sequence[int]], int]:
-    """Gives the variable's value from the decisions', through only the helpers that it depends on."""
-    needed, steps, helpers = {variable}, [], flat.low[flat.decisions :].tolist()
-    for target, definition in reversed(list(flat.definitions.items())):
-        if target in needed:
-            needed.update(definition.inputs)
-            steps.append((target, definition.value))
-
-    def value(decisions: Sequence[int]) -> int:
-        values = [*decisions, *helpers]
-        for target, compute in reversed(steps):
-            values[target] = compute(values)
-        return values[variable]
-
-    return value
+        facts = [f"{self.values[0]} changed"] if self.first and self.values else []
+        if self.first < len(self.bounds):
+            objectives, rank = list(map(self.shown, self.values[self.first :])), self.open_rank
+            objective, bound = next(iter(objectives), None), self.shown(self.bounds[self.first])
+            self.progress.append({"seconds": self._budget.elapsed(), "objective": objective, "bound": bound})
+            if len(self.progress) > _MOST_RECORDS:
+                del self.progress[1:-1:2]
+            bounded = f"bound {figure(self.shown(self.bounds[rank]))}"
+            best = f"best {figures(objectives)}"
+            facts += [best, bounded, f"gap {float(self.gap(rank)):.1%}"] if objectives else [bounded]
+        self._budget.note = ", ".join(facts)

@@ -16,6 +16,11 @@ def figure(number: float) -> str:
     return f"{number:,.9g}".replace("inf", "∞")
 
 
+def figures(amounts: float | list[float]) -> str:
+    """An objective, or several in order of priority."""
+    return " then ".join(map(figure, amounts if isinstance(amounts, list) else [amounts]))
+
+
 def duration(seconds: float) -> str:
     return f"{seconds * 1000:.1f} ms" if seconds < 0.1 else f"{seconds:,.2f} s"
 

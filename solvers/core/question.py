@@ -79,6 +79,22 @@ def _share(name: str, value: object) -> float:
     return share
 
 
+def _names(name: str, value: Any) -> tuple[str, ...]:
+    given = instance_of("names of variables", Sequence)(name, value)
+    names = [str(each).strip() for each in (given.split(",") if isinstance(given, str) else given)]
+    if not all(names):
+        raise SpecError(f"{option(name)} takes names of variables, as in x,y")
+    return tuple(dict.fromkeys(names))
+
+
+def _solution(name: str, value: Any) -> object:
+    """The solution of a saved result, a result or a mapping."""
+    from solvers.core.saved import solution_in
+
+    takes = instance_of("a path, a result or a mapping", str, os.PathLike, Mapping)
+    return solution_in(takes(name, value.to_json() if hasattr(value, "to_json") else value))
+
+
 def path(name: str, value: Any) -> Path:
     return Path(instance_of("a path", str, os.PathLike)(name, value))
 
@@ -115,6 +131,13 @@ class Question:
     all: bool = _switch("List every solution, as it is found.", "constraints")
     limit: int | None = _declared(None, "List at most so many solutions.", whole(1), int, "K", only_for="constraints")
     unique: bool = _switch("Take one solution from each class of the spec's symmetries.", "constraints")
+    optimal: bool = _switch("List or count only the solutions with the best objective.", "constraints")
+    over: str | Sequence[str] | None = _declared(
+        None, "List or count the solutions that differ in these variables.", _names, str, "X,Y", only_for="constraints"
+    )
+    near: Any = _declared(
+        None, "Change as little as possible of this saved result.", _solution, Path, "FILE", only_for="constraints"
+    )
     gap: Any = _declared(
         None, "Stop this near to the bound, as in 1% or 0.01.", _share, str, "SHARE", only_for="constraints"
     )

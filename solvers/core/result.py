@@ -41,10 +41,16 @@ class Result(Displayable):
     """No solution's objective is better than this. Of a list, it speaks of the first that is not proved."""
     gap: float | None = None
     """`abs(objective - bound) / max(abs(objective), abs(bound))`."""
+    changed: int | None = None
+    """How many elements differ from those of `near`."""
     broken: list[dict[str, Any]] | None = None
     """The soft constraints that the solution breaks: each has a `name`, `bindings`, `line` and `penalty`."""
     count: int | None = None
     complete: bool | None = None
+    optimal: bool | None = None
+    over: list[str] | None = None
+    near: Solution | None = None
+    """These three repeat the options of those names, which say what was counted or proved."""
     plan: list[Any] | None = None
     cost: float | None = None
     value: float | None = None

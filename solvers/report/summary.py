@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from solvers.core.figures import counted, duration, figure
+from solvers.core.figures import counted, duration, figure, figures
 from solvers.core.inputs import is_spec
 from solvers.core.result import Result
 from solvers.core.tallies import rule_of
@@ -30,9 +30,10 @@ def headline(result: Result) -> str:
     if result.status == "unsatisfiable":
         return "there is no solution"
     parts = []
+    if result.changed is not None:
+        parts.append(f"{result.changed:,} changed")
     if result.objective is not None:
-        amounts = result.objective if isinstance(result.objective, list) else [result.objective]
-        parts.append(f"objective {' then '.join(map(figure, amounts))}")
+        parts.append(f"objective {figures(result.objective)}")
     if result.bound is not None and result.gap and result.status == "solved":
         parts.append(f"bound {figure(result.bound)}, gap {figure(float(f'{100 * result.gap:.3g}'))}%")
     if result.plan is not None:

@@ -60,13 +60,13 @@ def test_an_idiom_from_elsewhere_is_translated(constraint, advice):
         ("{domain: {min: 1, max: 9}}", "as in `1..9`"),
         ("{domain: bool}\nconstraints:\n  - must hold: x", "`name: must hold`"),
         ("{domain: bool}\nconstraints:\n  - increasing: x", "`require: increasing(...)`"),
-        ("{domain: bool}\nminimize:\n  - x\n  - x", "amounts with `+`"),
+        ("{domain: bool}\nminimize: []", "at least one"),
         ("{domain: bool}\nview: x", "`view: {grid: board}`"),
         ("{domain: bool}\nsymmetries: {x: [flip]}", "flip(i, v)"),
         ("{domain: [0, n]}\nparams: {n: 3}", "quote the list"),
         ("{domain: 1-9}", "as in `1..9`"),
         ("{domain: 1...9}", "two dots"),
-        ("{domain: [0.5, 1]}", "smaller unit"),
+        ("{domain: [0.5, 1]}", "step: 0.01"),
         ("{shape: '(3, 4)', domain: bool}", "write `[3, 4]`"),
         ("{shape: [Ann, Bo], domain: bool}", "[[a, b, c]]"),
     ],
@@ -145,9 +145,9 @@ def test_a_table_has_no_wildcards():
         modeling.loads(SPEC % "table(x, [[1, '*', 2]])")
 
 
-@pytest.mark.parametrize(("domain", "note"), [("0.0..1.0", "`0..100`"), ("1..2.5", "`1..2`"), ("0..half", "`0..50`")])
+@pytest.mark.parametrize(("domain", "note"), [("0.0..1.0", "`0..1`"), ("1..2.5", "`1..2`"), ("0..half", "`0..0`")])
 def test_a_domain_with_decimal_ends_is_refused(domain, note):
-    with pytest.raises(modeling.SpecError, match="smaller units") as error:
+    with pytest.raises(modeling.SpecError, match=r"step: 0\.01") as error:
         modeling.loads(f"kind: constraints\nparams: {{half: 0.5}}\nvariables:\n  x: {{domain: {domain}}}")
     assert note in str(error.value)
 

@@ -1,27 +1,95 @@
-"""What is minimised, in a flat model's whole numbers and in the spec's own units."""
+"""A grounded model with its objectives, from which a flat model is made for each stage of a search."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
 
-from modeling.constraints.flat import FlatModel
-from modeling.constraints.grounding.terms import Exact
+from modeling.constraints.flat import Definition, FlatModel
+from modeling.constraints.grounding import digits, linear, rounding
+from modeling.constraints.grounding.encoder import Encoder
+from modeling.constraints.grounding.terms import Affine, Condition, Exact, any_of
+
+_FINE = 2**46
 
 
 @dataclass(frozen=True)
 class Cost:
-    """An objective, times its sign, is `offset + unit * x[variable]`."""
+    """An objective times its sign. It is `offset + unit * x` for the flat objective `x`, unless that is rounded."""
 
-    variable: int
-    unit: Exact = 1
-    offset: Exact = 0
-
-    def at(self, value: int) -> Exact:
-        return self.offset + self.unit * value
+    exact: Affine
+    unit: Exact
+    offset: Exact
 
 
 @dataclass(frozen=True)
 class Grounding:
     flat: FlatModel
+    """It minimises the first cost."""
     costs: tuple[Cost, ...]
-    """In order of priority. The first is the flat model's objective."""
+    """In order of priority."""
+    encoder: Encoder
+
+    def least(self, cost: Affine) -> Exact:
+        return linear.bounds(self.encoder.builder, cost)[0]
+
+    def estimate(self, cost: Affine, is_fine: bool = False) -> rounding.Estimate:
+        return rounding.estimate(self.encoder.builder, cost, _FINE if is_fine else digits.SMALL)
+
+    def changes(self, codes: Mapping[int, int | None]) -> Affine:
+        """How many of these decisions take another value. None stands for a value outside the domain."""
+        return linear.combination((1, self.encoder.indicator(self._differs(*pair))) for pair in codes.items())
+
+    def other_than(self, codes: Iterable[tuple[int, int]]) -> Condition:
+        return any_of(self._differs(*pair) for pair in codes)
+
+    def _differs(self, decision: int, code: int | None) -> Condition:
+        return code is None or linear.compared(self.encoder.builder, Affine({decision: 1}, -code), "!=")
+
+    def at_most(self, cost: Affine, limit: Exact) -> Condition:
+        return linear.compared(self.encoder.builder, linear.scaled(cost, 1, -limit), "<=")
+
+    def below(self, cost: Affine, limit: Exact) -> Condition:
+        return linear.compared(self.encoder.builder, linear.scaled(cost, 1, -limit), "<")
+
+    def narrowed(self, conditions: Sequence[Condition], objective: int | None, hints: Mapping[int, int]) -> FlatModel:
+        """The flat model with more constraints and another objective."""
+        builder = self.encoder.builder
+        if not conditions and (objective is None or builder.number(objective) == self.flat.objective):
+            return replace(self.flat, objective=None if objective is None else self.flat.objective, hints=hints)
+        for condition in conditions:
+            self.encoder.require(condition)
+        more = builder.finish(objective, hints)
+        return replace(more, constraints=[*self.flat.constraints, *more.constraints])
+
+    def evaluator(self, sums: Sequence[Affine]) -> Callable[[Sequence[int]], list[Exact]]:
+        """Gives their exact values from the decisions', through only the helpers that they depend on."""
+        builder = self.encoder.builder
+        needed = {variable for affine in sums for variable in affine.weights}
+        pending = list(needed)
+        definitions: dict[int, Definition] = {}
+        constants: dict[int, int] = {}
+        for variable in pending:
+            if definition := builder.definition(variable):
+                definitions[variable] = definition
+                pending += (new := set(definition.inputs) - needed)
+                needed |= new
+            elif variable >= builder.decisions:
+                constants[variable] = builder.bounds(variable)[0]
+        steps = [(target, definitions[target].value) for target in sorted(definitions)]
+        scales = list(map(linear.denominator, sums))
+        wholes = [
+            ([(v, int(w * scale)) for v, w in affine.weights.items()], int(affine.constant * scale), scale)
+            for affine, scale in zip(sums, scales, strict=True)
+        ]
+
+        def values_of(decisions: Sequence[int]) -> list[Exact]:
+            values = dict(enumerate(decisions)) | constants
+            for target, compute in steps:
+                values[target] = compute(values)
+            return [
+                Fraction(sum(w * values[v] for v, w in terms) + constant, scale) for terms, constant, scale in wholes
+            ]
+
+        return values_of

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
+from typing import cast
 
 import numpy as np
 
+from modeling import limits
 from modeling.arrays import Ints
 from modeling.constraints.flat import FlatModel
-from modeling.constraints.grounding import linear
-from modeling.constraints.grounding.builder import Builder
+from modeling.constraints.grounding import digits, linear, rounding
+from modeling.constraints.grounding.builder import Builder, check_magnitude
 from modeling.constraints.grounding.columns import ColumnGrounder
 from modeling.constraints.grounding.costs import Cost, Grounding
 from modeling.constraints.grounding.encoder import Encoder
@@ -30,11 +32,13 @@ from modeling.constraints.grounding.terms import (
     all_of,
     negation,
 )
+from modeling.constraints.grounding.wide import WideBuilder
 from modeling.constraints.model import ConstraintModel, Entry, code_of
 from modeling.errors import SpecError
 from modeling.expressions.declarations import Declaration
 from modeling.expressions.evaluator import Names, OnDemand
 from modeling.expressions.nodes import Node, located
+from modeling.expressions.steps import Steps
 from modeling.expressions.values import Cell, Value, describe
 from modeling.meter import METER, STEPS_A_TERM
 
@@ -45,7 +49,19 @@ def ground(model: ConstraintModel, native: Collection[type], *, by_columns: bool
 
 
 def grounding_of(model: ConstraintModel, native: Collection[type], *, by_columns: bool = True) -> Grounding:
+    """Where a quotient goes into an operation that takes only a table of cases, the quotient has to be one too."""
     grounder = Grounder(model, native)
+    grounder.builder.prefers_ratios = True
+    try:
+        return _ground(grounder, by_columns)
+    except SpecError:
+        if not grounder.builder.has_ratios:
+            raise
+    return _ground(Grounder(model, native), by_columns)
+
+
+def _ground(grounder: Grounder, by_columns: bool) -> Grounding:
+    model = grounder.model
     columns = ColumnGrounder(model, grounder.encoder)
     for entry in model.entries:
         try:
@@ -60,11 +76,11 @@ def grounding_of(model: ConstraintModel, native: Collection[type], *, by_columns
 class Grounder:
     def __init__(self, model: ConstraintModel, native: Collection[type]) -> None:
         self.model = model
-        self.builder = decision_builder(list(model.variables.values()))
+        self.builder = cast(WideBuilder, decision_builder(list(model.variables.values()), WideBuilder))
         self.encoder = Encoder(self.builder, native)
         self._evaluator = Symbolic(self.encoder)
         self._state = OnDemand(cache(lambda name: unknown(self.encoder, model.variables[name], model.starts[name])))
-        self._costs: list[Affine] = []
+        self._penalties: list[Affine] = []
 
     def conditions(self, entry: Entry) -> Iterator[tuple[Names, Condition]]:
         """Each binding of the entry, and when it holds."""
@@ -96,9 +112,9 @@ class Grounder:
             if not entry.penalty:
                 self.encoder.require(holds)
             elif holds is not True:
-                self._add_cost(entry.penalty, names, negation(holds), 1)
+                self._penalties.append(self._cost(entry.penalty, names, negation(holds)))
 
-    def _add_cost(self, node: Node, names: Names, due: Condition, sign: int) -> None:
+    def _cost(self, node: Node, names: Names, due: Condition) -> Affine:
         encoder = self.encoder
 
         def amount() -> Affine:
@@ -112,25 +128,30 @@ class Grounder:
         except SpecError as error:
             raise located(error, node, names) from None
         encoder.require(defined)
-        self._costs.append(linear.scaled(either(encoder, due, cost, Affine({})), sign))
+        paid: Affine = either(encoder, due, cost, Affine({}))
+        return paid
 
     def finish(self) -> Grounding:
         model, objective, costs = self.model, None, []
-        if model.objective:
+        for node in model.objectives:
             METER.restart()
-            self._add_cost(model.objective, {}, True, model.sign)
+            costs.append(linear.scaled(self._cost(node, {}, True), model.sign))
         if model.optimises:
-            total = linear.combination((1, cost) for cost in self._costs)
-            scale = linear.denominator(varying := Affine(total.weights))
+            costs[:1] = [linear.combination((1, cost) for cost in [*self._penalties, *costs[:1]])]
+        nodes = model.objectives or [entry.penalty for entry in model.entries if entry.penalty]
+        scaled: list[Cost] = []
+        for node, cost in reversed(list(zip(nodes, costs, strict=False))):
             try:
-                objective = linear.variable_of(self.builder, linear.scaled(varying, scale))
-                costs.append(Cost(self.builder.number(objective), Fraction(1, scale), total.constant))
+                estimate = rounding.estimate(self.builder, cost, digits.SMALL)
+                scaled.insert(0, Cost(cost, estimate.unit, Fraction(estimate.under + estimate.over, 2)))
+                objective = estimate.variable
+                check_magnitude(limits.MAGNITUDE + (objective in self.builder.wide))
             except SpecError as error:
-                raise error.at((model.objective or next(e.penalty for e in model.entries if e.penalty)).place) from None
-        return Grounding(self.builder.finish(objective, _hints(model)), tuple(costs))
+                raise error.at(node.place) from None
+        return Grounding(self.builder.finish(objective, _hints(model)), tuple(scaled), self.encoder)
 
 
-def decision_builder(variables: list[Declaration]) -> Builder:
+def decision_builder(variables: list[Declaration], sort: type[Builder] = Builder) -> Builder:
     """A builder whose decisions are the elements of these variables, in order."""
     size = sum(variable.size for variable in variables)
     low, high = np.zeros(size, dtype=np.int64), np.zeros(size, dtype=np.int64)
@@ -138,12 +159,18 @@ def decision_builder(variables: list[Declaration]) -> Builder:
     start = 0
     for variable in variables:
         own, domain = slice(start, start := start + variable.size), variable.domain
-        codes = domain.values if domain.is_integer else [code_of(domain, value) for value in domain]
+        if isinstance(domain.values, Steps):
+            codes: Sequence[int] = range(len(domain))
+        else:
+            codes = domain.values if domain.is_integer else [code_of(domain, value) for value in domain]
         low[own], high[own] = variable.bounds or ((codes[0], codes[-1]) if codes else (0, -1))
         if codes and len(codes) <= codes[-1] - codes[0]:
             listed.update(dict.fromkeys(range(own.start, own.stop), np.array(codes, dtype=np.int64)))
+        for at in range(own.start, own.stop) if variable.stride > 1 else ():
+            if low[at] < high[at]:
+                listed[at] = np.arange(low[at], high[at] + 1, variable.stride)
     empty = bool(np.any(high < low))
-    builder = Builder(low, np.maximum(low, high) if empty else high, listed)
+    builder = sort(low, np.maximum(low, high) if empty else high, listed)
     if empty:
         builder.add_clause([])
     return builder
@@ -155,6 +182,8 @@ def unknown(encoder: Encoder, variable: Declaration, start: int) -> Value:
     METER.charge(STEPS_A_TERM // 2 * variable.size)
     if domain.is_integer:
         return variable.shaped([linear.unit(number) for number in numbers])
+    if isinstance(steps := domain.values, Steps):
+        return variable.shaped([Affine({number: steps.step}, steps.low) for number in numbers])
     if domain.is_boolean:
         return variable.shaped(list(map(Literal, numbers)))
     meanings = dict(enumerate(domain))

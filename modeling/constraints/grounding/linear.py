@@ -6,10 +6,14 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 
-from modeling.constraints.flat import Relation, Sum, related
+from modeling import limits
+from modeling.constraints.flat import Product, Relation, Sum, related
 from modeling.constraints.grounding.builder import Builder, check_magnitude
 from modeling.constraints.grounding.terms import Affine, Among, Condition, Exact, Literal, Row
+from modeling.constraints.grounding.wide import WideBuilder
 from modeling.meter import METER, STEPS_A_TERM
+
+_SHORT_SCALE = 10**6
 
 
 def combination(parts: Iterable[tuple[Exact, Affine]], constant: Exact = 0) -> Affine:
@@ -49,20 +53,39 @@ def bounds(builder: Builder, affine: Affine) -> tuple[Exact, Exact]:
     return low, high
 
 
-def check_size(builder: Builder, affine: Affine) -> None:
-    """Of a sum of whole numbers."""
-    reach = abs(int(affine.constant))
+def reach(builder: Builder, affine: Affine) -> int:
+    """The most that any part of a sum of whole numbers can come to."""
+    total = abs(int(affine.constant))
     for variable, weight in affine.weights.items():
         least, most = builder.bounds(variable)
-        reach += abs(int(weight)) * max(1, -least, most)
-    check_magnitude(reach)
+        total += abs(int(weight)) * max(1, -least, most)
+    return total
 
 
-def _whole_terms(builder: Builder, affine: Affine) -> tuple[tuple[int, ...], tuple[int, ...], int]:
+def check_size(builder: Builder, affine: Affine) -> None:
+    """Of a sum of whole numbers."""
+    check_magnitude(reach(builder, affine))
+
+
+def is_long(builder: Builder, affine: Affine) -> bool:
+    """Whether it has decimals that would make too large a sum, if they were scaled to whole numbers."""
+    if not isinstance(builder, WideBuilder):
+        return False
+    scale = denominator(affine)
+    if builder.wide and not builder.wide.keys().isdisjoint(affine.weights):
+        return scale > 1 or builder.has_ratios
+    return scale > 1 and reach(builder, scaled(affine, scale)) > (2**31 if scale > _SHORT_SCALE else limits.MAGNITUDE)
+
+
+def _whole_terms(affine: Affine) -> tuple[tuple[int, ...], tuple[int, ...], int]:
     variables = tuple(sorted(affine.weights))
-    coefficients = tuple(int(affine.weights[variable]) for variable in variables)
-    check_size(builder, affine)
-    return variables, coefficients, int(affine.constant)
+    return variables, tuple(int(affine.weights[variable]) for variable in variables), int(affine.constant)
+
+
+def product_of(builder: Builder, x: int, y: int) -> int:
+    corners = [p * q for p in builder.bounds(x) for q in builder.bounds(y)]
+    low = max(min(corners), 0) if x == y else min(corners)
+    return builder.define(Product((min(x, y), max(x, y))), low, max(corners))
 
 
 def variable_of(builder: Builder, affine: Affine, within: tuple[int, int] | None = None) -> int:
@@ -74,15 +97,27 @@ def variable_of(builder: Builder, affine: Affine, within: tuple[int, int] | None
     low, high = map(int, bounds(builder, affine))
     if within:
         low, high = max(low, within[0]), min(high, within[1])
-    return builder.define(Sum(*_whole_terms(builder, affine)), low, high)
+    helper = builder.define(Sum(*_whole_terms(affine)), low, high)
+    if (size := reach(builder, affine)) > limits.MAGNITUDE:
+        if not isinstance(builder, WideBuilder):
+            check_magnitude(size)
+        else:
+            builder.wide.setdefault(helper, (low, high))
+    return helper
 
 
 def compared(builder: Builder, affine: Affine, relation: Relation | str) -> Condition:
     """`affine == 0`, `!= 0`, `<= 0` or `< 0`."""
     METER.charge(STEPS_A_TERM)
-    affine = scaled(affine, denominator(affine), int(relation == "<"))
+    scale = denominator(affine)
+    if (scale > 1 or (isinstance(builder, WideBuilder) and builder.wide)) and is_long(builder, affine):
+        from modeling.constraints.grounding import digits
+
+        return digits.compared(builder, affine, relation)
+    affine = scaled(affine, scale, int(relation == "<"))
+    check_size(builder, affine)
     kept: Relation = "==" if relation == "==" else "!=" if relation == "!=" else "<="
-    variables, coefficients, constant = _whole_terms(builder, affine)
+    variables, coefficients, constant = _whole_terms(affine)
     low, high = bounds(builder, affine)
     if low > 0 or high < 0 or low == high or (high == 0 and kept == "<="):
         return related(int(low), kept, 0)

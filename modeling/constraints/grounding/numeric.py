@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from modeling.constraints.flat import Absolute, Extremum, Product, Quotient
-from modeling.constraints.grounding import linear
+from modeling import limits
+from modeling.constraints.flat import Absolute, Extremum, Quotient
+from modeling.constraints.grounding import digits, linear, rounding
 from modeling.constraints.grounding.builder import Builder
 from modeling.constraints.grounding.cases import tabulated
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.merging import affine_of, either
-from modeling.constraints.grounding.terms import Affine, Choice, NoEncoding, Term, negation
+from modeling.constraints.grounding.terms import Affine, Choice, Condition, NoEncoding, Term, negation
+from modeling.constraints.grounding.wide import RATIO_SCALE, Ratio, WideBuilder
 from modeling.expressions import arithmetic
 from modeling.expressions.values import Undefined, Value, number
 
@@ -46,10 +49,17 @@ def binary(encoder: Encoder, name: str, left: Value, right: Value) -> Value:
     if name == "exact /" and not b.weights and b.constant:
         return linear.scaled(a, 1 / Fraction(b.constant))
     variables = {*a.weights, *b.weights}
-    if len(variables) <= 1 and all(len(builder.domain(variable)) <= _SMALL_DOMAIN for variable in variables):
+    is_long = linear.is_long(builder, a) or linear.is_long(builder, b)
+    if (
+        not is_long
+        and len(variables) <= 1
+        and all(len(builder.domain(variable)) <= _SMALL_DOMAIN for variable in variables)
+    ):
         raise NoEncoding  # a small table propagates best
     if name == "*":
         return product(builder, a, b)
+    if name == "exact /":
+        return _ratio(encoder, a, b)
     if name in ("//", "%"):
         return _division(encoder, a, b, remainder=name == "%")
     if name.endswith("**") and not b.weights and b.constant in range(_HIGHEST_POWER):
@@ -71,9 +81,33 @@ def product(builder: Builder, a: Affine, b: Affine) -> Affine:
     if not (a.weights and b.weights):
         return linear.combination([(b.constant, a) if a.weights else (a.constant, b)])
     (x, x_scale), (y, y_scale) = _whole(builder, a), _whole(builder, b)
-    corners = [p * q for p in builder.bounds(x) for q in builder.bounds(y)]
-    low = max(min(corners), 0) if x == y else min(corners)
-    return linear.unit(builder.define(Product((min(x, y), max(x, y))), low, max(corners)), x_scale * y_scale)
+    return linear.unit(linear.product_of(builder, x, y), x_scale * y_scale)
+
+
+def _ratio(encoder: Encoder, a: Affine, b: Affine) -> Affine:
+    builder = encoder.builder
+    if not isinstance(builder, WideBuilder) or not (builder.prefers_ratios or _is_past_tables(builder, a, b)):
+        raise NoEncoding
+    if not b.weights:
+        raise NoEncoding
+    if linear.is_long(builder, b) and list(form := digits.form_of(builder, b)) != [()]:
+        numerator, denominator = digits.as_fraction(builder, form)
+        return _ratio(encoder, product(builder, a, denominator), numerator)
+    scale = linear.denominator(b)
+    dividend, divisor = _over_positive(encoder, linear.scaled(a, scale), linear.scaled(b, scale))[:2]
+    (x, x_scale), y = _whole(builder, dividend), linear.variable_of(builder, divisor)
+    corners = [Fraction(p * RATIO_SCALE, q) for p in builder.bounds(x) for q in builder.bounds(y)]
+    helper = builder.define(Ratio((x, y)), math.floor(min(corners)), math.ceil(max(corners)) + 1)
+    return linear.unit(helper, x_scale * RATIO_SCALE)
+
+
+def _is_past_tables(builder: Builder, *affines: Affine) -> bool:
+    cases = 1
+    for affine in affines:
+        low, high = linear.bounds(builder, affine)
+        combinations = math.prod(len(builder.domain(variable)) for variable in affine.weights)
+        cases *= min(combinations, int((high - low) * linear.denominator(affine)) + 1)
+    return cases > limits.TABULATED_CASES
 
 
 def _power(builder: Builder, base: Affine, exponent: int) -> Affine:
@@ -84,14 +118,43 @@ def _power(builder: Builder, base: Affine, exponent: int) -> Affine:
     return product(builder, square, base) if exponent % 2 else square
 
 
+def _over_positive(encoder: Encoder, a: Affine, b: Affine) -> tuple[Affine, Affine, Condition]:
+    """The same quotient with a divisor of at least 1, and where both were negated for that. `b` is whole."""
+    builder = encoder.builder
+    variable = linear.unit(linear.variable_of(builder, b))
+    if is_long := linear.reach(builder, b) > limits.MAGNITUDE or _reads_wide(builder, b):
+        b = linear.scaled(variable, Fraction(1, RATIO_SCALE))  # the same sign, and compared by digits
+    encoder.undefined_when(linear.compared(builder, b, "=="))
+    negative = linear.compared(builder, b, "<")
+    divisor = extremum(builder, [absolute(builder, variable if is_long else b), Affine({}, 1)], largest=True)
+    return either(encoder, negative, linear.scaled(a, -1), a), divisor, negative
+
+
+def _reads_wide(builder: Builder, affine: Affine) -> bool:
+    return isinstance(builder, WideBuilder) and not builder.wide.keys().isdisjoint(affine.weights)
+
+
+def _floor(encoder: Encoder, affine: Affine) -> Affine:
+    """Of a long sum: that of an estimate from below, and one more for each whole number that the estimate misses."""
+    builder = encoder.builder
+    estimate = rounding.estimate(builder, affine, digits.SMALL)
+    if estimate.over - estimate.under > _SMALL_DOMAIN:
+        raise NoEncoding
+    scale = Fraction(estimate.unit).denominator
+    below = Affine({estimate.variable: int(estimate.unit * scale)}, math.floor(estimate.under * scale))
+    least = _division(encoder, below, Affine({}, scale), remainder=False)
+    missed = range(1, math.ceil(estimate.over - estimate.under + Fraction(1, scale)) + 1)
+    passes = [linear.compared(builder, linear.combination([(1, least), (-1, affine)], more), "<=") for more in missed]
+    return linear.combination((1, part) for part in [least, *map(encoder.indicator, passes)])
+
+
 def _division(encoder: Encoder, a: Affine, b: Affine, remainder: bool) -> Affine:
     """Negating both operands keeps the quotient and negates the remainder, so the divisor can be made positive."""
     builder, scale = encoder.builder, linear.denominator(a, b)
-    a, b = linear.scaled(a, scale), linear.scaled(b, scale)
-    encoder.undefined_when(linear.compared(builder, b, "=="))
-    negative = linear.compared(builder, b, "<")
-    dividend = either(encoder, negative, linear.scaled(a, -1), a)
-    divisor = extremum(builder, [absolute(builder, b), Affine({}, 1)], largest=True)
+    if scale > 1 and (b.weights or b.constant) and (linear.is_long(builder, a) or linear.is_long(builder, b)):
+        whole = _floor(encoder, _ratio(encoder, a, b) if b.weights else linear.scaled(a, 1 / Fraction(b.constant)))
+        return linear.difference(a, product(builder, whole, b)) if remainder else whole
+    dividend, divisor, negative = _over_positive(encoder, linear.scaled(a, scale), linear.scaled(b, scale))
     inputs = linear.variable_of(builder, dividend), linear.variable_of(builder, divisor)
     corners = [p // q for p in builder.bounds(inputs[0]) for q in builder.bounds(inputs[1])]
     quotient = linear.unit(builder.define(Quotient(inputs), min(corners), max(corners)))

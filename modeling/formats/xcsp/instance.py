@@ -149,7 +149,19 @@ def _windows(read: Terms, slide: Element, arity: int) -> Iterator[list[Any]]:
 
 
 def _objective(read: Terms, objectives: Element) -> dict[str, Any]:
-    element = objectives.child("minimize", "maximize")
+    """Several are in order of priority. Those of the other sense than the first are negated."""
+    elements = objectives.all("minimize", "maximize") or [objectives.child("minimize", "maximize")]
+    combination = objectives.choice("combination", "lexico", "pareto")
+    if elements[1:] and combination == "pareto":
+        raise objectives.error('a Pareto front is not supported; combination="lexico" takes objectives in order')
+    sense, written = elements[0].tag, []
+    for element in elements:
+        amount = _amount(read, element)
+        written.append(placed(amount if element.tag == sense else f"-({amount})", element.place))
+    return {sense: written if written[1:] else written[0]}
+
+
+def _amount(read: Terms, element: Element) -> str:
     kind = element.choice("type", "expression", "sum", "product", "minimum", "maximum", "nValues")
     if kind == "expression":
         expression = str(read.term(element))
@@ -163,4 +175,4 @@ def _objective(read: Terms, objectives: Element) -> dict[str, Any]:
             expression = distinct_values(read, element, xs)
         else:
             expression = joined("*", [1, *xs]) if kind == "product" else f"{kind[:3]}({read.sequence(xs)})"
-    return {element.tag: placed(expression, element.place)}
+    return expression

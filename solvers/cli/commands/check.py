@@ -9,7 +9,7 @@ from solvers.api.checks import check
 from solvers.cli.common import Common
 from solvers.cli.options import Moves, Spec, declared
 from solvers.cli.printing import Status, terminal
-from solvers.core.figures import counted, figure
+from solvers.core.figures import counted, figure, figures
 from solvers.report.summary import constraint_name
 
 EXAMPLES = """
@@ -50,6 +50,6 @@ def _lines(found: Check) -> Iterator[str]:
     if found.note:
         yield f"note: {found.note}"
     amounts = {"objective": found.objective, "cost": found.cost}
-    stated = "".join(f"; {name} {figure(amount)}" for name, amount in amounts.items() if amount is not None)
+    stated = "".join(f"; {name} {figures(amount)}" for name, amount in amounts.items() if amount is not None)
     word, style = ("valid", "bold green") if found.valid else ("invalid", "bold red")
     yield terminal().styled(f"{word}: checked {found.checked}{stated}", style)

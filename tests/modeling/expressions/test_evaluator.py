@@ -109,7 +109,7 @@ def test_a_mistake_has_a_place_and_a_cause(text, column, message):
         ({"define": {"f": "x[1] = red\nreturn 1"}}, "cannot be assigned"),
         ({"variables": {"x": {"shape": "len(x)", "domain": "bool"}}}, "depends on itself"),
         ({"variables": {"x": {"shape": -1, "domain": "bool"}}}, "cannot be negative"),
-        ({"variables": {"x": {"domain": [0.5, 1]}}}, "whole number"),
+        ({"variables": {"x": {"domain": [0.5, 1]}}}, "step"),
     ],
 )
 def test_mistakes_in_names_and_declarations(changes, message):

@@ -1,0 +1,145 @@
+"""Minimises exact costs in order of priority, with an engine that minimises one whole number."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from modeling.arrays import Ints
+from modeling.constraints.grounding import linear
+from modeling.constraints.grounding.costs import Grounding
+from modeling.constraints.grounding.terms import Affine, Condition, Exact
+from modeling.meter import Stopped
+from solvers.constraint.incumbent import Incumbent
+from solvers.constraint.job import Job, Outcome
+from solvers.core.budget import Budget
+
+TOLERANCE = Fraction(1, 10**9)
+"""Where an objective had to be rounded, it is optimal when no solution is better by this share."""
+_SHARE, _SECOND_SHARE = 0.6, 0.9
+"""Of the time that is left, for a cost that others follow: at first, and when they have left some over."""
+_COARSE_PASSES = 2
+
+
+@dataclass
+class Optimiser:
+    """Each run of the engine is a pass. It minimises an estimate of one cost, with those before it held.
+
+    An estimate that is rounded may hide a better solution, so more passes ask for one until there is none.
+    """
+
+    grounding: Grounding
+    costs: Sequence[Affine]
+    incumbent: Incumbent
+    job: Job
+    run: Callable[[Job], Outcome]
+    hints: Mapping[int, int]
+    gap: float = 0
+    tolerance: Fraction = TOLERANCE
+    """For the last cost. The others are met exactly, since a later one could gain much from a slight loss."""
+    is_unsatisfiable: bool = False
+    _visited: set[int] = field(default_factory=set)
+
+    def optimise(self) -> None:
+        """Time that later costs leave over goes back to the earlier ones."""
+        ranks, budget = range(len(self.costs)), self.job.budget
+        given_up: set[tuple[Exact, ...]] = set()
+        is_first = True
+        try:
+            while is_first or not (budget.exhausted() or self.incumbent.codes is None):
+                waiting = [r for r in ranks if not self._is_settled(r) and self._held(r) not in given_up]
+                if not waiting:
+                    return
+                for rank in ranks[waiting[0] :]:
+                    if not is_first and (budget.exhausted() or self.incumbent.codes is None):
+                        return
+                    held, is_first = self._held(rank), False
+                    if not self._is_settled(rank) and held not in given_up and not self._minimise(rank):
+                        given_up.add(held)
+        except Stopped:
+            return
+
+    def _held(self, rank: int) -> tuple[Exact, ...]:
+        return (rank, *self.incumbent.values[:rank])
+
+    def _is_settled(self, rank: int) -> bool:
+        with self.incumbent.lock:
+            allowed = self.gap if rank >= self.incumbent.first else 0
+            return self.incumbent.codes is not None and self.incumbent.gap(rank) <= allowed
+
+    def _minimise(self, rank: int) -> bool:
+        """Whether more time could be of use."""
+        held, passes = self._held(rank), 0
+        with self._time_for(rank) as (budget, on_solution):
+            while self._pass(rank, passes, budget, on_solution):
+                passes += 1
+                if self.incumbent.codes is None or self._is_settled(rank) or self._held(rank) != held:
+                    return True
+                if budget.exhausted():
+                    break
+            return budget is not self.job.budget and budget.exhausted()
+
+    @contextmanager
+    def _time_for(self, rank: int) -> Iterator[tuple[Budget, Callable[[], None]]]:
+        """A cost has all the time until there is a solution, and then only its share."""
+        whole = self.job.budget
+        if whole.seconds is None or rank == len(self.costs) - 1:
+            yield whole, lambda: None
+            return
+        left = whole.seconds - (whole.elapsed() if whole.counts_compiling else whole.search_seconds())
+        share = _SECOND_SHARE if rank in self._visited else _SHARE
+        self._visited.add(rank)
+        with whole.portion(left, whole.counts_compiling) as portion:
+
+            def shorten() -> None:
+                portion.seconds = share * left
+
+            if self.incumbent.codes is not None:
+                shorten()
+            yield portion, shorten
+
+    def _pass(self, rank: int, passes: int, budget: Budget, on_solution: Callable[[], None]) -> bool:
+        """Whether the engine has left nothing out."""
+        grounding, incumbent, cost, held = self.grounding, self.incumbent, self.costs[rank], self._held(rank)
+        tolerance = self.tolerance if rank == len(self.costs) - 1 else 0
+        conditions: list[Condition] = list(map(grounding.at_most, self.costs, incumbent.values[: rank + (not passes)]))
+        if passes:
+            conditions.append(
+                grounding.below(cost, incumbent.values[rank] - tolerance * abs(Fraction(incumbent.values[rank])))
+            )
+        estimate = grounding.estimate(cost, is_fine=passes >= _COARSE_PASSES)
+        hints = self.hints if incumbent.codes is None else dict(enumerate(incumbent.codes))
+        flat = grounding.narrowed(conditions, estimate.variable, hints)
+        values_of, before = grounding.evaluator([*self.costs, linear.unit(estimate.variable)]), incumbent.codes
+        estimates: list[int] = []
+
+        def report(rows: Ints) -> bool:
+            for codes in map(tuple, rows.tolist()):
+                *values, estimated = values_of(codes)
+                estimates.append(int(estimated))
+                incumbent.offer(codes, values)
+                on_solution()
+            return not self._is_settled(rank)
+
+        def report_bound(bound: int) -> bool:
+            with incumbent.lock:
+                least = estimate.least(bound)
+                if not estimate.is_exact and incumbent.values:
+                    value = incumbent.values[rank]
+                    least = value if value - least <= tolerance * abs(Fraction(value)) else least
+                if self._held(rank) == held:
+                    incumbent.raise_bound(rank, least)
+                return not self._is_settled(rank)
+
+        report_bound(grounding.encoder.builder.bounds(estimate.variable)[0])
+        if not self.run(replace(self.job, flat=flat, budget=budget, report=report, report_bound=report_bound)).complete:
+            return False
+        if incumbent.codes is None:
+            self.is_unsatisfiable = True
+        elif passes and incumbent.codes is before:
+            incumbent.raise_bound(rank, incumbent.values[rank])
+        elif estimates:
+            report_bound(min(estimates))
+        return True
