@@ -17,6 +17,12 @@ Likes = Callable[[int], Any]
 """For each column, a value of the type that it should hold, or None."""
 
 _NO_VALUE = re.compile(r"n[./]?a\.?|nan|nil|null|none|inf|tb[acd]|unknown|missing|#.*|\W*", re.IGNORECASE)
+_IN_PLACE_OF_A_NUMBER = re.compile(
+    r"(on |off |day )?(absent|away|off|out|sick|ill|leave|holiday|vacation|closed|cancell?ed|pending|empty|blank)"
+    r"|(not|no) \w+|un(available|limited)|sold out|zero|one|two|three|four|five|six|seven|eight|nine|ten",
+    re.IGNORECASE,
+)
+_YEARS, _ABOUT_YEARS = range(1900, 2101), range(1500, 2501)
 _USUAL_PAIRS = (["from", "to"], ["source", "target"], ["key", "value"])
 _ID = re.compile(r"(.*_)?(id|no|nr|number|index|#)\.?")
 
@@ -141,11 +147,13 @@ def _is_header(sheet: Sheet, top: Row, below: list[Row], like_in: Likes, shape: 
             return is_named
         is_clear = len(headings) > 1 or is_word(headings[0])
         is_odd = len(headings) == 1 and top[0].istitle() and headings[0].islower() and len(likes) == 2  # Ann, absent
+        is_odd |= all(map(_IN_PLACE_OF_A_NUMBER.fullmatch, headings)) or len(set(headings)) == 1 < len(headings)
         return is_named or (is_clear and (None if is_known or is_odd else True))
     if typed:
         numbers = [top[column] for column in typed]
         counts = is_numbering(numbers, is_likely=shape.is_square and len(below) == len(typed))
         counts = counts and all(len(row.cells) == len(likes) for row in below) and not shape.fits([top, *below])
+        counts = counts or _stand_apart(numbers, [row[column] for row in below for column in typed])
         is_stranger = bool(texts) and len(below) > 1 and all(cell in sheet.symbols for cell in seen)
         is_suspect = counts or is_named or is_stranger or (all(top.cells[1:]) and _heads_ids(top[0]))
         return None if is_suspect and not is_known else False
@@ -185,6 +193,22 @@ def is_numbering(cells: Sequence[str], is_likely: bool = False) -> bool:
     return (steps == {1} and (len(numbers) > 2 or not 1 < numbers[0] < 100)) or (len(numbers) > 5 and min(steps) > 0)
 
 
+def _stand_apart(cells: Sequence[str], others: Sequence[str]) -> bool:
+    """Whether whole numbers in order are of another sort than all the others, as years or codes beside amounts are."""
+    if not all(re.fullmatch("[1-9][0-9]{2,17}", cell) for cell in cells):
+        return False
+    numbers = list(map(int, cells))
+    if sorted(set(numbers)) not in (numbers, numbers[::-1]):
+        return False
+    wholes = [re.sub(r"[.,][0-9]{1,2}$|^0[.,].*|[^0-9]", "", cell) for cell in others]
+    amounts = [int(whole[:20] or 0) for whole in wholes]
+    dwarf_them = len(amounts) >= 2 * len(numbers) and min(numbers) > 10 * max(amounts)
+    are_years = all(number in _YEARS for number in numbers)
+    if len(numbers) == 1:
+        return dwarf_them and are_years and numbers[0] % 50 != 0
+    return dwarf_them or (are_years and sum(amount in _ABOUT_YEARS for amount in amounts) * 2 < len(amounts))
+
+
 def has_row_labels(sheet: Sheet, header: Row | None, rows: list[Row], like: Any, shape: Shape) -> bool:
     """Whether the first column names the rows of a matrix."""
     if sheet.layout.row_labels is not None:
@@ -209,6 +233,8 @@ def has_row_labels(sheet: Sheet, header: Row | None, rows: list[Row], like: Any,
         is_doubtful = not shape.fits(rows) and is_numbering(
             labels, is_likely=shape.is_square and width == len(rows) + 1
         )
+        if 0 < shape.width != width and len(rows) > 1:
+            is_doubtful |= _stand_apart(labels, [cell for row in rows for cell in row.cells[1:]])
     if is_doubtful:
         raise sheet.doubt(rows[0], 0, "start a column of ids or labels", "row_labels")
     return False

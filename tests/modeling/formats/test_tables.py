@@ -208,6 +208,17 @@ def test_what_is_wrong_or_ambiguous_is_located(default, text, place, words):
         (ITEMS, KIT_TEXT + "Yhteensä,11,21\nKeskiarvo,5.5,10.5", "totals", True, KIT),
         (ITEMS, KIT_TEXT + "Media,6,10.5", "totals", True, KIT),
         ({"a": 1}, "Cy,absent\nDi,4", "header", True, {"Di": 4}),
+        ({"a": 1}, "Cy,Absent\nDi,4", "header", True, {"Di": 4}),
+        ({"a": 1}, "cy,not available\ndi,4", "header", True, {"di": 4}),
+        ({"a": (1,)}, "Cy,Krank,Krank\nDi,4,2", "header", True, {"Di": (4, 2)}),
+        ({"a": (1,)}, "Product,2020,2025\nnut,4,2", "header", True, {"nut": (4, 2)}),
+        ({"a": 1}, "Product,2024\nnut,4\nbolt,9", "header", True, {"nut": 4, "bolt": 9}),
+        (MATRIX, "2020,2025\n1,2\n3,4", "header", True, ((1, 2), (3, 4))),
+        (((1, 2),), "2020,2025\n1,2\n3,4", "header", True, ((1, 2), (3, 4))),
+        (((1, 2),), "2020,2025\n1,2\n3,4", "header", False, ((2020, 2025), (1, 2), (3, 4))),
+        (COSTS, "2030,2025,2020\n48000,1900,75000", "header", True, ((48000, 1900, 75000),)),
+        (COSTS, "101,205,310\n4,9,2\n7,1,6", "header", True, COSTS),
+        (COSTS, "2020,4,9,2\n2025,7,1,6", "row_labels", True, COSTS),
         (MATRIX, "1,2,3\n4,9,2\n4,1,6", "header", True, ((4, 9, 2), (4, 1, 6))),
         (ITEMS, KIT_TEXT + "合計,11,21", "totals", True, KIT),
         (ITEMS, "name,weight,value\nGesamt,11,21\ntent,7,13\nstove,4,8", "totals", True, KIT),
@@ -247,3 +258,18 @@ def test_symbols_come_from_the_domains_and_from_the_other_tables():
 def test_a_bad_option_is_refused(options, words):
     with pytest.raises(SpecError, match=words):
         table("1", (1,), **options)
+
+
+@pytest.mark.parametrize(
+    ("default", "text", "value"),
+    [
+        (((1, 2),), "1950,2020\n1980,2005\n1700,2100", ((1950, 2020), (1980, 2005), (1700, 2100))),
+        (((1, 2), (3, 4), (5, 6)), "2020,5\n2025,7", ((2020, 5), (2025, 7))),
+        (COSTS, "100,250,400\n4,9,2", ((100, 250, 400), (4, 9, 2))),
+        ({"a": 1}, "rent,2000\ntea,4\njam,9", {"rent": 2000, "tea": 4, "jam": 9}),
+        ({"a": 1}, "Employee,Hours\nDi,4", {"Di": 4}),
+        ({"a": 1}, "Name,Absent\nDi,4", {"Di": 4}),
+    ],
+)
+def test_honest_first_rows_need_no_option(default, text, value):
+    assert table(text, default) == value
