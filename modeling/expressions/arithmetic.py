@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from modeling.errors import SpecError
 from modeling.expressions.blanks import check_cells
+from modeling.expressions.decimals import corrected
 from modeling.expressions.membership import index_of
 from modeling.expressions.pairing import check_repeated, has_names, paired, same
 from modeling.expressions.values import (
@@ -73,7 +74,8 @@ def _on_numbers(symbol: str, compute: Binary) -> Binary:
     def apply(left: Value, right: Value) -> Value:
         if isinstance(left, NUMBERS) and isinstance(right, NUMBERS):
             try:
-                return fitted(compute(left, right))
+                result = compute(left, right)
+                return fitted(corrected(symbol, left, right, result) if type(result) is float else result)
             except ZeroDivisionError:
                 raise Undefined("division by zero") from None
         if symbol == "+" and isinstance(left, str) and isinstance(right, str):

@@ -24,7 +24,7 @@ _SURELY_MISSPELT = 0.8  # how alike two names are
 
 
 class Scope:
-    """In a constraint spec decimals are exact; in rules they are floats.
+    """In a constraint spec decimals are exact; in rules they are floats, which `decimals` keeps right.
 
     A game's `mover`, `opponent` and `stuck` are `Variable` nodes, so whoever evaluates puts them in the state.
     """

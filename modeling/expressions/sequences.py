@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import chain
 
 from modeling import limits
 from modeling.errors import SpecError
-from modeling.expressions.arithmetic import candidates, compared_with, fitted
+from modeling.expressions.arithmetic import SCALAR, candidates, compared_with, fitted
+from modeling.expressions.decimals import settled
 from modeling.expressions.membership import index_of
 from modeling.expressions.pairing import has_names, paired_throughout
 from modeling.expressions.values import (
@@ -37,7 +39,13 @@ def numbers(sequence: Value, function: str) -> Sequence[Value]:
 
 
 def total(sequence: Value, start: Value = 0) -> Number:
-    return fitted(sum(numbers(sequence, "sum"), number(start, "the start of `sum`")))
+    items = numbers(sequence, "sum")
+    result: Number = sum(items, number(start, "the start of `sum`"))
+    if type(result) is float:  # added again, so that rounding errors do not pile up
+        decimals = [term for term in (start, *items) if type(term) is float]
+        others = sum(term for term in (start, *items) if type(term) is not float)
+        result = reduce(SCALAR["+"], [*decimals, others], 0)
+    return fitted(result)
 
 
 def extremum(pick: Callable[[Sequence[Value]], Value]) -> Callable[..., Value]:
@@ -79,7 +87,10 @@ def rounded(value: Value, digits: Value = None) -> Number:
     given: Value = number(value, "the argument of `round`")
     if digits is None:
         return fitted(round(given))
-    return fitted(round(given, max(-20, min(20, whole(digits, "the number of digits")))))
+    places = max(-20, min(20, whole(digits, "the number of digits")))
+    if isinstance(given, float):  # 2.675 is halfway, though its float is a little less
+        return float(round(Fraction(repr(given)), places))
+    return fitted(round(given, places))
 
 
 def exactly_rounded(value: Value, digits: Value = None) -> Number:
@@ -90,7 +101,8 @@ def exactly_rounded(value: Value, digits: Value = None) -> Number:
 def square_root(value: Value) -> float:
     if number(value, "the argument of `sqrt`") < 0:
         raise Undefined(f"{describe(value)} has no square root")
-    return math.sqrt(value)
+    root = math.sqrt(value)
+    return root if isinstance(value, int) else settled(root, root)
 
 
 def ordered(sequence: Value, reverse: Value = False) -> tuple[Value, ...]:

@@ -8,6 +8,7 @@ from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from modeling.errors import SpecError, did_you_mean
+from modeling.expressions.decimals import settled
 from modeling.rules.protocols import Problem
 from solvers.core.inputs import kind_of
 
@@ -94,4 +95,6 @@ def _followed(problem: Problem[State], actions: Iterable[object]) -> list[Step[S
 
 def total_cost(steps: Iterable[Step[Any]]) -> float:
     costs = [step.cost for step in steps]
-    return math.fsum(costs) if any(isinstance(cost, float) for cost in costs) else sum(costs)
+    if not any(isinstance(cost, float) for cost in costs):
+        return sum(costs)
+    return settled(total := math.fsum(costs), total)

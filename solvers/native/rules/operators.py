@@ -15,6 +15,7 @@ from modeling.expressions.sequences import hashable
 from modeling.expressions.values import Cell, Indexed, Value, depth_of, like
 from solvers.native.rules import code, pairing
 from solvers.native.rules.control import Register, repeat
+from solvers.native.rules.decimals import corrected, operated
 from solvers.native.rules.flow import (
     Body,
     Stream,
@@ -34,7 +35,6 @@ from solvers.native.rules.numbers import (
     Int,
     Number,
     Real,
-    calculate,
     double,
     equals,
     finite,
@@ -83,7 +83,7 @@ def _arithmetic(symbol: str, left: Value, right: Value) -> Value:
     if is_constant((left, right)):
         return tabulate(FUNCTIONS[symbol], left, right)
     if is_number(left) and is_number(right):
-        return _power(left, right) if symbol == "**" else calculate(symbol, number(left), number(right))
+        return _power(left, right) if symbol == "**" else operated(symbol, number(left), number(right))
     if not (is_sequence(left) or is_sequence(right)):
         return tabulate(FUNCTIONS[symbol], left, right)
     if (deeper := depth(left) - depth(right)) > 0:
@@ -113,7 +113,8 @@ def _power(base: Value, exponent: Value) -> Number:
 
     def as_real() -> Number:
         result = finite(code.intrinsic("double", "pow.f64", f"double {double(base)}", f"double {double(exponent)}"))
-        return Real(result.register, is_whole=wholeness(base) & wholeness(exponent) & (exponent >= 0))
+        result.is_whole = wholeness(base) & wholeness(exponent) & (exponent >= 0)
+        return corrected("**", base, exponent, result)
 
     def by_factors() -> Number:
         if isinstance(exponent, int) and exponent <= SHORT:

@@ -15,6 +15,7 @@ from modeling.expressions.values import Value
 from solvers.native.rules import code, masks
 from solvers.native.rules.code import NotLowered
 from solvers.native.rules.control import RealRegister, Register, provided, repeat, shifted
+from solvers.native.rules.decimals import operated, settled
 from solvers.native.rules.flow import (
     Body,
     Result,
@@ -43,6 +44,7 @@ from solvers.native.rules.numbers import (
     least,
     magnitude,
     negation,
+    pick,
     require,
     truncated,
     wholeness,
@@ -64,19 +66,17 @@ def _over(sequence: Value, function: Callable[[Value], Value]) -> Stream:
 
 
 def total(sequence: Value, start: Value = 0) -> Number:
-    """Integers and reals are summed side by side, since which is needed shows only at the end. LLVM drops the other."""
+    """Integers and reals are summed apart, since whether there are any reals shows only at the end."""
     start = number(start)
-    small, large, real = Register(), Register(), RealRegister(start)
-    trips, low, high, has_large, has_real = code.current().trips, 0, 0, False, is_real(start)
+    small, large, real = Register(), Register(), RealRegister(0)
+    trips, low, high, has_large, has_real = code.current().trips, 0, 0, False, False
 
     def add(item: Value) -> None:
         nonlocal low, high, has_large, has_real
         term, times = number(item), code.current().trips // trips
-        so_far = real.get()
-        unchecked = code.emit(f"fadd double {double(so_far)}, {double(term)}")
-        real.set(Real(unchecked, is_whole=so_far.is_whole & wholeness(term)))
         if is_real(term):
             has_real = True
+            real.set(operated("+", real.get(), term))
         elif magnitude(term) * times > _SAFE_SUBTOTAL:
             has_large = True
             large.set(large.get() + term)
@@ -84,8 +84,11 @@ def total(sequence: Value, start: Value = 0) -> Number:
             low, high = low + times * min(bounds(term)[0], 0), high + times * max(bounds(term)[1], 0)
             small.add(term)
 
+    if is_real(start):
+        add(start)
     each(leaves(sequence), add)
-    return real.get() + 0 if has_real else small.get(low, high) + (large.get() if has_large else 0) + start
+    wholes = small.get(low, high) + (large.get() if has_large else 0) + (0 if is_real(start) else start)
+    return operated("+", real.get(), wholes) if has_real else wholes
 
 
 def extremum(better: Callable[[Number, Number], Number], worst: int) -> Callable[..., Value]:
@@ -262,7 +265,8 @@ def rounded(value: Value, digits: Value = None) -> Number:
 
 def square_root(value: Value) -> Number:
     require((given := number(value)) >= 0)
-    return Real(code.intrinsic("double", "sqrt.f64", f"double {double(given)}"), math.sqrt(magnitude(given)))
+    root = Real(code.intrinsic("double", "sqrt.f64", f"double {double(given)}"), math.sqrt(magnitude(given)))
+    return pick(wholeness(given), root, settled(root)) if is_real(given) else root
 
 
 def mapping(pairs: Value) -> Value:
