@@ -105,8 +105,11 @@ def header_and_body(sheet: Sheet, rows: list[Row], like_in: Likes, shape: Shape)
     has_header = sheet.layout.header
     if has_header is None and (has_header := _is_header(sheet, top, below, like_in, shape)) is None:
         raise sheet.doubt(top, 0, "start a header", "header")
-    if has_header and titles and _is_header(sheet, top, below, like_in, shape) is False:
+    is_like_data = bool(sheet.layout.header) and _is_header(sheet, top, below, like_in, shape) is False
+    if is_like_data and titles:
         return titles[-1], body  # the header that was promised is a lone cell
+    if is_like_data and "header" in sheet.layout.shared:
+        raise sheet.doubt(top, 0, "start a header", "header")
     if has_header:
         return top, [
             row for row in below if row.cells != top.cells or not all(map(is_text, row.cells[1:] or row.cells))

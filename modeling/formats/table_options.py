@@ -54,6 +54,8 @@ class Layout:
     sheet: str | None = None
     param: str = ""
     """Its name, when there are other tables."""
+    shared: frozenset[str] = frozenset()
+    """The options that were given for several tables at once, and so may have been meant for another."""
 
     def option(self, name: str, value: object) -> str:
         """How to give an option for this table."""
@@ -86,6 +88,8 @@ def layouts(options: Mapping[str, Any], tables: list[str]) -> dict[str, Layout]:
                 raise SpecError(f"{option(keyword)} names '{name}', but no table is read for such a param", None, note)
             for table in [name] if name else set(tables) - set(by_name):
                 chosen[table][keyword] = _checked(keyword, value)
+                if not name and len(tables) > 1:
+                    chosen[table]["shared"] = chosen[table].get("shared", frozenset()) | {keyword}
     return {name: Layout(**chosen[name], param=name * (len(tables) > 1)) for name in tables}
 
 

@@ -28,6 +28,8 @@ def without_totals(sheet: Sheet, rows: list[Row], header: Row | None = None, acr
     if sheet.layout.totals:
         if has_column:
             return [replace(row, cells=row.cells[:-1]) for row in body]
+        if not found and "totals" in sheet.layout.shared:
+            raise sheet.doubt(rows[-1], 0, "start a row of totals", "totals")
         return body if found else rows[:-1]
     if found:
         row = rows[min(found)]
@@ -65,6 +67,8 @@ def _rows_of_totals(sheet: Sheet, rows: list[Row]) -> set[int]:
 
     found = {index for index, row in enumerate(rows) if _is_called_total(sheet, row[0] or row[1])}
     count = len(rows)
+    if count > 2 and _has_total_in_its_label(sheet, rows):
+        found.add(count - 1)
     for first in range(max(2, count - _LAST_ROWS), count):
         rest = range(first, count)
         is_sure = (
@@ -82,6 +86,12 @@ def _rows_of_totals(sheet: Sheet, rows: list[Row]) -> set[int]:
 
 def _is_called_total(sheet: Sheet, cell: str) -> bool:
     return bool(_SUMMARY.fullmatch(cell)) and cell not in sheet.symbols
+
+
+def _has_total_in_its_label(sheet: Sheet, rows: list[Row]) -> bool:
+    """Whether the last row alone is called something like `Total cost` or `Weekly total`, unlike `Total Recall`."""
+    labels = [row[0] for row in rows if re.search(r"^Totals? [a-z]|\b(totals?|TOTALS?)\b| Totals?$", row[0])]
+    return labels == [rows[-1][0]] and labels[0] not in sheet.symbols
 
 
 def _is_footnote(sheet: Sheet, earlier: Row, before: Row, last: Row) -> bool:

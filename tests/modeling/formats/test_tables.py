@@ -206,6 +206,7 @@ def test_what_is_wrong_or_ambiguous_is_located(default, text, place, words):
         (ITEMS, "tent,7,13\nstove,4,8", "header", False, KIT),
         (ITEMS, KIT_TEXT + "Average,5.5,10.5", "totals", True, KIT),
         (ITEMS, KIT_TEXT + "Yhteensä,11,21\nKeskiarvo,5.5,10.5", "totals", True, KIT),
+        (ITEMS, KIT_TEXT + "Total of all items,15,30", "totals", True, KIT),
         (ITEMS, KIT_TEXT + "Media,6,10.5", "totals", True, KIT),
         ({"a": 1}, "Cy,absent\nDi,4", "header", True, {"Di": 4}),
         ({"a": 1}, "Cy,Absent\nDi,4", "header", True, {"Di": 4}),
@@ -273,3 +274,14 @@ def test_a_bad_option_is_refused(options, words):
 )
 def test_honest_first_rows_need_no_option(default, text, value):
     assert table(text, default) == value
+
+
+@pytest.mark.parametrize(
+    ("option", "staff"), [("header", "Employee\nAnn\nBo\nMary-Jo"), ("totals", "Ann\nBo\nMary-Jo\n\nPrinted in May")]
+)
+def test_an_option_for_all_tables_drops_no_row_that_looks_like_data(option, staff):
+    Path("staff.csv").write_text(staff)
+    Path("cover.csv").write_text("day,2\nnight,1")
+    with pytest.raises(SpecError, match=r"cover\.csv.*could be data"):
+        modeling.load("roster", data=["staff.csv", "cover.csv"], **{option: True})
+    modeling.load("roster", data=["staff.csv", "cover.csv"], **{option: {"staff": True}})
