@@ -100,8 +100,8 @@ def _conditions_of(tree: Tree) -> Iterable[Node]:
 
 def _bare_values(node: Logic, is_tested: bool) -> Iterator[SpecError]:
     """`x == 1 or 2`. As a value, `x > 1 and 5` and `n or 2` are sound."""
-    comparisons = [operand for operand in node.operands if isinstance(operand, Compare)]
-    for at, value in enumerate(node.operands if comparisons else ()):
+    compares = any(isinstance(_unnegated(operand), Compare) for operand in node.operands)
+    for at, value in enumerate(node.operands if compares else ()):
         if not (isinstance(value, Constant) and (_is_numeral(value) or written(value).strip("'\"") == value.value)):
             continue
         is_last = value is node.operands[-1]
@@ -115,6 +115,10 @@ def _bare_values(node: Logic, is_tested: bool) -> Iterator[SpecError]:
             if relation := {"==": "in", "!=": "not in"}.get(before.operators[0]):
                 note = mended(before, f"{subject} {relation} ({listed})", rest[-1])
         yield SpecError(f"{value.value!r} alone is always {'true' if value.value else 'false'}", value.place, note)
+
+
+def _unnegated(node: Node) -> Node:
+    return node.arguments[0] if isinstance(node, Apply) and node.function == "not" else node
 
 
 def _bracketed_values(node: Compare) -> Iterator[SpecError]:

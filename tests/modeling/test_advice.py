@@ -181,3 +181,8 @@ def test_a_param_under_extends_that_may_be_misspelt_draws_a_warning(params, note
 def test_a_param_under_extends_that_is_surely_misspelt_is_refused():
     with pytest.raises(modeling.SpecError, match=r"params: \{capacity: 4}"):
         modeling.loads("extends: knapsack\nparams: {capacty: 4}")
+
+
+def test_a_bare_value_after_a_negated_comparison():
+    with pytest.raises(modeling.SpecError, match="2 alone is always true"):
+        modeling.loads(SPEC % "not y == 1 or 2")
