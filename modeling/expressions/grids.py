@@ -14,6 +14,7 @@ from modeling.expressions.sequences import hashable
 from modeling.expressions.values import (
     LEAVES,
     Cell,
+    Column,
     Undefined,
     Value,
     check_length,
@@ -69,7 +70,7 @@ def find(array: Value, value: Value) -> Value:
     if isinstance(array, str) and isinstance(value, str) and value in array:
         return array.index(value)
     index = index_of(array, value, candidates)
-    if index and index.items is array and type(array) is tuple and value in index.first:
+    if index and index.items is array and type(array) in (tuple, Column) and value in index.first:
         return index.first[value]
     items = candidates(array, value)
     places = keys_of(array) if items is array else cells(array, depth_of(value))

@@ -9,10 +9,12 @@ from modeling.expressions.blanks import Sparse
 from modeling.expressions.pairing import check_repeated, is_named, paired
 from modeling.expressions.values import (
     Cell,
+    Column,
     FromEnd,
     Indexed,
     Undefined,
     Value,
+    column,
     depth_of,
     describe,
     gathered,
@@ -24,6 +26,8 @@ from modeling.expressions.values import (
     whole,
 )
 
+_BY_POSITION = (tuple, Column)
+
 
 def spread(keys: Sequence[Value]) -> list[Value]:
     """The keys with each cell written out, so that `a[cell]` is `a[r, c]`."""
@@ -31,7 +35,7 @@ def spread(keys: Sequence[Value]) -> list[Value]:
 
 
 def position(sequence: Sequence[Value], key: Value) -> int:
-    if type(key) is int and type(sequence) is tuple and 0 <= key < len(sequence):
+    if type(key) is int and type(sequence) in _BY_POSITION and 0 <= key < len(sequence):
         return key
     keys = keys_of(sequence)
     if isinstance(keys, range):
@@ -95,7 +99,7 @@ def check_indexable(base: Value) -> None:
 
 def index(base: Value, *keys: Value) -> Value:
     for at, key in enumerate(keys):
-        if type(key) is int and type(base) is tuple and 0 <= key < len(base):
+        if type(key) is int and type(base) in _BY_POSITION and 0 <= key < len(base):
             base = base[key]
         elif isinstance(key, tuple):
             base = index(base, *key)
@@ -118,7 +122,8 @@ def field(base: Value, name: str) -> Value:
     if isinstance(base, dict) or (isinstance(base, Indexed) and name in base.keys):
         return item(base, name)
     if is_array(base):
-        return like(base, [field(record, name) for record in base])
+        items = [field(record, name) for record in base]
+        return column(items, base) if type(base) is tuple and base and isinstance(base[0], dict) else like(base, items)
     raise SpecError(f"{describe(base)} is not a record, so it has no `.{name}`")
 
 

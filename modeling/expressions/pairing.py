@@ -8,6 +8,7 @@ from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.blanks import check_cells
 from modeling.expressions.values import (
     LEAVES,
+    Column,
     Indexed,
     Keys,
     Value,
@@ -69,6 +70,30 @@ def _differing(first: dict[Value, int], other: dict[Value, int]) -> SpecError:
     )
 
 
+def check_records(values: Sequence[Value], keys: Sequence[Keys | None]) -> None:
+    """A list of records is paired by position, which is a slip if its records bear the others' names out of order."""
+    for value in values:
+        records = value.records if isinstance(value, Column) else value if type(value) is tuple else ()
+        if not (records and isinstance(records[0], dict) and records[0]):
+            continue
+        for order in (own for own in keys if isinstance(own, dict) and len(own) == len(records)):
+            listed = {
+                field: [record.get(field) if isinstance(record, dict) else None for record in records]
+                for field, cell in records[0].items()
+                if isinstance(cell, str) and cell in order
+            }
+            names = listed.get(field := "name" if "name" in records[0] else next(iter(records[0])), [])
+            is_shuffled = all(isinstance(name, str) for name in names) and set(names) == order.keys()
+            if is_shuffled and list(order) not in listed.values() and (field == "name" or list(value) != names):
+                raise SpecError(
+                    f"these records are for {spelled(tuple(names), 8)}, and would be paired by position"
+                    f" with a sequence for {spelled(tuple(order), 8)}",
+                    None,
+                    f"pick the items by name, as in `x[r.{field}] for r in records`, or list both in one order",
+                    "to pair them by position, write `flatten(...)` around the one with names",
+                )
+
+
 def positions_in(keys: Keys, order: Keys) -> list[int]:
     return [keys.index(key) if isinstance(keys, range) else keys[key] for key in order]
 
@@ -80,7 +105,9 @@ def paired(*values: Value) -> Sequence[Value]:
             check_cells(value)
     if Indexed not in map(type, values):
         return values
-    order = common_order([v.keys if isinstance(v, Indexed) else None for v in values if isinstance(v, tuple)])
+    keys = [v.keys if isinstance(v, Indexed) else None for v in values if isinstance(v, tuple)]
+    check_records(values, keys)
+    order = common_order(keys)
     if order is None:
         return values
     return [
@@ -131,7 +158,7 @@ def same(left: Value, right: Value) -> bool:
 def keyed_by_itself(column: Value, others: Sequence[Keys | None]) -> Value:
     """In a `zip` beside these keys, a mapping gives its names. So does a list of them, where the orders differ."""
     orders = {tuple(keys) for keys in others if isinstance(keys, dict)}
-    if type(column) is tuple and len(orders) > 1 and {str, int}.issuperset(map(type, column)):
+    if type(column) in (tuple, Column) and len(orders) > 1 and {str, int}.issuperset(map(type, column)):
         is_names = all(len(order) == len(column) and set(order) == set(column) for order in orders)
     else:
         is_names = bool(orders) and isinstance(column, dict)

@@ -49,6 +49,12 @@ class Indexed(tuple[Value, ...]):
     keys: Keys
 
 
+class Column(tuple[Value, ...]):
+    """One field of a list of records. It has no names, but the records may say whose each item is."""
+
+    records: Sequence[Value]
+
+
 class FromEnd(int):
     """A negative index that was written as a literal, and so counts from the end."""
 
@@ -72,6 +78,12 @@ def indexed(items: Iterable[Value], keys: Keys) -> tuple[Value, ...]:
     return sequence
 
 
+def column(items: Iterable[Value], records: Sequence[Value]) -> Column:
+    sequence = Column(items)
+    sequence.records = records
+    return sequence
+
+
 def keys_of(sequence: Sequence[Value]) -> Keys:
     return sequence.keys if isinstance(sequence, Indexed) else range(len(sequence))
 
@@ -82,6 +94,8 @@ def like(sequence: tuple[Value, ...], items: Iterable[Value]) -> tuple[Value, ..
         return Cell(items)
     if len(sequence) >= COPIES_A_STEP:
         METER.charge(len(sequence) // COPIES_A_STEP)
+    if isinstance(sequence, Column):
+        return column(items, sequence.records)
     return indexed(items, sequence.keys) if isinstance(sequence, Indexed) else tuple(items)
 
 

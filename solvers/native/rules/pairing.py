@@ -32,7 +32,9 @@ def are_listed(*values: Value) -> bool:
 def paired(*values: Value) -> Sequence[Value]:
     """For values that `by_sort` has seen."""
     try:
-        order = plain.common_order([_keys(value) for value in values if _is_sequence(value)])
+        keys = [_keys(value) for value in values if _is_sequence(value)]
+        plain.check_records(list(filter(is_constant, values)), keys)
+        order = plain.common_order(keys)
     except SpecError:
         code.fault()
     return values if order is None else [_reordered(value, order) for value in values]

@@ -151,3 +151,35 @@ def test_the_names_of_the_rows_are_not_paired_with_the_columns(condition):
     machine.load(model.initial, 0)
     machine.is_goal(0)
     assert machine.faulted()
+
+
+LISTED = """
+kind: constraints
+params:
+  ab: [a, b]
+  items: [{name: b, n: 2}, {name: a, n: 1}]
+  links: [{to: b, of: a, n: 1}, {to: a, of: b, n: 2}]
+variables:
+  x: {shape: %s, domain: 0..1}
+constraints:
+  - sum(x) == 1
+maximize: %s
+"""
+
+
+@pytest.mark.parametrize(
+    "objective",
+    ["sum(items.n * x)", "sum(x * (2 * items.n))", "sum(item.n * v for item, v in zip(items, x))", "x == items.n"],
+)
+def test_a_list_of_records_in_another_order_is_not_paired_by_position(objective):
+    with pytest.raises(SpecError, match=r"these records are for \(b, a\)"):
+        solvers.solve(modeling.loads(LISTED % ("ab", objective)), backend="backtracking")
+
+
+@pytest.mark.parametrize(
+    ("shape", "objective"),
+    [("items.name", "sum(items.n * x)"), ("ab", "sum(x[r.name] * r.n for r in items)"), ("ab", "sum(links.n * x)")],
+)
+def test_a_list_of_records_in_the_same_order_is(shape, objective):
+    result = solvers.solve(modeling.loads(LISTED % (shape, objective)), backend="backtracking")
+    assert (result.objective, result.solution["x"]["b"]) == (2, 1)
