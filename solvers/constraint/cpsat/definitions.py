@@ -215,14 +215,12 @@ class Definitions:
             case flat.Quotient((dividend, divisor)):
                 self._quotient(target, dividend, divisor)
             case flat.Absolute((variable,)):
-                total = self.total([variable], [1], 0)
-                self._greatest(alone(target), [total, negated(total)], need)
+                self._greatest(alone(target), [(variable, 1), (variable, -1)], need)
             case flat.Extremum(inputs, True) if need == AT_LEAST and self.ceilings.suits_steps(target, inputs):
                 self.ceilings.by_steps(target, inputs)
             case flat.Extremum(inputs, largest):
                 sign = 1 if largest else -1
-                items = [self.total([variable], [sign], 0) for variable in inputs]
-                self._greatest(alone(target, sign), items, need if largest else mirrored(need))
+                self._greatest(alone(target, sign), [(v, sign) for v in inputs], need if largest else mirrored(need))
             case flat.Comparison() | flat.Disjunction():
                 raise AssertionError("a condition has the domain 0..1")
             case _:
@@ -231,11 +229,13 @@ class Definitions:
     def follow(self, target: int, total: flat.Sum, need: int, when: Sequence[int]) -> None:
         self.writer.compare(negated(less(total, target)), _RELATIONS[need], when)
 
-    def _greatest(self, target: flat.Sum, items: Sequence[flat.Sum], need: int) -> None:
+    def _greatest(self, target: flat.Sum, terms: Sequence[tuple[int, int]], need: int) -> None:
+        """Of some variables, each with a sign."""
         if need == AT_LEAST:
-            for item in self.ceilings.undominated(items):
+            for item in self.ceilings.undominated([self.total([variable], [sign], 0) for variable, sign in terms]):
                 self.writer.compare(less(item, *target.inputs, *target.coefficients), "<=")
-        else:
+        else:  # longer sums in a `lin_max` make presolve many times slower
+            items = [self.affine(variable) if sign > 0 else negated(self.affine(variable)) for variable, sign in terms]
             largest = self.writer.constraint().lin_max
             self.writer.expression(largest.target, target)
             self.writer.expressions(largest.exprs, items, need)
