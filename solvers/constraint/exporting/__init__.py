@@ -38,6 +38,8 @@ def written(model: ConstraintModel, suffix: str, budget: Budget) -> Written:
     unit, offset = next(((cost.unit, cost.offset) for cost in grounding.costs), (1, 0))
     if len(grounding.costs) > 1:
         budget.remark("the format has one objective, so the file holds only the first")
+    if grounding.costs and not grounding.estimate(grounding.costs[0].exact).is_exact:
+        budget.remark("the objective's numbers are too long, so the file holds them rounded")
     scale = model.sign * Fraction(unit), model.sign * Fraction(offset)
     result: Written = writer.write(Subject(model, grounding.flat, Names(model), budget, *scale), suffix)
     return result

@@ -9,6 +9,8 @@ from solvers.constraint.exporting.subject import Subject, Written
 from solvers.constraint.minizinc.flatzinc import FlatZinc, array
 
 NATIVE: frozenset[type] = frozenset({flat.Table})
+_LARGEST = 2**31 - 2
+"""Many readers hold no larger number."""
 
 
 def write(subject: Subject, _suffix: str) -> Written:
@@ -31,13 +33,17 @@ def write(subject: Subject, _suffix: str) -> Written:
 def _goal(subject: Subject, writer: FlatZinc) -> str:
     if (cost := subject.flat.objective) is None:
         return "satisfy"
+    ends = int(subject.flat.low[cost]), int(subject.flat.high[cost])
     scale = lcm(subject.unit.denominator, subject.offset.denominator)
     unit, offset = int(scale * subject.unit), int(scale * subject.offset)
-    least, greatest = sorted(offset + unit * int(end[cost]) for end in (subject.flat.low, subject.flat.high))
-    name = subject.names.fresh("objective" if scale == 1 else f"objective times {scale}")
-    if scale != 1:
-        subject.budget.remark(f"FlatZinc's objective is a whole number, so it is the spec's times {scale}")
-    writer.declare(range(least, greatest + 1), name)
+    name, meaning = ("objective", None) if scale == 1 else (f"objective times {scale}", f"it divided by {scale}")
+    if max(abs(unit), *(abs(offset + unit * end) for end in ends)) > _LARGEST and (abs(unit), offset) != (1, 0):
+        name, meaning = "objective in steps", f"{float(subject.offset)!r} + {float(abs(subject.unit))!r} times it"
+        unit, offset = 1 if unit > 0 else -1, 0
+    if meaning:
+        subject.budget.remark(f"FlatZinc's objective is a whole number, and the spec's is {meaning}")
+    least, greatest = sorted(offset + unit * end for end in ends)
+    name = writer.declare(range(least, greatest + 1), subject.names.fresh(name))
     writer.show(-1)
     writer.post("int_lin_eq", [1, -unit], array([name, writer.names[cost]]), offset)
     return f"{'maximize' if unit < 0 else 'minimize'} {name}"

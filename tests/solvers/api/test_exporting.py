@@ -180,3 +180,19 @@ def test_a_time_limit_leaves_the_old_file(tmp_path):
     with pytest.raises(TimeoutError):
         solvers.export(model, path, time_limit=0.05)
     assert path.read_text() == "old"
+
+
+@every_format
+@pytest.mark.parametrize(
+    ("objective", "note"), [("1.05 ** 20 * x + 1.07 ** 19 * y", "rounded"), ("[x + 2 * y, y]", "only the first")]
+)
+def test_a_note_says_where_the_objective_differs(objective, note, suffix, tmp_path):
+    model = modeling.loads(f"""
+    kind: constraints
+    variables: {{x: {{domain: 0..3}}, y: {{domain: 0..3}}}}
+    constraints: [x + y <= 4]
+    maximize: {objective}
+    """)
+    assert note in solvers.export(model, tmp_path / f"model{suffix}").note
+    _, values = solved(model, tmp_path / f"model{suffix}")
+    assert (values["x"], values["y"]) == (1, 3)
