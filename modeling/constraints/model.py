@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, Literal
 
+import numpy as np
+
+from modeling.arrays import Ints
 from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.declarations import Declaration, Domain
 from modeling.expressions.lints import bare_amount, lints
@@ -98,6 +101,11 @@ class ConstraintModel:
         penalty = frame.expression(written.penalty) if written.penalty else None
         name = written.name or " ".join((f"{builtin}({text})" if builtin else text).split())
         return Entry(str(name), written.place, clauses, when, condition, penalty)
+
+    def numbering(self) -> list[Ints]:
+        """For each variable, the numbers of its elements, in its shape."""
+        own = ((self.starts[name], variable) for name, variable in self.variables.items())
+        return [np.arange(start, start + each.size).reshape(tuple(map(len, each.dimensions))) for start, each in own]
 
     def variable_at(self, element: int) -> Declaration:
         return next(self.variables[name] for name, start in reversed(self.starts.items()) if start <= element)

@@ -12,7 +12,13 @@ from modeling.loading.reading import read_spec
 from modeling.rules.game import GameModel
 from modeling.spec.fingerprint import rules_of
 from solvers.api.user_code import is_reference, loaded, name_of, resolved
+from solvers.core.backends import BACKENDS, Backend
+from solvers.core.own_backends import own_backend, plain_function
+from solvers.core.question import Question
+from solvers.core.refusals import check_applies
+from solvers.core.registry import backend_names, canonical, find_backend
 from solvers.games.agents.base import Agent
+from solvers.games.agents.engine_agent import Effort, EngineAgent
 from solvers.games.agents.guest_agent import GuestAgent
 from solvers.games.agents.user_agent import UserAgent
 from solvers.games.agents.user_evaluation import UserEvaluation
@@ -46,20 +52,42 @@ def agent_of(given: Any, rules: FullGame) -> Agent:
     """A name with options, `FILE.py:NAME`, `OTHER.yaml:NAME`, an `Engine`, or the user's own function or object."""
     if isinstance(given, Engine):
         return _named(given.name, given.text, rules, given.evaluation)
-    return _named(given, given, rules) if isinstance(given, str) else UserAgent(given, name_of(given), rules)
+    return _named(given, given, rules) if isinstance(given, str) else _own(given, name_of(given), rules)
 
 
 def runs_user_code(given: Any) -> bool:
     if isinstance(given, Engine):
         return given.evaluation is not None or runs_user_code(given.text)
-    return not isinstance(given, str) or any(map(is_reference, re.split("[=,]", given)))
+    if not isinstance(given, str):
+        return True
+    return any(map(is_reference, re.split("[=,]", given))) or _is_plugin(given.partition(":")[0])
+
+
+def _is_plugin(name: str) -> bool:
+    return canonical(name) not in (*BACKENDS, "random", "human") and canonical(name) in backend_names()
+
+
+def _own(given: Any, name: str, rules: FullGame, settings: str = "") -> Agent:
+    """The user's function or object, or a backend's row."""
+    if not isinstance(given, Backend):
+        return UserAgent(given, name, rules)
+    row = own_backend(given)
+    check_applies(row, rules.game, Question())
+    options = row.options(settings)
+    return (
+        EngineAgent(name, row, options, Effort.model_validate({}))
+        if row.low_level
+        else UserAgent(plain_function(row), name, rules)
+    )
 
 
 def _named(name: str, text: str, rules: FullGame, evaluation: Any = None) -> Agent:
     head, _, settings = text.partition(":")
     if head.strip() not in rules.agents:
         if is_reference(text):
-            return UserAgent(loaded(text), name, rules)
+            return _own(loaded(text), name, rules)
+        if _is_plugin(head):
+            return _own(find_backend(head)[0], name, rules, settings)
         if other := _OTHER_SPEC.fullmatch(text.strip()):
             home, entry = _same_game(other["file"], rules), other["agent"] or ""
             _check_declared(entry.partition(":")[0].strip(), other["file"], home)

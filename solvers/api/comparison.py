@@ -145,9 +145,9 @@ def _hold(contest: Contest, budget: Budget) -> Comparison:
     for given in (*contest.heuristics, *contest.evaluations):
         resolved(given)
     points = contest.points
-    threads = contest.question.workers if len(points) > 1 else 1
-    if threads > 1:
-        contest = replace(contest, question=replace(contest.question, workers=1))
+    workers = contest.question.workers or 1  # so that times can be compared, a run has one core unless given more
+    threads = workers if len(points) > 1 else 1
+    contest = replace(contest, question=replace(contest.question, workers=workers // threads))
 
     def at(point: dict[str, Any]) -> list[Run]:
         entries = [entry for subject in contest.subjects for entry in _entries(subject, point, contest, budget)]
@@ -217,7 +217,8 @@ def _check_suits(kind: Kind, contest: Contest) -> None:
 def _usual_backends(model: object, contest: Contest) -> list[str]:
     kind = kind_of(model)
     families = ("search", "local") if kind == "constraints" and contest.formulations else (_FAMILIES[kind],)
-    return [name for name, backend in known_backends().items() if backend.family in (*families, "own")]
+    usual = (backend for backend in known_backends().values() if backend.family in (*families, "own"))
+    return [backend.name for backend in usual if not (contest.question.enumerates and backend.counts_slowly)]
 
 
 def _variants(backend: Backend, kind: str, contest: Contest) -> list[dict[str, Any]]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from modeling.constraints.flat import AllDifferent
 from modeling.constraints.model import ConstraintModel
 from modeling.spelling import option
 from solvers.core.backends import BACKENDS
@@ -15,8 +14,7 @@ from solvers.core.question import Question
 from solvers.core.request import Request, drive
 from solvers.core.result import Result
 
-_SMALL_MODEL = 400  # variables, helpers included
-_PROBE_NODES = 1500  # about what the plain engine visits while CP-SAT would be loading
+_MANY_VARIABLES = 400
 _VAST_MODEL = 250_000  # variables times values
 
 
@@ -56,20 +54,17 @@ def _constraints(model: ConstraintModel, question: Question, budget: Budget) -> 
         return ask("dls", f"for {option('depth')}")
     if question.enumerates or question.trace:
         return ask("backtracking", "for its trace" if question.trace else "because it enumerates fastest")
-    if model.optimises:
-        return ask("cpsat", "because it is strongest at optimising")
+    if not model.optimises and model.size > _MANY_VARIABLES and _is_vast(model, request("portfolio")):
+        return ask("min-conflicts", "because the model is too large for complete search")
+    return drive(model, request("portfolio"))
+
+
+def _is_vast(model: ConstraintModel, request: Request) -> bool:
+    """Whether it has only all-different constraints, over very many values with room to spare."""
+    from modeling.constraints.flat import AllDifferent
     from solvers.constraint.driver import grounded
 
-    probe = request("backtracking")
-    flat = grounded(model, probe, probe.backend.load().NATIVE)
-    if len(flat.low) <= _SMALL_MODEL:
-        with budget.node_limit(_PROBE_NODES):
-            result = ask("backtracking", "because the model is small")
-        if result.status != "unknown" or budget.exhausted():
-            return result
-        return ask("cpsat", "because a short try at backtracking did not settle it")
+    flat = grounded(model, request, request.backend.load().NATIVE)
     width = float((flat.high - flat.low).mean()) + 1
     only_different = not flat.definitions and all(isinstance(c, AllDifferent) for c in flat.constraints)
-    if only_different and len(flat.low) * width > _VAST_MODEL and width >= len(flat.low):
-        return ask("min-conflicts", "because the model is too large for complete search")
-    return ask("cpsat", "because the model is large")
+    return only_different and len(flat.low) * width > _VAST_MODEL and width >= len(flat.low)

@@ -17,4 +17,4 @@ def explain(model: Any, **resources: Unpack[Resources]) -> Explanation:
     if kind_of(model) != "constraints":
         raise SpecError("only `kind: constraints` has conflicts to explain")
     budget = question.spending()
-    return supervised(budget, lambda: explanation(model, budget, question.seed, question.workers))
+    return supervised(budget, lambda: explanation(model, budget, question.seed, question.workers or 1))

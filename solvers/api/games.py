@@ -47,7 +47,7 @@ def perft(
     depth, split = whole(0, 2**31)("depth", depth), flag("split", split)
     job, question = prepared("perft", game, resources, moves=moves, by=by, cluster=cluster, checkpoint=checkpoint)
     job = replace(job, depth=depth, by_turn=by == "turn")
-    scale = Scale(question.workers, cluster, Path(checkpoint) if checkpoint else None)
+    scale = Scale(question.workers or 1, cluster, Path(checkpoint) if checkpoint else None)
     result = timed(job, question, lambda: counting.perft(job, scale))
     result.split = result.split if split else None
     return result
@@ -59,7 +59,7 @@ def bench(
     """Play uniformly random games, and give their rate, length and results."""
     playouts = whole(1, 2**48)("playouts", playouts)
     job, question = prepared("bench", game, resources, moves=moves)
-    return timed(job, question, lambda: benching.bench(job, playouts, question.workers))
+    return timed(job, question, lambda: benching.bench(job, playouts, question.workers or 1))
 
 
 def match(
@@ -83,7 +83,7 @@ def match(
     if isinstance(a, Person) or isinstance(b, Person):
         return matching.match(job, lambda: [seated(each, job) for each in (a, b)], games, openings)
     # Python runs one thread at a time, so more would only spend each other's time, and share the user's objects.
-    workers = 1 if runs_user_code(a) or runs_user_code(b) else question.workers
+    workers = 1 if runs_user_code(a) or runs_user_code(b) else question.workers or 1
     return timed(
         job,
         question,

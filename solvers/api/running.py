@@ -19,7 +19,7 @@ class Resources(TypedDict, total=False):
     time_limit: float | None
     memory: int
     seed: int
-    workers: int
+    workers: int | None
     budget: Budget | None
 
 

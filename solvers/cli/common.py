@@ -64,7 +64,7 @@ class Common:
     time_limit: Annotated[float | None, declared("time_limit")] = Question.time_limit
     memory: Annotated[int, declared("memory")] = Question.memory
     seed: Annotated[int, declared("seed")] = Question.seed
-    workers: Annotated[int, declared("workers")] = Question.workers
+    workers: Annotated[int | None, declared("workers")] = Question.workers
     as_json: Json = False
 
     def __post_init__(self) -> None:

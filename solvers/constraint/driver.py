@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -90,7 +91,7 @@ class _Answer:
             report=self.collector.keep_first,
             budget=request.budget,
             seed=question.seed,
-            workers=question.workers,
+            workers=question.cores,
             cluster=question.cluster,
             checkpoint=Path(question.checkpoint) if question.checkpoint else None,
             fingerprint=fingerprint(model.spec) if question.checkpoint else "",
@@ -98,6 +99,8 @@ class _Answer:
             depth=question.depth,
             symmetries=cache(partial(group_of, generators, self.grounding.flat)),
             trace=Trace() if question.trace else None,
+            log=partial(print, file=sys.stderr) if question.log else None,
+            arrays=model.numbering(),
             describe=model.describe,
         )
         self.result = Result(status="unknown", backend=request.backend.name, trace=self.job.trace)

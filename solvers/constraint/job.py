@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, Protocol
@@ -47,6 +47,10 @@ class Job:
     """Takes a proof that the objective's variable is at least this in every solution, and says whether to go on."""
     trace: Trace | None = None
     """Given when the search is to be recorded in it."""
+    log: Callable[[str], object] | None = None
+    """Takes the lines of a library's own log."""
+    arrays: Sequence[Ints] = ()
+    """The numbers of the decisions of each of the spec's variables, in its shape."""
     describe: Callable[[int, int], str] = "x{} = {}".format
     """A decision and a value for it, in the spec's own words."""
 

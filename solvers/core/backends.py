@@ -48,6 +48,8 @@ class Backend:
 
     counts: bool = False
     """It can count and list solutions."""
+    counts_slowly: bool = False
+    """So `compare` leaves it out of a count unless it is named."""
     splits: bool = False
     """It can share a count among machines, and resume one."""
     traces: bool = False
@@ -107,6 +109,13 @@ _look_ahead = partial(_game, memory="b·d", traces=True, uses_depth=True, uses_e
 
 _ROWS = (
     _constraint(
+        "portfolio",
+        "solvers.portfolio",
+        "CP-SAT and our own engines together; the default",
+        memory="the model and learned clauses",
+        counts=False,
+    ),
+    _constraint(
         "cpsat",
         "solvers.constraint.cpsat",
         "OR-Tools' CP-SAT: learns clauses; best at optimising",
@@ -132,13 +141,24 @@ _ROWS = (
         "solvers.constraint.highs",
         "HiGHS: branch and cut; best where the model is linear",
         memory="the linear rows and open nodes",
+        counts_slowly=True,
     ),
     _constraint(
         "minizinc",
         "solvers.constraint.minizinc",
         "any solver of an installed MiniZinc, such as Gecode",
         memory="as its solver",
+        counts_slowly=True,
         refuses=True,
+    ),
+    _local(
+        "lns",
+        "solvers.local.lns",
+        "large-neighbourhood search: solves parts of the best solution again",
+        takes=_CONSTRAINTS,
+        complete=True,
+        optimal="yes",
+        formulations=(),
     ),
     _local("min-conflicts", "solvers.local.min_conflicts", "repairs a conflicted variable", takes=_CONSTRAINTS),
     _local("hill-climbing", "solvers.local.hill_climbing", "takes the best neighbour"),

@@ -166,7 +166,7 @@ class Budget:
 
     def supervise(self, work: Callable[[], T]) -> T:
         """Do the work in a thread, so that this one can watch the clock and hear Ctrl-C while native code runs."""
-        outcome = _in_thread(work)
+        outcome = in_thread(work)
         while not outcome.done():
             try:
                 wait([outcome], _HEARTBEAT_SECONDS)
@@ -193,7 +193,7 @@ class Budget:
             with METER.stopping_when(is_late):
                 return work()
 
-        outcome = _in_thread(stoppable)
+        outcome = in_thread(stoppable)
         while not wait([outcome], _HEARTBEAT_SECONDS).done:
             if is_late():
                 raise Stopped
@@ -218,7 +218,7 @@ def deep_stacks() -> Iterator[None]:
             threading.stack_size(usual)
 
 
-def _in_thread(work: Callable[[], T]) -> Future[T]:
+def in_thread(work: Callable[[], T]) -> Future[T]:
     outcome: Future[T] = Future()
 
     def run() -> None:

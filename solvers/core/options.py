@@ -21,7 +21,7 @@ def read_options(schema: type[Options], owner: str, settings: str) -> Options:
     given: dict[str, str] = {}
     for setting in filter(str.strip, settings.split(",")):
         name, equals, value = (part.strip() for part in setting.partition("="))
-        if (name := name.replace("-", "_")) not in schema.model_fields:
+        if (name := name.replace("-", "_")) not in schema.model_fields and schema.model_config["extra"] != "allow":
             known = f"its options are {', '.join(schema.model_fields)}" if schema.model_fields else "it has none"
             raise SpecError(f"{owner} has no option '{name}'", None, did_you_mean(name, schema.model_fields), known)
         given[name] = value if equals else "true"

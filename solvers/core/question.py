@@ -173,12 +173,15 @@ class Question:
     agent: Any = _declared(None, "Give the move that this agent plays.", _name_or_code, str, "A", only_for="game")
 
     trace: bool = _switch("Record the search tree, for the page.")
+    log: bool = _switch("Write CP-SAT's own log to standard error.")
     time_limit: float | None = _declared(
         None, "Stop after this long, with the best so far.", _seconds, float, "SECONDS"
     )
     memory: int = _declared(DEFAULT_MEMORY_MB, "How much a search may store.", whole(1, 2**30 - 1), int, "MB")
     seed: int = _declared(0, "Seeds every random choice.", whole(0), int, "N")
-    workers: int = _declared(1, "How many cores to use.", whole(1, 1024), int, "N")
+    workers: int | None = _declared(
+        None, "How many cores to use. By default, all for a constraint spec, and else 1.", whole(1, 1024), int, "N"
+    )
 
     on_solution: Callable[[dict[str, Any]], object] | None = _declared(None, "", instance_of("a function", Callable))
     """Takes each better solution of an optimisation. Listed solutions go to it too, and are then not kept."""
@@ -206,6 +209,12 @@ class Question:
     def lists(self) -> bool:
         """The solutions themselves are wanted, and not only their number."""
         return self.all or (self.enumerates and not self.count)
+
+    @property
+    def cores(self) -> int:
+        """For engines whose proofs and counts are the same on any number: by default, all that this process may use."""
+        allowed = getattr(os, "sched_getaffinity", None)  # only Linux has it
+        return self.workers or (len(allowed(0)) if allowed else os.cpu_count() or 1)
 
     def spending(self) -> Budget:
         """The budget that was given, or a new one whose clock starts now."""

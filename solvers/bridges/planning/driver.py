@@ -39,7 +39,7 @@ def _deepen(model: SearchModel, request: Request, result: Result) -> None:
 
     def search(flat: FlatModel) -> list[int] | None:
         """Keeps a plan that a stop cut short, but proves nothing from it."""
-        solution, is_proved = best_of(flat, budget, question.seed, question.workers, request.options)
+        solution, is_proved = best_of(flat, budget, question.seed, question.workers or 1, request.options)
         if not is_proved and (solution is None or flat.objective is not None):
             if solution is not None:
                 _record(model, unrolling.positions(solution), result)

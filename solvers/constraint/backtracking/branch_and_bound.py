@@ -3,6 +3,7 @@
 The limit on failures grows without end, so some run finishes, and the search stays complete.
 """
 
+from modeling.arrays import Ints
 from solvers.constraint.backtracking.branching import MIN, RANDOM
 from solvers.constraint.backtracking.decisions import AT_MOST, Decision
 from solvers.constraint.backtracking.options import Strategy
@@ -18,38 +19,59 @@ _CRAWL = 16  # so many solutions in one run suggest that the optimum is far off
 
 
 class BranchAndBound:
-    def __init__(self, search: Search, job: Job, strategy: Strategy) -> None:
+    def __init__(self, search: Search, job: Job, strategy: Strategy, pacer: Pacer | None = None) -> None:
         self.restarts = 0
+        self.is_complete = False
+        self._pacer = pacer or Pacer(search, job.budget)
+        self._bound = -BEYOND
         self._search, self._job, self._strategy = search, job, strategy
         self._target: list[Decision] = []
         """A bound on the objective that this run assumes, to get there in a leap."""
         self._leap = 0
         self._streak = 0
         self._has_solution = False
+        self._limit_failures()
 
     def run(self) -> bool:
         """Whether nothing was left out: there is no solution, or no better one."""
-        search, job = self._search, self._job
-        pacer = Pacer(search, job.budget)
-        self._limit_failures()
-        while True:
-            status = pacer.slice(search)
-            if search.found:
-                if not job.report(search.take_solutions()) or job.goal == "first":
-                    return False
-                self._follow_up()
-            elif status == EXHAUSTED:
-                if not self._target:
-                    return True
-                search.nogoods.add_fact(self._target[0].negated())
-                self._leap //= 4
-                self._start_run()
-            elif status == GAVE_UP:
-                self._restart()
-            if job.budget.exhausted():
-                return False
+        while self.advance() and not self._job.budget.exhausted():
             if not self._strategy.restarts:
-                job.budget.fraction = 1 - search.path.share_left()
+                self._job.budget.fraction = 1 - self._search.path.share_left()
+        return self.is_complete
+
+    def advance(self) -> bool:
+        """Search a little, and say whether there is more to do."""
+        search, job = self._search, self._job
+        status = self._pacer.slice(search)
+        if search.found:
+            if not job.report(search.take_solutions()) or job.goal == "first":
+                return False
+            self._follow_up()
+        elif status == EXHAUSTED:
+            if not self._target:
+                self.is_complete = True
+                return False
+            search.nogoods.add_fact(self._target[0].negated())
+            self._leap //= 4
+            self._start_run()
+        elif status == GAVE_UP:
+            self._restart()
+        return job.goal != "optimum" or self._report_bound()
+
+    def must_beat(self, values: Ints) -> None:
+        """Take a solution that was found elsewhere, with the values of the helpers too."""
+        search = self._search
+        search.ceiling, self._has_solution = min(search.ceiling, int(values[search.objective]) - 1), True
+        search.branching.preferred[search.branching.candidates] = values[search.branching.candidates]
+
+    def _report_bound(self) -> bool:
+        """What propagation has shown at the root holds for every solution under the ceiling."""
+        search = self._search
+        bound = min(search.store.trail.at_root(2 * search.objective), search.ceiling + 1)
+        if self._target or bound <= self._bound:
+            return True
+        self._bound = bound
+        return self._job.report_bound(bound)
 
     def _follow_up(self) -> None:
         """Look near the solution for a better one. If they keep coming, ask for twice the gain each time."""

@@ -77,7 +77,7 @@ class Branching:
 
 def branching_of(network: Network, inference: Inference, strategy: Strategy, seed: int) -> Branching:
     """Adds its counter to the network."""
-    orderings = network.orderings if strategy.variable == "wdeg" and network.cascades else []
+    orderings = network.orderings if strategy.variable == "wdeg" and network.cascades else {}
     candidates = np.array([*range(network.flat.decisions), *orderings], np.int64)
     preferred = np.full(len(network.low), NO_VALUE)
     preferred[list(network.hints)] = list(network.hints.values())

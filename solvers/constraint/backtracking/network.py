@@ -43,8 +43,8 @@ class Network:
         self.hints = dict(flat.hints)
         self.domain_keepers = 0
         """The first so many propagators only keep wide variables out of the holes in their domains."""
-        self.orderings: list[int] = []
-        """Helpers that tell which of two tasks comes first."""
+        self.orderings: dict[int, tuple[int, int]] = {}
+        """Helpers that tell which of two tasks comes first, with the tasks' starts."""
         self.clauses: list[Sequence[int]] = []
         """They share their watch lists, so they are gathered and then posted together."""
         self.widest_narrow = widest_narrow(len(self.low))

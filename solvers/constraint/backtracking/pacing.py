@@ -13,9 +13,10 @@ _TOO_COSTLY_FOR_PLAIN = 500_000
 
 
 class Pacer:
-    def __init__(self, search: Search, budget: Budget) -> None:
+    def __init__(self, search: Search, budget: Budget, waits: bool = False) -> None:
+        """With `waits`, nothing runs until there is machine code."""
         self._budget = budget
-        self._costliest = int(search.propagation.records[:, COST].max(initial=0))
+        self._waits = waits or search.propagation.records[:, COST].max(initial=0) > _TOO_COSTLY_FOR_PLAIN
         self.is_native = False
 
     def slice(self, search: Search) -> int:
@@ -23,8 +24,8 @@ class Pacer:
         # One node can take a long time, so work counts as well as nodes.
         patience = _PLAIN_NODES if search.propagation.work < _PLAIN_WORK else 0
         twin = Twin(advance, self._budget, patience)
-        call = twin.native if self._costliest > _TOO_COSTLY_FOR_PLAIN else twin.step
+        call = twin.native if self._waits else twin.step
         search.make_room()
-        status = call(search, self._budget.pulse, _NATIVE_SLICE if self.is_native else _PLAIN_SLICE)
+        status = call(search, self._budget.pulse, _NATIVE_SLICE if self.is_native or self._waits else _PLAIN_SLICE)
         self.is_native = twin.is_native
         return status

@@ -12,7 +12,9 @@ from solvers.constraint.backtracking.pairs import post_pair_tables
 from solvers.constraint.backtracking.propagators import clauses, table
 from solvers.core.budget import Budget
 
-NATIVE: frozenset[type] = frozenset(POSTERS.keys() & get_args(flat.Global))
+POSTED: frozenset[type] = frozenset(POSTERS.keys() & get_args(flat.Global))
+NATIVE = POSTED - {flat.Inverse, flat.Automaton}
+"""The mask table and the textbook's inference can read the decompositions of those two."""
 
 _BY_BOUNDS = (flat.Product, flat.Quotient, flat.Extremum, flat.Element)
 _MOST_TABULATED = 1024

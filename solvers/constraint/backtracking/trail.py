@@ -45,6 +45,13 @@ class Trail:
             self.logged_at[cell] = self.log[row, 2]
         self.height = self.level = mark
 
+    def at_root(self, cell: int) -> int:
+        """What the cell held before the first level."""
+        row, value = int(self.logged_at[cell]), self.get(cell)
+        while row > 0:
+            row, value = int(self.log[row, 2]), int(self.log[row, 1])
+        return value
+
     def has_room(self) -> bool:
         """Whether one more level is sure to fit."""
         return self.height + len(self.cells) <= len(self.log)

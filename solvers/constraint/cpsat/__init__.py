@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, get_args
 
 import numpy as np
-from pydantic import Field
+from pydantic import ConfigDict, Field, model_validator
 
 from modeling.constraints import flat
 from modeling.meter import Stopped
+from solvers.constraint.cpsat.parameters import read_parameter
 from solvers.constraint.cpsat.solving import PROVED, solve
 from solvers.constraint.cpsat.translation import Translation
 from solvers.constraint.job import Job, Outcome
@@ -18,13 +20,24 @@ NATIVE: frozenset[type] = frozenset(get_args(flat.Global))
 
 
 class Options(BackendOptions):
+    """Any other option is one of CP-SAT's own parameters."""
+
+    model_config = ConfigDict(extra="allow")
+
     linearization: int | None = Field(default=None, ge=0, le=2)
     """How much goes into the linear relaxation: 0 nothing, 1 linear rows, 2 cuts too. By default it suits the model."""
     presolve: bool = True
     """Let CP-SAT simplify the model first. It never does where a variable or a sum can reach 2^31."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _read_parameters(cls, given: dict[str, Any]) -> dict[str, Any]:
+        own = list(cls.model_fields)
+        return {name: text if name in own else read_parameter(name, text, own) for name, text in given.items()}
 
-def run(job: Job, options: Options) -> Outcome:
+
+def run(job: Job, options: Options, **settings: object) -> Outcome:
+    """`settings` are parameters of CP-SAT, which the user's options beat."""
     enumerating = job.goal in ("all", "count")
     try:
         with job.budget.compiling("building the model"):
@@ -35,31 +48,33 @@ def run(job: Job, options: Options) -> Outcome:
         translation.proto.clear_objective()
     if not enumerating:
         translation.add_hints()
-    workers = 1 if enumerating else job.workers  # several workers lose solutions
     reporter = _Reporter(job, translation)
-    response = solve(
-        translation.proto,
-        job.budget,
-        reporter.take,
-        num_workers=workers,
-        random_seed=job.seed % 2**31,
-        enumerate_all_solutions=enumerating,
-        symmetry_level=0 if job.flat.hints else 2,  # breaking a symmetry may cut off the hinted solution
-        cp_model_presolve=options.presolve and not translation.has_large_numbers,
-        auto_detect_greater_than_at_least_one_of=not translation.has_large_numbers,
-        linearization_level=_linearization(job, workers) if options.linearization is None else options.linearization,
-    )
+    settings = {
+        "num_workers": job.workers,
+        "random_seed": job.seed % 2**31,
+        "symmetry_level": 0 if job.flat.hints else 2,  # breaking a symmetry may cut off the hinted solution
+        "cp_model_presolve": options.presolve,
+        "linearization_level": _linearization(job) if options.linearization is None else options.linearization,
+        **settings,
+        **(options.model_extra or {}),
+    }
+    if enumerating:  # several workers lose solutions
+        settings |= {"enumerate_all_solutions": True, "num_workers": 1, "num_search_workers": 0}
+    if translation.has_large_numbers:
+        settings |= {"cp_model_presolve": False, "auto_detect_greater_than_at_least_one_of": False}
+    on_bound = reporter.take_bound if job.goal == "optimum" else None
+    response = solve(translation.proto, job.budget, reporter.take, on_bound, job.log, **settings)
     # When a model has no objective, CP-SAT calls any solution optimal.
     complete = response.status in PROVED and reporter.wanted and not (job.goal == "first" and response.solution)
     return Outcome(complete, stats={"failures": response.num_conflicts})
 
 
-def _linearization(job: Job, workers: int) -> int:
+def _linearization(job: Job) -> int:
     """Several workers try every level between them. One alone has to choose."""
     model = job.flat
     if job.goal in ("all", "count"):
         return 0
-    if workers > 1 or model.objective is None:
+    if job.workers > 1 or model.objective is None:
         return 1
     kinds = {type(constraint) for constraint in model.constraints}
     if flat.Circuit in kinds:
@@ -84,5 +99,11 @@ class _Reporter:
             if decisions.tobytes() in self.seen:
                 return True
             self.seen.add(decisions.tobytes())
-        self.wanted = self.job.report(decisions[np.newaxis])
+        self.wanted = self.job.report(decisions[np.newaxis]) and self.wanted
+        return self.wanted
+
+    def take_bound(self, bound: float) -> bool:
+        """It comes as a float, which may be off in its last places."""
+        if math.isfinite(bound) and self.wanted:
+            self.wanted = self.job.report_bound(math.floor(bound - abs(bound) * 2**-50 + 0.5))
         return self.wanted

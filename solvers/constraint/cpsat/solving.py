@@ -8,19 +8,29 @@ from typing import Any
 from ortools.sat.python import cp_model_helper as sat
 
 from modeling.errors import SpecError
+from solvers.constraint.cpsat.parameters import parameters_of
 from solvers.core.budget import Budget
 
 PROVED = (sat.CpSolverStatus.OPTIMAL, sat.CpSolverStatus.INFEASIBLE)
 
 
-def solve(proto: Any, budget: Budget, on_solution: Callable[[Any], bool] | None = None, **settings: int) -> Any:
-    """CP-SAT's response. `on_solution` takes a response for each solution, and says whether to go on."""
-    parameters = sat.SatParameters()
+def solve(
+    proto: Any,
+    budget: Budget,
+    on_solution: Callable[[Any], bool] | None = None,
+    on_bound: Callable[[float], bool] | None = None,
+    log: Callable[[str], object] | None = None,
+    **settings: object,
+) -> Any:
+    """CP-SAT's response. `on_solution` takes a response for each solution; it and `on_bound` say whether to go on."""
     # Ctrl-C is the budget's to hear. The usual gap would pass a large objective as optimal when it is only close.
-    for name, value in {"catch_sigint_signal": False, "absolute_gap_limit": 0, **settings}.items():
-        setattr(parameters, name, value)
+    usual = {"catch_sigint_signal": False, "absolute_gap_limit": 0, "log_to_stdout": False}
     solver: Any = sat.SolveWrapper()
-    solver.set_parameters(parameters)
+    solver.set_parameters(parameters_of({**usual, "log_search_progress": bool(log), **settings}))
+    if log:
+        solver.add_log_callback(log)
+    if on_bound:
+        solver.add_best_bound_callback(lambda bound: on_bound(bound) or solver.stop_search())
     listener = _Listener(on_solution or (lambda _: True))
     solver.add_solution_callback(listener)
     with budget.on_stop(solver.stop_search):

@@ -42,6 +42,8 @@ class UserAgent:
     def _read(self, action: Any, legal: Sequence[Any]) -> int | str:
         """The number of a legal action, or else a label. Comparing and printing may run the user's code too."""
         try:
+            if isinstance(action, tuple) and len(action) == 2 and action not in legal and action[1] in legal:
+                action = action[1]  # a search gives a value with its move
             return legal.index(action) if action in legal else str(action)
         except Exception as error:
             raise failure(f"{self.name}'s move", error) from error

@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -260,3 +261,13 @@ def test_a_package_adds_a_backend(tmp_path):
     assert solve("backends")[0]["backends"][-1]["name"] == "toy-bfs"
     assert solve("romania --backend toy-bfs")[0]["backend"] == "toy-bfs"
     assert solve("romania")[1] == ""
+
+
+def test_a_game_backend_plays_as_an_agent(monkeypatch):
+    row = Backend("exact", students.minimax, kind="game")
+    entry = SimpleNamespace(load=lambda: row)
+    monkeypatch.setattr("solvers.core.registry._plugins", lambda: {"toy": entry})
+    engine = Backend("ours", "solvers.games.engines.minimax", kind="game", low_level=True)
+    for agent in (students.minimax, row, "toy", engine):
+        played = solvers.match(modeling.load("tictactoe"), agent, "minimax", games=2, moves="a1 b2 c3 a2")
+        assert (played.draws, played.forfeits or []) == (2, [])

@@ -17,7 +17,7 @@ def test_a_solution_is_drawn_and_its_backend_named(solve):
     status, out, _ = solve("queens8 -p n=4")
     assert (status, out.count("♛"), "\x1b" in out) == (0, 4, False)
     assert "solved: a solution" in out
-    assert "backtracking: search" in out
+    assert "portfolio: search" in out
 
 
 def test_json_is_one_object_with_a_version(solve):

@@ -115,7 +115,7 @@ def test_a_wrong_solution_from_a_backend_is_caught(monkeypatch):
 
 @pytest.mark.parametrize(
     ("spec", "question", "backend"),
-    [("queens8", {}, "backtracking"), ("queens8", {"count": True}, "backtracking"), ("jobshop", {}, "cpsat")],
+    [("queens8", {"count": True}, "backtracking"), ("queens8", {"formulation": "swap"}, "min-conflicts")],
 )
 def test_the_chosen_backend_is_named_with_the_reason(spec, question, backend):
     result = solve(spec, None, **question)
@@ -127,7 +127,7 @@ def test_the_chosen_backend_is_named_with_the_reason(spec, question, backend):
     ("backend", "question", "message"),
     [
         ("cp-sat", {}, "did you mean 'cpsat'"),
-        ("minimax", {}, "these can: cpsat"),
+        ("minimax", {}, "these can: portfolio, cpsat"),
         ("annealing", {"count": True}, "cannot count"),
         ("backtracking:inferense=arc", {}, "did you mean 'inference'"),
         ("backtracking:inference=deep", {}, "'forward'"),

@@ -30,15 +30,15 @@ def propagate(store: Store, successors: Ints, entered: Ints, constant: int) -> b
     on_paths = 0
     for first in range(n):
         if not entered[first]:
-            last, length = _follow(store, successors, first)
+            last, length = follow(store, successors, first)
             on_paths += length
             if length < n and not store.remove(successors[last], first):
                 return False
     # A node on no path is on a cycle. Paths that grew meanwhile count some twice, but they bring another run.
-    return on_paths >= n or _follow(store, successors, 0)[1] == n
+    return on_paths >= n or follow(store, successors, 0)[1] == n
 
 
-def _follow(store: Store, successors: Ints, first: int) -> tuple[int, int]:
+def follow(store: Store, successors: Ints, first: int) -> tuple[int, int]:
     """The last node that fixed successors lead to before any return to the first, and the number of nodes."""
     last, length = first, 1
     while length < len(successors) and store.is_fixed(successors[last]) and store.low(successors[last]) != first:

@@ -4,46 +4,54 @@ from itertools import combinations
 
 from modeling.arrays import Ints
 from modeling.constraints import flat
-from solvers.constraint.backtracking.kinds import ARITHMETIC, posts, propagator
+from solvers.constraint.backtracking.kinds import ARITHMETIC, Propagator, posts, propagator
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import cumulative, edge_finding
 from solvers.constraint.backtracking.store import Store
 
-_MOST_PAIRED = 200
+MOST_PAIRED = 200
 
 
 @posts(flat.NoOverlap)
 def post(network: Network, tasks: flat.NoOverlap) -> None:
     starts, durations = tasks.starts.tolist(), tasks.durations.tolist()
-    if len(starts) > _MOST_PAIRED:
+    if len(starts) > MOST_PAIRED:
         one = network.new_helper(1, 1)
         cumulative.post(network, starts, durations, [one] * len(starts), one)
         return
     for first, second in combinations(zip(starts, durations, strict=True), 2):
-        swapped = network.new_helper(0, 1, (*first, *second))
-        network.orderings.append(swapped)
-        network.add(propagate, (swapped, *first, *second))
-        if first[0] in network.hints and second[0] in network.hints:
-            network.hints[swapped] = int(network.hints[first[0]] > network.hints[second[0]])
+        post_pair(network, propagate, first, second)
     if network.strength == "global" and len(starts) > 2:
         edge_finding.post(network, starts, durations, [0] * len(starts))
 
 
+def post_pair(network: Network, propagate: Propagator, first: tuple[int, ...], second: tuple[int, ...]) -> None:
+    """A task is its start, and then its other variables."""
+    swapped = network.new_helper(0, 1, (*first, *second))
+    network.orderings[swapped] = first[0], second[0]
+    network.add(propagate, (swapped, *first, *second))
+    if first[0] in network.hints and second[0] in network.hints:
+        network.hints[swapped] = int(network.hints[first[0]] > network.hints[second[0]])
+
+
 @propagator(ARITHMETIC)
 def propagate(store: Store, variables: Ints, numbers: Ints, constant: int) -> bool:
-    swapped, first, second = variables[0], variables[1:3], variables[3:]
-    if not store.within(swapped, int(not _fits(store, first, second)), int(_fits(store, second, first))):
+    return order(store, variables[0], variables[1:3], variables[3:])
+
+
+def order(store: Store, swapped: int, first: Ints, second: Ints) -> bool:
+    if not store.within(swapped, int(not fits(store, first, second)), int(fits(store, second, first))):
         return False
     if store.high(swapped) == 0:
-        return _precede(store, first, second)
-    return store.low(swapped) == 0 or _precede(store, second, first)
+        return precede(store, first, second)
+    return store.low(swapped) == 0 or precede(store, second, first)
 
 
-def _fits(store: Store, task: Ints, later: Ints) -> bool:
+def fits(store: Store, task: Ints, later: Ints) -> bool:
     return store.low(task[0]) + store.low(task[1]) <= store.high(later[0])
 
 
-def _precede(store: Store, task: Ints, later: Ints) -> bool:
+def precede(store: Store, task: Ints, later: Ints) -> bool:
     start, duration, next_start = task[0], task[1], later[0]
     return (
         start != next_start

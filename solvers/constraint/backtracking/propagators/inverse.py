@@ -1,0 +1,26 @@
+"""`forward[i] == j` exactly when `backward[j] == i`. The variables are the one and then the other."""
+
+from modeling.arrays import Ints
+from modeling.constraints import flat
+from solvers.constraint.backtracking.agenda import DOMAIN
+from solvers.constraint.backtracking.kinds import ARITHMETIC, posts, propagator
+from solvers.constraint.backtracking.network import Network
+from solvers.constraint.backtracking.store import Store
+
+
+@posts(flat.Inverse)
+def post(network: Network, constraint: flat.Inverse) -> None:
+    network.add_for_each(propagate, [*constraint.forward.tolist(), *constraint.backward.tolist()], (), on=DOMAIN)
+
+
+@propagator(ARITHMETIC)
+def propagate(store: Store, variables: Ints, numbers: Ints, position: int) -> bool:
+    n = len(variables) // 2
+    own, index = variables[position], position if position < n else position - n
+    others = variables[n:] if position < n else variables[:n]
+    if not store.within(own, 0, n - 1):
+        return False
+    for value in range(n):
+        if not store.contains(own, value) and not store.remove(others[value], index):
+            return False
+    return not store.is_fixed(own) or store.fix(others[store.low(own)], index)

@@ -1,0 +1,60 @@
+"""Where the engines of a portfolio leave their solutions for one another."""
+
+from __future__ import annotations
+
+import threading
+from dataclasses import replace
+
+from modeling.arrays import Ints
+from solvers.constraint.job import Job, Outcome
+from solvers.core.budget import Budget
+from solvers.core.result import Stats
+
+
+class Board:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.latest: dict[str, Ints] = {}
+        """Each engine's last solution."""
+        self.bound: int | None = None
+        self.stats: Stats = {}
+        self.is_over = threading.Event()
+        """The job is settled, or wants no more."""
+        self._is_complete = False
+        self._lock = threading.Lock()
+
+    def job_for(self, engine: str, budget: Budget) -> Job:
+        def report(rows: Ints) -> bool:
+            with self._lock:
+                if not self.is_over.is_set():
+                    self.latest[engine] = rows[-1].copy()
+                    if self.job.goal == "first":
+                        self.stats["found_by"] = engine
+                    self._go_on(self.job.report(rows) and self.job.goal != "first")
+            return not self.is_over.is_set()
+
+        def report_bound(bound: int) -> bool:
+            with self._lock:
+                if not self.is_over.is_set() and (self.bound is None or bound > self.bound):
+                    self.bound = bound
+                    self._go_on(self.job.report_bound(bound))
+            return not self.is_over.is_set()
+
+        return replace(self.job, budget=budget, report=report, report_bound=report_bound)
+
+    def proved(self, engine: str) -> None:
+        """The engine has left nothing out."""
+        with self._lock:
+            if not self.is_over.is_set():
+                self._is_complete, self.stats["proved_by"] = True, engine
+                self.is_over.set()
+
+    def close(self) -> Outcome:
+        """From now on, nothing reaches the job."""
+        with self._lock:
+            self.is_over.set()
+            return Outcome(self._is_complete, stats=dict(self.stats))
+
+    def _go_on(self, is_wanted: bool) -> None:
+        if not is_wanted:
+            self.is_over.set()
