@@ -1,10 +1,10 @@
-"""What the game commands share: loading, calling the API, and saving games."""
+"""What the game commands share: loading, and calling the API."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
@@ -12,9 +12,7 @@ from modeling.errors import SpecError
 from modeling.rules.game import GameModel
 from solvers.cli.common import Common
 from solvers.cli.printing import Status, warn
-from solvers.cli.saving import Saving
 from solvers.core.result import Result
-from solvers.games.analysis.played import Played
 from solvers.native.twins import compiler_note
 
 MoveTime = Annotated[
@@ -43,18 +41,3 @@ def working(common: Common, shows_progress: bool = True) -> Iterator[None]:
 
 def status_of(result: Result) -> Status:
     return Status.ANSWERED if result.complete else Status.UNKNOWN
-
-
-def save_games(saving: Saving, summary: Mapping[str, Any], games: Sequence[Played]) -> None:
-    if saving.html and games and (model := games[0].opening.rules.model):
-        from solvers.report.pages import game_page
-
-        saving.save_page(game_page(model, games[0].line().actions(), games[0].outcome()))
-    if saving.output:
-        has_forfeits = any(game.forfeit for game in games)
-        rows = [
-            {"first": game.agents[0], "second": game.agents[1], "value": game.value, "moves": ", ".join(game.moves)}
-            | ({"forfeit": game.outcome() if game.forfeit else ""} if has_forfeits else {})
-            for game in games
-        ]
-        saving.save_table({**summary, "games": [game.to_json() for game in games]}, rows)

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from modeling.errors import SpecError
 from solvers.cli.options import Html, Output
 from solvers.core.files import check_writable, replacing
-from solvers.report.sheets import Record
-from solvers.report.streams import EXTENSIONS, write_output
-from solvers.report.tabs import Tab
+from solvers.report.streams import EXTENSIONS
 
 if TYPE_CHECKING:
     from solvers.report.pages import Page
@@ -35,10 +32,6 @@ class Saving:
                 save(result, self.output)
             if self.html:
                 self.save_page(page_for(result))
-
-    def save_table(self, fields: Mapping[str, Any], records: Sequence[Record]) -> None:
-        if self.output:
-            write_output(self.output, fields, [Tab.of("Result", records)])
 
     def save_page(self, page: Page) -> None:
         assert self.html

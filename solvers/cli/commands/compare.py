@@ -10,7 +10,7 @@ from solvers.cli.printing import Status, terminal
 from solvers.cli.saving import Saving
 from solvers.cli.sweeps import parse_sweep
 from solvers.core.registry import split_backends
-from solvers.report.sheets import comparison_sheet, result_record
+from solvers.report.sheets import comparison_sheet
 from solvers.report.summary import is_cut_short, verdict
 
 EXAMPLES = """
@@ -62,11 +62,7 @@ def command(
             **asked,
             **common.resources,
         )
-    saving.save_table(comparison.to_json(), list(map(result_record, comparison.runs)))
-    if saving.html:
-        from solvers.report.pages import comparison_page
-
-        saving.save_page(comparison_page(comparison))
+    saving.save(comparison)
     common.finish(comparison.to_json(), _lines(comparison), _status(comparison))
 
 

@@ -10,8 +10,7 @@ from solvers.cli.printing import Status, terminal
 from solvers.cli.saving import Saving
 from solvers.cli.sweeps import parse_sweep
 from solvers.core.result import RESULT_VERSION
-from solvers.report.densities import density_page, density_sheet
-from solvers.report.sheets import result_record
+from solvers.report.densities import density_sheet
 
 EXAMPLES = """
 solve density queens8
@@ -42,9 +41,7 @@ def command(
     if not runs:
         common.give_up(count=0, complete=False)
     fields = {"version": RESULT_VERSION, "runs": [run.to_json() for run in runs]} if swept else runs[0].to_json()
-    saving.save_table(fields, list(map(result_record, runs)))
-    if saving.html:
-        saving.save_page(density_page(runs))
+    saving.save(runs if swept else runs[0])
     common.finish(fields, density_sheet(runs).lines(terminal()), _status(runs))
 
 

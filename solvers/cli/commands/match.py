@@ -8,7 +8,7 @@ from modeling.errors import SpecError
 from solvers.api.games import match
 from solvers.api.playing import Person, is_human
 from solvers.cli.common import Common
-from solvers.cli.games import MoveTime, load_game, save_games, status_of, working
+from solvers.cli.games import MoveTime, load_game, status_of, working
 from solvers.cli.human import Human
 from solvers.cli.options import Moves, Spec
 from solvers.cli.saving import Saving
@@ -47,7 +47,7 @@ def command(
         result = match(
             game, pair[0], pair[1], games=games, openings=openings, moves=moves, move_time=move_time, **common.resources
         )
-    save_games(saving, result.to_json(), result.games)
+    saving.save(result)
     common.finish(result.to_json(), _lines(result, FullGame(game).names_winners), status_of(result))
 
 

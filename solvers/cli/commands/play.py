@@ -7,12 +7,11 @@ from typer import Option
 from modeling.meter import Stopped
 from solvers.api.playing import Play, play
 from solvers.cli.common import Common
-from solvers.cli.games import load_game, save_games
+from solvers.cli.games import load_game
 from solvers.cli.human import Human, show_board
 from solvers.cli.options import Moves, Spec, Start
 from solvers.cli.printing import say
 from solvers.cli.saving import Saving
-from solvers.core.result import RESULT_VERSION
 
 EXAMPLES = """
 solve play connect4
@@ -49,7 +48,7 @@ def command(
         you = Human(common, game.most_illegal_moves)
         with suppress(Stopped):
             _play_out(game, you, common)
-    save_games(saving, {"version": RESULT_VERSION}, [game.record()])
+    saving.save(game.record())
     labels, forfeit = game.moves, {"forfeit": game.forfeit._asdict()} if game.forfeit else {}
     fields = {"moves": labels, "value": game.value, "illegal_moves": you.illegal_moves, **forfeit}
     common.finish(fields, [f"moves: {', '.join(labels)}", game.outcome] if labels else [game.outcome])

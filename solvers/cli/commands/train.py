@@ -12,7 +12,7 @@ from solvers.cli.printing import terminal, warn
 from solvers.cli.saving import Saving
 from solvers.core.figures import counted
 from solvers.learning.training import Training
-from solvers.report.sheets import curve_sheet
+from solvers.report.sheets import curve_sheet, curves_of
 from solvers.report.terminal import aligned
 
 EXAMPLES = """
@@ -55,28 +55,15 @@ def command(
         )
     for skipped in result.skipped:
         warn(f"warning: {skipped}")
-    saving.save_table(result.to_json(), result.curve)
-    if saving.html:
-        from solvers.report.pages import curve_page
-
-        saving.save_page(curve_page(game, _curves(result)))
+    saving.save(result)
     common.finish(result.to_json(), _lines(result, out), status_of(result))
-
-
-def _curves(result: Training) -> dict[str, list[tuple[float, float]]]:
-    curves: dict[str, list[tuple[float, float]]] = {}
-    for point in result.curve:
-        for name in filter("games".__ne__, point):
-            heading = f"score against {result.opponent}" if name == "score" else f"held-out {name}"
-            curves.setdefault(heading, []).append((point["games"], point[name]))
-    return curves
 
 
 def _lines(result: Training, out: Path) -> Iterator[str]:
     if result.status == "unknown":
         yield f"unknown: {result.note}"
         return
-    if curves := _curves(result):
+    if curves := curves_of(result):
         yield from [*curve_sheet(curves).lines(terminal()), ""]
     if result.weights:
         ranked = sorted(result.weights.items(), key=lambda item: -abs(item[1]))
