@@ -164,7 +164,7 @@ class DataColumns:
             with suppress(SpecError):
                 value = self._declarations.constant(node)
                 if id(value) not in self._arrays:
-                    self._arrays[id(value)] = value, _block(value)  # kept alive, so that its id stays its own
+                    self._arrays[id(value)] = value, block_of(value)  # kept alive, so that its id stays its own
                 array = self._arrays[id(value)][1]
         if array is None:
             raise NotColumnar
@@ -177,7 +177,7 @@ def _is_fixed(node: Node) -> bool:
     return all(part.name in bound for part in parts if isinstance(part, Local))
 
 
-def _block(value: Value) -> Ints | None:
+def block_of(value: Value) -> Ints | None:
     level = [value]
     shape: list[int] = []
     while level and set(map(type, level)) <= {tuple, Cell}:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from modeling.arrays import Ints
 from modeling.constraints.flat import Comparison, Disjunction, Member
 from modeling.constraints.grounding.builder import Builder
 from modeling.constraints.grounding.terms import (
@@ -40,6 +41,8 @@ class Encoder:
         """What must hold for the plain evaluator to reach the expression in hand."""
         self.holdings: dict[tuple[Choice, Hashable], Condition] = {}
         """When a choice has a value, for those asked about so far."""
+        self.tables: dict[int, tuple[object, Ints | None]] = {}
+        """By identity, the rows of each table, which are kept alive, and the block that they make."""
         self._catch_depth = 0
         self._undefined: list[Condition] = []
         self._literals: dict[Condition, int] = {}

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence, Sized
+from functools import cache, partial
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -10,6 +12,7 @@ import numpy as np
 from modeling.arrays import Ints
 from modeling.constraints.flat import AllDifferent, Automaton, Table
 from modeling.constraints.grounding import linear
+from modeling.constraints.grounding.bindings import block_of
 from modeling.constraints.grounding.cases import tabulated
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.filters import closed_up, counts, is_whole, numbers_in, of_length
@@ -149,7 +152,31 @@ def _coded_with(
     return sums[: len(items)], {hashable(v): int(s.constant) for v, s in zip(distinct, sums[len(items) :], strict=True)}
 
 
+def _whole_rows(encoder: Encoder, rows: Value) -> Ints | None:
+    """The distinct rows, if they are a block of whole numbers. One table often serves many constraints."""
+    if id(rows) not in encoder.tables:
+        block = block_of(rows)
+        encoder.tables[id(rows)] = rows, np.unique(block, axis=0) if block is not None and block.ndim == 2 else None
+    return encoder.tables[id(rows)][1]
+
+
+def _table_of_whole_numbers(encoder: Encoder, items: Sequence[Affine], rows: Ints) -> Condition:
+    def native() -> Table:
+        encoder.builder.grow(rows.size)
+        return Table(variables(encoder, items), rows)
+
+    def decomposition() -> Condition:
+        tests = [cache(partial(same, encoder, item)) for item in items]
+        return any_of(all_of(map(operator.call, tests, row)) for row in METER.paced(rows.tolist()))
+
+    return GlobalCall(Table, native, decomposition)
+
+
 def table(encoder: Encoder, xs: Value, allowed: Value) -> Condition:
+    if type(xs) is tuple and xs and all(isinstance(x, Affine) for x in xs) and linear.denominator(*xs) == 1:
+        block = _whole_rows(encoder, allowed)
+        if block is not None and block.shape[1] == len(xs):
+            return _table_of_whole_numbers(encoder, xs, block)
     if isinstance(allowed, Filtered) and not has_open_shape(xs):
         return any_of(
             all_of([there, encoder.under([there], table, encoder, xs, (row,))]) for there, row in allowed.items

@@ -8,7 +8,7 @@ from typing import Any
 
 from modeling.formats.xcsp.elements import Element
 from modeling.formats.xcsp.operators import RELATIONS, joined, listed, member, truth
-from modeling.formats.xcsp.terms import Terms
+from modeling.formats.xcsp.terms import STAR, Terms
 from modeling.formats.xcsp.variables import Cell
 
 # What the language has no single word for. No id in XCSP3 starts with an underscore, so these names are free.
@@ -16,7 +16,7 @@ DEFINES = {
     "_div(a, b)": "abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)",
     "_mod(a, b)": "abs(a) % abs(b) * (-1 if a < 0 else 1)",
     "_dot(weights, xs)": "sum(weight * x for weight, x in zip(weights, xs))",
-    "_matches(xs, rows)": "any(all(x == v for x, v in zip(xs, row) if v != '*') for row in rows)",
+    "_matches(xs, groups)": "any(table([xs[i] for i in columns], rows) for columns, rows in groups)",
     "_among(xs, values)": "sum(x in values for x in xs)",
     "_used(xs, values)": "sum(v in xs for v in values)",
     "_distinct(xs, ignored)": "sum(x not in ignored and x not in xs[:i] for i, x in enumerate(xs))",
@@ -57,12 +57,22 @@ def _intension(read: Terms, element: Element) -> str:
     return truth(read.term(element.main("function")))
 
 
+def _without_stars(read: Terms, param: str) -> str:
+    """A param with a table for each pattern of stars, beside the columns that it is about."""
+    groups: dict[tuple[int, ...], list[tuple[Any, ...]]] = {}
+    for row in next(rows for rows, name in read.data.items() if name == param):
+        columns = tuple(at for at, value in enumerate(row) if value != STAR)
+        groups.setdefault(columns, []).append(tuple(row[at] for at in columns))
+    return read.param([(columns, tuple(rows)) for columns, rows in groups.items()])
+
+
 def _extension(read: Terms, element: Element) -> str:
     xs, tuples = read.terms(element.child("list")), element.child("supports", "conflicts")
     if len(xs) == 1 and "(" not in tuples.text():
         holds: str = member(xs[0], read.items(tuples))
     else:
         rows, has_stars = read.table(tuples, len(xs))
+        rows = _without_stars(read, rows) if has_stars else rows
         holds = f"{'_matches' if has_stars else 'table'}({read.sequence(xs)}, {rows})"
     return holds if tuples.tag == "supports" else f"not {holds}"
 
@@ -144,9 +154,10 @@ def weighted_sum(read: Terms, element: Element, weights_tag: str = "coeffs") -> 
 
 def distinct_values(read: Terms, element: Element, xs: list[Any]) -> str:
     ignored = read.terms(exempt) if (exempt := element.find("except")) else []
-    if not all(isinstance(x, Cell) for x in xs):
+    values = read.values(xs, element) if all(isinstance(x, Cell) for x in xs) else None
+    if values is None or len(values) > 4 * len(xs):  # then comparing pairs takes far fewer tests
         return f"_distinct({read.sequence(xs)}, {listed(ignored)})"
-    return f"_used({read.sequence(xs)}, {read.sequence([v for v in read.values(xs, element) if v not in ignored])})"
+    return f"_used({read.sequence(xs)}, {read.sequence([v for v in values if v not in ignored])})"
 
 
 def _count(read: Terms, element: Element) -> str:
