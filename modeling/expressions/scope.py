@@ -12,8 +12,9 @@ from modeling.expressions.declarations import Declaration, Declarations, Domain
 from modeling.expressions.evaluator import Evaluator
 from modeling.expressions.frame import Frame
 from modeling.expressions.nodes import Apply, Constant, Define, Node, Return, Variable, walk
+from modeling.expressions.steps import Steps
 from modeling.expressions.symbols import Symbols
-from modeling.expressions.values import Value, spelled
+from modeling.expressions.values import Value, check_length, spelled
 from modeling.source import Place, Text
 from modeling.spec.fields import Listed
 from modeling.spec.schema import ConstraintSpec, GameSpec, Spec
@@ -180,7 +181,10 @@ class Scope:
         if len(domains) != 1:
             note = "write `all_different(xs)`, and say which values must occur"
             raise SpecError("`permutation` takes variables that have one domain", None, note)
-        return domains.pop()
+        if isinstance((domain := domains.pop()).values, Steps):
+            check_length(len(domain))
+            return Domain(tuple(domain))
+        return domain
 
 
 def _is_only_declared(param: Text) -> bool:

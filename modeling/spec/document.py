@@ -23,7 +23,7 @@ from modeling.spec.nodes import Entries, Items, Scalar
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _BEFORE_TEXT = re.compile(r"""(?:&\S+\s+)?(?P<opening>["']|[|>].*\s*|)""")
 _VALUES_BETWEEN_POLLS = 4096
-_LISTS_OF_EXPRESSIONS = ("shape", "for", "constraints")
+_LISTS_OF_EXPRESSIONS = ("minimize", "maximize", "shape", "for", "constraints")
 _LAYOUT_BY_NO_BREAK_SPACE = re.compile(r"^[ -]*(\w+:)?\xa0", re.MULTILINE)
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 

@@ -6,12 +6,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import chain, repeat
 
 from modeling.arrays import Ints
 from modeling.constraints.grounding import linear
 from modeling.constraints.grounding.costs import Grounding
+from modeling.constraints.grounding.rounding import Estimate
 from modeling.constraints.grounding.terms import Affine, Condition, Exact
-from modeling.meter import Stopped
+from modeling.expressions.values import TooLarge
+from modeling.meter import METER, Stopped
 from solvers.constraint.incumbent import Incumbent
 from solvers.constraint.job import Job, Outcome
 from solvers.core.budget import Budget
@@ -20,7 +23,17 @@ TOLERANCE = Fraction(1, 10**9)
 """Where an objective had to be rounded, it is optimal when no solution is better by this share."""
 _SHARE, _SECOND_SHARE = 0.6, 0.9
 """Of the time that is left, for a cost that others follow: at first, and when they have left some over."""
-_COARSE_PASSES = 2
+
+
+@dataclass
+class _Pass:
+    estimate: Estimate
+    conditions: Sequence[Condition]
+    is_strict: bool = False
+    """The conditions leave only solutions that are better than the best."""
+    reached: list[int] = field(default_factory=list)
+    bound: int = 0
+    """Like `reached`, it is of the estimate's variable."""
 
 
 @dataclass
@@ -60,6 +73,10 @@ class Optimiser:
                         given_up.add(held)
         except Stopped:
             return
+        except TooLarge:
+            if self.incumbent.codes is None:
+                raise
+            budget.remark("the objective's numbers are too large to ask for a better solution")
 
     def _held(self, rank: int) -> tuple[Exact, ...]:
         return (rank, *self.incumbent.values[:rank])
@@ -71,15 +88,36 @@ class Optimiser:
 
     def _minimise(self, rank: int) -> bool:
         """Whether more time could be of use."""
-        held, passes = self._held(rank), 0
+        held = self._held(rank)
         with self._time_for(rank) as (budget, on_solution):
-            while self._pass(rank, passes, budget, on_solution):
-                passes += 1
+            for search in self._passes(rank):
+                if not self._complete(rank, search, budget, on_solution):
+                    break
                 if self.incumbent.codes is None or self._is_settled(rank) or self._held(rank) != held:
                     return True
                 if budget.exhausted():
                     break
             return budget is not self.job.budget and budget.exhausted()
+
+    def _slack(self, rank: int) -> Exact:
+        return self.tolerance * abs(Fraction(self.incumbent.values[rank])) if rank == len(self.costs) - 1 else 0
+
+    def _passes(self, rank: int) -> Iterator[_Pass]:
+        """A coarse estimate; a closer one among the solutions that come near its least; then any better solution."""
+        grounding, incumbent, cost = self.grounding, self.incumbent, self.costs[rank]
+        METER.restart()
+        held, coarse = list(map(grounding.at_most, self.costs, incumbent.values[:rank])), grounding.estimate(cost)
+        first = _Pass(coarse, [*held, *(grounding.within(coarse, value) for value in incumbent.values[rank:][:1])])
+        yield first
+        if coarse.rest is not None and first.reached:
+            least, value = min(first.reached), incumbent.values[rank]
+            closer = grounding.refined(coarse, least, max(least, coarse.most(value)))
+            yield _Pass(closer, [*held, grounding.within(coarse, value)])
+        for estimate in chain([coarse], map(grounding.estimate, repeat(cost), repeat(True))):
+            METER.restart()
+            limit = incumbent.values[rank] - self._slack(rank)
+            better = [grounding.below(cost, limit), grounding.within(coarse, limit)]
+            yield _Pass(estimate, [*held, *better], is_strict=True)
 
     @contextmanager
     def _time_for(self, rank: int) -> Iterator[tuple[Budget, Callable[[], None]]]:
@@ -100,46 +138,40 @@ class Optimiser:
                 shorten()
             yield portion, shorten
 
-    def _pass(self, rank: int, passes: int, budget: Budget, on_solution: Callable[[], None]) -> bool:
-        """Whether the engine has left nothing out."""
-        grounding, incumbent, cost, held = self.grounding, self.incumbent, self.costs[rank], self._held(rank)
-        tolerance = self.tolerance if rank == len(self.costs) - 1 else 0
-        conditions: list[Condition] = list(map(grounding.at_most, self.costs, incumbent.values[: rank + (not passes)]))
-        if passes:
-            conditions.append(
-                grounding.below(cost, incumbent.values[rank] - tolerance * abs(Fraction(incumbent.values[rank])))
-            )
-        estimate = grounding.estimate(cost, is_fine=passes >= _COARSE_PASSES)
+    def _complete(self, rank: int, search: _Pass, budget: Budget, on_solution: Callable[[], None]) -> bool:
+        """Makes the pass, and says whether the engine has left nothing out."""
+        grounding, incumbent, estimate, held = self.grounding, self.incumbent, search.estimate, self._held(rank)
         hints = self.hints if incumbent.codes is None else dict(enumerate(incumbent.codes))
-        flat = grounding.narrowed(conditions, estimate.variable, hints)
+        flat = grounding.narrowed([each for each in search.conditions if each is not True], estimate.variable, hints)
         values_of, before = grounding.evaluator([*self.costs, linear.unit(estimate.variable)]), incumbent.codes
-        estimates: list[int] = []
 
         def report(rows: Ints) -> bool:
             for codes in map(tuple, rows.tolist()):
                 *values, estimated = values_of(codes)
-                estimates.append(int(estimated))
+                search.reached.append(int(estimated))
                 incumbent.offer(codes, values)
                 on_solution()
-            return not self._is_settled(rank)
+            with incumbent.lock:
+                return report_bound(search.bound)
 
         def report_bound(bound: int) -> bool:
             with incumbent.lock:
-                least = estimate.least(bound)
-                if not estimate.is_exact and incumbent.values:
-                    value = incumbent.values[rank]
-                    least = value if value - least <= tolerance * abs(Fraction(value)) else least
+                search.bound = max(search.bound, bound)
+                least = estimate.least(search.bound)
+                if not estimate.is_exact and incumbent.values and incumbent.values[rank] - least <= self._slack(rank):
+                    least = incumbent.values[rank]
                 if self._held(rank) == held:
                     incumbent.raise_bound(rank, least)
                 return not self._is_settled(rank)
 
-        report_bound(grounding.encoder.builder.bounds(estimate.variable)[0])
+        search.bound = grounding.encoder.builder.bounds(estimate.variable)[0]
+        report_bound(search.bound)
         if not self.run(replace(self.job, flat=flat, budget=budget, report=report, report_bound=report_bound)).complete:
             return False
         if incumbent.codes is None:
             self.is_unsatisfiable = True
-        elif passes and incumbent.codes is before:
+        elif search.is_strict and incumbent.codes is before:
             incumbent.raise_bound(rank, incumbent.values[rank])
-        elif estimates:
-            report_bound(min(estimates))
+        elif search.reached:
+            report_bound(min(search.reached))
         return True

@@ -10,7 +10,7 @@ from modeling.constraints.grounding.costs import Grounding
 from modeling.constraints.grounding.terms import Condition
 from modeling.constraints.model import ConstraintModel
 from modeling.errors import SpecError, did_you_mean
-from modeling.meter import Stopped
+from modeling.meter import METER, Stopped
 from solvers.constraint.job import Job, Outcome
 
 _REPEATS = 200
@@ -52,6 +52,7 @@ def project(
                 return True
             if not (is_wanted and is_repeating()) or job.budget.exhausted():
                 return False
+            METER.restart()
             conditions += [grounding.other_than(zip(elements, key, strict=True)) for key in list(seen)[ruled_out:]]
             ruled_out, repeats = len(seen), 0
     except Stopped:

@@ -60,6 +60,7 @@ def test_an_idiom_from_elsewhere_is_translated(constraint, advice):
         ("{domain: {min: 1, max: 9}}", "as in `1..9`"),
         ("{domain: bool}\nconstraints:\n  - must hold: x", "`name: must hold`"),
         ("{domain: bool}\nconstraints:\n  - increasing: x", "`require: increasing(...)`"),
+        ("{domain: bool}\nminimize: [max(x, 1), x]", '["max(x, 1)", x]'),
         ("{domain: bool}\nminimize: []", "at least one"),
         ("{domain: bool}\nview: x", "`view: {grid: board}`"),
         ("{domain: bool}\nsymmetries: {x: [flip]}", "flip(i, v)"),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from modeling.constraints.flat import Definition, FlatModel
-from modeling.constraints.grounding import digits, linear, rounding
+from modeling.constraints.grounding import digits, linear, numeric, rounding
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.terms import Affine, Condition, Exact, any_of
 
@@ -36,6 +36,18 @@ class Grounding:
 
     def estimate(self, cost: Affine, is_fine: bool = False) -> rounding.Estimate:
         return rounding.estimate(self.encoder.builder, cost, _FINE if is_fine else digits.SMALL)
+
+    def refined(self, coarse: rounding.Estimate, least: int, most: int) -> rounding.Estimate:
+        """A far closer estimate, in numbers as small, for solutions whose coarse one lies within these ends."""
+        assert coarse.rest is not None
+        builder = self.encoder.builder
+        above = numeric.clamped(builder, Affine({coarse.variable: 1}, -least), 0, most - least)
+        return self.estimate(linear.combination([(coarse.unit, above), (1, coarse.rest)], coarse.unit * least))
+
+    def within(self, estimate: rounding.Estimate, limit: Exact) -> Condition:
+        """It follows from the sum's being within the limit, and a solver can make more of it."""
+        most, (low, high) = estimate.most(limit), self.encoder.builder.bounds(estimate.variable)
+        return most >= high or (most >= low and self.at_most(linear.unit(estimate.variable), most))
 
     def changes(self, codes: Mapping[int, int | None]) -> Affine:
         """How many of these decisions take another value. None stands for a value outside the domain."""

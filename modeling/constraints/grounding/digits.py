@@ -15,7 +15,7 @@ from modeling.constraints.flat import Absolute, Comparison, Element, Extremum, L
 from modeling.constraints.grounding import linear
 from modeling.constraints.grounding.builder import Builder, check_magnitude
 from modeling.constraints.grounding.terms import Affine, Condition, Exact
-from modeling.constraints.grounding.wide import RATIO_SCALE, Ratio, WideBuilder
+from modeling.constraints.grounding.wide import RATIO_SCALE, Ratio, WideBuilder, refuse
 
 Divisors: TypeAlias = tuple[int, ...]
 Form: TypeAlias = dict[Divisors, Affine]
@@ -77,7 +77,8 @@ def _rewritten(builder: WideBuilder, variable: int, weight: Exact) -> Form:
             return forms[0]
         case Ratio((dividend, divisor)):  # type: ignore[misc]
             return _divided(read(dividend, weight * RATIO_SCALE), divisor)
-    check_magnitude(limits.MAGNITUDE + (variable in builder.wide))
+    if variable in builder.wide:
+        refuse()
     return as_is
 
 

@@ -9,11 +9,10 @@ from typing import cast
 
 import numpy as np
 
-from modeling import limits
 from modeling.arrays import Ints
 from modeling.constraints.flat import FlatModel
 from modeling.constraints.grounding import digits, linear, rounding
-from modeling.constraints.grounding.builder import Builder, check_magnitude
+from modeling.constraints.grounding.builder import Builder
 from modeling.constraints.grounding.columns import ColumnGrounder
 from modeling.constraints.grounding.costs import Cost, Grounding
 from modeling.constraints.grounding.encoder import Encoder
@@ -32,7 +31,7 @@ from modeling.constraints.grounding.terms import (
     all_of,
     negation,
 )
-from modeling.constraints.grounding.wide import WideBuilder
+from modeling.constraints.grounding.wide import WideBuilder, refuse
 from modeling.constraints.model import ConstraintModel, Entry, code_of
 from modeling.errors import SpecError
 from modeling.expressions.declarations import Declaration
@@ -145,7 +144,8 @@ class Grounder:
                 estimate = rounding.estimate(self.builder, cost, digits.SMALL)
                 scaled.insert(0, Cost(cost, estimate.unit, Fraction(estimate.under + estimate.over, 2)))
                 objective = estimate.variable
-                check_magnitude(limits.MAGNITUDE + (objective in self.builder.wide))
+                if objective in self.builder.wide:
+                    refuse()
             except SpecError as error:
                 raise error.at(node.place) from None
         return Grounding(self.builder.finish(objective, _hints(model)), tuple(scaled), self.encoder)

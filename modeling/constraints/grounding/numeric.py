@@ -93,12 +93,28 @@ def _ratio(encoder: Encoder, a: Affine, b: Affine) -> Affine:
     if linear.is_long(builder, b) and list(form := digits.form_of(builder, b)) != [()]:
         numerator, denominator = digits.as_fraction(builder, form)
         return _ratio(encoder, product(builder, a, denominator), numerator)
+    b = digits.form_of(builder, b)[()] if linear.is_long(builder, b) else b
     scale = linear.denominator(b)
-    dividend, divisor = _over_positive(encoder, linear.scaled(a, scale), linear.scaled(b, scale))[:2]
-    (x, x_scale), y = _whole(builder, dividend), linear.variable_of(builder, divisor)
+    a, b = linear.scaled(a, scale), linear.scaled(b, scale)
+    if b.weights and linear.bounds(builder, b)[0] == 0:
+        y = _above_zero(encoder, b)
+    else:
+        a, b, _ = _over_positive(encoder, a, b)
+        y = linear.variable_of(builder, b)
+    x, x_scale = _whole(builder, a)
     corners = [Fraction(p * RATIO_SCALE, q) for p in builder.bounds(x) for q in builder.bounds(y)]
     helper = builder.define(Ratio((x, y)), math.floor(min(corners)), math.ceil(max(corners)) + 1)
     return linear.unit(helper, x_scale * RATIO_SCALE)
+
+
+def _above_zero(encoder: Encoder, divisor: Affine) -> int:
+    """Of a whole sum whose least value is 0, such as a count. It takes that only with each variable at an end."""
+    builder, least = encoder.builder, min(abs(int(weight)) for weight in divisor.weights.values())
+    signs = Affine({variable: 1 if weight > 0 else -1 for variable, weight in divisor.weights.items()})
+    is_zero = linear.compared(builder, linear.scaled(signs, 1, -linear.bounds(builder, signs)[0]), "<=")
+    encoder.undefined_when(is_zero)
+    lifted = linear.combination([(1, divisor), (least, encoder.indicator(is_zero))])
+    return linear.variable_of(builder, lifted, (least, max(int(linear.bounds(builder, divisor)[1]), least)))
 
 
 def _is_past_tables(builder: Builder, *affines: Affine) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from modeling import limits
@@ -24,6 +24,8 @@ class Estimate:
     unit: Exact
     under: Exact
     over: Exact
+    rest: Affine | None = None
+    """The sum less `unit * x[variable]`, where it was rounded and that is known exactly."""
 
     @property
     def is_exact(self) -> bool:
@@ -31,6 +33,10 @@ class Estimate:
 
     def least(self, value: int) -> Exact:
         return self.unit * value + self.under
+
+    def most(self, limit: Exact) -> int:
+        """The greatest value of the variable at which the sum can be within the limit."""
+        return math.floor((limit - self.under) / Fraction(self.unit))
 
 
 def estimate(builder: Builder, affine: Affine, size: int) -> Estimate:
@@ -43,10 +49,10 @@ def estimate(builder: Builder, affine: Affine, size: int) -> Estimate:
     form = digits.form_of(builder, affine)
     parts, error = [form.pop(())], Fraction(0)
     for divisors, numerator in form.items():
-        quotient, off = _quotient(builder, numerator, digits.product_of_divisors(builder, divisors), size)
+        quotient, off = _quotient(builder, numerator, divisors, size)
         parts, error = [*parts, quotient], error + off
     rounded = _rounded(builder, linear.combination((1, part) for part in parts), size)
-    return Estimate(rounded.variable, rounded.unit, rounded.under - error, rounded.over + error)
+    return replace(rounded, under=rounded.under - error, over=rounded.over + error, rest=None) if form else rounded
 
 
 def _rounded(builder: Builder, affine: Affine, size: int) -> Estimate:
@@ -56,9 +62,10 @@ def _rounded(builder: Builder, affine: Affine, size: int) -> Estimate:
         scale = Fraction(2) ** (size.bit_length() - 1 - digits.exponent(extent))
     while True:
         whole = Affine({v: nearest for v, weight in affine.weights.items() if (nearest := round(weight * scale))})
-        under, over = linear.bounds(builder, linear.difference(affine, linear.scaled(whole, 1 / Fraction(scale))))
+        rest = linear.difference(affine, linear.scaled(whole, 1 / Fraction(scale)))
+        under, over = linear.bounds(builder, rest)
         if (over - under) * _RESOLUTION <= extent or extent * scale * 16 > limits.MAGNITUDE >> 4:
-            return Estimate(linear.variable_of(builder, whole), 1 / Fraction(scale), under, over)
+            return Estimate(linear.variable_of(builder, whole), 1 / Fraction(scale), under, over, rest)
         scale *= 16
 
 
@@ -69,8 +76,12 @@ def _centred(builder: Builder, affine: Affine, size: int) -> tuple[int, Exact, E
     return found.variable, found.unit, max(-found.under, found.over)
 
 
-def _quotient(builder: Builder, numerator: Affine, denominator: Affine, size: int) -> tuple[Affine, Exact]:
-    """A sum that is near the fraction, and the most that it misses by. The denominator is at least 1."""
+def _quotient(builder: Builder, numerator: Affine, divisors: digits.Divisors, size: int) -> tuple[Affine, Exact]:
+    """A sum that is near the fraction, and the most that it misses by."""
+    if sum(linear.bounds(builder, numerator)) < 0:  # solvers divide positive numbers best
+        quotient_of_opposite, error = _quotient(builder, linear.scaled(numerator, -1), divisors, size)
+        return linear.scaled(quotient_of_opposite, -1), error
+    denominator = digits.product_of_divisors(builder, divisors)
     top, top_unit, top_error = _centred(builder, numerator, size)
     bottom, bottom_unit, bottom_error = _centred(builder, denominator, max(math.isqrt(size), 2**20))
     low, high = builder.bounds(bottom)
@@ -83,5 +94,5 @@ def _quotient(builder: Builder, numerator: Affine, denominator: Affine, size: in
     quotient = builder.define(Quotient(inputs), min(corners), max(corners))
     unit = Fraction(top_unit) / bottom_unit / factor
     largest = unit * (digits.size_of(builder, [quotient]) + 1)
-    error = unit + (top_error + largest * bottom_error) / Fraction(max(linear.bounds(builder, denominator)[0], 1))
+    error = unit + (top_error + largest * bottom_error) / math.prod(builder.bounds(v)[0] for v in divisors)
     return Affine({quotient: unit}), error

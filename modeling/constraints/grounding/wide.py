@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, NoReturn
 
 from modeling import limits
 from modeling.arrays import Ints
@@ -28,6 +28,12 @@ class Ratio:
 
     def value(self, values: Values) -> Fraction:
         return Fraction(values[self.inputs[0]] * RATIO_SCALE, values[self.inputs[1]])
+
+
+def refuse() -> NoReturn:
+    """For a wide helper in a place that has no use for its digits."""
+    check_magnitude(limits.MAGNITUDE + 1)
+    raise AssertionError
 
 
 class WideBuilder(Builder):
@@ -73,7 +79,7 @@ class WideBuilder(Builder):
 
     def number(self, literal: int) -> int:
         if self.wide and max(literal, ~literal) in self.wide:
-            check_magnitude(limits.MAGNITUDE + 1)
+            refuse()
         return super().number(literal)
 
 
@@ -85,6 +91,9 @@ class _Vast(Sequence[int]):
 
     def __len__(self) -> int:
         return limits.MAGNITUDE
+
+    def __iter__(self) -> NoReturn:
+        refuse()
 
     def __getitem__(self, at: Any) -> Any:
         return self._ends[at]

@@ -60,12 +60,12 @@ def command(
             streams.append(files.enter_context(streaming(saving.output, model, long)))
         if common.as_json:
             streams.append(JsonStream(sys.stdout))
-        show = _printer(model, draw)
+        show = _printer(model, draw and not question.over)  # a part of a solution cannot be drawn
 
         def deliver(solution: Solution) -> None:
             for stream in streams:
                 stream.add(solution)
-            if saving.html and len(pictured) < MOST_SCENES:
+            if saving.html and not question.over and len(pictured) < MOST_SCENES:
                 pictured.append(solution)
             if not common.as_json and not saving.output:
                 show(solution)
