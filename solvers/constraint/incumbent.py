@@ -16,7 +16,8 @@ _MOST_RECORDS = 200
 
 
 def gap_between(objective: Exact, bound: Exact) -> Fraction:
-    return Fraction(abs(objective - bound), max(abs(objective), abs(bound)) or 1)
+    found, proved = Fraction(objective), Fraction(bound)
+    return abs(found - proved) / (max(abs(found), abs(proved)) or 1)
 
 
 class Incumbent:

@@ -107,6 +107,8 @@ class Optimiser:
         grounding, incumbent, cost = self.grounding, self.incumbent, self.costs[rank]
         METER.restart()
         held, coarse = list(map(grounding.at_most, self.costs, incumbent.values[:rank])), grounding.estimate(cost)
+        if grounding.is_long_fraction(cost):
+            yield from self._dinkelbach(rank, held)
         first = _Pass(coarse, [*held, *(grounding.within(coarse, value) for value in incumbent.values[rank:][:1])])
         yield first
         if coarse.rest is not None and first.reached:
@@ -118,6 +120,16 @@ class Optimiser:
             limit = incumbent.values[rank] - self._slack(rank)
             better = [grounding.below(cost, limit), grounding.within(coarse, limit)]
             yield _Pass(estimate, [*held, *better], is_strict=True)
+
+    def _dinkelbach(self, rank: int, held: Sequence[Condition]) -> Iterator[_Pass]:
+        grounding, incumbent, cost = self.grounding, self.incumbent, self.costs[rank]
+        if incumbent.codes is None:
+            floor = grounding.least(cost)
+            yield _Pass(Estimate(grounding.excess(cost, 0).variable, 0, floor, floor + 1), held)
+        while True:
+            METER.restart()
+            limit = incumbent.values[rank] - self._slack(rank)
+            yield _Pass(grounding.excess(cost, limit), [*held, grounding.below(cost, limit)], is_strict=True)
 
     @contextmanager
     def _time_for(self, rank: int) -> Iterator[tuple[Budget, Callable[[], None]]]:

@@ -11,7 +11,8 @@ from modeling.constraints.grounding import digits, linear, numeric, rounding
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.terms import Affine, Condition, Exact, any_of
 
-_FINE = 2**46
+_FINE = 2**42
+_LONG_DIVISOR = 2**20
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,26 @@ class Grounding:
         builder = self.encoder.builder
         above = numeric.clamped(builder, Affine({coarse.variable: 1}, -least), 0, most - least)
         return self.estimate(linear.combination([(coarse.unit, above), (1, coarse.rest)], coarse.unit * least))
+
+    def is_long_fraction(self, cost: Affine) -> bool:
+        """Whether it is one fraction, with a divisor too long for a rounded quotient to be of use."""
+        builder = self.encoder.builder
+        if not linear.is_long(builder, Affine(cost.weights)):
+            return False
+        varying = [divisors for divisors, top in digits.form_of(builder, cost).items() if divisors or top.weights]
+        return len(varying) == 1 and digits.size_of(builder, varying[0]) > _LONG_DIVISOR
+
+    def excess(self, cost: Affine, level: Exact) -> rounding.Estimate:
+        """Dinkelbach's linear stand-in for a fraction: its numerator, less the level times its divisor.
+
+        It bounds the fraction from below, but only in solutions that are under the level.
+        """
+        builder = self.encoder.builder
+        form = digits.form_of(builder, linear.scaled(cost, 1, -level))
+        found, least = self.estimate(digits.as_fraction(builder, form)[0]), Fraction(1)
+        for divisor in max(form):
+            least *= builder.bounds(divisor)[0]
+        return rounding.Estimate(found.variable, found.unit / least, level + found.under / least, level + 1)
 
     def within(self, estimate: rounding.Estimate, limit: Exact) -> Condition:
         """It follows from the sum's being within the limit, and a solver can make more of it."""

@@ -75,7 +75,7 @@ def _rewritten(builder: WideBuilder, variable: int, weight: Exact) -> Form:
             while len(forms) > 1:
                 forms = [*forms[2:], _greater(builder, forms[0], forms[1], largest == (weight > 0))]
             return forms[0]
-        case Ratio((dividend, divisor)):  # type: ignore[misc]
+        case Ratio((dividend, divisor)):
             return _divided(read(dividend, weight * RATIO_SCALE), divisor)
     if variable in builder.wide:
         refuse()

@@ -64,7 +64,7 @@ def _rounded(builder: Builder, affine: Affine, size: int) -> Estimate:
         whole = Affine({v: nearest for v, weight in affine.weights.items() if (nearest := round(weight * scale))})
         rest = linear.difference(affine, linear.scaled(whole, 1 / Fraction(scale)))
         under, over = linear.bounds(builder, rest)
-        if (over - under) * _RESOLUTION <= extent or extent * scale * 16 > limits.MAGNITUDE >> 4:
+        if (over - under) * _RESOLUTION <= extent or extent * scale * 16 > limits.MAGNITUDE >> 10:
             return Estimate(linear.variable_of(builder, whole), 1 / Fraction(scale), under, over, rest)
         scale *= 16
 

@@ -214,3 +214,12 @@ def test_xcsp3_objectives_in_order(tmp_path):
       <objectives combination="lexico"> <minimize> x </minimize> <maximize> y </maximize> </objectives>
     </instance>""")
     assert solve(load(path)).solution == {"x": 0, "y": 2}
+
+
+def test_the_best_mean_of_many_long_decimals_is_proved():
+    rng = random.Random(2)
+    params = {name: [1 + 20 * rng.random() for _ in range(30)] for name in ("score", "mass")}
+    mean = "sum(score * mass * take) / sum(mass * take)"
+    model = spec({"take": {"shape": 30, "domain": "bool"}}, params=params, maximize=mean)
+    result = solve(model, "cpsat")
+    assert (result.status, result.objective) == ("optimal", max(params["score"]))
