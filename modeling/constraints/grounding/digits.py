@@ -23,6 +23,7 @@ Form: TypeAlias = dict[Divisors, Affine]
 
 SMALL = 2**30
 """Solvers are at their best while every sum stays below this."""
+_LARGE = limits.MAGNITUDE >> 8  # CP-SAT needs all its domains together to fit in 64 bits
 _ITEM_BITS, _FACTOR_BITS = 20, 14
 _FEW_DIVISORS = 1024
 _ZERO, _ONE = Affine({}), Affine({}, 1)
@@ -233,13 +234,13 @@ def _by_reciprocals(builder: Builder, divisors: Divisors, numerator: Affine) -> 
 
 def _carried(builder: Builder, affine: Affine) -> Affine:
     """A short sum that is negative where this long one of whole numbers is: its top digit, plus the carry."""
-    if size_of(builder, affine.weights) > SMALL**2 >> 12:
+    if size_of(builder, affine.weights) > _LARGE >> 12:
         affine = _in_pieces(builder, affine)
     size = size_of(builder, affine.weights) + 1
     bits = (SMALL // size).bit_length() - 3
     if bits < 8:
-        check_magnitude(size << 6)
-        bits = min((limits.MAGNITUDE // size).bit_length() - 3, 16)
+        check_magnitude(size << 14)
+        bits = min((_LARGE // size).bit_length() - 3, 16)
     weights, constant, carry = {v: int(w) for v, w in affine.weights.items()}, int(affine.constant), _ZERO
     while (excess := linear.reach(builder, Affine(weights, constant)).bit_length() - size.bit_length() - bits) > 1:
         base = 2 ** min(excess, bits)

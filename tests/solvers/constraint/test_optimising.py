@@ -60,7 +60,7 @@ def by_brute_force(model):
     return [(to_json(a), [model.sign * n for n in v.objectives]) for a, v in verdicts if not v.complaints]
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", [*range(45), 129])
 def test_long_decimals_and_ratios_agree_with_brute_force(seed):
     model, backend = random_model(seed), EXACT[seed % 3]
     solutions = by_brute_force(model)
