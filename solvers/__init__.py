@@ -8,12 +8,12 @@ from solvers.core.display import Displayable
 
 if TYPE_CHECKING:
     from modeling.rules.protocols import Game, Problem
-    from solvers.api.agents import Engine
     from solvers.api.auditing import Check
     from solvers.api.catalogue import BackendInfo, backends
     from solvers.api.checks import check
     from solvers.api.comparison import Comparison, compare
     from solvers.api.density import Density, densities, density
+    from solvers.api.engine import Engine
     from solvers.api.explaining import explain
     from solvers.api.exporting import Export, export
     from solvers.api.games import bench, evaluate, match, perft, tabulate, verify
@@ -61,7 +61,7 @@ else:
             "tabulate": "solvers.api.games",
             "play": "solvers.api.playing",
             "Play": "solvers.api.playing",
-            "Engine": "solvers.api.agents",
+            "Engine": "solvers.api.engine",
             "Bench": "solvers.games.analysis.bench",
             "Evaluation": "solvers.games.analysis.evaluation",
             "Match": "solvers.games.analysis.match",

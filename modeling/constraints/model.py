@@ -76,6 +76,9 @@ class ConstraintModel:
             self._check_variable(name)
         self._lint()
 
+    def __repr__(self) -> str:
+        return f"<ConstraintModel {self.spec.name or self.spec.place.source.name}>"
+
     @property
     def optimises(self) -> bool:
         return bool(self.objectives) or any(entry.penalty for entry in self.entries)

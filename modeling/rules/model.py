@@ -88,6 +88,9 @@ class RulesModel:
         self._compiled: dict[Rule, tuple[Loop, Run]] = {}
         self.tiers = Tiers()
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.spec.name or self.spec.place.source.name}>"
+
     @property
     def warnings(self) -> list[SpecError]:
         return self.scope.warnings
@@ -105,8 +108,27 @@ class RulesModel:
     def _actions(self, position: Position) -> Sequence[Move]:
         return self.moves_by(self.rules, position)
 
-    def result(self, position: Position, move: Move) -> Position:
-        return move.after
+    def result(self, position: Position, move: Move | str) -> Position:
+        """After a move or its label. A move that was listed for another position is played afresh in this one."""
+        if isinstance(move, Move) and move.before is position:
+            return move.after
+        return self.move_in(position, move).after
+
+    def move_in(self, position: Position, move: Move | str) -> Move:
+        """The legal move that has this label, or the same rule and bindings."""
+        if not isinstance(position, Position) or not isinstance(move, Move | str):
+            given = f"{type(position).__name__} and {type(move).__name__}"
+            raise TypeError(f"expected a state, and then one of its actions or a label, not {given}")
+        if isinstance(move, Move) and move.before == position:
+            return move
+        legal = self.actions(position)
+        if isinstance(move, str):
+            same = (each for each in legal if each.label.split() == move.split())
+        else:
+            same = (each for each in legal if (each.rule.name, each.bindings) == (move.rule.name, move.bindings))
+        if (found := next(same, None)) is None:
+            raise SpecError(f"'{move}' is not a legal move in this state", None, self.describe(position))
+        return found
 
     def key(self, position: Position) -> Hashable:
         if not self.hidden:

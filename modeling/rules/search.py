@@ -58,8 +58,10 @@ class SearchModel(RulesModel):
         """Always the interpreter's, since plans are replayed with it."""
         return [(move, move.after) for move in self._actions(position)]
 
-    def step_cost(self, position: Position, move: Move, after: Position) -> float:
-        return move.amount
+    def step_cost(self, position: Position, move: Move | str, after: Position) -> float:
+        if isinstance(move, Move) and move.before in (position, after):  # a backward move starts from `after`
+            return move.amount
+        return self.move_in(position, move).amount
 
     def heuristic(self, position: Position) -> float:
         """The first heuristic; 0 without one."""

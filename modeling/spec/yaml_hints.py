@@ -76,7 +76,7 @@ def split_error(start: Place, reach: int = 0) -> SpecError:
 def syntax_error(source: Source, error: Any) -> SpecError:
     """What the line on which the parser gave up says about the cause."""
     context, problem = error.context or "", error.problem
-    mark = error.context_mark if "scanning" in context and "tab" not in problem else error.problem_mark
+    mark = ("scanning" in context and "tab" not in problem and error.context_mark) or error.problem_mark
     place = Place(source, min(mark.index, len(source.text.rstrip())))
     value = _value_start(place)
     first = source.text[value.offset : value.offset + 1]

@@ -11,8 +11,10 @@ from modeling.errors import SpecError, did_you_mean
 from modeling.loading.reading import read_spec
 from modeling.rules.game import GameModel
 from modeling.spec.fingerprint import rules_of
-from solvers.api.user_code import is_reference, loaded, name_of, resolved
+from solvers.api.engine import Engine
+from solvers.api.user_code import is_reference, loaded, resolved
 from solvers.core.backends import BACKENDS, Backend
+from solvers.core.foreign import name_of
 from solvers.core.own_backends import own_backend, plain_function
 from solvers.core.question import Question
 from solvers.core.refusals import check_applies
@@ -26,26 +28,6 @@ from solvers.games.base.game import FullGame
 from solvers.learning.naming import agent_named
 
 _OTHER_SPEC = re.compile(r"(?P<file>(?:[a-z]:)?[^:]+\.ya?ml)(?::(?P<agent>.*))?", re.IGNORECASE)
-
-
-class Engine:
-    """An agent with its options as keywords, so that `evaluation` can be a function: `Engine("alphabeta", depth=3)`."""
-
-    def __init__(self, agent: str, /, *, evaluation: Any = None, **options: object) -> None:
-        if not isinstance(agent, str):
-            raise TypeError(f"Engine takes a name, such as 'alphabeta', not {type(agent).__name__}")
-        self.evaluation = None if isinstance(evaluation, str) else evaluation
-        options["evaluation"] = None if evaluation is None else name_of(evaluation)
-        settings = [f"{key}={value}" for key, value in options.items() if value is not None]
-        self.name = self._spelled(agent, settings)
-        self.text = self.name if self.evaluation is None else self._spelled(agent, settings[:-1])
-
-    @staticmethod
-    def _spelled(agent: str, settings: list[str]) -> str:
-        return f"{agent}{',' if ':' in agent else ':'}{','.join(settings)}" if settings else agent
-
-    def __repr__(self) -> str:
-        return f"Engine({self.name!r})"
 
 
 def agent_of(given: Any, rules: FullGame) -> Agent:

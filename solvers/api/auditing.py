@@ -25,7 +25,8 @@ from solvers.constraint.nearness import codes_near
 from solvers.core.budget import Budget
 from solvers.core.figures import counted, figure
 from solvers.core.question import Question
-from solvers.core.result import RESULT_VERSION, Result
+from solvers.core.result import Result
+from solvers.core.saved import RESULT_VERSION
 from solvers.games.analysis.played import forfeit_value
 from solvers.games.base.line import Line
 

@@ -73,6 +73,10 @@ def check(
 def _saved(solution: object, kind: str) -> Saved:
     if isinstance(solution, str | os.PathLike):
         return read_saved(Path(solution), kind)
+    if kind == "game":
+        from solvers.games.analysis.match import Match
+
+        solution = solution.to_json(games=True) if isinstance(solution, Match) else solution
     return as_saved(solution.to_json() if isinstance(solution, Result) else solution, kind)
 
 

@@ -11,19 +11,20 @@ from typing import Any
 from modeling.errors import SpecError
 from modeling.meter import Stopped
 from solvers.api.agreement import agreement
-from solvers.api.solving import answer
+from solvers.api.solving import answer, options_of
 from solvers.api.sweeps import Loader, Sweep, model_at, point_in, sweep_points
-from solvers.api.user_code import backend_of, name_of, resolved
+from solvers.api.user_code import backend_of, resolved
 from solvers.constraint.collector import WrongSolution
 from solvers.core.backends import Backend
 from solvers.core.budget import Budget
 from solvers.core.display import Displayable
-from solvers.core.foreign import UserCodeError
+from solvers.core.foreign import UserCodeError, name_of
 from solvers.core.inputs import Kind, is_spec, kind_of
 from solvers.core.question import Question, instance_of
 from solvers.core.refusals import refusal
 from solvers.core.registry import known_backends, split_backends
-from solvers.core.result import NOT_IN_JSON, RESULT_VERSION, Result
+from solvers.core.result import NOT_IN_JSON, Result
+from solvers.core.saved import RESULT_VERSION
 
 UNASKED_SECONDS = 10.0
 """The time limit of a run when no backends are named, since some that apply would never finish."""
@@ -140,8 +141,7 @@ def _names(given: Any) -> Sequence[Any]:
 
 def _hold(contest: Contest, budget: Budget) -> Comparison:
     for given in contest.backends:
-        backend, settings = backend_of(given)
-        backend.options(settings)
+        options_of(*backend_of(given))
     for given in (*contest.heuristics, *contest.evaluations):
         resolved(given)
     points = contest.points
@@ -218,6 +218,7 @@ def _usual_backends(model: object, contest: Contest) -> list[str]:
     kind = kind_of(model)
     families = ("search", "local") if kind == "constraints" and contest.formulations else (_FAMILIES[kind],)
     usual = (backend for backend in known_backends().values() if backend.family in (*families, "own"))
+    usual = (backend for backend in usual if backend.uses_evaluation or not contest.evaluations)
     return [backend.name for backend in usual if not (contest.question.enumerates and backend.counts_slowly)]
 
 
@@ -226,7 +227,7 @@ def _variants(backend: Backend, kind: str, contest: Contest) -> list[dict[str, A
     uses = {
         "formulation": kind == "constraints" and bool(backend.formulations),
         "heuristic": backend.uses_heuristic,
-        "evaluation": kind == "game" and (backend.family != "own" or backend.uses_evaluation),
+        "evaluation": backend.uses_evaluation,
     }
     return [{key: choice} for key, choices in contest.variants.items() if uses[key] for choice in choices] or [{}]
 

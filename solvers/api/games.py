@@ -13,9 +13,10 @@ from solvers.api.agents import agent_of, runs_user_code
 from solvers.api.game_jobs import prepared, timed, with_clock
 from solvers.api.playing import Person, seated
 from solvers.api.running import Resources
-from solvers.api.user_code import is_reference, name_of, resolved
+from solvers.api.user_code import is_reference, resolved
+from solvers.core.figures import plain_number
+from solvers.core.foreign import name_of
 from solvers.core.question import flag, whole
-from solvers.core.result import plain_number
 from solvers.games.agents.user_evaluation import UserEvaluation
 from solvers.games.analysis import bench as benching
 from solvers.games.analysis import match as matching

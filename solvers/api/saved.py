@@ -9,8 +9,7 @@ from typing import Any
 from modeling.errors import SpecError
 from modeling.source import Place
 from modeling.versions import check_version
-from solvers.core.result import RESULT_VERSION
-from solvers.core.saved import read_json
+from solvers.core.saved import RESULT_VERSION, read_json
 
 Saved = Mapping[str, Any]
 

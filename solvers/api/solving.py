@@ -12,8 +12,10 @@ from modeling.meter import METER, Stopped
 from modeling.spelling import option
 from solvers.api.defaults import answer_by_default
 from solvers.api.running import Account
-from solvers.api.user_code import backend_of, is_reference, name_of, resolved
+from solvers.api.user_code import backend_of, is_reference, resolved
+from solvers.core.backends import Backend
 from solvers.core.budget import Budget
+from solvers.core.foreign import name_of
 from solvers.core.inputs import kind_of
 from solvers.core.question import Question
 from solvers.core.refusals import check_applies
@@ -87,8 +89,21 @@ def _by(model: Any, given: Any, question: Question, budget: Budget) -> Result:
     backend, settings = backend_of(given)
     with budget.compiling("loading the backend"):
         check_applies(backend, model, question)
-        request = Request(backend, backend.options(settings), question, budget)
+        request = Request(backend, options_of(backend, settings), question, budget)
     result = drive(model, request)
     if settings or is_reference(given):
         result.backend = f"{backend.name}:{settings}" if settings else given
     return result
+
+
+def options_of(backend: Backend, settings: str) -> Any:
+    """A backend's own options. An agent's text also holds `depth` and the like, so people write them here too."""
+    try:
+        return backend.options(settings)
+    except SpecError as error:
+        named = {setting.partition("=")[0].strip() for setting in settings.split(",")}
+        apart = [name for name in ("depth", "evaluation", "heuristic", "seed") if name in named]
+        error.notes[:0] = [
+            f"give {option(name)} apart from the backend" for name in apart if f"'{name}'" in error.message
+        ]
+        raise

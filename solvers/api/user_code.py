@@ -14,12 +14,12 @@ from types import ModuleType
 from typing import Any
 
 from modeling.errors import SpecError, did_you_mean
+from modeling.spelling import option
+from solvers.api.engine import Engine
 from solvers.core.backends import Backend
-from solvers.core.foreign import failure, name_of
+from solvers.core.foreign import failure
 from solvers.core.own_backends import own_backend
 from solvers.core.registry import find_backend
-
-__all__ = ["backend_of", "is_reference", "loaded", "name_of", "resolved"]
 
 _REFERENCE = re.compile(r"(?P<file>(?:[a-z]:)?[^:]+\.py)(?::(?P<name>.*))?", re.IGNORECASE)
 _modules: dict[tuple[Path, bytes], ModuleType] = {}
@@ -44,6 +44,8 @@ def resolved(given: Any, role: str = "", method: str = "") -> Any:
 
 def backend_of(given: Any) -> tuple[Backend, str]:
     """`find_backend`, which here also takes a reference."""
+    if isinstance(given, Engine):
+        raise TypeError(f"{given!r} is an agent, so give it as {option('agent')}; a backend is named by text")
     if not is_reference(given):
         return find_backend(given)
     try:

@@ -24,7 +24,7 @@ from solvers.cli.options import Json, declared, flag
 from solvers.cli.printing import Status, say, warn
 from solvers.cli.progress import ProgressBar
 from solvers.core.question import Question
-from solvers.core.result import RESULT_VERSION
+from solvers.core.saved import RESULT_VERSION
 from solvers.report.streams import as_json
 
 if TYPE_CHECKING:

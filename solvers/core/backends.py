@@ -6,7 +6,7 @@ A backend's module is imported only when it runs.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from importlib import import_module
@@ -71,9 +71,9 @@ class Backend:
     def load(self) -> Any:
         return import_module(self.engine) if isinstance(self.engine, str) else self.engine
 
-    def options(self, settings: str = "") -> Any:
+    def options(self, settings: str = "", besides: Iterable[str] = ()) -> Any:
         """The engine's `Options`, from text such as `inference=forward,restarts=false`."""
-        return read_options(getattr(self.load(), "Options", BackendOptions), self.name, settings)
+        return read_options(getattr(self.load(), "Options", BackendOptions), self.name, settings, besides)
 
 
 _CONSTRAINTS: Mapping[Input, str] = {"constraints": "solvers.constraint.driver"}

@@ -10,6 +10,11 @@ DISCS = {"●": "●", "○": "●", "◉": "◉", "◎": "◉"}
 """The glyphs that are drawn as discs in their mark's colour, and the solid form of each."""
 
 
+def plain_number(number: float) -> float:
+    """3.0 as 3. Engines compute in floats, and results give whole numbers as integers."""
+    return int(number) if number % 1 == 0 else number
+
+
 def figure(number: float) -> str:
     if isinstance(number, int) or number.is_integer():
         return f"{int(number):,}"

@@ -1,5 +1,6 @@
 """A backend's options, as in `backtracking:inference=forward,restarts=false`."""
 
+from collections.abc import Iterable
 from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -16,14 +17,15 @@ class BackendOptions(BaseModel):
 Options = TypeVar("Options", bound=BackendOptions)
 
 
-def read_options(schema: type[Options], owner: str, settings: str) -> Options:
-    """From text such as `inference=forward,restarts=false`."""
+def read_options(schema: type[Options], owner: str, settings: str, besides: Iterable[str] = ()) -> Options:
+    """From text such as `inference=forward,restarts=false`. The caller has taken out the options in `besides`."""
     given: dict[str, str] = {}
     for setting in filter(str.strip, settings.split(",")):
         name, equals, value = (part.strip() for part in setting.partition("="))
         if (name := name.replace("-", "_")) not in schema.model_fields and schema.model_config["extra"] != "allow":
-            known = f"its options are {', '.join(schema.model_fields)}" if schema.model_fields else "it has none"
-            raise SpecError(f"{owner} has no option '{name}'", None, did_you_mean(name, schema.model_fields), known)
+            names = [*schema.model_fields, *besides]
+            known = f"its options are {', '.join(names)}" if names else "it has none"
+            raise SpecError(f"{owner} has no option '{name}'", None, did_you_mean(name, names), known)
         given[name] = value if equals else "true"
     try:
         return schema.model_validate(given)

@@ -18,6 +18,7 @@ from modeling.spelling import option
 from solvers.core.budget import DEFAULT_MEMORY_MB, Budget
 from solvers.core.foreign import name_of
 from solvers.core.inputs import Kind
+from solvers.core.saved import solution_in
 
 Reader: TypeAlias = Callable[[str, Any], Any]
 """Takes an option's name and value. It gives the value to keep, or raises an error that says what was expected."""
@@ -89,8 +90,6 @@ def _names(name: str, value: Any) -> tuple[str, ...]:
 
 def _solution(name: str, value: Any) -> object:
     """The solution of a saved result, a result or a mapping."""
-    from solvers.core.saved import solution_in
-
     takes = instance_of("a path, a result or a mapping", str, os.PathLike, Mapping)
     return solution_in(takes(name, value.to_json() if hasattr(value, "to_json") else value))
 

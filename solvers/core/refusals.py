@@ -46,10 +46,10 @@ def _misfit(backend: Backend, given: Input) -> str:
 def _game_refusal(backend: Backend, game: Any, question: Question) -> str | None:
     if not backend.takes_chance and (game.chance if is_spec(game) else hasattr(game, "weights")):
         return "the game has chance"
-    if (question.depth is not None and not backend.uses_depth) or (question.evaluation and not backend.uses_evaluation):
-        if backend.family == "own":
-            return f"it takes no {option('evaluation' if question.evaluation else 'depth')}"
-        return f"it follows games to their end, so it takes no {option('depth')} or {option('evaluation')}"
+    if question.depth is not None and not backend.uses_depth:
+        return f"it takes no {option('depth')}"
+    if question.evaluation and not backend.uses_evaluation:
+        return f"it takes no {option('evaluation')}"
     return None
 
 

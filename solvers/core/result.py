@@ -8,10 +8,10 @@ from typing import Any, Literal, TypeAlias, TypedDict
 from solvers.core.display import Displayable
 from solvers.core.inputs import is_spec
 from solvers.core.question import Question
+from solvers.core.saved import RESULT_VERSION
 from solvers.core.tallies import by_rule
 from solvers.core.trace import Trace
 
-RESULT_VERSION = 1
 Status: TypeAlias = Literal["solved", "optimal", "unsatisfiable", "unknown"]
 Solution: TypeAlias = dict[str, Any]
 Stats: TypeAlias = dict[str, int | float | str]
@@ -86,8 +86,3 @@ class Result(Displayable):
     def __getstate__(self) -> dict[str, Any]:
         """For pickling, as process pools need. A user's own class may not pickle, so it stays behind."""
         return vars(self) | ({} if is_spec(self.model) else {"model": None, "trace": None})
-
-
-def plain_number(number: float) -> float:
-    """3.0 as 3. Engines compute in floats, and results give whole numbers as integers."""
-    return int(number) if number % 1 == 0 else number

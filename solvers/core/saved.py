@@ -12,7 +12,9 @@ from modeling.errors import SpecError
 from modeling.source import Place
 from modeling.spec.files import read_source
 from modeling.versions import check_version
-from solvers.core.result import RESULT_VERSION, plain_number
+from solvers.core.figures import plain_number
+
+RESULT_VERSION = 1
 
 
 class _Solution(dict[str, Any]):

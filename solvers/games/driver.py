@@ -11,11 +11,12 @@ from modeling.meter import METER
 from modeling.spelling import option
 from solvers.core.backends import BACKENDS, Backend
 from solvers.core.budget import Budget
+from solvers.core.figures import plain_number
 from solvers.core.foreign import name_of
 from solvers.core.question import Question
 from solvers.core.refusals import refusal
 from solvers.core.request import Request
-from solvers.core.result import Result, plain_number
+from solvers.core.result import Result
 from solvers.games.agents.base import Agent
 from solvers.games.agents.engine_agent import default_backend, think
 from solvers.games.agents.user_evaluation import UserEvaluation

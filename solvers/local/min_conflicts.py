@@ -50,14 +50,18 @@ class MinConflicts:
         best.forget()
         best.look(assignment, self.blame.conflicted_part())
         if best.cost >= here and self.weights:
-            assignment.network.settle()
-            if assignment.network.conflicts():
-                self.blame.add_weight()
-            else:
-                assignment.objective.press(_PRESSURE_GROWTH)
+            self.break_out()
         if best.cost <= here:
             assignment.make(best.part, best.move)
         return not assignment.is_done()
+
+    def break_out(self) -> None:
+        """Make the local minimum dearer: by the constraint to blame or, if none is broken, by the objective."""
+        self.assignment.network.settle()
+        if self.assignment.network.conflicts():
+            self.blame.add_weight()
+        else:
+            self.assignment.objective.press(_PRESSURE_GROWTH)
 
     def restart(self) -> None:
         if self.length:

@@ -14,7 +14,8 @@ from solvers.api.density import Density
 from solvers.api.playing import Play
 from solvers.constraint.explain import Explanation
 from solvers.core.files import check_writable, replacing
-from solvers.core.result import RESULT_VERSION, Result
+from solvers.core.result import Result
+from solvers.core.saved import RESULT_VERSION
 from solvers.games.analysis.match import Match
 from solvers.games.analysis.played import Played
 from solvers.games.analysis.report import GameReport

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from modeling.arrays import Ints
-from solvers.core.result import plain_number
+from solvers.core.figures import plain_number
 from solvers.core.trace import Trace, TraceNode
 from solvers.search.run import Path
 from solvers.search.space import PlainWorld, Space, World, estimate

@@ -66,7 +66,8 @@ class _Function:
         csp = CSP(self._model, job.flat)
         with suppress(Stopped), calling(self._request) as (function, do):
             given = do(lambda: function(csp))
-            is_single = isinstance(given, Mapping | str) or not isinstance(given, Iterable | None)
+            is_values = isinstance(given, list | tuple) and not all(isinstance(each, Mapping) for each in given[:1])
+            is_single = is_values or isinstance(given, Mapping | str) or not isinstance(given, Iterable | None)
             solutions = iter([given]) if is_single else do(lambda: iter(() if given is None else given))
             is_finished = self._report(job, csp, solutions, do)
             if is_single and job.goal in ("all", "count"):

@@ -38,6 +38,9 @@ class CSP:
         self._constants = {at: int(flat.low[at]) for at in helpers if at not in flat.definitions}
         self._rows = [(constraint, row) for constraint in flat.constraints for row in _rows_of(constraint)]
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return CSP, (self._model,)
+
     def consistent(self, assignment: Mapping[str, Any]) -> bool:
         """Whether it breaks no constraint so far. For a whole assignment, whether it is a solution."""
         return not any(self._conflicts(assignment))

@@ -78,7 +78,7 @@ def _listed(plan: object) -> object:
 
 
 def _states_along(problem: FullProblem[Any], plan: object) -> list[Any]:
-    if not isinstance(plan, Iterable) or isinstance(plan, Mapping | set):
+    if not isinstance(plan, Iterable) or isinstance(plan, Mapping | set | str):
         raise BrokenPlan(f"a plan is a list of actions, or None if there is none, not {type(plan).__name__}")
     try:
         return [problem.initial, *(step.state for step in problem.follow(plan))]

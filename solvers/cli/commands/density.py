@@ -9,7 +9,7 @@ from solvers.cli.options import Spec, Sweep
 from solvers.cli.printing import Status, terminal
 from solvers.cli.saving import Saving
 from solvers.cli.sweeps import parse_sweep
-from solvers.core.result import RESULT_VERSION
+from solvers.core.saved import RESULT_VERSION
 from solvers.report.densities import density_sheet
 
 EXAMPLES = """

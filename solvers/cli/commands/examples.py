@@ -8,7 +8,7 @@ from modeling.spec.bundled import find_spec
 from modeling.spec.files import read_source
 from solvers.cli.options import Json
 from solvers.cli.printing import say, terminal
-from solvers.core.result import RESULT_VERSION
+from solvers.core.saved import RESULT_VERSION
 from solvers.report.terminal import aligned
 
 EXAMPLES = """

@@ -8,8 +8,8 @@ from solvers.constraint.backtracking.branch_and_bound import BranchAndBound
 from solvers.constraint.backtracking.enumeration import enumerate_all
 from solvers.constraint.backtracking.network import OutOfBudget
 from solvers.constraint.backtracking.options import Options, Strategy, strategy_for
+from solvers.constraint.backtracking.pieces import count_in_pieces
 from solvers.constraint.backtracking.posting import network_of
-from solvers.constraint.backtracking.sampling import count_in_pieces
 from solvers.constraint.backtracking.search import search_of
 from solvers.constraint.job import Job, Outcome
 from solvers.constraint.presolve import presolve

@@ -78,12 +78,14 @@ def built_in(text: str, rules: FullGame, evaluation: UserEvaluation | None = Non
         raise SpecError("a person plays only in `solve play` and `solve match`")
     if name not in (engines := [backend.name for backend in BACKENDS.values() if "game" in backend.takes]):
         known = [*rules.agents, "random", "human", *engines]
-        raise SpecError(f"there is no agent '{text}'", None, did_you_mean(name, known), f"try {', '.join(known)}")
+        raise SpecError(
+            f"there is no agent '{text}'", None, did_you_mean(name, known), f"try {', '.join(known)}, or FILE.py:NAME"
+        )
     backend, settings = find_backend(text)
     given = settings.split(",")
     own = [setting for setting in given if setting.partition("=")[0].strip() in Effort.model_fields]
     effort = read_options(Effort, backend.name, ",".join(own))
-    options = backend.options(",".join(setting for setting in given if setting not in own))
+    options = backend.options(",".join(setting for setting in given if setting not in own), Effort.model_fields)
     check_applies(backend, rules.game, Question(depth=effort.depth, evaluation=evaluation or effort.evaluation))
     rules.formula(effort.evaluation)
     return EngineAgent(text, backend, options, effort, evaluation)

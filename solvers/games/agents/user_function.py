@@ -31,7 +31,11 @@ class UserFunction:
     def __init__(self, given: Any, name: str, role: str, methods: Sequence[str], rules: FullGame) -> None:
         self.name, self._rules, self._is_ready = name, rules, False
         if isinstance(given, type):
-            given = self._guarded(given, *[rules.game][: len(_required(given))])
+            if len(needed := _required(given)) > 1:
+                raise WrongShape(
+                    f"the class {name} needs ({', '.join(needed)}), so make an object of it, and give that"
+                )
+            given = self._guarded(given, *[rules.game][: len(needed)])
         function = given if callable(given) else _method_of(given, methods)
         if function is None:
             shapes = f"a function of (game, state), or an object with such a method `{methods[0]}`"

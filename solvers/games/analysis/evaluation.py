@@ -12,7 +12,7 @@ from modeling.rules.game import GameModel
 from modeling.rules.lines import reached_by
 from modeling.rules.terms import terms
 from modeling.source import Text
-from solvers.core.result import RESULT_VERSION
+from solvers.core.saved import RESULT_VERSION
 from solvers.games.base.line import Line
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from solvers.core.result import plain_number
+from solvers.core.figures import plain_number
 from solvers.games.base.line import Line
 
 

@@ -11,8 +11,9 @@ from modeling.arrays import Floats
 from modeling.errors import SpecError
 from modeling.spelling import option
 from solvers.core.budget import Pulse
+from solvers.core.figures import plain_number
 from solvers.core.machine import Game, LoadableGame
-from solvers.core.result import NOT_IN_JSON, plain_number
+from solvers.core.result import NOT_IN_JSON
 from solvers.games.analysis.report import GameReport
 from solvers.games.base.job import GameJob
 from solvers.games.base.plain import OutOfMemory, PlainGame

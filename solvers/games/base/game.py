@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.nodes import Node
+from modeling.meter import METER
 from modeling.rules.game import GameModel
 from modeling.rules.protocols import Game
 from modeling.spelling import option
@@ -83,6 +84,7 @@ class FullGame:
             raise SpecError(f"{type(self.game).__name__}.value must give a finite number or None, not {value!r}")
         return value
 
+    @METER.interpreting()
     def actions(self, state: Hashable) -> Sequence[Any]:
         """There are none once the game has ended."""
         if self.value(state) is not None:

@@ -8,7 +8,7 @@ import modeling
 import solvers
 from modeling.errors import SpecError
 from solvers.cli.app import run
-from solvers.constraint.backtracking import NATIVE, sampling
+from solvers.constraint.backtracking import NATIVE, pieces, sampling
 from solvers.constraint.backtracking.options import Options, strategy_for
 from solvers.core.budget import Budget
 from solvers.scaling.pieces import Scale
@@ -54,7 +54,7 @@ def test_samples_of_wide_variables_are_unbiased():
 def test_the_pieces_of_generated_models_add_up():
     for seed in range(40):
         model = random_model(Random(seed), NATIVE)
-        tally, complete = sampling.count_in_pieces(model, strategy_for(Options(), "count"), Scale(), Budget())
+        tally, complete = pieces.count_in_pieces(model, strategy_for(Options(), "count"), Scale(), Budget())
         assert complete and tally.count == len(solutions(model)), seed
 
 

@@ -4,7 +4,8 @@ from functools import partial
 import pytest
 
 from modeling import SpecError
-from solvers.api.user_code import is_reference, loaded, name_of
+from solvers.api.user_code import is_reference, loaded
+from solvers.core.foreign import name_of
 
 
 @pytest.fixture(autouse=True)
