@@ -175,7 +175,7 @@ class _Builder:
         top, last, at = self.open[-1], self.last, error.problem_mark.index
         if top.in_flow and last and last.end == at and self.source.text[at : at + 1] != ":":
             return self._split_error(Place(self.source, last.opening))
-        if top.in_flow and "did not find expected" in error.problem:
+        if top.in_flow and re.match("(did not find )?expected", error.problem):  # with libyaml, and without
             message = "a comma or a closing bracket is missing in what starts here"
             return SpecError(message, top.node.start, f"YAML stops at line {error.problem_mark.line + 1}")
         key = self._statements_key()

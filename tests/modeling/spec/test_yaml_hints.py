@@ -1,6 +1,7 @@
 """Where YAML gets in the way: each slip is refused on its line, and the mended line that is offered works."""
 
 import pytest
+import yaml
 
 from modeling.errors import SpecError
 from modeling.loading.reading import parse_spec
@@ -8,6 +9,14 @@ from modeling.loading.reading import parse_spec
 CONSTRAINTS = "kind: constraints\nvariables:\n  x: {shape: 3, domain: 1..3}\nconstraints:\n"
 VARIABLES = "kind: constraints\nvariables:\n"
 RULE = "kind: search\nstate:\n  x: {domain: 0..3, start: 0}\ngoal: x == 3\nmoves:\n  step:\n"
+
+
+@pytest.fixture(autouse=True, params=["CBaseLoader", "BaseLoader"])
+def loader(request, monkeypatch):
+    """PyYAML words its errors in one way with libyaml, and in another without it."""
+    if not hasattr(yaml, request.param):
+        pytest.skip("this PyYAML was built without libyaml")
+    monkeypatch.setattr("modeling.spec.document._LOADER", getattr(yaml, request.param))
 
 
 def refusal(text):
