@@ -259,7 +259,7 @@ def _at_most_zero(builder: Builder, affine: Affine) -> int:
     if low > 0 or high <= 0:
         return builder.constant(int(high <= 0))
     short = _carried(builder, linear.scaled(affine, -linear.denominator(affine)))
-    linear.check_size(builder, short)
+    check_magnitude(linear.reach(builder, short))
     if not short.weights:
         return builder.constant(int(short.constant >= 0))
     coefficients = tuple(-int(weight) for weight in short.weights.values())

@@ -25,6 +25,7 @@ from modeling.constraints.grounding.terms import (
     Choice,
     Condition,
     Filtered,
+    GlobalCall,
     Literal,
     NoEncoding,
     Term,
@@ -38,7 +39,7 @@ from modeling.expressions.declarations import Declaration
 from modeling.expressions.evaluator import Names, OnDemand
 from modeling.expressions.nodes import Node, located
 from modeling.expressions.steps import Steps
-from modeling.expressions.values import Cell, Value, describe
+from modeling.expressions.values import Cell, TooLarge, Value, describe
 from modeling.meter import METER, STEPS_A_TERM
 
 
@@ -72,11 +73,25 @@ def _ground(grounder: Grounder, by_columns: bool) -> Grounding:
     return grounder.finish()
 
 
+class _WideEncoder(Encoder):
+    """A global constraint whose decimals are too long is decomposed, since only comparisons are written in digits."""
+
+    builder: WideBuilder
+
+    def require(self, condition: Condition, holds: bool = True) -> None:
+        try:
+            super().require(condition, holds)
+        except TooLarge:
+            if not (isinstance(condition, GlobalCall) and self.builder.has_long_decimals):
+                raise
+            self.require(condition.decomposition(), holds)
+
+
 class Grounder:
     def __init__(self, model: ConstraintModel, native: Collection[type]) -> None:
         self.model = model
         self.builder = cast(WideBuilder, decision_builder(list(model.variables.values()), WideBuilder))
-        self.encoder = Encoder(self.builder, native)
+        self.encoder: Encoder = _WideEncoder(self.builder, native)
         self._evaluator = Symbolic(self.encoder)
         self._state = OnDemand(cache(lambda name: unknown(self.encoder, model.variables[name], model.starts[name])))
         self._penalties: list[Affine] = []

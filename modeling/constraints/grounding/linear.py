@@ -13,7 +13,7 @@ from modeling.constraints.grounding.terms import Affine, Among, Condition, Exact
 from modeling.constraints.grounding.wide import WideBuilder
 from modeling.meter import METER, STEPS_A_TERM
 
-_SHORT_SCALE = 10**6
+SHORT_SCALE = 10**6
 
 
 def combination(parts: Iterable[tuple[Exact, Affine]], constant: Exact = 0) -> Affine:
@@ -64,17 +64,23 @@ def reach(builder: Builder, affine: Affine) -> int:
 
 def check_size(builder: Builder, affine: Affine) -> None:
     """Of a sum of whole numbers."""
-    check_magnitude(reach(builder, affine))
+    if not (isinstance(builder, WideBuilder) and builder.has_long_decimals):
+        check_magnitude(reach(builder, affine))
 
 
 def is_long(builder: Builder, affine: Affine) -> bool:
     """Whether it has decimals that would make too large a sum, if they were scaled to whole numbers."""
     if not isinstance(builder, WideBuilder):
         return False
-    scale = denominator(affine)
+    if (scale := denominator(affine)) == 1 and not _may_hide_decimals(builder):
+        return False
     if builder.wide and not builder.wide.keys().isdisjoint(affine.weights):
-        return scale > 1 or builder.has_ratios
-    return scale > 1 and reach(builder, scaled(affine, scale)) > (2**31 if scale > _SHORT_SCALE else limits.MAGNITUDE)
+        return True
+    return reach(builder, scaled(affine, scale)) > (2**31 if scale > SHORT_SCALE else limits.MAGNITUDE)
+
+
+def _may_hide_decimals(builder: Builder) -> bool:
+    return isinstance(builder, WideBuilder) and (builder.has_ratios or builder.has_long_decimals)
 
 
 def _whole_terms(affine: Affine) -> tuple[tuple[int, ...], tuple[int, ...], int]:
@@ -110,7 +116,7 @@ def compared(builder: Builder, affine: Affine, relation: Relation | str) -> Cond
     """`affine == 0`, `!= 0`, `<= 0` or `< 0`."""
     METER.charge(STEPS_A_TERM)
     scale = denominator(affine)
-    if (scale > 1 or (isinstance(builder, WideBuilder) and builder.wide)) and is_long(builder, affine):
+    if (scale > 1 or _may_hide_decimals(builder)) and is_long(builder, affine):
         from modeling.constraints.grounding import digits
 
         return digits.compared(builder, affine, relation)

@@ -29,6 +29,9 @@ def numeric(encoder: Encoder, value: Value) -> Affine:
         number(value, "this")
     if (affine := affine_of(encoder, value)) is None:
         raise NoEncoding
+    scale = next(iter(affine.weights.values()), affine.constant).denominator
+    if scale > linear.SHORT_SCALE and isinstance(encoder.builder, WideBuilder):
+        encoder.builder.has_long_decimals = True
     return affine
 
 

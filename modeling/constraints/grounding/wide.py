@@ -45,6 +45,8 @@ class WideBuilder(Builder):
         self.prefers_ratios = False
         """To a table of cases, even where that is within its limit."""
         self.has_ratios = False
+        self.has_long_decimals = False
+        """Then a whole number may be one of them in a finer unit, so it is not refused for its size."""
 
     def bounds(self, variable: int) -> tuple[int, int]:
         return self.wide.get(variable) or super().bounds(variable)

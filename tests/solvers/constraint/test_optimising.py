@@ -223,3 +223,12 @@ def test_the_best_mean_of_many_long_decimals_is_proved():
     model = spec({"take": {"shape": 30, "domain": "bool"}}, params=params, maximize=mean)
     result = solve(model, "cpsat")
     assert (result.status, result.objective) == ("optimal", max(params["score"]))
+
+
+@pytest.mark.parametrize("backend", ["cpsat", "backtracking"])
+def test_schedules_take_long_decimals(backend):
+    params = {"d": [1.2345678901234567, 2.718281828459045, 0.5772156649015329]}
+    rules = ["no_overlap(s[:2], d[:2])", "cumulative(s, d, d, 3.2)", "all_different(s * d[0])"]
+    model = spec({"s": {"shape": 3, "domain": "0..5000"}}, *rules, params=params, minimize="sum(s)")
+    result = solve(model, backend)
+    assert (result.status, result.objective) == ("optimal", 3)
