@@ -8,7 +8,7 @@ from typing import TypeAlias
 from modeling.expressions import arithmetic, grids, indexing, sequences, text
 from modeling.expressions.conditions import holds
 from modeling.expressions.pairing import zip_columns
-from modeling.expressions.predicates import GLOBALS
+from modeling.expressions.predicates import GLOBALS, starred_table
 from modeling.expressions.symbols import HOLDABLE, holdable
 from modeling.expressions.values import Value, flattened, gathered, walked, whole
 
@@ -47,6 +47,7 @@ BUILTINS: dict[str, Function] = {
     "grid": text.grid,
     "fen_grid": text.fen_grid,
     **GLOBALS,
+    "_starred_table": starred_table,  # for the specs that XCSP3 files become
 }
 """What a spec may call by name, besides `implies`, which the parser turns into `or`."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
 
 import numpy as np
 
@@ -13,12 +13,13 @@ from modeling.expressions.conditions import holds
 from modeling.expressions.grids import cells, sides
 from modeling.expressions.pairing import paired_throughout, rows_for
 from modeling.expressions.sequences import hashable, numbers
-from modeling.expressions.values import Undefined, Value, describe, flattened, items_of, keys_of, number
+from modeling.expressions.values import LEAVES, Undefined, Value, describe, flattened, items_of, keys_of, number
 from modeling.limits import MAGNITUDE
 from modeling.meter import METER
 from modeling.spec.schema import GLOBAL_CONSTRAINTS
 
 _MANY = 10_000
+STAR = "*"
 
 
 def _distinct(items: Sequence[Value], slope: int = 0) -> bool:
@@ -133,7 +134,11 @@ def connected(chosen: Value, edges: Value = None) -> bool:
 
 
 def rows_of(rows: Value, width: int, role: str) -> list[tuple[Value, ...]]:
-    found = [tuple(flattened(row)) for row in items_of(rows)]
+    found = list(items_of(rows))
+    if set(map(type, found)) == {tuple} and LEAVES.issuperset(map(type, chain.from_iterable(found))):
+        METER.charge(len(found))
+    else:
+        found = [tuple(flattened(row)) for row in found]
     for row in found:
         if len(row) != width:
             raise Undefined(f"each row of {role} needs {width} values, but {describe(row)} has {len(row)}")
@@ -143,6 +148,15 @@ def rows_of(rows: Value, width: int, role: str) -> list[tuple[Value, ...]]:
 def table(xs: Value, rows: Value) -> bool:
     items = tuple(flattened(xs))
     return items in rows_of(rows_for(xs, rows), len(items), "the table")
+
+
+def starred_table(xs: Value, rows: Value) -> bool:
+    """A star in a row stands for any value."""
+    items = flattened(xs)
+    fitting = rows_of(rows, len(items), "the table")
+    for at, item in enumerate(items):
+        fitting = [row for row in fitting if row[at] in (item, STAR)]
+    return bool(fitting)
 
 
 def regular(xs: Value, transitions: Value, start: Value, accepting: Value) -> bool:

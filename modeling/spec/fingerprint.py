@@ -10,8 +10,10 @@ import json
 import re
 
 from modeling.source import Text
+from modeling.spec import first_wording
 from modeling.spec.fields import Listed, Section
 from modeling.spec.schema import GameSpec, Spec
+from modeling.spec.xcsp_defines import XCSP_DEFINES
 
 _BESIDE_THE_PROBLEM = {
     *("version", "name", "about", "expects", "view", "hints", "symmetries", "heuristics", "evaluations", "agents")
@@ -19,15 +21,12 @@ _BESIDE_THE_PROBLEM = {
 
 _RULES_OF_A_GAME = ("players", "state", "first", "moves", "chance", "end", "repetition")
 
-# Text of a bundled spec that now takes more data, and the text that stored files know it by.
-_FIRST_WORDING = {
-    "[[sign if sign in range(1, 10) else '.' for sign in row] for row in grid(puzzle, 9, 9)]": "grid(puzzle, 9, 9)",
-}
-
 
 def fingerprint(spec: Spec) -> str:
     written = {key: value for key, value in _given(spec).items() if key not in _BESIDE_THE_PROBLEM}
     written["params"] = {name: _plain(value) for name, value in spec.params.items()}
+    if spec.define == XCSP_DEFINES:
+        written["define"] = _plain(first_wording.XCSP_DEFINES)
     return hashlib.sha256(json.dumps(written, sort_keys=True).encode()).hexdigest()
 
 
@@ -44,7 +43,7 @@ def _plain(value: object) -> object:
     """Mappings become lists of pairs, since their order matters."""
     match value:
         case Text():
-            return _FIRST_WORDING.get(value, value)
+            return first_wording.TEXTS.get(value, value)
         case str() | int() | float() | None:
             return value
         case Section():

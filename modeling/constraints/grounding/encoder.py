@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from modeling.constraints.grounding.terms import (
     Not,
     Row,
     Settled,
+    Strengthened,
     all_of,
     any_of,
     negation,
@@ -43,6 +44,8 @@ class Encoder:
         """When a choice has a value, for those asked about so far."""
         self.tables: dict[int, tuple[object, Ints | None]] = {}
         """By identity, the rows of each table, which are kept alive, and the block that they make."""
+        self.boxes: dict[tuple[int, int], tuple[object, Sequence[tuple[frozenset[Any] | None, ...]]]] = {}
+        """The same for tables with stars, by identity and width."""
         self._catch_depth = 0
         self._undefined: list[Condition] = []
         self._literals: dict[Condition, int] = {}
@@ -90,6 +93,9 @@ class Encoder:
             case Among(variable, values):
                 for value in sorted(values):
                     builder.add_row([variable], [1], "!=", value)
+            case Strengthened(part, implied):
+                self.require(part, holds)
+                self.require(implied() if holds else True)
             case GlobalCall(sort, native, _) if holds and sort in self.native:
                 builder.add(native())
             case GlobalCall(_, _, decomposition):
@@ -107,6 +113,8 @@ class Encoder:
                 return literal
             case Not(part):
                 return ~self.literal(part)
+            case Strengthened(part, _):
+                return self.literal(part)
         return self._literals.setdefault(condition, self._compound_literal(condition))
 
     def _compound_literal(self, formula: Formula) -> int:

@@ -10,7 +10,7 @@ from typing import cast
 import numpy as np
 
 from modeling.arrays import Ints
-from modeling.constraints.flat import FlatModel
+from modeling.constraints.flat import FlatModel, Table
 from modeling.constraints.grounding import digits, linear, rounding
 from modeling.constraints.grounding.builder import Builder
 from modeling.constraints.grounding.columns import ColumnGrounder
@@ -18,6 +18,7 @@ from modeling.constraints.grounding.costs import Cost, Grounding
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.merging import either, switch
 from modeling.constraints.grounding.numeric import numeric
+from modeling.constraints.grounding.pairs import PairTables
 from modeling.constraints.grounding.relations import truth
 from modeling.constraints.grounding.symbolic import Symbolic
 from modeling.constraints.grounding.terms import (
@@ -95,6 +96,7 @@ class Grounder:
         self._evaluator = Symbolic(self.encoder)
         self._state = OnDemand(cache(lambda name: unknown(self.encoder, model.variables[name], model.starts[name])))
         self._penalties: list[Affine] = []
+        self._pairs = PairTables(self.builder)
 
     def conditions(self, entry: Entry) -> Iterator[tuple[Names, Condition]]:
         """Each binding of the entry, and when it holds."""
@@ -124,9 +126,15 @@ class Grounder:
     def add(self, entry: Entry) -> None:
         for names, holds in self.conditions(entry):
             if not entry.penalty:
-                self.encoder.require(holds)
+                self._require(holds)
             elif holds is not True:
                 self._penalties.append(self._cost(entry.penalty, names, negation(holds)))
+
+    def _require(self, holds: Condition) -> None:
+        if Table in self.encoder.native and (table := self._pairs.table_of(holds)):
+            self.builder.add(table)
+        else:
+            self.encoder.require(holds)
 
     def _cost(self, node: Node, names: Names, due: Condition) -> Affine:
         encoder = self.encoder

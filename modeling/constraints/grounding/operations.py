@@ -13,6 +13,7 @@ from modeling.constraints.grounding import (
     orders,
     relations,
     scheduling,
+    starred,
     successors,
 )
 from modeling.constraints.grounding.cases import tabulated
@@ -97,6 +98,7 @@ _ENCODINGS: dict[str, Callable[..., Value]] = {
     "line": access.line,
     "ray": access.ray,
     "region": connectivity.region,
+    "_starred_table": starred.starred_table,
     **{
         name: getattr(module, name)
         for module in (global_constraints, successors, scheduling, connectivity)

@@ -113,6 +113,14 @@ class GlobalCall(Formula):
     decomposition: Callable[[], Condition]
 
 
+@dataclass(slots=True, eq=False)
+class Strengthened(Formula):
+    """It means what its part does. Where it must hold, so must something that follows from it and prunes more."""
+
+    part: Formula
+    implied: Callable[[], Condition]
+
+
 def negation(condition: Condition) -> Condition:
     if isinstance(condition, bool):
         return not condition

@@ -8,25 +8,8 @@ from typing import Any
 
 from modeling.formats.xcsp.elements import Element
 from modeling.formats.xcsp.operators import RELATIONS, joined, listed, member, truth
-from modeling.formats.xcsp.terms import STAR, Terms
+from modeling.formats.xcsp.terms import Terms
 from modeling.formats.xcsp.variables import Cell
-
-# What the language has no single word for. No id in XCSP3 starts with an underscore, so these names are free.
-DEFINES = {
-    "_div(a, b)": "abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)",
-    "_mod(a, b)": "abs(a) % abs(b) * (-1 if a < 0 else 1)",
-    "_dot(weights, xs)": "sum(weight * x for weight, x in zip(weights, xs))",
-    "_matches(xs, groups)": "any(table([xs[i] for i in columns], rows) for columns, rows in groups)",
-    "_among(xs, values)": "sum(x in values for x in xs)",
-    "_used(xs, values)": "sum(v in xs for v in values)",
-    "_distinct(xs, ignored)": "sum(x not in ignored and x not in xs[:i] for i, x in enumerate(xs))",
-    "_precedes(xs, a, b)": "all(implies(x == b, a in xs[:i]) for i, x in enumerate(xs))",
-    "_points_back(xs, ys, x0, y0)": "all(ys[x - y0] == i + x0 for i, x in enumerate(xs))",
-    "_load(bins, sizes, b)": "sum(size * (x == b) for x, size in zip(bins, sizes))",
-    "_clear(a, b, ignores_zero)": "any(s + m <= t or t + n <= s or (ignores_zero and (m == 0 or n == 0))"
-    " for (s, m), (t, n) in zip(a, b))",
-    "_apart(boxes, ignores_zero)": "all(_clear(a, b, ignores_zero) for i, a in enumerate(boxes) for b in boxes[:i])",
-}
 
 
 def _all(conditions: Iterable[str]) -> str:
@@ -57,22 +40,12 @@ def _intension(read: Terms, element: Element) -> str:
     return truth(read.term(element.main("function")))
 
 
-def _without_stars(read: Terms, param: str) -> str:
-    """A param with a table for each pattern of stars, beside the columns that it is about."""
-    groups: dict[tuple[int, ...], list[tuple[Any, ...]]] = {}
-    for row in next(rows for rows, name in read.data.items() if name == param):
-        columns = tuple(at for at, value in enumerate(row) if value != STAR)
-        groups.setdefault(columns, []).append(tuple(row[at] for at in columns))
-    return read.param([(columns, tuple(rows)) for columns, rows in groups.items()])
-
-
 def _extension(read: Terms, element: Element) -> str:
     xs, tuples = read.terms(element.child("list")), element.child("supports", "conflicts")
     if len(xs) == 1 and "(" not in tuples.text():
         holds: str = member(xs[0], read.items(tuples))
     else:
         rows, has_stars = read.table(tuples, len(xs))
-        rows = _without_stars(read, rows) if has_stars else rows
         holds = f"{'_matches' if has_stars else 'table'}({read.sequence(xs)}, {rows})"
     return holds if tuples.tag == "supports" else f"not {holds}"
 
@@ -154,10 +127,9 @@ def weighted_sum(read: Terms, element: Element, weights_tag: str = "coeffs") -> 
 
 def distinct_values(read: Terms, element: Element, xs: list[Any]) -> str:
     ignored = read.terms(exempt) if (exempt := element.find("except")) else []
-    values = read.values(xs, element) if all(isinstance(x, Cell) for x in xs) else None
-    if values is None or len(values) > 4 * len(xs):  # then comparing pairs takes far fewer tests
+    if not all(isinstance(x, Cell) for x in xs):
         return f"_distinct({read.sequence(xs)}, {listed(ignored)})"
-    return f"_used({read.sequence(xs)}, {read.sequence([v for v in values if v not in ignored])})"
+    return f"_used({read.sequence(xs)}, {read.sequence([v for v in read.values(xs, element) if v not in ignored])})"
 
 
 def _count(read: Terms, element: Element) -> str:
@@ -236,10 +208,6 @@ def _no_overlap(read: Terms, element: Element) -> str:
         corners, sizes = read.matrix(origins), read.matrix(lengths)
         if list(map(len, corners)) != list(map(len, sizes)):
             raise lengths.error("<lengths> and <origins> differ in shape")
-        has_area = all(isinstance(size, int) and size > 0 for box in sizes for size in box)
-        if set(map(len, corners)) == {2} and (ignores_zero or has_area):
-            columns = [*zip(*corners, strict=True), *zip(*sizes, strict=True)]
-            return f"no_overlap_2d({', '.join(map(read.sequence, columns))})"
     else:
         starts = read.terms(origins)
         durations = read.terms(lengths, len(starts))
@@ -295,8 +263,7 @@ def _circuit(read: Terms, element: Element) -> str:
     can_skip = any(node in read.values([term], element) for node, term in enumerate(terms, start))
     if len(terms) < 2:
         return "false"
-    partial = f"subcircuit({xs}) and any(_x != _i for _i, _x in enumerate({xs}))"
-    closed = partial if can_skip and length != len(terms) else f"circuit({xs})"
+    closed = f"_subcircuit({xs})" if can_skip and length != len(terms) else f"circuit({xs})"
     return f"{closed} and sum(_x != _i for _i, _x in enumerate({xs})) == {length}" if size else closed
 
 

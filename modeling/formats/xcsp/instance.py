@@ -11,7 +11,6 @@ from modeling.errors import did_you_mean
 from modeling.formats.generated import generated_spec, placed
 from modeling.formats.xcsp.aliases import resolve_aliases
 from modeling.formats.xcsp.constraints import (
-    DEFINES,
     REIFICATIONS,
     TRANSLATIONS,
     distinct_values,
@@ -25,6 +24,7 @@ from modeling.formats.xcsp.terms import Terms, Word
 from modeling.formats.xcsp.variables import Array, Cell, Domain, Index, read_variables
 from modeling.source import Source
 from modeling.spec.schema import ConstraintSpec
+from modeling.spec.xcsp_defines import XCSP_DEFINES
 
 
 def read_xcsp(source: Source) -> ConstraintSpec:
@@ -48,7 +48,9 @@ def read_xcsp(source: Source) -> ConstraintSpec:
     root.refuse_the_rest()
     written = entries(constraints, read)
     params = {name: values for values, name in read.data.items()}
-    return generated_spec(root.place, params, define=DEFINES, variables=variables, constraints=written, **objective)
+    return generated_spec(
+        root.place, params, define=XCSP_DEFINES, variables=variables, constraints=written, **objective
+    )
 
 
 def _variable(read: Terms, array: Array) -> tuple[dict[str, Any], list[Translated]]:

@@ -11,6 +11,7 @@ from typing import Any
 
 from modeling import limits
 from modeling.errors import did_you_mean
+from modeling.expressions.predicates import STAR
 from modeling.formats.xcsp.elements import Element
 from modeling.formats.xcsp.operators import ON_NATURALS, OPERATORS, RELATIONS, Truth, listed, member
 from modeling.formats.xcsp.variables import IDENTIFIER, INTEGER, SYMBOL, Array, Cell, Domain
@@ -25,7 +26,6 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _INLINE = 8  # longer lists go into params
-STAR = "*"
 
 
 class Word(str):
