@@ -12,7 +12,9 @@ XCSP_DEFINES = {
     "_used(xs, values)": "sum(v in xs for v in values) if len(values) <= 4 * len(xs)"
     " else sum(x in values and x not in xs[:i] for i, x in enumerate(xs))",
     "_distinct(xs, ignored)": "sum(x not in ignored and x not in xs[:i] for i, x in enumerate(xs))",
-    "_precedes(xs, a, b)": "all(implies(x == b, a in xs[:i]) for i, x in enumerate(xs))",
+    # The first form prunes more, but grows with the square of the length.
+    "_precedes(xs, a, b)": "all(implies(x == b, a in xs[:i]) for i, x in enumerate(xs)) if len(xs) <= 64"
+    " else (a != b or a not in xs) and lex_le([x == b for x in xs], [x == a for x in xs])",
     "_points_back(xs, ys, x0, y0)": "all(ys[x - y0] == i + x0 for i, x in enumerate(xs))",
     "_load(bins, sizes, b)": "sum(size * (x == b) for x, size in zip(bins, sizes))",
     "_clear(a, b, ignores_zero)": "any(s + m <= t or t + n <= s or (ignores_zero and (m == 0 or n == 0))"

@@ -88,6 +88,16 @@ def test_distinct_values_among_few_or_many(load, top):
     assert found(load(3, f"0..{top}", values), "cpsat") == expected
 
 
+@pytest.mark.parametrize("backend", ["cpsat", "backtracking"])
+@pytest.mark.parametrize("padding", [1, 70])
+def test_precedence_in_a_short_or_long_list(load, padding, backend):
+    rest = f"<instantiation><list> x[4..{3 + padding}] </list><values> 3x{padding} </values></instantiation>"
+    model = load(4 + padding, "0..3", f"<precedence><list> x[] </list><values> 2 0 1 </values></precedence>{rest}")
+    firsts = {xs: [x for x in dict.fromkeys(xs) if x != 3] for xs in product(range(4), repeat=4)}
+    expected = [xs for xs, order in firsts.items() if order == [2, 0, 1][: len(order)]]
+    assert [xs[:4] for xs in found(model, backend)] == expected
+
+
 def test_the_fingerprint_is_the_one_in_stored_checkpoints(load):
     starred = "<extension><list> x[] </list><supports> (0,*,1)(*,2,*) </supports></extension>"
     model = load(3, "0..19", starred + "<nValues><list> x[] </list><condition> (gt,1) </condition></nValues>")
