@@ -63,6 +63,8 @@ def binary(encoder: Encoder, name: str, left: Value, right: Value) -> Value:
         return product(builder, a, b)
     if name == "exact /":
         return _ratio(encoder, a, b)
+    if name == "%" and not b.weights and b.constant == 2 and _is_of_booleans(builder, a):
+        return _parity(encoder, a)
     if name in ("//", "%"):
         return _division(encoder, a, b, remainder=name == "%")
     if name.endswith("**") and not b.weights and b.constant in range(_HIGHEST_POWER):
@@ -72,6 +74,18 @@ def binary(encoder: Encoder, name: str, left: Value, right: Value) -> Value:
 
 def _is_text(choice: Choice) -> bool:
     return all(isinstance(value, str) for value in choice.values.values())
+
+
+def _is_of_booleans(builder: Builder, affine: Affine) -> bool:
+    return linear.denominator(affine) == 1 and all(builder.bounds(variable) == (0, 1) for variable in affine.weights)
+
+
+def _parity(encoder: Encoder, bits: Affine) -> Affine:
+    """A chain of exclusive ors. A solver learns far better clauses from that than from a sum and its quotient."""
+    odd = Affine({}, bits.constant % 2)
+    for variable in sorted(bit for bit, weight in bits.weights.items() if weight % 2):
+        odd = encoder.indicator(linear.compared(encoder.builder, linear.difference(odd, linear.unit(variable)), "!="))
+    return odd
 
 
 def _whole(builder: Builder, affine: Affine) -> tuple[int, int]:

@@ -98,6 +98,19 @@ def test_precedence_in_a_short_or_long_list(load, padding, backend):
     assert [xs[:4] for xs in found(model, backend)] == expected
 
 
+@pytest.mark.parametrize(
+    ("function", "holds"),
+    [
+        ("xor(x[0],x[1],not(x[2]),and(x[0],x[3]))", lambda a, b, c, d: (a + b + 1 - c + a * d) % 2),
+        ("eq(x[3],mod(add(mul(3,x[0]),mul(2,x[1]),x[2],5),2))", lambda a, b, c, d: d == (3 * a + 2 * b + c + 5) % 2),
+    ],
+)
+def test_parity_needs_no_quotient(load, function, holds):
+    model = load(4, "0 1", f"<intension> {function} </intension>")
+    assert flat.Quotient not in map(type, ground(model, GLOBALS).definitions.values())
+    assert found(model, "cpsat") == [xs for xs in product((0, 1), repeat=4) if holds(*xs)]
+
+
 def test_the_fingerprint_is_the_one_in_stored_checkpoints(load):
     starred = "<extension><list> x[] </list><supports> (0,*,1)(*,2,*) </supports></extension>"
     model = load(3, "0..19", starred + "<nValues><list> x[] </list><condition> (gt,1) </condition></nValues>")
