@@ -5,7 +5,7 @@ BIN = $(VENV)/bin
 
 PEERS_VENV ?= .venv-peers
 # The newest releases that run on Python 3.11. aima's own requirements are for its chapters on learning.
-PEERS = ortools==9.15.6755 cpmpy==1.1.1 nucs==14.1.0 python-constraint2==2.9.0 open-spiel==2.0.2 chess==2.0.0 \
+PEERS = ortools==9.15.6755 cpmpy==1.1.1 pycsp3==2.6.1 nucs==14.1.0 python-constraint2==2.9.0 open-spiel==2.0.2 chess==2.0.0 \
 	easyAI==2.0.12 "--no-deps --ignore-requires-python aima==2024.9.28"
 
 .PHONY: run test deep fuzz test-install check bench
@@ -36,9 +36,13 @@ fuzz: $(VENV)/installed-dev
 	$(BIN)/pip install -q atheris
 	$(BIN)/python -m tests.deep.fuzz
 
-# make bench [DATA=folder of public instances] [ROWS="playouts perft"]
+# make bench [DATA=folder of public instances] [ROWS="playouts perft jobs suite"]
+BENCH = --peers $(PEERS_VENV) $(if $(DATA),--data "$(DATA)") $(filter --dry-run,$(ROWS))
+TABLES = $(filter jobs suite,$(ROWS))
+SPEED_ROWS = $(filter-out jobs suite --dry-run,$(ROWS))
 bench: $(VENV)/installed $(PEERS_VENV)/installed
-	$(BIN)/python -m benchmarks.speed --peers $(PEERS_VENV) $(if $(DATA),--data "$(DATA)") $(ROWS)
+	$(if $(if $(ROWS),$(SPEED_ROWS),all),$(BIN)/python -m benchmarks.speed $(BENCH) $(SPEED_ROWS))
+	$(if $(if $(ROWS),$(TABLES),all),$(BIN)/python -m benchmarks.optimisation $(BENCH) $(TABLES))
 
 # A peer that cannot be installed becomes a row that says so.
 $(PEERS_VENV)/installed: Makefile

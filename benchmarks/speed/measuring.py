@@ -13,7 +13,7 @@ from time import perf_counter
 from benchmarks.speed.worker import CAP_SECONDS, MISSING, Measurement
 
 ROOT = Path(__file__).parents[2]
-OURS = ("library", "command")
+OURS = ("library", "command", "best")
 MOST_RUNS = 7
 REPEAT_SECONDS = 4  # of measured time
 LONG_SECONDS = 15  # of real time
@@ -44,17 +44,17 @@ class Side:
 
 def measure(side: Side, setting: Setting) -> Measurement:
     """The best time and the least memory, so that a run which fills a cache does not count."""
-    began, runs = perf_counter(), [_run(side, setting)]
+    began, runs = perf_counter(), [run_once(side, setting)]
     while len(runs) < MOST_RUNS and perf_counter() - began < LONG_SECONDS:
         if len(runs) > 1 and sum(run.seconds for run in runs) > REPEAT_SECONDS:
             break
-        runs.append(_run(side, setting))
+        runs.append(run_once(side, setting))
     if any(run.answer != runs[0].answer for run in runs):
         raise Failed(f"{side.call} answered differently from run to run")
     return replace(min(runs, key=lambda run: run.seconds), megabytes=min(run.megabytes for run in runs))
 
 
-def _run(side: Side, setting: Setting) -> Measurement:
+def run_once(side: Side, setting: Setting) -> Measurement:
     python = Path(sys.executable) if side.call.partition(".")[0] in OURS else setting.peers
     if not python.exists():
         raise Skipped("the peers are not installed")
