@@ -16,6 +16,10 @@ class Board:
         self.job = job
         self.latest: dict[str, Ints] = {}
         """Each engine's last solution."""
+        self.found_at: float | None = None
+        """When the last one came, on the job's clock."""
+        self.heard_from: dict[str, float] = {}
+        """When each engine first reported anything, which shows that it has got past its presolve."""
         self.bound: int | None = None
         self.stats: Stats = {}
         self.is_over = threading.Event()
@@ -25,15 +29,17 @@ class Board:
 
     def job_for(self, engine: str, budget: Budget) -> Job:
         def report(rows: Ints) -> bool:
+            self.heard_from.setdefault(engine, self.job.budget.elapsed())
             with self._lock:
                 if not self.is_over.is_set():
-                    self.latest[engine] = rows[-1].copy()
+                    self.latest[engine], self.found_at = rows[-1].copy(), self.job.budget.elapsed()
                     if self.job.goal == "first":
                         self.stats["found_by"] = engine
                     self._go_on(self.job.report(rows) and self.job.goal != "first")
             return not self.is_over.is_set()
 
         def report_bound(bound: int) -> bool:
+            self.heard_from.setdefault(engine, self.job.budget.elapsed())
             with self._lock:
                 if not self.is_over.is_set() and (self.bound is None or bound > self.bound):
                     self.bound = bound

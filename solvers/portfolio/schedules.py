@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import json
-import os
 import time
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from functools import partial
 from itertools import count
 
+from modeling.arrays import Ints
 from solvers.constraint.job import Job, Outcome
 from solvers.core.budget import Budget, in_thread
 from solvers.portfolio.board import Board
 from solvers.portfolio.members import Ours, run_cpsat
+from solvers.portfolio.modes import Course, Modes
 
-T = json.loads(os.environ.get("TUNE", "{}"))
 _HEAD_START = 0.15  # seconds in which CP-SAT settles a small job before anything else is loaded
-_FULL_SPEED = T.get("full", 1.5)  # seconds for which our engines never rest
-_LEAST_DUTY = T.get("duty", 0.15)
-_FIRST_RESTART, _RESTART_GROWTH = T.get("restart", 2.0), 3
+_FULL_SPEED = 1.0  # seconds without an improvement after which our engines begin to rest
+_LEAST_DUTY, _ANNEALING_DUTY = 0.15, 0.7  # annealing improves only at the end of each run
 _POLL_SECONDS = 0.02
 _FIRST_TURN = 1.0  # of CP-SAT's deterministic time
 _WORK_A_TURN = 100_000_000  # of our engines, which takes about as long
@@ -26,55 +24,62 @@ _WORK_A_TURN = 100_000_000  # of our engines, which takes about as long
 
 def side_by_side(job: Job) -> Outcome:
     """CP-SAT has all the cores. Our engines run beside it, and rest more the longer they have not helped."""
-    board, team = Board(job), _Team()
     with job.budget.portion() as budget:
-        ours = in_thread(lambda: team.run_ours(board, budget))
+        team = _Team(Board(job), budget)
         try:
-            team.run_cpsat(board, ours)
+            team.run_cpsat()
         finally:
-            outcome = board.close()
+            outcome = team.board.close()
             budget.stop()
+            wait([team.our_thread], 10 * _POLL_SECONDS)
             budget.compile_seconds = 0  # the search went on meanwhile
-    if wait([ours], 10 * _POLL_SECONDS).done:
-        ours.result()
+    if team.our_thread.done():
+        team.our_thread.result()
     return outcome
 
 
 class _Team:
-    ours: Ours | None = None
-    theirs: Budget | None = None
+    def __init__(self, board: Board, our_budget: Budget) -> None:
+        self.board = board
+        self._ours: Ours | None = None
+        self._theirs: Budget | None = None
+        self.our_thread = in_thread(partial(self._run_ours, our_budget))
 
-    def run_cpsat(self, board: Board, ours: Future[None]) -> None:
-        """It begins again from our solution if that is better, but ever more rarely, as it forgets what it learned."""
-        job, start, patience = board.job, None, _FIRST_RESTART
-        while not (board.is_over.is_set() or job.budget.exhausted()):
+    def run_cpsat(self) -> None:
+        board, job = self.board, self.board.job
+        modes, start = Modes(job), None
+        for restarts in count():
             with job.budget.portion() as budget:
-                self.theirs = budget
-                running = in_thread(partial(run_cpsat, board, budget, start, **T.get("cpsat", {})))
-                start = None
+                self._theirs, streak, is_restarting = budget, self._streak, False
+                board.heard_from.pop("cpsat", None)
+                running = in_thread(partial(run_cpsat, board, budget, start, **modes.settings()))
                 while not wait([running], _POLL_SECONDS).done:
-                    if ours.done() and ours.exception():
+                    if self.our_thread.done() and self.our_thread.exception():
                         board.close()
-                    if (
-                        start is None
-                        and self.ours
-                        and budget.search_seconds() > patience
-                        and budget.activity == "searching"
-                    ):
-                        start = self.ours.lead
-                    if board.is_over.is_set() or start is not None:
+                    is_restarting = is_restarting or modes.changes(self._course(streak))
+                    if is_restarting or board.is_over.is_set():
                         budget.stop()
             running.result()
-            if start is None:
+            if board.is_over.is_set() or job.budget.exhausted() or not is_restarting:
                 return
-            patience *= _RESTART_GROWTH
-            board.stats["restarts"] = int(board.stats.get("restarts", 0)) + 1
+            start, board.stats["restarts"] = _best(board, self._ours), restarts + 1
 
-    def run_ours(self, board: Board, budget: Budget) -> None:
-        while not (self.theirs and self.theirs.activity == "searching" and self.theirs.search_seconds() > _HEAD_START):
+    @property
+    def _streak(self) -> int:
+        return self._ours.lns.streak if self._ours else 0
+
+    def _course(self, streak: int) -> Course:
+        now, found_at = self.board.job.budget.elapsed(), self.board.found_at
+        seconds = now - self.board.heard_from.get("cpsat", now)
+        quiet = None if found_at is None else min(now - found_at, seconds)
+        return Course(seconds, quiet, self._streak - streak, bool(self._ours and self._ours.lead is not None))
+
+    def _run_ours(self, budget: Budget) -> None:
+        board = self.board
+        while not (self._theirs and _searched(self._theirs) > _HEAD_START):
             if board.is_over.wait(_POLL_SECONDS):
                 return
-        self.ours = ours = None if T.get("off") else Ours.built(board, budget)
+        self._ours = ours = Ours.built(board, budget)
         worked = helped_at = owed = 0.0
         while ours and not (board.is_over.is_set() or budget.exhausted()):
             began = time.thread_time()
@@ -82,28 +87,38 @@ class _Team:
             spent = time.thread_time() - began
             worked += spent
             helped_at = worked if has_helped else helped_at
-            duty = max(_LEAST_DUTY, min(1.0, (_FULL_SPEED + helped_at / 2) / (worked - helped_at + 1e-9)) ** 2)
-            owed += spent * (1 / duty - 1)
+            allowance = _FULL_SPEED + helped_at / 2
+            duty = (allowance / max(worked - helped_at, allowance)) ** 2
+            owed += spent * (1 / max(duty, _ANNEALING_DUTY if ours.lns.anneals else _LEAST_DUTY) - 1)
             if owed > _POLL_SECONDS:
                 board.is_over.wait(owed)
                 owed = 0.0
 
 
+def _searched(budget: Budget) -> float:
+    return budget.search_seconds() if budget.activity == "searching" else 0.0
+
+
+def _best(board: Board, ours: Ours | None) -> Ints | None:
+    lead = ours.lead if ours else None
+    return board.latest.get("cpsat") if lead is None else lead
+
+
 def in_turn(job: Job) -> Outcome:
     """Turns double, and are measured in work and not by the clock, so that a seed repeats the search."""
     board, ours = Board(job), None
+
+    def is_over() -> bool:
+        return board.is_over.is_set() or job.budget.exhausted()
+
     for turn in count():
         share = 2**turn
-        start = ours.lead if ours else None
-        if start is None:
-            start = board.latest.get("cpsat")
-        run_cpsat(board, job.budget, start, max_deterministic_time=_FIRST_TURN * share, interleave_search=turn > 0)
-        if board.is_over.is_set() or job.budget.exhausted():
-            break
-        ours = ours or Ours.built(board, job.budget)
+        settings = {"max_deterministic_time": _FIRST_TURN * share, "interleave_search": turn % 2 == 1}
+        run_cpsat(board, job.budget, _best(board, ours), **settings)
+        ours = ours if ours or is_over() else Ours.built(board, job.budget)
         due = ours.lns.work + _WORK_A_TURN * share if ours else 0
-        while ours and ours.lns.work < due and not (board.is_over.is_set() or job.budget.exhausted()):
+        while ours and ours.lns.work < due and not is_over():
             ours.advance()
-        if board.is_over.is_set() or job.budget.exhausted():
+        if is_over():
             break
     return board.close()

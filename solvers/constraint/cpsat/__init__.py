@@ -11,6 +11,7 @@ from pydantic import ConfigDict, Field, model_validator
 from modeling.constraints import flat
 from modeling.meter import Stopped
 from solvers.constraint.cpsat.parameters import read_parameter
+from solvers.constraint.cpsat.relaxation import relaxation_settings
 from solvers.constraint.cpsat.solving import PROVED, solve
 from solvers.constraint.cpsat.translation import Translation
 from solvers.constraint.job import Job, Outcome
@@ -54,7 +55,9 @@ def run(job: Job, options: Options, **settings: object) -> Outcome:
         "random_seed": job.seed % 2**31,
         "symmetry_level": 0 if job.flat.hints else 2,  # breaking a symmetry may cut off the hinted solution
         "cp_model_presolve": options.presolve,
-        "linearization_level": _linearization(job) if options.linearization is None else options.linearization,
+        **relaxation_settings(job, options.linearization),
+        "use_timetabling_in_no_overlap_2d": True,
+        "use_energetic_reasoning_in_no_overlap_2d": True,
         **settings,
         **(options.model_extra or {}),
     }
@@ -67,20 +70,6 @@ def run(job: Job, options: Options, **settings: object) -> Outcome:
     # When a model has no objective, CP-SAT calls any solution optimal.
     complete = response.status in PROVED and reporter.wanted and not (job.goal == "first" and response.solution)
     return Outcome(complete, stats={"failures": response.num_conflicts})
-
-
-def _linearization(job: Job) -> int:
-    """Several workers try every level between them. One alone has to choose."""
-    model = job.flat
-    if job.goal in ("all", "count"):
-        return 0
-    if job.workers > 1 or model.objective is None:
-        return 1
-    kinds = {type(constraint) for constraint in model.constraints}
-    if flat.Circuit in kinds:
-        return 2  # the bound comes from cutting off subtours
-    is_schedule = bool(kinds & {flat.NoOverlap, flat.Cumulative})
-    return 0 if is_schedule and not isinstance(model.definitions.get(model.objective), flat.Sum) else 1
 
 
 class _Reporter:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from copy import deepcopy
 from graphlib import CycleError, TopologicalSorter
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, pairwise, product
 
 import numpy as np
 
@@ -24,9 +24,9 @@ _FEWEST_TASKS = 8
 _LARGEST_TIME = 2**40
 _WORK_OF_A_USE = 2  # in a step, counted in the propagators' steps
 _FIRST_STEPS_A_TASK = 40
-_LOOSENESS = 3  # what the mean of the tasks' ends counts for, beside the objective
-_HOTTEST = 3.0  # of what a usual task's length costs, over the root of the number of tasks
-_COLDEST = 0.08  # of that
+_LOOSENESS = 2  # what the mean of the tasks' ends counts for, beside the objective
+_HOTTEST = 3.5  # of what a usual task's length costs, over the root of the number of tasks
+_COLDEST = 0.15  # of that
 
 
 class Scheduling(Proposer):
@@ -37,7 +37,8 @@ class Scheduling(Proposer):
     ) -> None:
         """`times` has each task's variable, and `modes` each mode's decision, or -1, and its value."""
         project, tasks = annealer.project, len(times)
-        work = _WORK_OF_A_USE * (tasks + len(project.uses.items) * tasks // len(modes))
+        items = len(project.uses.items) + len(project.rivals.items) // 8
+        work = _WORK_OF_A_USE * tasks * (1 + items // len(modes))
         super().__init__(anneal, annealer, work, _FIRST_STEPS_A_TASK * tasks, _COLDEST, budget)
         self._times, self._modes, self._heat = times, modes, heat
         self._decisions, self._listed = model.decisions, model.listed
@@ -146,6 +147,7 @@ def _project(
         lengths=np.array([max((duration for _, duration, _ in own), default=0) for own in uses]),
         uses=lists_of([list(chain.from_iterable(own)) for own in uses]),
         capacities=np.array(tasks.capacities),
+        rivals=lists_of(_rivals(tasks, number, ranks)),
         links=lists_of(pairs),
         lags=np.array(lags, np.int64),
         lateness_cost=float(weights.sum() + np.abs(costs).max() + 1),
@@ -153,3 +155,20 @@ def _project(
         keeps_order=min(lags, default=0) >= 0,
     )
     return project, np.array(modes, np.int64)
+
+
+def _rivals(tasks: Tasks, number: dict[int, int], ranks: list[Ints]) -> list[list[int]]:
+    """For each mode, the rows that keep its task apart from others."""
+    first_mode = [0, *accumulate(map(len, ranks))]
+    rivals: list[list[int]] = [[] for _ in range(first_mode[-1])]
+
+    def modes(link: Link, applies: dict[int, Ints]) -> list[tuple[int, int, int]]:
+        task = number[link.before]
+        own = enumerate(ranks[task].tolist(), first_mode[task])
+        return [(task, mode, int(link.lags[rank])) for mode, rank in own if applies[link.before][rank]]
+
+    for forth, back, applies in tasks.separations():
+        for (one, mine, lead), (other, theirs, lag) in product(modes(forth, applies), modes(back, applies)):
+            rivals[mine] += other, theirs, lead, lag
+            rivals[theirs] += one, mine, lag, lead
+    return rivals

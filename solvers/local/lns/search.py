@@ -89,6 +89,16 @@ class Lns:
         solved = self._solver.work if "_solver" in vars(self) else 0
         return self._search.propagation.work + solved + sum(each.work for each in self._proposers)
 
+    @property
+    def streak(self) -> int:
+        """How many improvements have come from searching neighbourhoods."""
+        others = self._operators[: len(self._proposers) + 1]  # the proposers and the tree search
+        return self._improvements.total() - sum(self._improvements[each.name] for each in others)
+
+    @property
+    def anneals(self) -> bool:
+        return any(operator.hope > _HOPE for operator in self._operators)
+
     def stats(self) -> Stats:
         by = {f"improvements_by_{name.replace(' ', '_')}": count for name, count in self._improvements.items()}
         return {"neighbourhoods": self._neighbourhoods, **by}

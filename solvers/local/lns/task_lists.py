@@ -1,6 +1,6 @@
 """Annealing on a list of tasks. A schedule is made from it by giving each task, in turn, its earliest start.
 
-A step takes a task that holds up the objective, and moves it up the list or gives it another mode.
+A step takes a task that holds up the objective, and moves it along the list or gives it another mode.
 """
 
 import math
@@ -14,6 +14,7 @@ from solvers.core.primitives import Random, copy_into
 NOBODY = -1
 FOREVER = 2**60
 RESOURCE, DURATION, DEMAND = range(3)
+TASK, MODE, GAP_BEFORE, GAP_AFTER = range(4)
 
 _CRITICAL = 0.7  # the share of steps that take a task on a critical path
 _REACH = 0.15  # of the list: the furthest that a task moves in a step
@@ -34,6 +35,8 @@ class Project:
     uses: Lists
     """For each mode, rows of RESOURCE, DURATION and DEMAND, one after another."""
     capacities: Ints
+    rivals: Lists
+    """For each mode, rows of another TASK, its MODE, and the least gaps from this start to that one and back."""
     links: Lists
     """For each task, pairs of a predecessor and a place in `lags`, where one lag for each of its modes follows."""
     lags: Ints
@@ -105,10 +108,14 @@ class Plan:
     def schedule(self, project: Project, profiles: Profiles) -> None:
         profiles.clear()
         self.cost = self.looseness = 0.0
+        self.starts[:] = FOREVER
         for task in self.order:
             mode = int(self.modes[task])
             uses = project.uses.items[project.uses.starts[mode] : project.uses.starts[mode + 1]]
-            start = self._fitted(project, profiles, task, uses, self._ready(project, task))
+            start, tried = self._ready(project, task), -FOREVER
+            while start != tried:
+                tried = self._fitted(project, profiles, task, uses, start)
+                start = self._separated(project, task, tried)
             for at in range(0, len(uses), 3):
                 profiles.occupy(int(uses[at]), start, int(uses[at + DURATION]), int(uses[at + DEMAND]), int(task))
             self.starts[task] = start
@@ -135,6 +142,15 @@ class Plan:
                 start, self.blockers[task] = int(profiles.times[resource, step]), profiles.enders[resource, step]
                 agreed = 0
             at, agreed = at + 3 if at + 3 < len(uses) else 0, agreed + 3
+        return start
+
+    def _separated(self, project: Project, task: int, start: int) -> int:
+        rivals = project.rivals
+        for at in range(rivals.starts[self.modes[task]], rivals.starts[self.modes[task] + 1], 4):
+            rival = rivals.items[at : at + 4]
+            theirs = int(self.starts[rival[TASK]])
+            if self.modes[rival[TASK]] == rival[MODE] and -rival[GAP_BEFORE] < start - theirs < rival[GAP_AFTER]:
+                start, self.blockers[task] = theirs + int(rival[GAP_AFTER]), rival[TASK]
         return start
 
     def copy(self, other: "Plan") -> None:
@@ -190,14 +206,26 @@ class Annealer:
             plan.modes[task] = first + (int(plan.modes[task]) - first + 1 + random.below(modes - 1)) % modes
             if random.below(2) == 0:
                 return
-        place = 0
-        while plan.order[place] != task:
+        blocker = int(plan.blockers[task])
+        steps = 1 + random.below(int(_REACH * len(plan.order)) + 2)
+        if random.below(2) == 0:
+            self._shift(task, 2 * random.below(2) - 1, steps, NOBODY)
+        elif blocker != NOBODY and random.below(2) == 0:
+            self._shift(blocker, 1, len(plan.order), task)
+        else:
+            self._shift(task, -1, len(plan.order) if blocker != NOBODY else steps, blocker)
+
+    def _shift(self, task: int, way: int, steps: int, last: int) -> None:
+        """Move a task along the list, until it has passed the `last`, or meets one that it is linked to."""
+        order, place = self.trial.order, 0
+        while order[place] != task:
             place += 1
-        blocker = int(plan.blockers[task]) if random.below(2) == 0 else NOBODY
-        left = len(plan.order) if blocker != NOBODY else 1 + random.below(int(_REACH * len(plan.order)) + 2)
-        while place > 0 and left > 0 and not self._waits_for(task, int(plan.order[place - 1])):
-            plan.order[place], plan.order[place - 1] = plan.order[place - 1], task
-            left, place = 0 if plan.order[place] == blocker else left - 1, place - 1
+        while steps > 0 and 0 <= place + way < len(order):
+            other = int(order[place + way])
+            if self._waits_for(task, other) if way < 0 else self._waits_for(other, task):
+                return
+            order[place], order[place + way] = other, task
+            steps, place = 0 if other == last else steps - 1, place + way
 
     def _waits_for(self, task: int, other: int) -> bool:
         links = self.project.links

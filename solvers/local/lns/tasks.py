@@ -6,7 +6,7 @@ What cannot be read so is left out. That is safe, since every proposal is search
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -36,6 +36,15 @@ class Link(NamedTuple):
     after: int
     lags: Ints
     """The least that `after` exceeds `before` by, in each mode of `before`."""
+
+
+class Separation(NamedTuple):
+    """One of two links holds, as with a set-up time, if both tasks are in certain modes."""
+
+    forth: Link
+    back: Link
+    applies: dict[int, Ints]
+    """For each of the two tasks, whether each of its modes calls for it."""
 
 
 class Tasks:
@@ -113,6 +122,37 @@ class Tasks:
         for terms, bound in rows:
             if link := self._link(terms, bound):
                 yield link
+
+    def separations(self) -> Iterator[Separation]:
+        """Clauses of two comparisons of starts, and of conditions on those tasks' modes."""
+        blocks = (each for each in self._model.constraints if isinstance(each, flat.Clauses))
+        for clause in (row for block in blocks if block.literals.shape[1] <= 4 for row in block.literals.tolist()):
+            literals = list(self._opened(clause))
+            links = {literal: link for literal in literals if (link := self._link_of(literal))}
+            if len(links) != 2:
+                continue
+            forth, back = links.values()
+            applies = {task: self.by_mode(task, None) for task in (forth.before, forth.after)}
+            owners = {self.modes.get(task): task for task in applies}
+            conditions = [(each, self._structure.sources([each])) for each in literals if each not in links]
+            if (back.after, back.before) == tuple(applies) and all(own and own in owners for _, own in conditions):
+                for literal, own in conditions:
+                    applies[owners[own]] = applies[owners[own]] * self.by_mode(owners[own], ~literal)
+                yield Separation(forth, back, applies)
+
+    def _opened(self, literals: Iterable[int]) -> Iterator[int]:
+        for literal in literals:
+            definition = self._model.definitions.get(literal)
+            yield from self._opened(definition.literals) if isinstance(definition, flat.Disjunction) else [literal]
+
+    def _link_of(self, literal: int) -> Link | None:
+        test = self._model.definitions.get(max(literal, ~literal))
+        if not isinstance(test, flat.Comparison) or test.relation != "<=":
+            return None
+        sign = 1 if literal >= 0 else -1
+        terms = {variable: sign * weight for variable, weight in zip(test.inputs, test.coefficients, strict=True)}
+        link = self._link(terms, test.bound if literal >= 0 else -test.bound - 1)
+        return link if link and link.before in self.uses and link.after in self.uses else None
 
     def _link(self, terms: Terms, bound: int) -> Link | None:
         written, constant = weighted_terms(self._model, terms)

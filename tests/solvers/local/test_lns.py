@@ -85,6 +85,14 @@ constraints:
 SCHEDULES = {
     "makespan": SHOP + "minimize: max(end(t) for t in range(9))",
     "tardiness": SHOP + "minimize: sum(demand[t] * max(0, end(t) - 7) for t in (2, 5, 8))",
+    "set-up times": SHOP
+    + """
+  - for: m in range(2) for a in range(9) for b in range(a) if a // 3 != b // 3
+    require: >
+      implies(machine[a] == m and machine[b] == m,
+        start[a] + time[a, m] + a % 2 <= start[b] or start[b] + time[b, m] + 2 <= start[a])
+minimize: max(end(t) for t in range(9))
+""",
     "a shared crew": """
 kind: constraints
 params: {dist: [[0]], demand: [0], time: [2, 3, 1, 4, 2, 3, 2, 1, 3]}
