@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 
 from modeling.arrays import Ints
@@ -24,6 +25,8 @@ class Board:
         self.stats: Stats = {}
         self.is_over = threading.Event()
         """The job is settled, or wants no more."""
+        self.has_job_failed = False
+        """Taking a solution or a bound raised an error, as the user's `on_solution` may."""
         self._is_complete = False
         self._lock = threading.Lock()
 
@@ -35,7 +38,7 @@ class Board:
                     self.latest[engine], self.found_at = rows[-1].copy(), self.job.budget.elapsed()
                     if self.job.goal == "first":
                         self.stats["found_by"] = engine
-                    self._go_on(self.job.report(rows) and self.job.goal != "first")
+                    self._go_on(lambda: self.job.report(rows) and self.job.goal != "first")
             return not self.is_over.is_set()
 
         def report_bound(bound: int) -> bool:
@@ -43,7 +46,7 @@ class Board:
             with self._lock:
                 if not self.is_over.is_set() and (self.bound is None or bound > self.bound):
                     self.bound = bound
-                    self._go_on(self.job.report_bound(bound))
+                    self._go_on(lambda: self.job.report_bound(bound))
             return not self.is_over.is_set()
 
         return replace(self.job, budget=budget, report=report, report_bound=report_bound)
@@ -61,6 +64,11 @@ class Board:
             self.is_over.set()
             return Outcome(self._is_complete, stats=dict(self.stats))
 
-    def _go_on(self, is_wanted: bool) -> None:
-        if not is_wanted:
+    def _go_on(self, is_wanted: Callable[[], bool]) -> None:
+        try:
+            if not is_wanted():
+                self.is_over.set()
+        except BaseException:
+            self.has_job_failed = True
             self.is_over.set()
+            raise

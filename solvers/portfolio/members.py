@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -21,6 +23,18 @@ def run_cpsat(board: Board, budget: Budget, start: Ints | None, **settings: obje
         job = replace(job, flat=replace(job.flat, hints=dict(enumerate(start.tolist()))))
     if cpsat.run(job, cpsat.Options(), **settings).complete:
         board.proved("cpsat")
+
+
+@contextmanager
+def expendable(board: Board) -> Iterator[None]:
+    """If our engines fail inside, CP-SAT goes on alone, and the result's note says so."""
+    try:
+        yield
+    except Exception as error:
+        if board.has_job_failed:
+            raise
+        if not (board.is_over.is_set() or board.job.budget.exhausted()):
+            board.job.budget.remark(f"CP-SAT went on alone, since the other searches failed ({error!r})")
 
 
 class Ours:
@@ -50,7 +64,8 @@ class Ours:
         return values[: self._board.job.flat.decisions] if values is not None and is_ahead else None
 
     def catch_up(self) -> None:
-        if (theirs := self._board.latest.get("cpsat")) is not None and theirs is not self._adopted:
+        theirs = self._board.latest.get("cpsat")
+        if self._board.job.goal == "optimum" and theirs is not None and theirs is not self._adopted:
             self._adopted, self.cost_of_cpsat = theirs, self.lns.adopt(theirs)
 
     def advance(self) -> bool:

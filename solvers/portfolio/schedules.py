@@ -11,7 +11,7 @@ from modeling.arrays import Ints
 from solvers.constraint.job import Job, Outcome
 from solvers.core.budget import Budget, in_thread
 from solvers.portfolio.board import Board
-from solvers.portfolio.members import Ours, run_cpsat
+from solvers.portfolio.members import Ours, expendable, run_cpsat
 from solvers.portfolio.modes import Course, Modes
 
 _HEAD_START = 0.15  # seconds in which CP-SAT settles a small job before anything else is loaded
@@ -54,8 +54,6 @@ class _Team:
                 board.heard_from.pop("cpsat", None)
                 running = in_thread(partial(run_cpsat, board, budget, start, **modes.settings()))
                 while not wait([running], _POLL_SECONDS).done:
-                    if self.our_thread.done() and self.our_thread.exception():
-                        board.close()
                     is_restarting = is_restarting or modes.changes(self._course(streak))
                     if is_restarting or board.is_over.is_set():
                         budget.stop()
@@ -66,15 +64,21 @@ class _Team:
 
     @property
     def _streak(self) -> int:
-        return self._ours.lns.streak if self._ours else 0
+        return ours.lns.streak if (ours := self._ours) else 0
 
     def _course(self, streak: int) -> Course:
         now, found_at = self.board.job.budget.elapsed(), self.board.found_at
         seconds = now - self.board.heard_from.get("cpsat", now)
         quiet = None if found_at is None else min(now - found_at, seconds)
-        return Course(seconds, quiet, self._streak - streak, bool(self._ours and self._ours.lead is not None))
+        ours = self._ours
+        return Course(seconds, quiet, self._streak - streak, bool(ours and ours.lead is not None))
 
     def _run_ours(self, budget: Budget) -> None:
+        with expendable(self.board):
+            self._search(budget)
+        self._ours = None
+
+    def _search(self, budget: Budget) -> None:
         board = self.board
         while not (self._theirs and _searched(self._theirs) > _HEAD_START):
             if board.is_over.wait(_POLL_SECONDS):
@@ -111,14 +115,24 @@ def in_turn(job: Job) -> Outcome:
     def is_over() -> bool:
         return board.is_over.is_set() or job.budget.exhausted()
 
+    def run_cpsat_for(turn: int, start: Ints | None) -> None:
+        settings = {"max_deterministic_time": _FIRST_TURN * 2**turn, "interleave_search": turn % 2 == 1}
+        run_cpsat(board, job.budget, start, **settings)
+
+    run_cpsat_for(0, None)
+    with expendable(board):
+        ours = None if is_over() else Ours.built(board, job.budget)
     for turn in count():
-        share = 2**turn
-        settings = {"max_deterministic_time": _FIRST_TURN * share, "interleave_search": turn % 2 == 1}
-        run_cpsat(board, job.budget, _best(board, ours), **settings)
-        ours = ours if ours or is_over() else Ours.built(board, job.budget)
-        due = ours.lns.work + _WORK_A_TURN * share if ours else 0
-        while ours and ours.lns.work < due and not is_over():
-            ours.advance()
-        if is_over():
+        if ours is None or is_over():
             break
+        searching, ours = ours, None
+        with expendable(board):
+            due = searching.lns.work + _WORK_A_TURN * 2**turn
+            while searching.lns.work < due and not is_over():
+                searching.advance()
+            ours = searching
+        if ours and not is_over():
+            run_cpsat_for(turn + 1, _best(board, ours))
+    if not is_over():
+        run_cpsat(board, job.budget, _best(board, None))
     return board.close()

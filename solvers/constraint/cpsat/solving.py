@@ -27,17 +27,29 @@ def solve(
     usual = {"catch_sigint_signal": False, "absolute_gap_limit": 0, "log_to_stdout": False}
     solver: Any = sat.SolveWrapper()
     solver.set_parameters(parameters_of({**usual, "log_search_progress": bool(log), **settings}))
+    errors: list[BaseException] = []
+
+    def guarded(callback: Callable[[Any], object]) -> Callable[[Any], None]:
+        def call(argument: object) -> None:
+            try:
+                callback(argument)
+            except BaseException as error:  # an exception that crossed into CP-SAT's threads would abort the process
+                errors.append(error)
+                solver.stop_search()
+
+        return call
+
     if log:
-        solver.add_log_callback(log)
+        solver.add_log_callback(guarded(log))
     if on_bound:
-        solver.add_best_bound_callback(lambda bound: on_bound(bound) or solver.stop_search())
-    listener = _Listener(on_solution or (lambda _: True))
+        solver.add_best_bound_callback(guarded(lambda bound: on_bound(bound) or solver.stop_search()))
+    listener = _Listener(on_solution or (lambda _: True), errors)
     solver.add_solution_callback(listener)
     with budget.on_stop(solver.stop_search):
         response = solver.solve(proto)
     budget.pulse.add(response.num_branches)
-    if listener.error:
-        raise listener.error
+    if errors:
+        raise errors[0]
     if response.status == sat.CpSolverStatus.MODEL_INVALID:
         reason = sat.CpSatHelper.validate_model(proto).partition(":")[0] or response.solution_info
         raise SpecError(f"cpsat cannot take this model: {reason}", None, "narrow the domains, or use backtracking")
@@ -45,16 +57,17 @@ def solve(
 
 
 class _Listener(sat.SolutionCallback):
-    def __init__(self, on_solution: Callable[[Any], bool]) -> None:
+    def __init__(self, on_solution: Callable[[Any], bool], errors: list[BaseException]) -> None:
         super().__init__()
         self.on_solution = on_solution
         self.wanted = True
-        self.error: BaseException | None = None
+        self.errors = errors
 
     def OnSolutionCallback(self) -> None:
         try:
             self.wanted = self.wanted and self.on_solution(self.Response())  # type: ignore[no-untyped-call]
-        except BaseException as error:  # an exception that crossed into CP-SAT's threads would abort the process
-            self.wanted, self.error = False, error
+        except BaseException as error:
+            self.wanted = False
+            self.errors.append(error)
         if not self.wanted:
             self.StopSearch()

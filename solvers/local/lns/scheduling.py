@@ -75,6 +75,10 @@ def scheduling_of(structure: Structure, seed: int, budget: Budget) -> Scheduling
     if not all(map(len, ranks)) or max(np.abs(model.low[times]).max(), model.high[times].max()) > _LARGEST_TIME:
         return None
     project, modes = _project(structure, tasks, links, times, ranks)
+    if any(
+        np.abs(spans).max(initial=0) > _LARGEST_TIME for spans in (project.lengths, project.lags, project.rivals.items)
+    ):
+        return None  # sums of them could overflow in the kernel
     size = len(times)
     quickest = [first + int(project.lengths[first:end].argmin()) for first, end in pairwise(project.first_mode)]
     plan = Plan(np.arange(size), np.array(quickest), *np.zeros((2, size), np.int64))

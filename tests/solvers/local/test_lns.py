@@ -160,3 +160,10 @@ def test_every_neighbourhood_holds_the_solution_that_it_came_from(spec):
         subproblem = way(Draw(values, 0.1, 0, Random(0)))
         assert 0 < len(subproblem.fixed) < len(values), name
         assert solver.best(subproblem, search.cost, 2000)[0][flat.objective] <= search.cost, name
+
+
+def test_tasks_whose_lengths_could_overflow_are_not_annealed():
+    text = "kind: constraints\nvariables: {s: {shape: 8, domain: 0..9}}\nminimize: sum(s)\n"
+    text += "constraints: ['cumulative(s, [LENGTH for i in range(8)], [1 + i % 2 for i in range(8)], 8)']"
+    short, long = (Structure(ground(modeling.loads(text.replace("LENGTH", n)), lns.NATIVE)) for n in ("2", "10**15"))
+    assert scheduling_of(short, 0, Budget()) and scheduling_of(long, 0, Budget()) is None

@@ -101,3 +101,47 @@ def test_cpsat_takes_its_own_parameters_and_writes_its_log(capsys):
 def test_a_bad_parameter_is_named(option, words):
     with pytest.raises(modeling.SpecError, match=words):
         solvers.solve(modeling.load("knapsack"), f"cpsat:{option}")
+
+
+def test_our_engines_do_not_go_on_from_a_solution_when_any_will_do():
+    budget = Budget()
+    board = Board(Job(ground(modeling.load("queens8"), portfolio.NATIVE), "first", lambda rows: True, budget))
+    ours = members.Ours.built(board, budget)
+    board.job_for("cpsat", budget).report(np.array([[1, 5, 8, 6, 3, 7, 2, 4]]))
+    ours.catch_up()
+    assert ours.lead is None
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("step", ["built", "advance"])
+def test_cpsat_finishes_a_job_on_which_our_engines_fail(step, workers, monkeypatch):
+    def fail(*_):
+        raise IndexError("unreadable")
+
+    def late(board, budget, start, **settings):
+        while workers > 1 and not board.job.budget.remarks and not budget.exhausted():
+            board.is_over.wait(0.01)
+        if board.job.budget.remarks:
+            members.run_cpsat(board, budget, start, **settings)
+
+    monkeypatch.setattr(members.Ours, step, fail)
+    monkeypatch.setattr(schedules, "run_cpsat", late)
+    result = solvers.solve(modeling.load("golomb", {"n": 6}), workers=workers, time_limit=20)
+    assert (result.status, result.objective) == ("optimal", 17) and "unreadable" in result.note
+
+
+def test_an_error_in_taking_our_solution_ends_the_job():
+    board = Board(Job(None, "optimum", lambda rows: 1 / 0, Budget()))
+    with pytest.raises(ZeroDivisionError), members.expendable(board):
+        board.job_for("lns", Budget()).report(np.zeros((1, 1)))
+    assert board.is_over.is_set()
+
+
+@pytest.mark.parametrize("callback", ["log", "report_bound"])
+def test_an_error_in_a_callback_of_cpsat_is_raised_and_does_not_abort(callback):
+    from solvers.constraint import cpsat
+
+    flat = ground(modeling.load("golomb", {"n": 7}), portfolio.NATIVE)
+    job = Job(flat, "optimum", lambda rows: True, Budget(), workers=2, **{callback: lambda _: 1 / 0})
+    with pytest.raises(ZeroDivisionError):
+        cpsat.run(job, cpsat.Options())
