@@ -68,7 +68,7 @@ def _check_options(model: ConstraintModel, request: Request) -> None:
         raise SpecError(f"{option(given[0])} takes no {option('cluster')} or {option('checkpoint')}")
     if question.unique and (question.over or question.near is not None):
         raise SpecError(f"{option('unique')} compares whole solutions, so it takes no {option(given[-1])}")
-    if request.backend.family == "own" and (given or (model.lists_objectives and not question.enumerates)):
+    if not request.backend.grounds and (given or (model.lists_objectives and not question.enumerates)):
         what = option(given[0]) if given else "a list of objectives"
         raise SpecError(f"{what} needs a built-in backend, since it adds constraints to the spec's")
 

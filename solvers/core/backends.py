@@ -46,6 +46,8 @@ class Backend:
     anytime: bool = False
     """It goes on until it is stopped, so it is given a limit when the question has none."""
 
+    grounds: bool = False
+    """It is given the flat model, so it also meets the constraints that a question adds to the spec's."""
     counts: bool = False
     """It can count and list solutions."""
     counts_slowly: bool = False
@@ -85,11 +87,12 @@ _PUZZLES: Mapping[Input, str] = {
 }
 
 _exact = partial(Backend, complete=True, optimal="yes")
-_constraint = partial(_exact, family="constraint", takes=_CONSTRAINTS, counts=True)
+_constraint = partial(_exact, family="constraint", takes=_CONSTRAINTS, grounds=True, counts=True)
 _local = partial(
     Backend,
     family="local",
     takes=_WALKS,
+    grounds=True,
     memory="the model",
     complete=False,
     optimal="no",
@@ -100,6 +103,7 @@ _search = partial(
     _exact,
     family="search",
     takes=_PUZZLES,
+    grounds=True,
     memory="every state",
     traces=True,
     formulations=("incremental", "complete", "swap"),

@@ -62,7 +62,7 @@ def run(job: Job, options: Options, **settings: object) -> Outcome:
         **(options.model_extra or {}),
     }
     if enumerating:  # several workers lose solutions
-        settings |= {"enumerate_all_solutions": True, "num_workers": 1, "num_search_workers": 0}
+        settings |= {"enumerate_all_solutions": True, "num_workers": 1, "num_search_workers": 0, "extra_subsolvers": []}
     if translation.has_large_numbers:
         settings |= {"cp_model_presolve": False, "auto_detect_greater_than_at_least_one_of": False}
     on_bound = reporter.take_bound if job.goal == "optimum" else None

@@ -22,7 +22,7 @@ def core_of(flat: FlatModel, assumed: Iterable[int], budget: Budget, seed: int) 
     translation.proto.assumptions.extend(list(assumed))
     settings = {"num_workers": 1, "random_seed": seed % 2**31, "symmetry_level": 0, "cp_model_probing_level": 0}
     response = solve(
-        translation.proto, budget, None, **settings, cp_model_presolve=False, max_deterministic_time=_EFFORT
+        translation.proto, budget, None, None, None, **settings, cp_model_presolve=False, max_deterministic_time=_EFFORT
     )
     is_proved = response.status == sat.CpSolverStatus.INFEASIBLE
     return list(response.sufficient_assumptions_for_infeasibility) if is_proved else None

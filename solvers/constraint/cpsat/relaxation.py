@@ -12,7 +12,7 @@ _MANY_WORKERS = 8
 def relaxation_settings(job: Job, level: int | None) -> dict[str, object]:
     """Several workers take their levels from named searches, so the one that is wanted is put first."""
     level = _suitable_level(job) if level is None else level
-    first = {"extra_subsolvers": [("no_lp", "default_lp", "max_lp")[level]]} if level != 1 else {}
+    first = {"extra_subsolvers": [("no_lp", "default_lp", "max_lp")[level]]} if level != 1 and job.workers > 1 else {}
     return {"linearization_level": level, **first}
 
 

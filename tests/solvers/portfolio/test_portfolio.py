@@ -82,6 +82,11 @@ def test_a_named_backend_takes_every_core_and_a_comparison_one(monkeypatch):
     assert given == [3, 1]
 
 
+def test_the_level_of_relaxation_holds_on_several_workers(capsys):
+    solvers.solve(modeling.load("golomb", {"n": 7}), "cpsat:linearization=0", log=True, workers=2)
+    assert "full problem subsolver: [no_lp]" in capsys.readouterr().err
+
+
 def test_cpsat_takes_its_own_parameters_and_writes_its_log(capsys):
     backend = "cpsat:search_branching=fixed_search,max_number_of_conflicts=5,subsolvers=no_lp+core"
     result = solvers.solve(modeling.load("golomb", {"n": 9}), backend, log=True, workers=1)
