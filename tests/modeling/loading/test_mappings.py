@@ -52,7 +52,7 @@ def test_python_values_keep_their_meaning():
         ({"variables": {"x": {"domian": "0..3"}}}, "spec.variables.x.domian"),
         ({"constraints": [lambda x: x]}, r"spec.constraints\[0\]"),
         ({"params": {"n": {1, 2}}}, "spec.params.n"),
-        ({"minimize": ["x[0]"]}, "spec.minimize"),
+        ({"minimize": {"x": 0}}, "spec.minimize"),
         ({"kind": None}, "spec.kind"),
     ],
 )

@@ -48,10 +48,15 @@ def test_an_exhausted_space_is_unsatisfiable_but_a_depth_limit_proves_nothing():
     assert solvers.solve(model, "cpsat", depth=2).status == "unknown"
 
 
-@pytest.mark.parametrize("statement", ["n = len(region(board, (0, 0), [(0, 1)]))", "n = int(n > 1 and bump)"])
-def test_a_rule_with_no_encoding_is_refused_by_name(statement):
+def test_a_rule_with_no_encoding_is_refused_by_name():
     with pytest.raises(modeling.SpecError, match="cannot encode the rule 'step'"):
-        solvers.solve(modeling.loads(f"{COUNTER}    do: {statement}"), "cpsat")
+        solvers.solve(modeling.loads(f"{COUNTER}    do: n = int(n > 1 and bump)"), "cpsat")
+
+
+def test_a_region_of_the_state_is_encoded():
+    model = modeling.loads(f"{COUNTER}    do: n = len(region(board, (0, 0), [(0, 1)]))")
+    ours, theirs = solvers.solve(model, "cpsat"), solvers.solve(model, "ucs")
+    assert (ours.status, ours.cost) == (theirs.status, theirs.cost)
 
 
 def walk(move, goal="n == 9", more=""):

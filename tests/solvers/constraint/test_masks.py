@@ -80,7 +80,9 @@ SYMMETRIC = {
 
 @pytest.mark.parametrize("generate", [random_model, tangle])
 def test_generated_models_agree_with_brute_force(generate, either_twin):
-    models = [model for seed in range(150) if table_of(model := generate(Random(seed)))]
+    models = [
+        model for seed in range(400 if generate is random_model else 150) if table_of(model := generate(Random(seed)))
+    ]
     assert len(models) > 40
     for model in models:
         expected = solutions(model)
