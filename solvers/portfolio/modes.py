@@ -14,6 +14,7 @@ _MANY_CORES = 8
 _FIRST_PATIENCE, _GROWTH = 1.0, 2.5  # seconds, and their growth each time that the modes come round
 _STREAK = 15  # so many improvements by our neighbourhoods show that neighbourhood search suits the model
 _RECENT = 0.3  # seconds
+_STEADFAST = 10  # how many times the patience a search on a linear model lasts, since its cuts take long to find
 _PROVING = 7  # how many times the patience an attempt at a proof lasts
 
 
@@ -63,7 +64,7 @@ class Modes:
     def _next(self, course: Course) -> Mode | None:
         has_stalled = course.quiet is not None and course.quiet > max(self._patience, course.seconds / 2)
         is_improving = course.streak >= _STREAK and course.quiet is not None and course.quiet < _RECENT
-        is_overdue = course.is_behind and course.seconds > 2 * self._patience
+        is_overdue = course.is_behind and course.seconds > (_STEADFAST if self._is_linear else 2) * self._patience
         if self.mode is Mode.IMPROVING:
             return Mode.PROVING if has_stalled else None
         if self._job.workers < _MANY_CORES and not self._has_own_search:
@@ -75,10 +76,14 @@ class Modes:
                 return Mode.PROVING
         return Mode.MIXED if is_overdue else None
 
-    @cached_property
+    @property
     def _has_own_search(self) -> bool:
         """A linear model is best left to its relaxation, and a makespan to search without one."""
-        return is_linear_but_for_tours(self._job.flat) or is_makespan(self._job.flat)
+        return self._is_linear or is_makespan(self._job.flat)
+
+    @cached_property
+    def _is_linear(self) -> bool:
+        return is_linear_but_for_tours(self._job.flat)
 
     @property
     def _has_sum_of_costs(self) -> bool:
