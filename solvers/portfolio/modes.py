@@ -51,7 +51,8 @@ class Modes:
             return {}
         searches = ["default_lp", "no_lp", *["core"] * self._has_sum_of_costs]
         workers = max(self._job.workers, len(searches))
-        return {"subsolvers": searches, "num_workers": workers, "num_full_subsolvers": len(searches)}
+        only = {"subsolvers": searches, "extra_subsolvers": [], "num_full_subsolvers": len(searches)}
+        return {**only, "num_workers": workers, "linearization_level": 1}
 
     def changes(self, course: Course) -> bool:
         """Whether CP-SAT should begin again from the best solution. If so, `mode` is that of the next run."""
@@ -64,15 +65,16 @@ class Modes:
     def _next(self, course: Course) -> Mode | None:
         has_stalled = course.quiet is not None and course.quiet > max(self._patience, course.seconds / 2)
         is_improving = course.streak >= _STREAK and course.quiet is not None and course.quiet < _RECENT
+        is_empty_handed = course.quiet is None and course.seconds > 1.5 * self._patience
         is_overdue = course.is_behind and course.seconds > (_STEADFAST if self._is_linear else 2) * self._patience
         if self.mode is Mode.IMPROVING:
             return Mode.PROVING if has_stalled else None
-        if self._job.workers < _MANY_CORES and not self._has_own_search:
-            if is_improving:
+        if self._job.workers < _MANY_CORES:
+            if is_improving and not self._has_own_search:
                 return Mode.IMPROVING
             if self.mode is Mode.PROVING:
                 return Mode.MIXED if course.seconds > _PROVING * self._patience + 1 else None
-            if has_stalled or (course.quiet is None and course.seconds > 1.5 * self._patience):
+            if is_empty_handed or (has_stalled and not self._has_own_search):
                 return Mode.PROVING
         return Mode.MIXED if is_overdue else None
 

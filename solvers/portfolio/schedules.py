@@ -15,7 +15,7 @@ from solvers.portfolio.members import Ours, expendable, run_cpsat
 from solvers.portfolio.modes import Course, Modes
 
 _HEAD_START = 0.15  # seconds in which CP-SAT settles a small job before anything else is loaded
-_FULL_SPEED = 1.0  # seconds without an improvement after which our engines begin to rest
+_FULL_SPEED = 1.5  # seconds without an improvement after which our engines begin to rest
 _LEAST_DUTY, _ANNEALING_DUTY = 0.15, 0.7  # annealing improves only at the end of each run
 _POLL_SECONDS = 0.02
 _FIRST_TURN = 1.0  # of CP-SAT's deterministic time
