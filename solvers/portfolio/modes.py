@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
-from modeling.constraints import flat
-from solvers.constraint.cpsat.relaxation import is_linear_but_for_tours, is_makespan
+from solvers.constraint.cpsat.relaxation import MANY_WORKERS, has_sum_of_costs, is_linear_but_for_tours, is_makespan
 from solvers.constraint.job import Job
 
-_MANY_CORES = 8
 _FIRST_PATIENCE, _GROWTH = 1.0, 2.5  # seconds, and their growth each time that the modes come round
 _STREAK = 15  # so many improvements by our neighbourhoods show that neighbourhood search suits the model
 _RECENT = 0.3  # seconds
@@ -49,7 +47,7 @@ class Modes:
             return {"use_lns_only": True}
         if self.mode is Mode.MIXED:
             return {}
-        searches = ["default_lp", "no_lp", *["core"] * self._has_sum_of_costs]
+        searches = ["default_lp", "no_lp", *["core"] * has_sum_of_costs(self._job.flat)]
         workers = max(self._job.workers, len(searches))
         only = {"subsolvers": searches, "extra_subsolvers": [], "num_full_subsolvers": len(searches)}
         return {**only, "num_workers": workers, "linearization_level": 1}
@@ -69,7 +67,7 @@ class Modes:
         is_overdue = course.is_behind and course.seconds > (_STEADFAST if self._is_linear else 2) * self._patience
         if self.mode is Mode.IMPROVING:
             return Mode.PROVING if has_stalled else None
-        if self._job.workers < _MANY_CORES:
+        if self._job.workers < MANY_WORKERS:
             if is_improving and not self._has_own_search:
                 return Mode.IMPROVING
             if self.mode is Mode.PROVING:
@@ -86,7 +84,3 @@ class Modes:
     @cached_property
     def _is_linear(self) -> bool:
         return is_linear_but_for_tours(self._job.flat)
-
-    @property
-    def _has_sum_of_costs(self) -> bool:
-        return isinstance(self._job.flat.definitions.get(self._job.flat.objective or 0), flat.Sum)

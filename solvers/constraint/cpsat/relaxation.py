@@ -6,7 +6,7 @@ from modeling.constraints import flat
 from solvers.constraint.job import Job
 from solvers.constraint.linearising import is_linear
 
-_MANY_WORKERS = 8
+MANY_WORKERS = 8  # with so many, CP-SAT runs all of its searches at once
 
 
 def relaxation_settings(job: Job, level: int | None) -> dict[str, object]:
@@ -20,7 +20,7 @@ def _suitable_level(job: Job) -> int:
     model = job.flat
     if job.goal in ("all", "count"):
         return 0
-    if job.workers >= _MANY_WORKERS or model.objective is None:
+    if job.workers >= MANY_WORKERS or model.objective is None:
         return 1
     if is_makespan(model):
         return 0
@@ -37,4 +37,8 @@ def is_linear_but_for_tours(model: flat.FlatModel) -> bool:
 def is_makespan(model: flat.FlatModel) -> bool:
     """Whether it is a schedule whose objective is no sum, and so gains nothing from a relaxation."""
     is_schedule = any(isinstance(each, flat.Schedule) for each in model.constraints)
-    return is_schedule and not isinstance(model.definitions.get(model.objective or 0), flat.Sum)
+    return is_schedule and not has_sum_of_costs(model)
+
+
+def has_sum_of_costs(model: flat.FlatModel) -> bool:
+    return isinstance(model.definitions.get(model.objective or 0), flat.Sum)
