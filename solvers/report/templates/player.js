@@ -30,12 +30,15 @@ function player(section, show) {
   const keys = { Home: "first", ArrowLeft: "back", PageUp: "back", ArrowRight: "forward", PageDown: "forward", End: "last" };
   for (const control of section.querySelectorAll("[data-go]")) control.onclick = actions[control.dataset.go];
   slider.oninput = () => go(now());
-  section.onkeydown = (event) => {
-    if (event.key in keys && !event.altKey) {
+  // The keys work wherever the focus is. On a page with several players, they go to the one that was last used.
+  for (const use of ["pointerdown", "focusin"]) section.addEventListener(use, () => (player.inUse = section));
+  player.inUse = section;
+  document.addEventListener("keydown", (event) => {
+    if (player.inUse === section && event.key in keys && !event.altKey && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
       actions[keys[event.key]]();
     }
-  };
+  });
   section.focus({ preventScroll: true });
   go(now());
   return go;

@@ -112,7 +112,10 @@ def test_a_browser_steps_through_a_game_and_explores_its_tree(tmp_path):
     result = solvers.solve(modeling.load("tictactoe"), "alphabeta:textbook", moves="b2 a1 c3 a3", trace=True)
     script = """
         const all = (selector) => [...document.querySelectorAll(selector)];
-        const press = (id, key) => document.getElementById(id).dispatchEvent(new KeyboardEvent("keydown", { key }));
+        const press = (id, key) => {
+            document.getElementById(id).dispatchEvent(new PointerEvent("pointerdown"));
+            document.dispatchEvent(new KeyboardEvent("keydown", { key }));
+        };
         const seen = {};
         press("steps", "ArrowRight");
         seen.step = [all("nav .current")[0].textContent, all("#steps .scene:not([hidden])").length];
