@@ -25,6 +25,7 @@ FORMULATION_SIZE = 100_000  # the variables, and the values of any one, for a se
 CANDIDATE_DIGITS = 4_000  # in the number of candidates that `solve density` sets the solutions against
 
 # Puzzles and games
+PLAYERS = 8
 STATE_SIZE = 1_000_000  # the elements of all the state together
 MOVES = 100_000  # in one position
 SEARCH_DEPTH = 1_000  # moves ahead in a depth-first search of a game, chance included

@@ -119,6 +119,8 @@ class Frame:
             return self.call(name, [], text, index)
         if name in scope.defines or name in BUILTINS:
             raise SpecError(f"'{name}' is a function: call it, as in `{name}(...)`")
+        if name in scope.absent:
+            raise SpecError(scope.absent[name][0], None, scope.absent[name][1])
         close = did_you_mean(name, [*self.visible, *scope.variables, *scope.constants, *scope.defines])
         unbound = "if it is a loop variable, it needs a `for`" if len(name) == 1 else ""
         note = close or f"if it is a symbol, put it in quotes: '{name}'"

@@ -43,6 +43,8 @@ class Scope:
         """From a name as expressions spell it to its key in the state."""
         self.assignable = frozenset([] if self.exact else map(syntax.normal, declared))
         self.defines: dict[str, tuple[Text, tuple[Text, ...], Text]] = {}
+        self.absent: dict[str, tuple[str, str]] = {}
+        """Names that mean nothing here, though they do elsewhere: what to say of each, and what to write instead."""
         self.warnings: list[SpecError] = []
         self._roles: dict[str, str] = {}
         self._parsed: dict[tuple[str, tuple[bool, ...]], Define] = {}
@@ -71,6 +73,12 @@ class Scope:
     def _add_game(self, players: Sequence[Text]) -> None:
         self._roles.update(dict.fromkeys((*_GAME_NAMES, "players", "draw"), "a name that games reserve"))
         self.variables.update({name: name for name in _GAME_NAMES})
+        if len(players) > 2:
+            del self.variables["opponent"]
+            self.absent["opponent"] = (
+                f"`opponent` needs exactly two players, and this game has {len(players)}",
+                "the following player is `players[(find(players, mover) + 1) % len(players)]`",
+            )
         self.constants.update(players=tuple(map(str, players)), draw="draw")
         self._add_symbols(players, players[0].start)
         self.symbols.add("draw")

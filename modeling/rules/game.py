@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property, lru_cache
 from typing import Final
 
@@ -10,12 +10,14 @@ from modeling.errors import SpecError
 from modeling.expressions.evaluator import Names
 from modeling.expressions.lookaround import BEFORE, MOBILITY, of_one_position
 from modeling.expressions.nodes import Apply, Node
-from modeling.expressions.values import Value, describe
+from modeling.expressions.values import Indexed, Value, describe
 from modeling.meter import METER
 from modeling.rules.agents import parse_agent
 from modeling.rules.lints import lints_of_rules, lints_of_sides
-from modeling.rules.model import Move, Position, RulesModel
+from modeling.rules.model import Move, Position, RulesModel, as_number
 from modeling.rules.rules import Ending, Rule, parse_ending, parse_rules
+from modeling.rules.traits import Traits
+from modeling.rules.visibility import parse_visibility
 from modeling.source import Text
 from modeling.spec import schema
 from modeling.spec.schema import GameSpec
@@ -24,7 +26,7 @@ _REMEMBERED_POSITIONS = 64  # `stuck`, the value and the moves of one position a
 
 
 class GameModel(RulesModel):
-    """It offers the `Game` protocol. Every value is from the side of `players[0]`."""
+    """It offers the `Game` protocol. A single value is always that of `players[0]`."""
 
     kind: Final = "game"
     spec: GameSpec
@@ -34,6 +36,9 @@ class GameModel(RulesModel):
         self.players = tuple(map(str, spec.players))
         self.chance = parse_rules(self.scope, spec.chance)
         self.endings = tuple(parse_ending(self.scope, ending) for ending in spec.end)
+        self.visibility = parse_visibility(self.scope, spec.state)
+        zero_sum = not any(ending.values for ending in self.endings)
+        self.traits = Traits(len(self.players), zero_sum, bool(self.chance), bool(self.visibility))
         self.repetition = spec.repetition
         self.evaluations = {str(name): self.scope.expression(text) for name, text in spec.evaluations.items()}
         self.features = {str(name): self.scope.expression(name) for name in spec.features}
@@ -50,13 +55,15 @@ class GameModel(RulesModel):
             player = self.scope.evaluator.evaluate(first, super().values(self.initial))
             self.initial = Position(self.initial.values, self._player(player, first, "`first`"))
         self._remembered_moves = lru_cache(_REMEMBERED_POSITIONS)(self._chance_or_moves)
-        self._remembered_value = lru_cache(_REMEMBERED_POSITIONS)(self._value)
+        self._remembered_payoffs = lru_cache(_REMEMBERED_POSITIONS)(self._payoffs)
         self._lint()
 
     def _lint(self) -> None:
         values = [*self.evaluations.values(), *(ending.value for ending in self.endings if ending.value)]
         conditions = [ending.when for ending in self.endings]
-        self.scope.warnings += lints_of_rules(self.scope, (*self.rules, *self.chance), conditions, values)
+        conditions += [visibility.condition for visibility in self.visibility.values()]
+        others = [*values, *(ending.values for ending in self.endings if ending.values)]
+        self.scope.warnings += lints_of_rules(self.scope, (*self.rules, *self.chance), conditions, others)
         self.scope.warnings += lints_of_sides(values, self.players)
 
     @cached_property
@@ -85,8 +92,27 @@ class GameModel(RulesModel):
 
     def value(self, position: Position) -> float | None:
         """What the `end` rules make of the position, or None while the game goes on. Repetition is not counted."""
-        compiled = self.tiers.maker_of(position)
-        return compiled.value(position) if compiled else self._remembered_value(position)
+        if compiled := self.tiers.maker_of(position):
+            return compiled.value(position)
+        payoffs = self._remembered_payoffs(position)
+        return None if payoffs is None else payoffs[0]
+
+    def payoffs(self, position: Position) -> tuple[float, ...] | None:
+        """As `value`, for each player in order."""
+        if (value := self.value(position)) is None:
+            return None
+        return (value, 0 - value) if self.traits.opposed else self._remembered_payoffs(position)
+
+    def seen_by(self, position: Position, player: int) -> dict[str, Value]:
+        """The state by name, with `UNSEEN` for each element that is hidden from this player."""
+        state, viewer, evaluator = self.values(position), self.players[player], self.scope.evaluator
+        METER.restart()
+        masked = {name: visibility.masked(evaluator, state, viewer) for name, visibility in self.visibility.items()}
+        return super().values(position) | masked
+
+    def observation(self, position: Position, player: int) -> Hashable:
+        """All that the player sees of a position: whose move it is, and the visible elements."""
+        return position.mover, tuple(self.seen_by(position, player).values()) if self.visibility else position.values
 
     def outcome(self, history: Sequence[Position]) -> float | None:
         """The value of the last position of a game, with repetition counted."""
@@ -107,7 +133,7 @@ class GameModel(RulesModel):
 
     def values(self, position: Position, earlier: Sequence[Position] = ()) -> dict[str, Value]:
         values = _Values(zip(self.state, position.values, strict=True))
-        values["mover"], values["opponent"] = self.players[position.mover], self.players[1 - position.mover]
+        values["mover"], values["opponent"] = self.players[position.mover], self.players[position.mover - 1]
         values.model, values.position, values.earlier = self, position, earlier
         return values
 
@@ -135,28 +161,47 @@ class GameModel(RulesModel):
     def _chance_or_moves(self, position: Position) -> Sequence[Move]:
         return self.moves_by(self.chance, position) or self.moves_by(self.rules, position)
 
-    def _value(self, position: Position) -> float | None:
+    def _payoffs(self, position: Position) -> tuple[float, ...] | None:
         ending = self.ending(position)
         if ending and ending.winner:
-            winner = self.value_of(ending.winner, position)
-            return 0 if winner == "draw" else (1, -1)[self._player(winner, ending.winner, "`winner`, unless `draw`,")]
+            if (winner := self.value_of(ending.winner, position)) == "draw":
+                return (0,) * len(self.players)
+            return shares(self._player(winner, ending.winner, "`winner`, unless `draw`,"), len(self.players))
         if ending and ending.value:
-            return self.number_of(ending.value, position, "a game's value")
+            return (value := self.number_of(ending.value, position, "a game's value")), 0 - value
+        if ending and ending.values:
+            return self._in_order(self.value_of(ending.values, position), ending.values)
         if not self._remembered_moves(position):
             place = self.endings[-1].when.place if self.endings else self.spec.place
             message = f"{self.players[position.mover]} has no legal move, and no `end` rule holds"
             raise SpecError(message, place, "add an `end` rule with `when: stuck`")
         return None
 
+    def _in_order(self, values: Value, node: Node) -> tuple[float, ...]:
+        """What `values` gives. Where that is indexed by the players' names, they decide the order."""
+        named = dict(zip(values.keys, values, strict=True)) if isinstance(values, Indexed) else values
+        if isinstance(named, dict) and named.keys() == set(self.players):
+            values = tuple(map(named.__getitem__, self.players))
+        if not isinstance(values, tuple) or len(values) != len(self.players):
+            message = f"`values` must be a number for each of the {len(self.players)} players, not {describe(values)}"
+            raise SpecError(message, node.place)
+        return tuple(as_number(value, node, "a player's value") for value in values)
+
     def _next_mover(self, rule: Rule, position: Position, names: Names, state: dict[str, Value]) -> int:
         if rule.next:
             return self._player(self.scope.evaluator.compile(rule.next)(names, state), rule.next, "`next`")
-        return position.mover if rule.is_chance else 1 - position.mover
+        return position.mover if rule.is_chance else (position.mover + 1) % len(self.players)
 
     def _player(self, value: Value, node: Node, role: str) -> int:
         if value not in self.players:
             raise SpecError(f"{role} must be {' or '.join(self.players)}, not {describe(value)}", node.place)
         return self.players.index(value)
+
+
+def shares(winner: int, players: int) -> tuple[float, ...]:
+    """The payoffs when one player wins: the others share the loss."""
+    loss = -1 if players == 2 else -1 / (players - 1)
+    return tuple(1 if player == winner else loss for player in range(players))
 
 
 class _Values(dict[str, Value]):

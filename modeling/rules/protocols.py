@@ -12,7 +12,7 @@ Action = TypeVar("Action")
 
 @runtime_checkable
 class Game(Protocol[State, Action]):
-    """A game for two players, numbered 0 and 1. States are immutable and hashable, and `str(action)` is a label.
+    """A game for players numbered from 0. States are immutable and hashable, and `str(action)` is a label.
 
     A loaded `kind: game` spec is one. A class may also have any of these:
 
@@ -20,7 +20,10 @@ class Game(Protocol[State, Action]):
     - `evaluate(state)`: an estimate of the value.
     - `key(state)`: what tells positions apart, when that is less than the whole state.
     - `repetition`: the game is drawn when a position occurs this many times.
-    - `players`: the two names.
+    - `players`: their names, two to eight. There are two by default.
+    - `payoffs(state)`: in place of `value`, what a finished game is worth to each player, or None while it goes on.
+    - `zero_sum`: true to promise that `payoffs` always add up to 0.
+    - `observation(state, player)`: all that the player sees of a state, hashable. Without it, all is seen.
     """
 
     @property

@@ -10,6 +10,7 @@ from functools import cached_property
 from modeling.errors import SpecError
 from modeling.expressions.lookaround import BEYOND_THE_STATE, of_one_position
 from modeling.expressions.nodes import (
+    Apply,
     Block,
     Call,
     Clause,
@@ -61,21 +62,24 @@ class Rule:
 
 @dataclass(frozen=True, eq=False)
 class Ending:
-    """It has a `winner` or a `value`."""
+    """It has a `winner`, a `value` or `values`."""
 
     when: Node
     winner: Node | None
     value: Node | None
+    values: Node | None
 
     @property
     def results(self) -> list[float]:
-        """Numbers that all its results lie between. They are infinite unless the spec spells the results out."""
-        return _extremes(self.value) if self.value else [-1, 1]
+        """Numbers that all its payoffs lie between. They are infinite unless the spec spells the payoffs out."""
+        return _extremes(node) if (node := self.value or self.values) else [-1, 1]
 
 
 def _extremes(node: Node) -> list[float]:
     if isinstance(node, Conditional):
         return _extremes(node.then) + _extremes(node.otherwise)
+    if isinstance(node, Apply) and node.function == "sequence":
+        return [number for part in node.arguments for number in _extremes(part)]
     if isinstance(node, Constant) and isinstance(node.value, int | float):
         return [node.value]
     return [-math.inf, math.inf]
@@ -112,9 +116,18 @@ def _parse_rule(scope: Scope, name: Text, written: schema.Rule) -> Rule:
     return rule
 
 
+def _parse_values(scope: Scope, written: Text | tuple[Text, ...] | None) -> Node | None:
+    if isinstance(written, tuple):
+        return Apply(written[0], 0, "sequence", tuple(map(scope.expression, written)))
+    return None if written is None else scope.expression(written)
+
+
 def parse_ending(scope: Scope, written: schema.Ending) -> Ending:
     winner, value = (None if text is None else scope.expression(text) for text in (written.winner, written.value))
-    ending = Ending(scope.expression(written.when), winner, value)
-    for node in filter(None, (ending.when, winner, value)):
+    if value and (players := len(scope.constants["players"])) > 2:
+        note = "write `values`, with a number for each player, or `winner`"
+        raise SpecError(f"`value` needs exactly two players, and this game has {players}", value.place, note)
+    ending = Ending(scope.expression(written.when), winner, value, _parse_values(scope, written.values))
+    for node in filter(None, (ending.when, winner, value, ending.values)):
         of_one_position(node)
     return ending

@@ -35,6 +35,8 @@ _OTHER_NAMES = {
     "when": ("if", "condition", "precondition", "pre", "guard"),
     "do": ("effect", "effects", "then", "result"),
     "weight": ("probability", "prob", "p"),
+    "values": ("payoffs", "returns", "utilities", "scores"),
+    "visible": ("hidden", "private", "secret", "observable"),
     "end": ("terminal", "win", "endings"),
 }
 """What other languages call a key."""
@@ -120,6 +122,12 @@ def _objectives(node: object) -> Text | tuple[Text, ...]:
     return _expressions(node)
 
 
+def _payoffs(node: object) -> Text | tuple[Text, ...]:
+    if isinstance(node, Items) and any(isinstance(item, Scalar) and re.search(r" for .+ in ", item) for item in node):
+        raise _not_text(node, node.start)
+    return _expressions(node) if isinstance(node, list | tuple) and node else _expression(node)
+
+
 def _values(node: object) -> Text | Listed:
     if isinstance(node, Entries) and {"min", "max", "low", "high", "from", "to"} & node.keys():
         raise SpecError("a range is written `low..high`, as in `1..9`", node.start)
@@ -180,6 +188,7 @@ Label = Annotated[Text, _reads(_label, _Written)]
 Expression = Annotated[Text, _reads(_expression, _Written)]
 Expressions = Annotated[tuple[Text, ...], _reads(_expressions, str | list[str])]
 Objectives = Annotated[Text | tuple[Text, ...], _reads(_objectives, _Written | list[_Written])]
+Payoffs = Annotated[Text | tuple[Text, ...], _reads(_payoffs, str | list[_Written])]
 Statements = Annotated[Text, _reads(_statements, _Written)]
 Clauses = Annotated[tuple[Text, ...], _reads(_clauses, str | list[str])]
 Values = Annotated[Text | Listed, _reads(_values, _Written | list[Any])]

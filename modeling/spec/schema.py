@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from modeling import limits
 from modeling.errors import SpecError
 from modeling.source import Text
 from modeling.spec.extends import VERSION
@@ -22,6 +23,7 @@ from modeling.spec.fields import (
     Label,
     Name,
     Objectives,
+    Payoffs,
     Section,
     Shape,
     Statements,
@@ -86,6 +88,12 @@ class StateVariable(Variable):
     in_key: Flag = True
 
 
+class GameVariable(StateVariable):
+    """A part of a game's position. A `viewer` sees the element at an `index` only where `visible` holds."""
+
+    visible: Expression | None = None
+
+
 class Rule(Section):
     """Gives one move for each binding of its `for`."""
 
@@ -131,16 +139,17 @@ class Start(Section):
 
 
 class Ending(Section):
-    """Ends the game when its condition holds, with a `winner` or a `value`."""
+    """Ends the game when its condition holds, with a `winner`, a `value` or the `values` of all the players."""
 
     when: Expression
     winner: Expression | None = None
     value: Expression | None = None
+    values: Payoffs | None = None
     in_perft: Flag = True
 
     @model_validator(mode="after")
     def _has_one_result(self) -> Self:
-        self.one_of("winner", "value")
+        self.one_of("winner", "value", "values")
         return self
 
 
@@ -215,15 +224,10 @@ class ConstraintSpec(BaseSpec):
         return self
 
 
-class RulesSpec(BaseSpec):
-    """What puzzles and games share."""
-
-    state: dict[Name, StateVariable]
-
-
-class SearchSpec(RulesSpec):
+class SearchSpec(BaseSpec):
     """A puzzle: a start, moves and a goal."""
 
+    state: dict[Name, StateVariable]
     kind: Literal["search"]
     moves: dict[Name, SearchRule]
     goal: Annotated[Text | tuple[dict[Text, Given], ...], or_expression(dict[Name, Given])]
@@ -232,9 +236,10 @@ class SearchSpec(RulesSpec):
     heuristics: dict[Name, Expression] = {}
 
 
-class GameSpec(RulesSpec):
-    """A game for two players, perhaps with chance."""
+class GameSpec(BaseSpec):
+    """A game for two to eight players, perhaps with chance and hidden state."""
 
+    state: dict[Name, GameVariable]
     kind: Literal["game"]
     players: tuple[Name, ...]
     first: Expression | None = None
@@ -248,10 +253,10 @@ class GameSpec(RulesSpec):
     starts: dict[Name, Start] = {}
 
     @model_validator(mode="after")
-    def _has_two_players(self) -> Self:
-        if len(self.players) != 2 or len(set(self.players)) != 2:
+    def _has_players(self) -> Self:
+        if not 2 <= len(self.players) <= limits.PLAYERS or len(set(self.players)) < len(self.players):
             place = self.players[-1].start if self.players else self.place
-            raise SpecError("a game has two players, with different names", place)
+            raise SpecError(f"a game has 2 to {limits.PLAYERS} players, with different names", place)
         return self
 
 

@@ -61,6 +61,10 @@ class Backend:
     uses_evaluation: bool = False
     searches_backward: bool = False
     takes_chance: bool = True
+    takes_hidden: bool = False
+    """It uses only what a player knows, so it can take a game with hidden state."""
+    takes_any_players: bool = False
+    """It keeps a value for each player, so it can take more than two, and values that do not add up to 0."""
     extends: bool = False
     """It can follow an agent's `extend` and `prefer`."""
     prunes_by_heuristic: bool = False

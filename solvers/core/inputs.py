@@ -32,7 +32,7 @@ def kind_of(model: object) -> Kind:
     if isinstance(model.initial, MethodType):
         raise TypeError(f"{type(model).__name__}.initial must be the state itself, not a method")
     is_game = hasattr(model, "mover")
-    needed = ("actions", "result", "value") if is_game else ("is_goal",)
+    needed = ("actions", "result", "payoffs" if hasattr(model, "payoffs") else "value") if is_game else ("is_goal",)
     if missing := [f"`{name}`" for name in needed if not hasattr(model, name)]:
         protocol = "a Game" if is_game else "a Problem, or `mover` to be a Game"
         raise TypeError(f"{type(model).__name__} needs {' and '.join(missing)} to be {protocol}")

@@ -59,14 +59,31 @@ class Machine(Protocol):
 class Game(Machine, Protocol):
     """Repetition is left to the engines, since it depends on the path. An ended position has no moves."""
 
+    @property
+    def players(self) -> int:
+        """How many there are."""
+
+    @property
+    def observation_words(self) -> int:
+        """The length of a packed observation."""
+
     def ended(self, at: int) -> bool:
         """Whether an `end` rule holds. It leaves generated moves alone, and is often far cheaper than `moves`."""
 
     def value(self, at: int) -> float:
         """The result for the first player, once `ended` has said yes or `moves` or `play_random` has found none."""
 
+    def payoff(self, at: int, player: int) -> float:
+        """As `value`, for any player."""
+
     def mover(self, at: int) -> int:
-        """0 or 1, also where chance is about to move."""
+        """From 0 to `players - 1`, also where chance is about to move."""
+
+    def observe(self, at: int, player: int, words: Ints) -> None:
+        """Write `observation_words` words, which are equal exactly when the player sees the same.
+
+        That is the mover and the visible elements. Compare them only with those of the same machine.
+        """
 
     def is_chance(self, at: int) -> bool:
         """Whether the generated moves are chance's."""

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from modeling.errors import SpecError
+from modeling.rules.traits import traits_of
 from modeling.spelling import option
 from solvers.core.backends import BACKENDS, Backend
-from solvers.core.inputs import Input, input_of, is_spec
+from solvers.core.inputs import Input, input_of
 from solvers.core.question import Question
 
 
@@ -15,7 +16,7 @@ def refusal(backend: Backend, model: Any, question: Question) -> str | None:
     """Read from the backend's row."""
     given = input_of(model)
     if given not in backend.takes:
-        return _misfit(backend, given)
+        return _other_kind(backend, given)
     if question.enumerates and not backend.counts:
         return "it looks for one solution, so it cannot count or list them"
     if (question.cluster or question.checkpoint) and not backend.splits:
@@ -35,7 +36,7 @@ def refusal(backend: Backend, model: Any, question: Question) -> str | None:
     return None
 
 
-def _misfit(backend: Backend, given: Input) -> str:
+def _other_kind(backend: Backend, given: Input) -> str:
     if given == "game":
         return "it is not for games"
     if "constraints" in backend.takes:
@@ -43,9 +44,23 @@ def _misfit(backend: Backend, given: Input) -> str:
     return "it is for games" if "game" in backend.takes else "it is for puzzles"
 
 
+def misfit(backend: Backend, game: Any) -> str | None:
+    """Why the backend cannot take a game with these traits, whatever the question."""
+    return traits_of(game).misfit(
+        chance=backend.takes_chance, hidden=backend.takes_hidden, any_players=backend.takes_any_players
+    )
+
+
+def check_takes(what: str, game: Any, *, chance: bool = True, hidden: bool = False, any_players: bool = False) -> None:
+    """Refuse a game on behalf of something other than a backend, such as a command or a learner."""
+    if reason := traits_of(game).misfit(chance=chance, hidden=hidden, any_players=any_players):
+        able = [backend.name for backend in BACKENDS.values() if not refusal(backend, game, Question())]
+        raise SpecError(f"{what} cannot take this game: {reason}", None, f"these backends can: {', '.join(able)}")
+
+
 def _game_refusal(backend: Backend, game: Any, question: Question) -> str | None:
-    if not backend.takes_chance and (game.chance if is_spec(game) else hasattr(game, "weights")):
-        return "the game has chance"
+    if reason := misfit(backend, game):
+        return reason
     if question.depth is not None and not backend.uses_depth:
         return f"it takes no {option('depth')}"
     if question.evaluation and not backend.uses_evaluation:

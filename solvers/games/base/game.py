@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -12,11 +12,18 @@ from modeling.expressions.nodes import Node
 from modeling.meter import METER
 from modeling.rules.game import GameModel
 from modeling.rules.protocols import Game
+from modeling.rules.traits import Traits, players_of, traits_of
 from modeling.spelling import option
 from solvers.games.base.history import Past
 
 AnyGame: TypeAlias = Game[Any, Any]
 Formulas: TypeAlias = tuple[Node | None, ...]
+
+_ROUNDING = 1e-9
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and math.isfinite(value)
 
 
 class FullGame:
@@ -29,18 +36,22 @@ class FullGame:
             raise SpecError(f"a game's states must be hashable, as tuples are: {error}") from None
         self.game = game
         self.model = model = game if isinstance(game, GameModel) else None
-        self.players: Sequence[str] = getattr(game, "players", ("first", "second"))
+        self.players: Sequence[str] = players_of(game)
+        self.traits = traits_of(game)
         self.repetition: int = getattr(game, "repetition", None) or 0
         self.key: Callable[[Any], Hashable] = getattr(game, "key", lambda state: state)
         self.weights: Callable[[Any], Sequence[float] | None] = getattr(game, "weights", lambda state: None)
-        self.has_chance = bool(model.chance) if model else hasattr(game, "weights")
+        self.has_chance = self.traits.chance
         self.has_evaluation = bool(model.evaluations) if model else hasattr(game, "evaluate")
         self.agents = model.agents if model else {}
         results = [0, *(n for end in model.endings for n in end.results)] if model else [-math.inf, math.inf]
+        if model and not self.traits.opposed:
+            results += [-n for ending in model.endings if ending.value for n in ending.results]
         self.lowest, self.highest = float(min(results)), float(max(results))
-        """No game ends outside these. One that never ends is worth 0."""
+        """No game ends outside these: for the first player if two are opposed, or else for any. One
+        that never ends is worth 0."""
         self.names_winners = bool(model and all(ending.winner for ending in model.endings))
-        self.is_decisive = self.names_winners and not self.has_chance
+        self.is_decisive = self.names_winners and self.traits == Traits()
         """Every position is won, drawn or lost."""
         self.why_interpreted: str | None = None
         """Set once a spec's rules have proved impossible to compile."""
@@ -70,19 +81,56 @@ class FullGame:
         winner = self.players[0 if value > 0 else 1]
         return f"{winner} wins" if self.names_winners else f"{winner} wins by {abs(value):g}"
 
+    def payoffs_in_words(self, payoffs: Sequence[float]) -> str:
+        if self.traits.opposed or not any(payoffs):
+            return self.in_words(payoffs[0])
+        if self.names_winners:
+            return f"{self.players[payoffs.index(max(payoffs))]} wins"
+        return ", ".join(f"{player} gets {payoff:g}" for player, payoff in zip(self.players, payoffs, strict=True))
+
     def shown(self, action: Any) -> Any:
         """As results give it: a spec's move by its label, and a class's as it is."""
         return str(action) if self.model else action
 
     def mover(self, state: Hashable) -> int:
-        if (mover := self.game.mover(state)) not in (0, 1):
-            raise SpecError(f"{type(self.game).__name__}.mover must give 0 or 1, not {mover!r}")
+        if (mover := self.game.mover(state)) not in range(len(self.players)):
+            numbers = " or ".join(map(str, range(len(self.players))))
+            raise SpecError(f"{type(self.game).__name__}.mover must give {numbers}, not {mover!r}")
         return int(mover)
 
     def value(self, state: Hashable) -> float | None:
-        if not ((value := self.game.value(state)) is None or (isinstance(value, Real) and math.isfinite(value))):
+        """The first player's payoff."""
+        if not self.model and hasattr(self.game, "payoffs"):
+            return None if (payoffs := self.payoffs(state)) is None else payoffs[0]
+        if not ((value := self.game.value(state)) is None or _is_number(value)):
             raise SpecError(f"{type(self.game).__name__}.value must give a finite number or None, not {value!r}")
         return value
+
+    def payoffs(self, state: Hashable) -> tuple[float, ...] | None:
+        """What a finished game is worth to each player, or None while it goes on."""
+        if self.model:
+            return self.model.payoffs(state)  # type: ignore[arg-type]
+        if not hasattr(self.game, "payoffs"):
+            return None if (value := self.value(state)) is None else (value, 0 - value)
+        if (given := self.game.payoffs(state)) is None:
+            return None
+        name, payoffs = type(self.game).__name__, tuple(given) if isinstance(given, Iterable) else ()
+        if len(payoffs) != len(self.players) or not all(map(_is_number, payoffs)):
+            raise SpecError(f"{name}.payoffs must give {len(self.players)} finite numbers or None, not {given!r}")
+        if self.traits.zero_sum and abs(math.fsum(payoffs)) > _ROUNDING * max(map(abs, payoffs)):
+            raise SpecError(f"{name}.zero_sum is true, but the payoffs {given!r} do not add up to 0")
+        return payoffs
+
+    def observation(self, state: Hashable, player: int) -> Hashable:
+        """All that the player sees of a state, which always includes whose move it is."""
+        if self.model:
+            return self.model.observation(state, player)  # type: ignore[arg-type]
+        seen = self.game.observation(state, player) if hasattr(self.game, "observation") else state
+        try:
+            hash(seen)
+        except TypeError as error:
+            raise SpecError(f"{type(self.game).__name__}.observation must be hashable: {error}") from None
+        return self.mover(state), seen
 
     @METER.interpreting()
     def actions(self, state: Hashable) -> Sequence[Any]:

@@ -68,10 +68,17 @@ class Line:
             value = self.rules.value(self.state)
         return 0 if value is None and self.is_repeated() else value
 
+    def payoffs(self) -> tuple[float, ...] | None:
+        """As `value`, for each player in order."""
+        with self._blamed():
+            payoffs = self.rules.payoffs(self.state)
+        return (0,) * len(self.rules.players) if payoffs is None and self.is_repeated() else payoffs
+
     def outcome(self) -> str:
-        if (value := self.value()) is None:
+        if (payoffs := self.payoffs()) is None:
             return "unfinished"
-        return "a draw by repetition" if value == 0 and self.is_repeated() else self.rules.in_words(value)
+        is_repeated = not any(payoffs) and self.is_repeated()
+        return "a draw by repetition" if is_repeated else self.rules.payoffs_in_words(payoffs)
 
     def legal(self) -> Sequence[Any]:
         """The actions, repetition aside."""

@@ -40,9 +40,11 @@ class PlainGame:
 
     key_words = 1
     state_words = 2
+    observation_words = 1
 
     def __init__(self, rules: FullGame, slots: int, evaluation: Callable[[Any], float], memory_bytes: int) -> None:
         self.slots = slots
+        self.players = len(rules.players)
         self._rules = rules
         self._evaluation = evaluation
         self._capacity = memory_bytes // _BYTES_PER_STATE
@@ -53,6 +55,7 @@ class PlainGame:
         self._move_ids: dict[str, int] = {}
         self._key_numbers: dict[Hashable, int] = {}
         self._state_numbers: dict[Hashable, int] = {}
+        self._observation_numbers: dict[Hashable, int] = {}
         self._packed: list[Any] = []
 
     def load(self, state: Any, at: int) -> None:
@@ -106,10 +109,20 @@ class PlainGame:
         return hash(self._rules.key(self._states[at])) % 2**63
 
     def ended(self, at: int) -> bool:
-        return self._rules.game.value(self.read(at)) is not None
+        return self._rules.value(self.read(at)) is not None
 
     def value(self, at: int) -> float:
         return float(self._rules.value(self.read(at)) or 0)
+
+    def payoff(self, at: int, player: int) -> float:
+        payoffs = self._rules.payoffs(self.read(at))
+        return float(payoffs[player]) if payoffs else 0.0
+
+    def observe(self, at: int, player: int, words: Ints) -> None:
+        numbers = self._observation_numbers
+        words[0] = numbers.setdefault(self._rules.observation(self.read(at), player), len(numbers))
+        if len(numbers) > self._capacity:
+            raise OutOfMemory(f"{len(numbers):,} observations fill the memory")
 
     def mover(self, at: int) -> int:
         return self._rules.mover(self._states[at])

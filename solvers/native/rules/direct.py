@@ -27,6 +27,7 @@ from solvers.native.rules.context import Context
 from solvers.native.rules.images import Decoder
 from solvers.native.rules.machines import native_game, native_problem, rules_library
 from solvers.native.rules.rule import NUMBER, needed_bindings
+from solvers.native.rules.state import mover_type
 from solvers.native.twins import forced
 
 _word = ctypes.c_int64.from_param
@@ -162,7 +163,8 @@ class DirectRules:
         desk = self._desk()
         with suppress(LookupError, TypeError, ValueError, ArithmeticError):
             pairs = zip(self.model.state.values(), position.values, strict=True)
-            if position.mover in (0, 1) and not any(variable.complaint(value) for variable, value in pairs):
+            movers = range(mover_type(self.model).high + 1)
+            if position.mover in movers and not any(variable.complaint(value) for variable, value in pairs):
                 desk.machine.load(position, _SLOTS - 1)
                 return own if (own := self._child(desk)) == position else None
         return None

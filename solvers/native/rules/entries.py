@@ -25,11 +25,13 @@ from solvers.native.rules.flow import Body, Deposits, branch, each
 from solvers.native.rules.lookaround import Moment
 from solvers.native.rules.moves import Group, by_rule, over, scrambled
 from solvers.native.rules.numbers import GREATEST, LEAST, Int, Number, double, greatest, negation, require, word
-from solvers.native.rules.operators import is_sequence, same
+from solvers.native.rules.observing import observe
+from solvers.native.rules.operators import is_sequence
 from solvers.native.rules.packing import Packing
-from solvers.native.rules.rule import AMOUNT, BINDINGS_AT, NUMBER, NUMBER_AT, LoweredRule, player, record_at
-from solvers.native.rules.state import MOVER, Cramped, Layout, State, declared_type
-from solvers.native.rules.types import Lists, Reals, ints
+from solvers.native.rules.payoffs import payoffs
+from solvers.native.rules.rule import AMOUNT, BINDINGS_AT, NUMBER, NUMBER_AT, LoweredRule, record_at
+from solvers.native.rules.state import Cramped, Layout, State, declared_type, mover_type
+from solvers.native.rules.types import BIT, Lists, Reals, ints
 from solvers.native.rules.values import Choice, Run, number, parts_of
 
 _AT, _TO, _MOVE = (Int(f"%{name}", 0, 2**31) for name in ("at", "to", "move"))
@@ -37,7 +39,8 @@ _VALUE = Reals()
 
 
 def lowered(model: GameModel | SearchModel) -> Entries:
-    layout = Layout(model.state, {name: declared_type(declaration.domain) for name, declaration in model.state.items()})
+    elements = {name: declared_type(declaration.domain) for name, declaration in model.state.items()}
+    layout = Layout(model.state, elements, mover_type(model))
     try:
         while True:
             try:
@@ -60,6 +63,8 @@ class Entries:
         self._rules = {rule: LoweredRule(self._program, rule, at) for at, rule in enumerate(rules)}
         self._moves = Group(self._program, "moves", [self._rules[rule] for rule in model.rules])
         self._others = Group(self._program, "others", [self._rules[rule] for rule in others])
+        is_shared = isinstance(model, GameModel) and not model.traits.opposed
+        self._payoffs_kept = len(self._program.players) if is_shared else 1
         self._packing = Packing(model, is_game)
         bindings = max((rule.bindings.size for rule in self._rules.values()), default=0)
         self._record_size = (BINDINGS_AT + bindings + 7) // 8 * 8
@@ -67,8 +72,8 @@ class Entries:
 
     @property
     def _slot_size(self) -> int:
-        """After the position come the game's value, and whether chance moves."""
-        return self._layout.size + 16
+        """After the position come whether chance moves, and the payoffs. Two opposed players need only the first."""
+        return self._layout.size + 16 * (1 + self._payoffs_kept // 2)
 
     def machine(self) -> code.Module:
         most = max(sum(rule.most for rule in group.rules) for group in (self._moves, self._others))
@@ -149,8 +154,11 @@ class Entries:
             state=lambda back: self._state(greatest(_AT - back, 0)),
         )
 
-    def _note(self, offset: int) -> str:
-        return shifted(self._slot(_AT), self._layout.size + offset)
+    def _chance_note(self) -> str:
+        return shifted(self._slot(_AT), self._layout.size)
+
+    def _payoff_note(self, player: Number) -> str:
+        return shifted(self._slot(_AT), self._layout.size + 8 + player * _VALUE.size)
 
     def _listing(self, is_kept: bool) -> tuple[str, str, Number]:
         """A position, and where its moves go: to its slot's records, or to the spare ones."""
@@ -215,7 +223,7 @@ class Entries:
     def _write_game(self, model: GameModel) -> None:
         def generate() -> Number:
             listing = self._listing(is_kept=True)
-            MOVER.store(self._note(8), (count := self._others.legal(*listing)) > 0)
+            BIT.store(self._chance_note(), (count := self._others.legal(*listing)) > 0)
             return branch(count, lambda: count, lambda: self._moves.legal(*listing))
 
         def draw() -> Number:
@@ -230,9 +238,18 @@ class Entries:
             self._end(model, self._is_stuck, 1)
             control.give(0)
         with self._entry("double @value", "i64 %at", "0.0"):
-            code.leave(f"double {double(_VALUE.load(self._note(0)))}")
+            code.leave(f"double {double(_VALUE.load(self._payoff_note(0)))}")
+        who = Int("%player", 0, len(model.players) - 1)
+        with self._entry("double @payoff", "i64 %at, i64 %player", "0.0"):
+            if model.traits.opposed:
+                with when(who):
+                    code.leave(f"double {emit(f'fsub double 0.0, {double(_VALUE.load(self._payoff_note(0)))}')}")
+            code.leave(f"double {double(_VALUE.load(self._payoff_note(who)))}")
+        with self._entry("i64 @observe", "i64 %at, i64 %player, ptr %words"):
+            observe(self._program, model, self._packing, self._state(), who, "%words")
+            control.give(0)
         with self._entry("i64 @is_chance", "i64 %at"):
-            control.give(MOVER.load(self._note(8)))
+            control.give(BIT.load(self._chance_note()))
         with self._entry("i64 @mover", "i64 %at"):
             control.give(self._state().mover())
 
@@ -259,13 +276,8 @@ class Entries:
         frame = self._frame(stuck)
 
         def conclude(ending: Ending) -> None:
-            if ending.winner:
-                with placed(ending.winner):
-                    winner = frame.value(ending.winner)
-                    value = branch(same(winner, "draw"), int, lambda: 1 - 2 * player(self._program, winner))
-            elif ending.value:
-                value = frame.value(ending.value)
-            _VALUE.store(self._note(0), value)
+            for at, payoff in enumerate(payoffs(frame, ending)[: self._payoffs_kept]):
+                _VALUE.store(self._payoff_note(at), payoff)
             control.give(result)
 
         for ending in model.endings:

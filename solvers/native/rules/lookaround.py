@@ -44,7 +44,7 @@ class Moment:
     def mobility(self, frame: Frame, who: Node, amount: Node | None = None) -> Number:
         supposed, after, (records, room) = self._new_state(), self._new_state(), self._free_row()
         code.copy(supposed.address, self.state(0).address, self.program.layout.size)
-        supposed.set_mover(assumed(player(self.program, frame.value(who)), 0, 1))
+        supposed.set_mover(player(self.program, frame.value(who)))
         most = min(sum(rule.most for rule in self.moves.rules), 2**31)
         count = assumed(self.moves.legal(supposed.address, records, room), 0, most)
         if amount is None:

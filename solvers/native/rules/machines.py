@@ -26,6 +26,7 @@ from solvers.core.primitives import Random, address_of, call_float, call_int
 from solvers.native.rules.code import FAULT, SLACK, Module, NotLowered
 from solvers.native.rules.context import SPARE_ROWS, Context, Sizes
 from solvers.native.rules.entries import Entries, lowered
+from solvers.native.rules.observing import mask_words
 from solvers.native.rules.packing import Packing
 from solvers.native.rules.records import records, untouched
 from solvers.native.twins import forced, gist
@@ -131,8 +132,12 @@ class NativeMachine:
 
 @dataclass(frozen=True)
 class NativeGame(NativeMachine):
+    players: int
+    observation_words: int
     ended_at: int
     value_at: int
+    payoff_at: int
+    observe_at: int
     mover_at: int
     is_chance_at: int
     play_random_at: int
@@ -142,6 +147,12 @@ class NativeGame(NativeMachine):
 
     def value(self, at: int) -> float:
         return call_float(self.value_at, self.context, at)
+
+    def payoff(self, at: int, player: int) -> float:
+        return call_float(self.payoff_at, self.context, at, player)
+
+    def observe(self, at: int, player: int, words: Ints) -> None:
+        call_int(self.observe_at, self.context, at, player, words)
 
     def mover(self, at: int) -> int:
         return call_int(self.mover_at, self.context, at)
@@ -211,6 +222,8 @@ def _machine(
         **{"cells": cells, "context": address_of(cells), "_model": model, "_packing": packing, "_memory": memory},
         "estimate_at": _formula_code(model, estimate)[1] if estimate else library.address("zero"),
     }
+    if isinstance(model, GameModel):
+        given |= {"players": len(model.players), "observation_words": packing.state_words + mask_words(model)}
     addresses = {f.name: library.address(f.name.removesuffix("_at")) for f in fields(cls) if f.name not in given}
     machine = cls(**given, **addresses)  # type: ignore[arg-type]
     machine.load(model.initial, 0)

@@ -19,7 +19,7 @@ from solvers.native.rules import code
 from solvers.native.rules.code import emit, write
 from solvers.native.rules.control import repeat, shifted
 from solvers.native.rules.masks import lanes
-from solvers.native.rules.state import MOVER, State, declared_type
+from solvers.native.rules.state import State, declared_type, mover_type
 from solvers.native.rules.types import Choices, Ints, Tuples, Type
 
 _SHORTEST_PLANE = 6
@@ -93,7 +93,7 @@ class Packing:
         """In a game, the position that one machine has just given is loaded into several others."""
 
     def _kinds(self, name: str) -> list[Ints]:
-        return _codes(self._elements[name]) * self._model.state[name].size if name else [MOVER]
+        return _codes(self._elements[name]) * self._model.state[name].size if name else [mover_type(self._model)]
 
     def _add(self, name: str) -> None:
         kinds, offset = self._kinds(name), 0
@@ -185,11 +185,11 @@ class Packing:
         for name in self._elements:
             code.copy(shifted(image, offset), places[name], size := self._bytes(name).size)
             offset += size
-        code.copy(shifted(image, offset), places[""], MOVER.size)
+        code.copy(shifted(image, offset), places[""], state.layout.mover.size)
 
     def unpack(self, words: str, state: State) -> None:
         places = self._places(state, is_read=False)
-        MOVER.store(places[""], 0)
+        state.set_mover(0)
         for name, first in self._copied.items():
             code.copy(places[name], shifted(words, 8 * first), self._bytes(name).size)
         for field in self._fields:

@@ -18,7 +18,7 @@ from solvers.native.rules.inference import joined, type_of
 from solvers.native.rules.numbers import Flag, Int, Number, assumed, equals, negation, nonzero, require
 from solvers.native.rules.state import ChangingState, State
 from solvers.native.rules.types import NOTHING, Ints, Reals, Type
-from solvers.native.rules.values import number, tabulate
+from solvers.native.rules.values import choose, number, tabulate
 
 # A record holds the move's cost or weight, the number of its rule, and those bindings that playing it needs.
 AMOUNT = Reals()
@@ -40,7 +40,7 @@ def player(program: Program, value: Value) -> Number:
     """The number of a player."""
     found = tabulate(lambda name: program.players.index(name) if name in program.players else -1, value)
     require(found >= 0)
-    return found
+    return assumed(found, 0, len(program.players) - 1)
 
 
 def needed_bindings(rule: Rule) -> list[str]:
@@ -119,9 +119,10 @@ class LoweredRule:
                     Reals().store("%priority", frame.value(rule.priority))
             if rule.next:
                 with placed(rule.next):
-                    state.set_mover(assumed(player(program, frame.value(rule.next)), 0, 1))
+                    state.set_mover(player(program, frame.value(rule.next)))
             elif program.players and not rule.is_chance:
-                state.set_mover(1 - state.mover())
+                players = len(program.players)
+                state.set_mover(1 - state.mover() if players == 2 else choose(state.mover(), [*range(1, players), 0]))
             control.give(True)
 
 

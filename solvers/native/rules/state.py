@@ -15,6 +15,8 @@ from operator import and_
 
 from modeling.expressions.declarations import Declaration, Domain
 from modeling.expressions.values import Value
+from modeling.rules.game import GameModel
+from modeling.rules.model import RulesModel
 from solvers.native.rules import code, indexing
 from solvers.native.rules.code import NotLowered
 from solvers.native.rules.control import Register, repeat, shifted, when
@@ -23,10 +25,9 @@ from solvers.native.rules.inference import as_lists, join, type_of, type_of_opti
 from solvers.native.rules.lookups import is_among
 from solvers.native.rules.numbers import Int, Number, Staged, bounds, negation, require, wholeness
 from solvers.native.rules.operators import FEW, depth, is_number, is_sequence, same
-from solvers.native.rules.types import BIT, Choices, Ints, Lists, Reals, Tuples, Type, ints
+from solvers.native.rules.types import Choices, Ints, Lists, Reals, Tuples, Type, ints
 from solvers.native.rules.values import Choice, choose, is_constant, number, possibilities, tabulate, whole
 
-MOVER = BIT
 _GROWTHS_IN_LOOPS = 2
 
 
@@ -34,6 +35,10 @@ def declared_type(domain: Domain) -> Type:
     if isinstance(domain.values, range):
         return ints(domain.values.start, max(domain.values.start, domain.values.stop - 1))
     return type_of_options(domain.values)
+
+
+def mover_type(model: RulesModel) -> Ints:
+    return ints(0, len(model.players) - 1 if isinstance(model, GameModel) else 1)
 
 
 def array_type(declaration: Declaration, element: Type) -> Type:
@@ -49,6 +54,7 @@ class Layout:
 
     declarations: Mapping[str, Declaration]
     elements: Mapping[str, Type]
+    mover: Ints
 
     @cached_property
     def offsets(self) -> dict[str, int]:
@@ -57,7 +63,7 @@ class Layout:
 
     @property
     def size(self) -> int:
-        return -(-(self.offsets[""] + MOVER.size) // 16) * 16
+        return -(-(self.offsets[""] + self.mover.size) // 16) * 16
 
 
 class Cramped(Exception):
@@ -84,10 +90,10 @@ class State:
         return array_type(self.layout.declarations[name], self.held(name)).load(self.place(name))
 
     def mover(self) -> Number:
-        return MOVER.load(self.place(""))
+        return self.layout.mover.load(self.place(""))
 
     def set_mover(self, player: Number) -> None:
-        MOVER.store(self.place(""), player)
+        self.layout.mover.store(self.place(""), player)
 
 
 class ChangingState(State):
