@@ -7,6 +7,7 @@ a fault above all, is put to the interpreter.
 from __future__ import annotations
 
 import ctypes
+import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,6 +16,7 @@ from itertools import repeat
 from typing import Any
 
 from modeling import limits
+from modeling.expressions.evaluator import Names
 from modeling.expressions.nodes import reads
 from modeling.meter import METER
 from modeling.rules.game import GameModel
@@ -81,8 +83,10 @@ class DirectRules:
             self._value, self._is_chance = _function(address("value"), ctypes.c_double), _function(address("is_chance"))
         else:
             self._is_goal = _function(address("is_goal"))
-        rules = (*model.rules, *model.chance) if isinstance(model, GameModel) else model.rules
-        self._is_label_in_record = list(map(_is_label_in_record, rules))
+        self._rules = (*model.rules, *model.chance) if isinstance(model, GameModel) else model.rules
+        self._shows_only_its_record = list(map(_shows_only_its_record, self._rules))
+        self._shows_state = [bool(rule.label and reads(rule.label)) for rule in self._rules]
+        self._bindings: dict[bytes, Names] = {}
         self._labels: dict[bytes, str] = {}
         self.adopt = lru_cache(_REMEMBERED)(self._adopt)
         self.interpreted_moves = lru_cache(_REMEMBERED)(self._interpreted_moves)
@@ -139,16 +143,31 @@ class DirectRules:
         amount = _exact(self._amount(desk.context, _PARENT, _word(move.index)))
         return move.interpreted().amount if amount is None or desk.cells[_FAULT] else amount
 
+    def rule(self, move: DirectMove) -> Rule:
+        record = self._record_of(move)
+        return self._rules[_rule_number(record)] if record else move.interpreted().rule
+
     def label(self, move: DirectMove) -> str:
         """The interpreter writes it. One that follows from the move's record is written only once."""
-        desk, size = self._listing(move.before), ctypes.c_int64()
-        if not (address := self._record(desk.context, _PARENT, _word(move.index), ctypes.byref(size))):
+        if not (record := self._record_of(move)):
             return move.interpreted().label
-        if (label := self._labels.get(record := ctypes.string_at(address, size.value))) is None:
-            label, rule = move.interpreted().label, memoryview(record)[: NUMBER.size].cast("h")[0]
-            if self._is_label_in_record[rule] and len(self._labels) < _MOST_LABELS:
-                self._labels[record] = label
+        if (label := self._labels.get(record)) is not None:
+            return label
+        number = _rule_number(record)
+        if not self._shows_only_its_record[number] or len(self._bindings) >= _MOST_LABELS:
+            return move.interpreted().label
+        if record not in self._bindings:  # finding them takes the interpreter a list of all the moves
+            self._bindings[record] = move.interpreted().bindings
+        with METER.interpreting():
+            label = self.model.label(self._rules[number], self._bindings[record], move.before)
+        if not self._shows_state[number]:
+            self._labels[record] = label
         return label
+
+    def _record_of(self, move: DirectMove) -> bytes | None:
+        desk, size = self._listing(move.before), ctypes.c_int64()
+        address = self._record(desk.context, _PARENT, _word(move.index), ctypes.byref(size))
+        return ctypes.string_at(address, size.value) if address else None
 
     @cached_property
     def _estimate(self) -> Any:
@@ -227,6 +246,10 @@ class DirectMove(Move):
         return self._rules.amount(self)
 
     @property
+    def rule(self) -> Rule:  # type: ignore[override]
+        return self._rules.rule(self)
+
+    @property
     def label(self) -> str:
         return self._rules.label(self)
 
@@ -253,6 +276,11 @@ def _exact(number: float) -> float | None:
     return int(number) if number.is_integer() else number
 
 
-def _is_label_in_record(rule: Rule) -> bool:
+def _rule_number(record: bytes) -> int:
+    return int.from_bytes(record[: NUMBER.size], sys.byteorder)
+
+
+def _shows_only_its_record(rule: Rule) -> bool:
+    """Whether a move's record holds every binding that its label reads."""
     shown = facts(rule.label).locals_read.intersection(rule.bound) if rule.label else rule.bound
-    return not (rule.label and reads(rule.label)) and set(shown) <= set(needed_bindings(rule))
+    return set(shown) <= set(needed_bindings(rule))
