@@ -13,6 +13,7 @@ from modeling.errors import SpecError
 from modeling.expressions.nodes import Node
 from modeling.expressions.values import flattened
 from modeling.meter import METER
+from modeling.rules.encoding import WHOLE_STATE
 from modeling.rules.game import GameModel
 from modeling.rules.illegal import IllegalMove, conceivable_labels, tidy, why_illegal
 from modeling.rules.model import Move, Position, RulesModel, as_number
@@ -141,12 +142,16 @@ def examine(model: RulesModel, position: Position, *formulas: Node, earlier: Seq
     return moves
 
 
+def gives_array(model: GameModel, formula: Node) -> bool:
+    return formula in (model.all_features, *model.features.values()) or formula.text == WHOLE_STATE
+
+
 def numbers_of(model: GameModel, formula: Node, history: Sequence[Position]) -> list[float]:
-    """What a formula gives at the end of a line. Only a feature may give an array, which is flattened."""
+    """What a formula gives at the end of a line. An array is flattened."""
     if formula is model.all_features:
         return [number for feature in model.features.values() for number in numbers_of(model, feature, history)]
     value = model.value_after(formula, history)
-    if formula in model.features.values():
+    if gives_array(model, formula):
         return [as_number(item, formula, "a feature") for item in flattened((value,))]
     return [as_number(value, formula, "an estimate")]
 

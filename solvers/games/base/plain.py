@@ -9,7 +9,7 @@ from modeling.arrays import Floats, Ints
 from modeling.errors import SpecError
 from modeling.expressions.lookaround import hindsight
 from modeling.expressions.nodes import Node
-from modeling.rules.lines import numbers_of
+from modeling.rules.lines import gives_array, numbers_of
 from solvers.core.machine import MOVE_IDS
 from solvers.core.primitives import Random
 from solvers.games.base.game import FullGame
@@ -141,7 +141,7 @@ class PlainGame:
         def numbers(at: int) -> list[float]:
             return numbers_of(model, node, [self.read(slot) for slot in range(max(at - reach, 0), at + 1)])
 
-        is_array = node in (model.all_features, *model.features.values())
+        is_array = gives_array(model, node)
         return PlainFormula(node, len(numbers_of(model, node, [model.initial])) if is_array else 1, numbers)
 
     def evaluate(self, at: int) -> float:
