@@ -34,5 +34,7 @@ view:
   grid: board
   glyphs: {empty: "", red: ●, blue: ○}
   colour: value if value != empty else ''
+  hexagons: right
+  edges: (red, blue)
   rows: range(size, 0, -1)
   columns: "'abcdefghijklmnopqrstuvwxyz'"

@@ -15,7 +15,9 @@ from modeling.spec.fields import Clauses, Expression, Flag, Label, Name, Section
 Kind = Literal["grid", "board", "table", "gantt", "bars", "graph", "tour", "text"]
 
 _MARK = ("label", "glyphs", "colour", "bold")
-_SQUARES = ("rows", "columns", "boxes", "checkered", "background")
+_SQUARES = ("rows", "columns", "boxes", "checkered", "background", "hexagons", "edges", "holes", "cards")
+_SHIFTS = ("right", "left", "odd", "even")
+_FOR_SQUARES = ("boxes", "checkered", "cards")
 _OPTIONS: dict[Kind, tuple[str, ...]] = {
     "grid": (*_MARK, *_SQUARES),
     "board": ("for_", "at", *_MARK, *_SQUARES),
@@ -55,6 +57,10 @@ class View(Section):
     boxes: Expression | None = None
     checkered: Flag = False
     background: Name | None = None
+    hexagons: Name | None = None
+    edges: Values | None = None
+    holes: Values | None = None
+    cards: Flag = False
 
     @property
     def kind(self) -> Kind:
@@ -73,4 +79,9 @@ class View(Section):
             raise SpecError(f"a `{self.kind}` view has no `{strays[0].rstrip('_')}`", self.place, note)
         if self.kind == "board" and not self.at:
             raise SpecError("a `board` view needs `at`, the cell of each piece", self.place)
+        if self.hexagons is not None and self.hexagons not in _SHIFTS:
+            message = f"`hexagons` says how the rows are shifted: {', '.join(_SHIFTS)}"
+            raise SpecError(message, self.hexagons.start, "the board of Hex is `right`")
+        if self.hexagons and (square := next((key for key in _FOR_SQUARES if getattr(self, key)), None)):
+            raise SpecError(f"`{square}` does not go with `hexagons`", self.hexagons.start)
         return self

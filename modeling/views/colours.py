@@ -34,6 +34,11 @@ def nth_colour(number: int) -> str:
     return "#" + bytes(round(255 * channel) for channel in channels).hex()
 
 
+def is_colour(name: str) -> bool:
+    """Whether it names a colour, rather than something that is given one."""
+    return name.lower() in NAMED or bool(re.fullmatch("#[0-9a-fA-F]{6}", name))
+
+
 class Palette:
     """Gives each value a colour, and the same one every time, so that the steps of a plan or game match."""
 
@@ -44,7 +49,7 @@ class Palette:
         name = spelled(value)
         if value is False or not name:
             return None
-        if name.lower() in NAMED or re.fullmatch("#[0-9a-fA-F]{6}", name):
+        if is_colour(name):
             return Colour(name, NAMED.get(name.lower(), name))
         number = value if type(value) is int else self._numbers.setdefault(name, len(self._numbers))
         return Colour(name, nth_colour(number))

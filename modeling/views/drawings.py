@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypeAlias
 
+Cell: TypeAlias = tuple[int, int]
+
 
 class Colour(NamedTuple):
     """`name` is the value that the colour stands for, and `rgb` is written `#rrggbb`."""
@@ -38,18 +40,40 @@ class Grid(NamedTuple):
 
     height: int
     width: int
-    marks: dict[tuple[int, int], Mark]
+    marks: dict[Cell, Mark]
     rows: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
     boxes: tuple[int, int] | None = None
     checkered: bool = False
     background: Colour | None = None
+    hexagons: str | None = None
+    """Which way the rows are shifted, if the cells are hexagons."""
+    edges: tuple[Colour | None, ...] = ()
+    """The colours of the top, right, bottom and left sides."""
+    holes: frozenset[Cell] = frozenset()
+    """The cells that are no part of the board."""
+    cards: bool = False
+    changed: frozenset[Cell] = frozenset()
+    """What the last move did."""
+
+    def shifts(self) -> list[int]:
+        """How far each row lies to the right, in half cells."""
+        rows = range(self.height)
+        match self.hexagons:
+            case "right":
+                return list(rows)
+            case "left":
+                return list(reversed(rows))
+            case "odd" | "even":
+                return [(row + (self.hexagons == "even")) % 2 for row in rows]
+        return [0] * self.height
 
 
 class Table(NamedTuple):
     rows: tuple[str, ...]
     columns: tuple[str, ...]
     cells: list[list[Mark]]
+    changed: frozenset[Cell] = frozenset()
 
 
 class Bar(NamedTuple):
@@ -63,6 +87,8 @@ class Chart(NamedTuple):
     """Bars along one axis, in lanes: a Gantt chart, or a bar chart when each has its own lane and starts at 0."""
 
     bars: list[Bar]
+    changed: frozenset[int] = frozenset()
+    """Positions in `bars`."""
 
     @property
     def lanes(self) -> list[str]:
@@ -101,6 +127,8 @@ class Graph(NamedTuple):
     points: list[tuple[float, float]]
     is_tour: bool = False
     depot: int | None = None
+    changed: frozenset[int] = frozenset()
+    """Positions in `nodes`."""
 
     def trips(self) -> list[list[Edge]]:
         """A tour's edges, parted where one does not follow on from the last, and at the depot."""
@@ -114,6 +142,7 @@ class Graph(NamedTuple):
 
 class Lines(NamedTuple):
     lines: list[str]
+    changed: frozenset[int] = frozenset()
 
 
 Drawing: TypeAlias = Grid | Table | Chart | Graph | Lines

@@ -10,10 +10,8 @@ from modeling import limits
 from modeling.errors import SpecError
 from modeling.expressions.evaluator import Names
 from modeling.expressions.values import Value, describe, is_array, items_of, keys_of, number, spelled, whole
-from modeling.views.drawings import Bar, Chart, Drawing, Edge, Graph, Grid, Lines, Mark, Table
+from modeling.views.drawings import Bar, Cell, Chart, Colour, Drawing, Edge, Graph, Grid, Lines, Mark, Table
 from modeling.views.reading import Reading, TooLarge, text_of, within_limit
-
-Cell = tuple[int, int]
 
 
 def _grid(view: Reading) -> Grid:
@@ -28,28 +26,41 @@ def _board(view: Reading) -> Grid:
     height, width = view.get("board", _size)
     if max(height, width) > limits.DRAWN_MARKS:
         raise TooLarge
-
-    def on_board(value: Value) -> Cell:
-        row, column = (whole(part, "a row or column") for part in _pair(value, "(row, column)"))
-        if not (0 <= row < height and 0 <= column < width):
-            raise SpecError(f"({row}, {column}) is off the {height} by {width} board", None, "the first cell is (0, 0)")
-        return row, column
-
+    on_board = partial(_cell, height, width)
     marks = dict(view.each(lambda names: (view.get("at", on_board, names=names), view.mark(names, "●"))))
     return _squares(view, height, width, marks)
 
 
 def _squares(view: Reading, height: int, width: int, marks: dict[Cell, Mark]) -> Grid:
+    holes = view.get("holes", lambda cells: frozenset(_cell(height, width, cell) for cell in items_of(cells)), ())
     return Grid(
         height,
         width,
-        {cell: mark for cell, mark in marks.items() if mark.text},
+        {cell: mark for cell, mark in marks.items() if mark.text and cell not in holes},
         view.get("rows", partial(_headings, height)),
         view.get("columns", partial(_headings, width)),
         view.get("boxes", _size) if view.written.boxes else None,
         view.written.checkered,
         view.view.palette.colour(view.written.background or False),
+        view.written.hexagons,
+        view.get("edges", partial(_sides, view)) if view.written.edges else (),
+        holes,
+        view.written.cards,
     )
+
+
+def _cell(height: int, width: int, value: Value) -> Cell:
+    row, column = (whole(part, "a row or column") for part in _pair(value, "(row, column)"))
+    if not (0 <= row < height and 0 <= column < width):
+        raise SpecError(f"({row}, {column}) is off the {height} by {width} board", None, "the first cell is (0, 0)")
+    return row, column
+
+
+def _sides(view: Reading, value: Value) -> tuple[Colour | None, ...]:
+    if not isinstance(value, tuple) or len(value) not in (2, 4):
+        forms = "(top and bottom, left and right) or (top, right, bottom, left)"
+        raise SpecError(f"expected the colours of {forms}, not {describe(value)}")
+    return tuple(map(view.view.palette.colour, value)) * (4 // len(value))
 
 
 def _table(view: Reading) -> Table:

@@ -27,7 +27,10 @@ _GIVEN_NAMES = {
     "graph": ("node",),
     "tour": ("node",),
 }
-_OF_THE_WHOLE = ("title", "grid", "board", "table", "graph", "tour", "depot", "nodes", "rows", "columns", "boxes")
+_OF_THE_WHOLE = (
+    *("title", "grid", "board", "table", "graph", "tour"),
+    *("depot", "nodes", "rows", "columns", "boxes", "edges", "holes"),
+)
 _OF_EACH_MARK = ("gantt", "bars", "text", "at", "lane", "label", "colour", "bold")
 _TEMPLATES = ("title", "text", "lane", "label")
 

@@ -1,0 +1,37 @@
+"""What a move did, found by comparing the pictures before and after it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from modeling.views.drawings import Chart, Drawing, Graph, Grid, Lines, Picture, Table
+
+
+def with_changes(before: Sequence[Picture], after: Sequence[Picture]) -> list[Picture]:
+    """The later pictures, with whatever differs from the earlier ones in their drawings' `changed`."""
+    if len(before) != len(after):
+        return list(after)
+    return [new._replace(drawing=_compared(old.drawing, new.drawing)) for old, new in zip(before, after, strict=True)]
+
+
+def _compared(old: Drawing | None, new: Drawing | None) -> Drawing | None:
+    if old is None or new is None or type(old) is not type(new):
+        return new
+    were, are = _parts(old), _parts(new)
+    places = are.keys() | were.keys() if isinstance(new, Grid) else are.keys()  # a cell may have been emptied
+    return new._replace(changed=frozenset(place for place in places if were.get(place) != are.get(place)))
+
+
+def _parts(drawing: Drawing) -> Mapping[Any, object]:
+    match drawing:
+        case Grid():
+            return drawing.marks
+        case Table():
+            return {(r, c): mark for r, row in enumerate(drawing.cells) for c, mark in enumerate(row)}
+        case Chart():
+            return dict(enumerate(drawing.bars))
+        case Graph():
+            return dict(enumerate(drawing.nodes))
+        case Lines():
+            return dict(enumerate(drawing.lines))

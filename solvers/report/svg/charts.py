@@ -1,0 +1,90 @@
+"""Gantt charts and bar charts."""
+
+from __future__ import annotations
+
+from modeling.views.colours import is_colour
+from modeling.views.drawings import Bar, Chart
+from solvers.core.figures import figure, ticks
+from solvers.report.svg.canvas import EXTENT, FAINT, PAPER, RING, RULE, Canvas, path_through, text_width, widest
+
+_ROW, _STRIP, _FONT, _GAP = 30, 20, 12, 6
+_NARROW, _WIDEST = 460, 6000
+_MOST_IN_KEY = 100
+
+
+def draw_chart(canvas: Canvas, chart: Chart) -> None:
+    """A label stands in its bar, or else beside it, or else above it with a line to it."""
+    (low, high), rows = chart.extent, chart.rows()
+    crowd = max((sum(_needed(bar) for bar in bars) for _, bars in rows if len(bars) > 1), default=0)
+    extent = min(max(EXTENT, 1.25 * crowd), _WIDEST) if crowd else _NARROW
+    scale = extent / (high - low)
+    narrow = [[bar for bar in bars if _needed(bar) > (bar.end - bar.start) * scale] for _, bars in rows]
+    raised = [bars if len(row) > 1 else [] for bars, (_, row) in zip(narrow, rows, strict=True)]
+    raised = [bars if sum(map(_needed, bars)) <= extent else [] for bars in raised]
+    height = len(rows) * _ROW + _STRIP * sum(map(bool, raised))
+    longest = widest(map(figure, ticks(low, high, 12)))
+    for tick in ticks(low, high, max(2, int(extent // max(64, longest + 16)))):
+        x = (tick - low) * scale
+        canvas.shape("path", d=path_through([(x, 0), (x, height + 4)]), stroke=RULE)
+        canvas.text(figure(tick), x, height + 16, fill=FAINT)
+    numbers, top = {id(bar): number for number, bar in enumerate(chart.bars)}, 0
+    for (lane, bars), above in zip(rows, raised, strict=True):
+        top += _STRIP * bool(above)
+        middle = top + _ROW / 2
+        canvas.text(lane, -10, middle, anchor="end")
+        for bar in bars:
+            left, width = (bar.start - low) * scale, (bar.end - bar.start) * scale
+            _bar(canvas, bar, left, top, width, numbers[id(bar)], numbers[id(bar)] in chart.changed)
+            if _needed(bar) <= width:
+                canvas.label(bar.mark, left + width / 2, middle, _FONT)
+            elif len(bars) == 1:
+                canvas.text(bar.mark.text, left + width + _GAP, middle, _FONT, "start", bar.mark.bold)
+        centres = [((bar.start + bar.end) / 2 - low) * scale for bar in above]
+        for bar, centre, x in zip(above, centres, _spread(centres, list(map(_needed, above)), extent), strict=True):
+            canvas.shape("path", d=path_through([(x, top - 4), (centre, top + 3)]), stroke=FAINT)
+            canvas.text(bar.mark.text, x, top - 11, _FONT, bold=bar.mark.bold)
+        top += _ROW
+    if crowd:
+        canvas.key(_key(chart, is_all_inside=not any(narrow)), min(extent, EXTENT))
+
+
+def _needed(bar: Bar) -> float:
+    return text_width(bar.mark.text, _FONT, bar.mark.bold) + _GAP if bar.mark.text else 0
+
+
+def _bar(canvas: Canvas, bar: Bar, left: float, top: float, width: float, number: int, is_changed: bool) -> None:
+    tooltip = f"{bar.mark.text}: {figure(bar.start)} to {figure(bar.end)}"
+    fill, width = bar.mark.colour.rgb if bar.mark.colour else RULE, max(width, 1.5)
+    canvas.rect(left, top + 3, width, _ROW - 6, tooltip, rx=3, fill=fill, stroke=PAPER if width > 4 else "none")
+    if is_changed:
+        canvas.rect(left, top + 3, width, _ROW - 6, rx=3, data_changed=number, **RING)
+    canvas.target(number, "rect", tooltip, x=left, y=top + 3, width=max(width, 12), height=_ROW - 6)
+
+
+def _spread(centres: list[float], widths: list[float], extent: float) -> list[float]:
+    """Centres near the given ones, for labels that must not overlap: pushed to the right, and then back within."""
+    placed, reached = [], 0.0
+    for centre, width in zip(centres, widths, strict=True):
+        placed.append(max(centre, reached + width / 2))
+        reached = placed[-1] + width / 2
+    reached = extent
+    for at in reversed(range(len(placed))):
+        placed[at] = min(placed[at], reached - widths[at] / 2)
+        reached = placed[at] - widths[at] / 2
+    return placed
+
+
+def _key(chart: Chart, is_all_inside: bool) -> list[tuple[str, str]]:
+    """What each colour stands for: the one label of its bars, or else the value that gave it."""
+    labels: dict[tuple[str, str], set[str]] = {}
+    for bar in chart.bars:
+        if bar.mark.colour:
+            labels.setdefault(bar.mark.colour, set()).add(bar.mark.text)
+    is_plain = all(len(texts) == 1 for texts in labels.values())
+    if not 1 < len(labels) <= _MOST_IN_KEY or (is_plain and is_all_inside and len(labels) == len(chart.bars)):
+        return []
+    if is_plain and all(map(any, labels.values())):
+        entries = [(min(texts), rgb) for (_, rgb), texts in labels.items()]
+    else:
+        entries = [(name, rgb) for name, rgb in labels if not is_colour(name)]
+    return sorted(entries, key=lambda entry: (len(entry[0]), entry[0]))  # J2 before J10

@@ -1,0 +1,80 @@
+"""Graphs and tours."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from modeling.views.colours import nth_colour
+from modeling.views.drawings import Colour, Edge, Graph
+from solvers.report.layout import positions
+from solvers.report.svg.canvas import (
+    ACCENT,
+    EXTENT,
+    FAINT,
+    HALO,
+    INK,
+    PAPER,
+    RING,
+    Canvas,
+    path_through,
+    widest,
+)
+
+_MOST_LABELLED_EDGES = 100
+_TALLEST = 520
+_ARROW = 6
+
+
+def draw_graph(canvas: Canvas, graph: Graph) -> None:
+    if not graph.nodes:
+        return
+    points = positions(graph) * (1, -1)
+    points -= points.min(axis=0)
+    width, height = points.max(axis=0)
+    room = min(EXTENT, 160 * math.sqrt(len(points)))
+    points *= room / (max(width, height * min(room / _TALLEST, 1.4 if len(points) <= 40 else 1), height) or 1)
+    radius = max(2.5, min(18.0, 80 / math.sqrt(len(points))))
+    font = min(13.0, max(11.0, radius))
+    is_named = radius >= 8
+    needed = widest((node.text for node in graph.nodes), font, any(node.bold for node in graph.nodes)) / 2 + 2
+    is_inside = is_named and needed <= radius + 4
+    radius = max(radius, needed) if is_inside else min(radius, 9)
+    if graph.is_tour:
+        for number, trip in enumerate(graph.trips()):
+            _trip(canvas, points, trip, ACCENT if graph.depot is None else nth_colour(number), radius)
+    else:
+        lines = "".join(path_through(points[[edge.tail, edge.head]]) for edge in graph.edges)
+        canvas.shape("path", d=lines, stroke="#66708570", stroke_width=max(radius / 10, 1.5 * is_named))
+    for edge in graph.edges if len(graph.edges) <= _MOST_LABELLED_EDGES else ():
+        x, y = (points[edge.tail] + points[edge.head]) / 2
+        canvas.text(edge.text, x, y, 13, fill=FAINT, **HALO)
+    for number, (node, (x, y)) in enumerate(zip(graph.nodes, points, strict=True)):
+        colour = node.colour or Colour("", ACCENT if node.bold else PAPER)
+        canvas.cover(x - radius - 5, y - radius - 5, x + radius + 5, y + radius + 5)
+        if number in graph.changed:
+            canvas.shape("circle", cx=x, cy=y, r=radius + 4, data_changed=number, **RING)
+        outline = {"stroke": INK, "stroke_width": 2.5 if node.bold else 1}
+        canvas.shape("circle", node.text, cx=x, cy=y, r=radius, fill=colour.rgb, **outline)
+        canvas.target(number, "circle", node.text, cx=x, cy=y, r=radius + 4)
+        if is_inside:
+            canvas.label(node._replace(colour=colour), x, y, font)
+    for node, (x, y) in zip(graph.nodes, points, strict=True) if is_named and not is_inside else ():
+        canvas.text(node.text, x, y - 21, bold=node.bold, **HALO)
+
+
+def _trip(canvas: Canvas, points: NDArray[np.float64], trip: list[Edge], colour: str, radius: float) -> None:
+    """An arrowhead stands on each edge that has room for one, and at least on the longest."""
+    tails, heads = points[[edge.tail for edge in trip]], points[[edge.head for edge in trip]]
+    canvas.shape("path", d=path_through([tails[0], *heads]), fill="none", stroke=colour, stroke_width=2.5)
+    lengths = np.linalg.norm(heads - tails, axis=1)
+    least, arrows = min(2 * (radius + _ARROW) + 4, lengths.max()), []
+    share = 0.62 if len(trip) == 2 else 0.5  # there and back are one line, on which the two must not meet
+    for tail, head, length in zip(tails, heads, lengths, strict=True):
+        if length >= least and length > 0:
+            along, centre = (head - tail) / length * _ARROW, tail + share * (head - tail)
+            across = np.array([-along[1], along[0]])
+            arrows.append(path_through([centre + 1.2 * along, centre - along + across, centre - along - across]) + "z")
+    canvas.shape("path", d="".join(arrows), fill=colour, **{"class": "arrows"})
