@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from modeling.confinement import check_readable
 from modeling.errors import SpecError, did_you_mean
 from modeling.formats.dimacs import read_graph
 from modeling.formats.jsplib import read_jobs
@@ -43,6 +44,7 @@ _INSTANCE_READERS: dict[str, Callable[[Source], dict[str, Any]]] = {
 def read_data(file: str | os.PathLike[str], data_format: str | None, defaults: Mapping[Any, Any]) -> dict[Text, Any]:
     """The params that a file gives to a spec with these defaults."""
     name, path = _name_and_path(file)
+    check_readable(path)
     if not os.path.exists(path):  # noqa: PTH110 (it never raises)
         raise no_such_file(path)
     data_format = _format(path, data_format)

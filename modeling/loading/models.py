@@ -6,6 +6,7 @@ import copyreg
 import warnings
 from collections.abc import Mapping
 from os import PathLike
+from pathlib import Path
 from typing import Any, TypeAlias, Unpack, get_args
 
 from modeling.constraints.model import ConstraintModel
@@ -39,15 +40,17 @@ def loads(
     text: str,
     params: Mapping[str, Any] | None = None,
     *,
+    path: str | PathLike[str] | None = None,
     data: DataSources = None,
     data_format: str | None = None,
     **options: Unpack[TableOptions],
 ) -> Model:
-    """Like `load`, for a spec that is given as YAML text."""
+    """Like `load`, for a spec that is given as YAML text. With `path`, it is read as if it were saved there."""
     if not isinstance(text, str):
         raise TypeError(f"expected a spec's text, not {type(text).__name__}; `modeling.load` takes a path")
     _check_keywords("loads", options)
-    return _warned_of(model_of(parse_spec(text, params=params, data=data, data_format=data_format, options=options)))
+    name = "<spec>" if path is None else Path(path)
+    return _warned_of(model_of(parse_spec(text, name, params, data, data_format, options)))
 
 
 def _check_keywords(function: str, options: Mapping[str, object]) -> None:

@@ -37,14 +37,15 @@ def read_spec(
 
 def parse_spec(
     text: str,
-    name: str = "<spec>",
+    name: str | Path = "<spec>",
     params: Mapping[str, Any] | None = None,
     data: DataSources = (),
     data_format: str | None = None,
     options: TableOptions | None = None,
 ) -> Spec:
-    """Like `read_spec`, for YAML text that messages call `name`."""
-    return _with_params(validated(whole_document(source_of(name, text))), params, data, data_format, options)
+    """Like `read_spec`, for YAML text that messages call `name`. With a path, it stands for the file there."""
+    document = whole_document(source_of(str(name), text), name if isinstance(name, Path) else None)
+    return _with_params(validated(document), params, data, data_format, options)
 
 
 def _read_file(path: Path) -> Spec:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from modeling import limits
+from modeling.confinement import check_readable, may_read
 from modeling.errors import SpecError, did_you_mean
 from modeling.source import Place, Source
 from modeling.spec.bundled import is_bundled
@@ -33,6 +34,7 @@ def unpacked(path: Path) -> Path:
 
 def read_bytes(path: Path) -> bytes:
     """What a file holds. A compressed one is unpacked no further than the limit."""
+    check_readable(path)
     try:
         with _UNPACKERS.get(path.suffix.lower(), open)(path, "rb") as file:
             content: bytes = file.read(limits.FILE_BYTES + 1)
@@ -48,7 +50,7 @@ def read_bytes(path: Path) -> bytes:
 
 def no_such_file(path: Path) -> SpecError:
     nearby = path.parent.glob("*") if os.path.isdir(path.parent) else ()  # noqa: PTH112 (it never raises)
-    return SpecError(f"{path}: no such file", None, did_you_mean(path, nearby))
+    return SpecError(f"{path}: no such file", None, did_you_mean(path, filter(may_read, nearby)))
 
 
 def check_bytes(path: Path, size: int) -> None:

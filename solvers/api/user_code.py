@@ -13,6 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from modeling.confinement import check_runnable
 from modeling.errors import SpecError, did_you_mean
 from modeling.spelling import option
 from solvers.api.engine import Engine
@@ -69,6 +70,7 @@ def loaded(text: str) -> Any:
 
 
 def _module_of(file: str) -> ModuleType:
+    check_runnable(file)
     path = Path(file).expanduser().resolve()
     try:
         source = path.read_bytes()

@@ -9,6 +9,7 @@ import os
 import re
 from pathlib import Path
 
+from modeling.confinement import may_read
 from modeling.errors import SpecError
 from modeling.expressions.lookaround import hindsight
 from modeling.rules.agents import DeclaredAgent
@@ -31,7 +32,8 @@ def agent_named(text: str, rules: FullGame, evaluation: UserEvaluation | None = 
             raise error.at(declared.name.start) from None
     if file := re.fullmatch(r"(.+\.json)(?::(.*))?", text, re.IGNORECASE):
         return _trained(text, Path(file[1]), rules, file[2] or "", evaluation)
-    if name not in (*BACKENDS, "random", "human") and os.path.isfile(name):  # noqa: PTH113 (it never raises)
+    is_file = may_read(Path(name)) and os.path.isfile(name)  # noqa: PTH113 (it never raises)
+    if is_file and name not in (*BACKENDS, "random", "human"):
         return _trained(text, Path(name), rules, settings, evaluation)
     return built_in(text, rules, evaluation)
 

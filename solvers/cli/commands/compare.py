@@ -4,11 +4,11 @@ from typing import Annotated
 from typer import Option
 
 from solvers.api.comparison import Comparison, compare
+from solvers.api.sweep_text import parse_sweep
 from solvers.cli.common import Common
 from solvers.cli.options import Asked, Specs, Sweep
 from solvers.cli.printing import Status, terminal
 from solvers.cli.saving import Saving
-from solvers.cli.sweeps import parse_sweep
 from solvers.core.registry import split_backends
 from solvers.report.sheets import comparison_sheet
 from solvers.report.summary import is_cut_short, verdict

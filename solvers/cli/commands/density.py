@@ -4,11 +4,11 @@ from typing import Annotated
 from typer import Option
 
 from solvers.api.density import Density, densities
+from solvers.api.sweep_text import parse_sweep
 from solvers.cli.common import Common
 from solvers.cli.options import Spec, Sweep
 from solvers.cli.printing import Status, terminal
 from solvers.cli.saving import Saving
-from solvers.cli.sweeps import parse_sweep
 from solvers.core.saved import RESULT_VERSION
 from solvers.report.densities import density_sheet
 

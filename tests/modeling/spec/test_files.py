@@ -58,7 +58,7 @@ def test_bundled_specs_are_read_without_the_decoding_library():
 
 
 def test_a_bundled_spec_in_another_encoding_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr("modeling.spec.bundled._FOLDER", tmp_path)
+    monkeypatch.setattr("modeling.spec.bundled.BUNDLED", tmp_path)
     (tmp_path / "mine.yaml").write_bytes("name: Zoë".encode("cp1252"))
     with pytest.raises(SpecError, match=r"mine\.yaml: .* UTF-8"):
         read_spec("mine")

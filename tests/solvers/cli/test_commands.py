@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from modeling.errors import SpecError
+from solvers.api.sweep_text import parse_sweep
 from solvers.cli.app import Commands
-from solvers.cli.sweeps import parse_sweep
 
 COMMANDS = Commands().list_commands(None)
 
@@ -137,7 +137,7 @@ def test_a_sweep_takes_ranges_and_values():
 
 @pytest.mark.parametrize("setting", ["n", "=3", "n=5..1", "n=1..999999999999"])
 def test_a_bad_sweep_is_refused(setting):
-    with pytest.raises(SpecError, match="--sweep"):
+    with pytest.raises(SpecError, match="sweep"):
         parse_sweep([setting])
 
 

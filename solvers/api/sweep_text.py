@@ -1,4 +1,4 @@
-"""Reading `--sweep NAME=VALUES`."""
+"""Reading a sweep that is written as `NAME=VALUES`."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import Any
 from modeling import limits
 from modeling.errors import SpecError
 from modeling.loading.params import parse_params
+from modeling.spelling import option
 
 _RANGE = re.compile(r"(-?[0-9]{1,18}) *\.\. *(-?[0-9]{1,18})")
 
@@ -20,12 +21,12 @@ def parse_sweep(settings: Iterable[str] | None) -> dict[str, list[Any]]:
     for setting in settings or ():
         name, _, written = map(str.strip, setting.partition("="))
         if not (name and written.strip(", ")):
-            raise SpecError(f"--sweep takes NAME=VALUES, as in n=4..12 or n=8,16,32, not '{setting}'")
+            raise SpecError(f"{option('sweep')} takes NAME=VALUES, as in n=4..12 or n=8,16,32, not '{setting}'")
         values = sweep.setdefault(name, [])
         for value in (value for piece in _pieces(written) for value in _values(piece)):
             values.append(parse_params([f"{name}={value}"])[name])
             if math.prod(map(len, sweep.values())) > limits.SWEEP_POINTS:
-                raise SpecError(f"--sweep has more points than the limit of {limits.SWEEP_POINTS:,}")
+                raise SpecError(f"{option('sweep')} has more points than the limit of {limits.SWEEP_POINTS:,}")
     return sweep
 
 
@@ -47,5 +48,5 @@ def _values(piece: str) -> Iterator[object]:
         return iter([piece])
     low, high = map(int, ends.groups())
     if low > high:
-        raise SpecError(f"--sweep: the range {piece} is empty", None, f"write {high}..{low}")
+        raise SpecError(f"{option('sweep')}: the range {piece} is empty", None, f"write {high}..{low}")
     return iter(range(low, high + 1))
