@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 
+from modeling import limits
 from modeling.errors import SpecError, did_you_mean
 from modeling.expressions import syntax
 from modeling.expressions.declarations import Declaration, Declarations, Domain
@@ -14,7 +15,7 @@ from modeling.expressions.frame import Frame
 from modeling.expressions.nodes import Apply, Constant, Define, Node, Return, Variable, walk
 from modeling.expressions.steps import Steps
 from modeling.expressions.symbols import Symbols
-from modeling.expressions.values import Value, check_length, spelled
+from modeling.expressions.values import Value, check_length, describe, spelled
 from modeling.source import Place, Text
 from modeling.spec.fields import Listed
 from modeling.spec.schema import ConstraintSpec, GameSpec, Spec
@@ -50,7 +51,11 @@ class Scope:
         self._parsed: dict[tuple[str, tuple[bool, ...]], Define] = {}
         self._parsing: list[str] = []
         if isinstance(spec, GameSpec):
-            self._add_game(spec.players)
+            self._roles.update(dict.fromkeys((*_GAME_NAMES, "players", "draw"), "a name that games reserve"))
+        for name, value in spec.params.items():
+            self.constants[self._claim(name, "a param", name.start)] = value if self.exact else _with_floats(value)
+        if isinstance(spec, GameSpec):
+            self._add_game(*self._players(spec))
         self._add_names(spec, declared)
         for variable in declared.values():
             if isinstance(variable.domain, Listed):
@@ -70,8 +75,23 @@ class Scope:
         self._roles[name] = role
         return name
 
-    def _add_game(self, players: Sequence[Text]) -> None:
-        self._roles.update(dict.fromkeys((*_GAME_NAMES, "players", "draw"), "a name that games reserve"))
+    def _players(self, spec: GameSpec) -> tuple[Sequence[str], Place]:
+        """Their names, and where those stand. An expression sees only the params."""
+        if isinstance(spec.players, tuple):
+            return spec.players, spec.players[-1].start if spec.players else spec.place
+        note = "list their names, as in `[north, south]`, or take them from params, as in `colours[:seats]`"
+        try:
+            names = self.evaluator.evaluate(self.expression(spec.players), {})
+        except SpecError as error:
+            error.notes.append(note)
+            raise
+        if not isinstance(names, tuple) or not all(isinstance(name, str) for name in names):
+            raise SpecError(f"`players` is a sequence of names, not {describe(names)}", spec.players.start, note)
+        return names, spec.players.start
+
+    def _add_game(self, players: Sequence[str], place: Place) -> None:
+        if not 2 <= len(players) <= limits.PLAYERS or len(set(players)) < len(players):
+            raise SpecError(f"a game has 2 to {limits.PLAYERS} players, with different names", place)
         self.variables.update({name: name for name in _GAME_NAMES})
         if len(players) > 2:
             del self.variables["opponent"]
@@ -80,12 +100,10 @@ class Scope:
                 "the following player is `players[(find(players, mover) + 1) % len(players)]`",
             )
         self.constants.update(players=tuple(map(str, players)), draw="draw")
-        self._add_symbols(players, players[0].start)
+        self._add_symbols(players, place)
         self.symbols.add("draw")
 
     def _add_names(self, spec: Spec, declared: Iterable[Text]) -> None:
-        for name, value in spec.params.items():
-            self.constants[self._claim(name, "a param", name.start)] = value if self.exact else _with_floats(value)
         for name in declared:
             _check_name(name)
             self.variables[self._claim(name, "a variable" if self.exact else "state", name.start)] = str(name)

@@ -19,7 +19,7 @@ class _DataScope(Scope):
     """The spec's names, with no shape, domain or define worked out until an expression asks for it."""
 
     def __init__(self, spec: Spec) -> None:
-        bare = spec.model_copy(update={"params": {}, "define": {}, "features": {}, "variables": {}, "state": {}})
+        bare = spec.model_copy(update={"define": {}, "features": {}, "variables": {}, "state": {}})
         super().__init__(bare)
         declared = spec.variables if isinstance(spec, ConstraintSpec) else spec.state
         self._add_names(spec, declared)

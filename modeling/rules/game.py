@@ -33,7 +33,7 @@ class GameModel(RulesModel):
 
     def __init__(self, spec: GameSpec) -> None:
         super().__init__(spec)
-        self.players = tuple(map(str, spec.players))
+        self.players: tuple[str, ...] = self.scope.constants["players"]
         self.chance = parse_rules(self.scope, spec.chance)
         self.endings = tuple(parse_ending(self.scope, ending) for ending in spec.end)
         self.visibility = parse_visibility(self.scope, spec.state)

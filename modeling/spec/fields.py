@@ -122,6 +122,10 @@ def _objectives(node: object) -> Text | tuple[Text, ...]:
     return _expressions(node)
 
 
+def _players(node: object) -> Text | tuple[Text, ...]:
+    return tuple(map(_text, node)) if isinstance(node, list | tuple) else _expression(node)
+
+
 def _payoffs(node: object) -> Text | tuple[Text, ...]:
     if isinstance(node, Items) and any(isinstance(item, Scalar) and re.search(r" for .+ in ", item) for item in node):
         raise _not_text(node, node.start)
@@ -188,6 +192,7 @@ Label = Annotated[Text, _reads(_label, _Written)]
 Expression = Annotated[Text, _reads(_expression, _Written)]
 Expressions = Annotated[tuple[Text, ...], _reads(_expressions, str | list[str])]
 Objectives = Annotated[Text | tuple[Text, ...], _reads(_objectives, _Written | list[_Written])]
+Players = Annotated[Text | tuple[Text, ...], _reads(_players, str | list[_Written])]
 Payoffs = Annotated[Text | tuple[Text, ...], _reads(_payoffs, str | list[_Written])]
 Statements = Annotated[Text, _reads(_statements, _Written)]
 Clauses = Annotated[tuple[Text, ...], _reads(_clauses, str | list[str])]

@@ -8,7 +8,6 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from modeling import limits
 from modeling.errors import SpecError
 from modeling.source import Text
 from modeling.spec.extends import VERSION
@@ -24,6 +23,7 @@ from modeling.spec.fields import (
     Name,
     Objectives,
     Payoffs,
+    Players,
     Section,
     Shape,
     Statements,
@@ -241,7 +241,7 @@ class GameSpec(BaseSpec):
 
     state: dict[Name, GameVariable]
     kind: Literal["game"]
-    players: tuple[Name, ...]
+    players: Players
     first: Expression | None = None
     moves: dict[Name, GameRule]
     chance: dict[Name, ChanceRule] = {}
@@ -251,13 +251,6 @@ class GameSpec(BaseSpec):
     features: dict[Name, Statements] = {}
     agents: dict[Name, Annotated[Agent, short_for("backend", Agent)]] = {}
     starts: dict[Name, Start] = {}
-
-    @model_validator(mode="after")
-    def _has_players(self) -> Self:
-        if not 2 <= len(self.players) <= limits.PLAYERS or len(set(self.players)) < len(self.players):
-            place = self.players[-1].start if self.players else self.place
-            raise SpecError(f"a game has 2 to {limits.PLAYERS} players, with different names", place)
-        return self
 
 
 Spec = ConstraintSpec | SearchSpec | GameSpec
