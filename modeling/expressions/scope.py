@@ -93,6 +93,11 @@ class Scope:
         if not 2 <= len(players) <= limits.PLAYERS or len(set(players)) < len(players):
             raise SpecError(f"a game has 2 to {limits.PLAYERS} players, with different names", place)
         self.variables.update({name: name for name in _GAME_NAMES})
+        for name in ("viewer", "index"):
+            self.absent[name] = (
+                f"unknown name '{name}'",
+                f"`visible` has it, and can pass it to a define: `seen({name})`",
+            )
         if len(players) > 2:
             del self.variables["opponent"]
             self.absent["opponent"] = (

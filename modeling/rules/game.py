@@ -17,7 +17,7 @@ from modeling.rules.lints import lints_of_rules, lints_of_sides
 from modeling.rules.model import Move, Position, RulesModel, as_number
 from modeling.rules.rules import Ending, Rule, parse_ending, parse_rules
 from modeling.rules.traits import Traits
-from modeling.rules.visibility import parse_visibility
+from modeling.rules.visibility import Seen, parse_visibility
 from modeling.source import Text
 from modeling.spec import schema
 from modeling.spec.schema import GameSpec
@@ -103,12 +103,13 @@ class GameModel(RulesModel):
             return None
         return (value, 0 - value) if self.traits.opposed else self._remembered_payoffs(position)
 
-    def seen_by(self, position: Position, player: int) -> dict[str, Value]:
+    def seen_by(self, position: Position, player: int) -> Seen:
         """The state by name, with `UNSEEN` for each element that is hidden from this player."""
         state, viewer, evaluator = self.values(position), self.players[player], self.scope.evaluator
         METER.restart()
         masked = {name: visibility.masked(evaluator, state, viewer) for name, visibility in self.visibility.items()}
-        return super().values(position) | masked
+        turn = {name: state[name] for name in ("mover", "opponent")}
+        return Seen(super().values(position) | masked, viewer, turn, self.visibility)
 
     def observation(self, position: Position, player: int) -> Hashable:
         """All that the player sees of a position: whose move it is, and the visible elements."""

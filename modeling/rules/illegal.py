@@ -17,7 +17,7 @@ from modeling.rules.game import GameModel
 from modeling.rules.model import Move, Position, RulesModel
 from modeling.rules.rules import Rule
 
-_CONSIDERED_BINDINGS = 20_000
+CONSIDERED_BINDINGS = 20_000
 _SHOWN_LABELS = 30
 
 
@@ -37,6 +37,11 @@ def tidy(label: str) -> str:
     return " ".join(label.split())
 
 
+def choices_among(labels: Sequence[str]) -> str:
+    listed = ", ".join([*labels[:_SHOWN_LABELS], "..."] if len(labels) > _SHOWN_LABELS else labels)
+    return f"the legal moves are: {listed}" if labels else "there is no legal move"
+
+
 def conceivable_labels(model: RulesModel, position: Position) -> list[str]:
     return [candidate.label for candidate in _candidates(model, position)]
 
@@ -47,8 +52,7 @@ def why_illegal(model: RulesModel, position: Position, label: str) -> IllegalMov
         return IllegalMove(f"'{label}' is illegal: the game is over, by this `end` rule", ending.when.place)
     legal = model.actions(position)
     labels = [move.label for move in legal]
-    listed = ", ".join([*labels[:_SHOWN_LABELS], "..."] if len(labels) > _SHOWN_LABELS else labels)
-    choices = f"the legal moves are: {listed}" if legal else "there is no legal move"
+    choices = choices_among(labels)
     matches = [candidate for candidate in _candidates(model, position) if candidate.label == label]
     if not matches:
         message = f"'{label}' is illegal: no rule's `for` gives such a move here"
@@ -79,7 +83,7 @@ def _objection(
 def _candidates(model: RulesModel, position: Position) -> Iterator[_Candidate]:
     """The moves that there would be with no filters or guards. Unguarded, a rule may fail, which is no fault."""
     for rule in (*model.rules, *(model.chance if isinstance(model, GameModel) else ())):
-        for bindings, broken in islice(_bindings(model, position, rule.clauses, {}, ()), _CONSIDERED_BINDINGS):
+        for bindings, broken in islice(_bindings(model, position, rule.clauses, {}, ()), CONSIDERED_BINDINGS):
             with suppress(SpecError):
                 yield _Candidate(tidy(model.label(rule, bindings, position)), rule, bindings, broken)
 

@@ -156,9 +156,7 @@ class RulesModel:
         )
 
     def label(self, rule: Rule, bindings: Names, position: Position) -> str:
-        if rule.label:
-            return str(self.value_of(rule.label, position, dict(bindings)))
-        return " ".join([rule.name, *(spelled(bindings[name]) for name in rule.bound)])
+        return rule.labelled(self.scope.evaluator, self.values(position), bindings)
 
     def moves_by(self, rules: Sequence[Rule], position: Position) -> Sequence[Move]:
         began = time.thread_time()

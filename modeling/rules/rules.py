@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from modeling.errors import SpecError
+from modeling.expressions.evaluator import Evaluator, Names, State
 from modeling.expressions.lookaround import BEYOND_THE_STATE, of_one_position
 from modeling.expressions.nodes import (
     Apply,
@@ -25,6 +26,7 @@ from modeling.expressions.nodes import (
     walk,
 )
 from modeling.expressions.scope import Scope
+from modeling.expressions.values import spelled
 from modeling.source import Place, Text
 from modeling.spec import schema
 
@@ -54,6 +56,11 @@ class Rule:
         """All that decides the moves, which the label does not."""
         parts = (*self.clauses, self.when, self.amount, *self.do, self.ensure, self.priority, self.next)
         return [part for part in parts if part]
+
+    def labelled(self, evaluator: Evaluator, state: State, bindings: Names) -> str:
+        if self.label:
+            return str(evaluator.evaluate(self.label, state, dict(bindings)))
+        return " ".join([self.name, *(spelled(bindings[name]) for name in self.bound)])
 
     def place_of_assignment(self, name: str) -> Place:
         """Where `do` last assigns this state, or calls a define that does."""

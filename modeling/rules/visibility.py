@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, partial
 
 from modeling.errors import SpecError
 from modeling.expressions.declarations import Declaration
@@ -13,6 +13,7 @@ from modeling.expressions.evaluator import Evaluator
 from modeling.expressions.lookaround import BEYOND_THE_STATE
 from modeling.expressions.nodes import Constant, Local, Node, reads, walk
 from modeling.expressions.scope import Scope
+from modeling.expressions.secrets import MARK, Secret, VeiledEvaluator
 from modeling.expressions.values import Cell, Value
 from modeling.source import Text
 from modeling.spec.schema import GameVariable
@@ -21,10 +22,10 @@ VIEWER, INDEX = "viewer", "index"
 
 
 class Unseen(Enum):
-    UNSEEN = "?"
+    UNSEEN = MARK
 
     def __repr__(self) -> str:
-        return "?"
+        return MARK
 
     __str__ = __repr__
 
@@ -39,6 +40,10 @@ class Visibility:
 
     declaration: Declaration
     condition: Node
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        return reads(self.condition)
 
     @cached_property
     def reads_index(self) -> bool:
@@ -64,13 +69,52 @@ class Visibility:
         return declaration.shaped([element if is_seen else UNSEEN for element, is_seen in elements])
 
 
+class Seen(dict[str, Value]):
+    """The state by name as one player sees it, with `UNSEEN` for each hidden element. It holds nothing else of it."""
+
+    def __init__(
+        self, values: Mapping[str, Value], viewer: str, turn: Mapping[str, str], visibility: Mapping[str, Visibility]
+    ) -> None:
+        super().__init__(values)
+        self.viewer, self._turn, self._visibility = viewer, turn, visibility
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return dict, (dict(self),)
+
+    def veiled(self) -> dict[str, Value]:
+        """As a `VeiledEvaluator` takes it."""
+        evaluator, plain = VeiledEvaluator(), self._with(lambda visibility, at: Secret())
+
+        def rules_out(visibility: Visibility, at: int, value: Value) -> bool:
+            """A hidden element cannot have a value with which it would be seen, as a card in the viewer's own hand."""
+            declaration = visibility.declaration
+            if value not in declaration.domain or declaration.name not in visibility.reads:
+                return value not in declaration.domain
+            elements = list(declaration.elements(plain[declaration.name]))
+            elements[at] = value
+            supposed = plain | {str(declaration.name): declaration.shaped(elements)}
+            names = {VIEWER: self.viewer} | ({INDEX: visibility.indices[at]} if visibility.reads_index else {})
+            return evaluator.verdict(visibility.condition, supposed, names) is True
+
+        return self._with(lambda visibility, at: Secret(partial(rules_out, visibility, at)))
+
+    def _with(self, secret: Callable[[Visibility, int], Secret]) -> dict[str, Value]:
+        state = {**self, **self._turn}
+        for name, visibility in self._visibility.items():
+            elements = enumerate(visibility.declaration.elements(self[name]))
+            state[name] = visibility.declaration.shaped(
+                [secret(visibility, at) if element is UNSEEN else element for at, element in elements]
+            )
+        return state
+
+
 def parse_visibility(scope: Scope, state: Mapping[Text, GameVariable]) -> dict[str, Visibility]:
     """For the parts of the state that are not always visible."""
     found = {}
     for name, text in ((name, variable.visible) for name, variable in state.items() if variable.visible):
         frame = scope.frame([Text(VIEWER, text.start), Text(INDEX, text.start)])
         visibility = Visibility(scope.declarations[str(name)], condition := frame.expression(text))
-        if used := sorted(reads(condition) & BEYOND_THE_STATE):
+        if used := sorted(visibility.reads & BEYOND_THE_STATE):
             raise SpecError(f"`{used[-1]}` depends on the moves, so `visible` cannot depend on it", text.start)
         if visibility.reads_index and not visibility.declaration.dimensions:
             raise SpecError(f"'{name}' has no `shape`, so it has no `index`", text.start)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from modeling import limits
 from modeling.expressions.evaluator import State
 from modeling.expressions.scope import Scope
+from modeling.expressions.secrets import MARK, Undisclosed
 from modeling.expressions.values import Indexed, Value, is_array, keys_of, spelled
 from modeling.spec.view_schema import View
 from modeling.views.drawings import Lines, Mark, Picture, Table
@@ -19,9 +20,10 @@ _LISTED_ITEMS = 200
 class Painter:
     """Draws a spec's views, or else simply its variables. A mistake in how a view is written is raised at once."""
 
-    def __init__(self, scope: Scope, views: Iterable[View]) -> None:
+    def __init__(self, scope: Scope, views: Iterable[View], viewer: str | None = None) -> None:
+        """Each viewer needs its own, since even the order in which colours are handed out tells of earlier states."""
         self._names = list(scope.declarations)
-        self._views = [ParsedView(view, scope) for view in views]
+        self._views = [ParsedView(view, scope, viewer) for view in views]
 
     def pictures(self, state: State, is_partial: bool = False) -> list[Picture]:
         """A partial state has `Unset` for the elements that have no value yet."""
@@ -46,6 +48,8 @@ def _picture(view: Reading) -> Picture:
         return Picture(title, KINDS[view.written.kind](view))
     except TooLarge:
         return Picture(title, None)
+    except Undisclosed:
+        return Picture(title, Lines([MARK]))
 
 
 def _as_table(value: Value) -> Table | None:

@@ -12,6 +12,7 @@ from modeling.errors import SpecError
 from modeling.expressions.evaluator import Names, State
 from modeling.expressions.nodes import Constant, Node
 from modeling.expressions.scope import Scope
+from modeling.expressions.secrets import Secret, Undisclosed, VeiledEvaluator
 from modeling.expressions.values import NUMBERS, Value, spelled
 from modeling.source import Text
 from modeling.spec.fields import Listed
@@ -33,6 +34,7 @@ _OF_THE_WHOLE = (
 )
 _OF_EACH_MARK = ("gantt", "bars", "text", "at", "lane", "label", "colour", "bold")
 _TEMPLATES = ("title", "text", "lane", "label")
+_DECORATIONS = ("colour", "bold", "rows", "columns", "edges", "holes", "nodes")  # a view can do without a hidden one
 
 
 class TooLarge(Exception):
@@ -50,18 +52,29 @@ def text_of(value: Value) -> str:
     return Numeral(spelled(value)) if type(value) in NUMBERS else spelled(value)
 
 
+def _has_secret(value: Value) -> bool:
+    parts = value.values() if isinstance(value, dict) else value
+    return any(map(_has_secret, parts)) if isinstance(value, tuple | dict) else isinstance(value, Secret)
+
+
 class ParsedView:
-    def __init__(self, view: View, scope: Scope) -> None:
-        self.written = view
-        self.evaluator = scope.evaluator
+    """With a `viewer`, it is for states that have a `Secret` for whatever is hidden from that player."""
+
+    def __init__(self, view: View, scope: Scope, viewer: str | None = None) -> None:
+        self.written, self.viewer = view, viewer
+        veiled = VeiledEvaluator() if viewer else None
+        self.evaluator = veiled or scope.evaluator
         self.palette = Palette()
         self.nodes: dict[str, Node] = {}
         self._frame = scope.frame()
+        self.names_viewer = scope.is_game and not scope.declares("viewer")
+        if self.names_viewer:
+            self._frame.bind("viewer", view.subject, 0)
         self._parse(_OF_THE_WHOLE)
         for name in _GIVEN_NAMES.get(view.kind, ()):
             if name not in scope.symbols:
                 self._frame.bind(name, view.subject, 0)
-        self.loop = self.evaluator.bindings(self._frame.clauses(view.for_))
+        self.loop = (veiled.known_bindings if veiled else scope.evaluator.bindings)(self._frame.clauses(view.for_))
         self._parse(_OF_EACH_MARK)
 
     def _parse(self, keys: Iterable[str]) -> None:
@@ -78,22 +91,27 @@ class Reading:
 
     def __init__(self, view: ParsedView, state: State, is_partial: bool, most_cells: int = limits.DRAWN_MARKS) -> None:
         self.view, self.written, self.state, self.most_cells = view, view.written, state, most_cells
-        self._undecided = (SpecError,) if is_partial else ()
+        self._undecided = (SpecError,) if is_partial else (Undisclosed,)
+        self._given = {"viewer": view.viewer or state.get("mover")} if view.names_viewer else {}
 
     def get(self, key: str, convert: Callable[[Value], T], default: Value = None, names: Names | None = None) -> T:
         """The key's value, or else the default, in the form that the drawing needs."""
         if (node := self.view.nodes.get(key)) is None:
             return convert(default)
         try:
-            return convert(self.view.evaluator.evaluate(node, self.state, names))
+            value = self.view.evaluator.evaluate(node, self.state, self._given | (names or {}))
+            return convert(default if isinstance(value, Secret) and key in _DECORATIONS else value)
         except SpecError as error:
+            if self.view.viewer and _has_secret(value):
+                raise Undisclosed(f"`{key}` depends on what is hidden", node.text.start) from None
             raise error.at(node.text.start) from None
 
     def each(self, make: Callable[[Names], T]) -> list[T]:
         """One thing for each binding of the view's `for`."""
         made: list[T] = []
-        names: Names = {}
-        for binding in within_limit(dict(names) for _ in self.view.loop(names, self.state)):
+        names: Names = dict(self._given)
+        turns = ({n: v for n, v in names.items() if n not in self._given} for _ in self.view.loop(names, self.state))
+        for binding in within_limit(turns):
             with suppress(*self._undecided):
                 made.append(make(binding))
         return made

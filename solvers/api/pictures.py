@@ -5,19 +5,25 @@ from typing import Any
 
 from modeling.errors import SpecError
 from modeling.expressions.evaluator import State
+from modeling.rules.visibility import Seen
 from modeling.views.drawings import Lines, Picture
 from modeling.views.painter import Painter
 
 
-@lru_cache(maxsize=4)
-def painter(model: Any) -> Painter:
-    return Painter(model.scope, model.spec.view)
+@lru_cache(maxsize=16)
+def painter(model: Any, viewer: str | None = None) -> Painter:
+    return Painter(model.scope, model.spec.view, viewer)
 
 
 def pictures(model: Any, state: State) -> list[Picture]:
-    """A view that fails, or is too large, must not cost the answer: the plain values are shown in its place."""
+    """A view that fails, or is too large, must not cost the answer: the plain values are shown in its place.
+
+    Given what `seen_by` gives, it draws for that player.
+    """
+    own = painter(model, state.viewer) if isinstance(state, Seen) else painter(model)
+    state = state.veiled() if isinstance(state, Seen) else state
     try:
-        drawn = painter(model).pictures(state)
+        drawn = own.pictures(state)
     except SpecError as error:
-        return [*painter(model).listing(state), Picture("The view failed", Lines(str(error).splitlines()))]
-    return drawn if all(picture.drawing for picture in drawn) else [*drawn, *painter(model).listing(state)]
+        return [*own.listing(state), Picture("The view failed", Lines(str(error).splitlines()))]
+    return drawn if all(picture.drawing for picture in drawn) else [*drawn, *own.listing(state)]

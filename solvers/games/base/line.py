@@ -8,6 +8,7 @@ from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from modeling.errors import SpecError, did_you_mean
+from modeling.rules.discretion import why_illegal_to_mover
 from modeling.rules.game import GameModel
 from modeling.rules.illegal import IllegalMove, tidy, why_illegal
 from modeling.rules.lines import reached_by, read_moves
@@ -85,13 +86,21 @@ class Line:
         with self._blamed():
             return self.rules.actions(self.state)
 
-    def find(self, label: str) -> int:
-        """The legal move with this label, or an error that says what forbids it."""
+    def find(self, label: str, player: int | None = None) -> int:
+        """The legal move with this label, or an error that says what forbids it.
+
+        Given the `player` who asks, the error tells nothing that is hidden from them.
+        """
         labels = [tidy(str(action)) for action in self.legal()]
+        is_guarded = player is not None and self.rules.traits.hidden
+        if is_guarded and labels and (player != self.mover() or self.rules.weights(self.state)):
+            raise IllegalMove(f"'{label}' is illegal: it is not the turn of {self.rules.players[player or 0]}")
         if labels and self.is_repeated():
             raise IllegalMove(f"'{label}' is illegal: the game is already drawn by repetition")
         if tidy(label) in labels:
             return labels.index(tidy(label))
+        if self.rules.model and is_guarded:
+            raise why_illegal_to_mover(self.rules.model, self.state, tidy(label))
         if self.rules.model:
             raise why_illegal(self.rules.model, self.state, tidy(label))
         raise IllegalMove(f"'{label}' is illegal", None, did_you_mean(label, labels))

@@ -93,7 +93,7 @@ def test_text_keeps_its_place(written, line, column):
         (BASE + "params:\n  p: " + "9" * 81, 5, "put them in quotes"),
         (BASE + "params:\n  p: {1: a, 01: b}", 5, "repeated"),
         (BASE + "params:\n  p: &a [*a]", 5, "alias"),
-        (GAME + "players: [a, a]", 4, "two players"),
+        (GAME + "players: {a: b}", 4, "YAML reads"),
         (GAME + "players: [a, b]\nrepetition: true", 5, "should be a whole number"),
         (GAME + "players: [a, b]\nend:\n  - when: stuck", 6, "`winner`, `value`"),
     ],
