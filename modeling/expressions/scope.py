@@ -62,8 +62,8 @@ class Scope:
                 self._add_symbols(variable.domain.values, variable.domain.place)
         self.declarations = Declarations(self, declared)
         self.declarations.complete()
-        for name in self.defines:
-            self.define(name)
+        for define in self.defines:
+            self.define(define)
 
     def _claim(self, name: str, role: str, place: Place) -> str:
         name = syntax.normal(name)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 
 from modeling.errors import SpecError, did_you_mean
-from modeling.expressions.evaluator import State
+from modeling.expressions.evaluator import Names, State
 from modeling.expressions.nodes import Node
 from modeling.expressions.secrets import VeiledEvaluator
 from modeling.meter import METER
@@ -37,7 +37,8 @@ def _objections(rules: Sequence[Rule], state: State, label: str) -> Iterator[tup
     for rule in rules:
         guards = [("for", "leaves it out", test) for clause in rule.clauses for test in clause.filters]
         guards += [("when", "does not hold", rule.when)] if rule.when else []
-        unfiltered, names = evaluator.known_bindings([replace(clause, filters=()) for clause in rule.clauses]), {}
+        unfiltered = evaluator.known_bindings([replace(clause, filters=()) for clause in rule.clauses])
+        names: Names = {}
         with suppress(SpecError):
             for _ in islice(unfiltered(names, state), CONSIDERED_BINDINGS):
                 if tidy(rule.labelled(evaluator, state, names)) == label:
