@@ -26,16 +26,8 @@ class ProgressBar:
             return
         self._due = time.monotonic() + 0.1
         self._bar = self._bar or _started()
-        part = budget.innermost()
-        shares = [b.fraction or 0 for b in (budget, part)] + [
-            b.elapsed() / b.seconds for b in (budget, part) if b.seconds
-        ]
-        nodes = f"{part.pulse.nodes():,} nodes" if part.pulse.nodes() else ""
-        notes = [note() if callable(note) else note for note in (budget.note, part.note)]
-        facts = [f"{budget.elapsed():.0f} s", nodes, *dict.fromkeys(notes)]
         task = self._bar.tasks[0]
-        task.description, task.fields["facts"] = part.activity, ", ".join(filter(None, facts))
-        task.completed = budget.fraction or max(shares)
+        task.description, task.fields["facts"], task.completed = budget.how_it_goes()
         task.total = 1 if task.completed else None
         self._bar.refresh()
 

@@ -119,6 +119,15 @@ class Budget:
         """The portion that is being spent now."""
         return next((portion.innermost() for portion in self._portions[-1:]), self)
 
+    def how_it_goes(self) -> tuple[str, str, float]:
+        """For a progress bar: the activity, figures in words, and the share that is done, or 0 if that is unknown."""
+        part = self.innermost()
+        shares = [part.fraction or 0, *(each.elapsed() / each.seconds for each in (self, part) if each.seconds)]
+        nodes = f"{part.pulse.nodes():,} nodes" if part.pulse.nodes() else ""
+        notes = [note() if callable(note) else note for note in (self.note, part.note)]
+        facts = [f"{self.elapsed():.0f} s", nodes, *dict.fromkeys(notes)]
+        return part.activity, ", ".join(filter(None, facts)), self.fraction or max(shares)
+
     @contextmanager
     def on_stop(self, listener: Callable[[], object]) -> Iterator[None]:
         """Call the listener, from another thread and again and again, once the budget has run out."""

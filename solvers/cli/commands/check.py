@@ -9,16 +9,13 @@ from solvers.api.checks import check
 from solvers.cli.common import Common
 from solvers.cli.options import Moves, Spec, declared
 from solvers.cli.printing import Status, terminal
-from solvers.core.figures import counted, figure, figures
-from solvers.report.summary import constraint_name
+from solvers.report.findings import check_lines, check_verdict
 
 EXAMPLES = """
 solve check roster.yaml
 solve check sliding --heuristic misplaced
 solve queens8 --json > answer.json && solve check queens8 --solution answer.json
 """
-
-_VERDICTS = {True: "holds", False: "false", None: "undecided"}
 
 
 def command(
@@ -41,15 +38,5 @@ def command(
 
 
 def _lines(found: Check) -> Iterator[str]:
-    yield from (f"warning: {warning}" for warning in found.warnings)
-    yield from found.faults
-    for claim in found.claims:
-        tested = f" ({counted(claim['tested'], 'position')})" if "tested" in claim else ""
-        yield f"{_VERDICTS[claim['holds']]}: {claim['claim']}{tested}"
-    yield from (f"broken: {constraint_name(s)}, penalty {figure(s['penalty'])}" for s in found.broken or ())
-    if found.note:
-        yield f"note: {found.note}"
-    amounts = {"objective": found.objective, "cost": found.cost}
-    stated = "".join(f"; {name} {figures(amount)}" for name, amount in amounts.items() if amount is not None)
-    word, style = ("valid", "bold green") if found.valid else ("invalid", "bold red")
-    yield terminal().styled(f"{word}: checked {found.checked}{stated}", style)
+    yield from check_lines(found)
+    yield terminal().styled(": ".join(check_verdict(found)), "bold green" if found.valid else "bold red")
