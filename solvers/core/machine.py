@@ -85,6 +85,12 @@ class Game(Machine, Protocol):
         That is the mover and the visible elements. Compare them only with those of the same machine.
         """
 
+    def move_key(self, at: int, move: int) -> int:
+        """What tells a generated move from others, in all the histories that its player cannot tell apart.
+
+        With hidden state it is the `label_key` of a player's move, and for chance a hash as long. Else it is `move`.
+        """
+
     def is_chance(self, at: int) -> bool:
         """Whether the generated moves are chance's."""
 
@@ -110,6 +116,9 @@ class LoadableGame(Game, Protocol):
     def load(self, state: Any, at: int, /) -> None: ...
 
     def read(self, at: int, /) -> Any: ...
+
+    def words_of(self, observation: Any, /) -> Ints:
+        """What `observe` writes where the interpreter gives this observation."""
 
     def fault_line(self) -> Sequence[Any]: ...
 

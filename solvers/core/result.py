@@ -56,6 +56,15 @@ class Result(Displayable):
     value: float | None = None
     """A game's proved value for its first player."""
     estimate: float | None = None
+    values: list[float] | None = None
+    estimates: list[float] | None = None
+    """As `value` and `estimate`, with a number for each player."""
+    information_sets: int | None = None
+    """How many there are, over all players."""
+    exploitability: float | None = None
+    """The mean over the players of what each would gain by its exact best response."""
+    policy: dict[str, float] | None = None
+    """Each move's probability in the position asked about, by label."""
     move: Any = None
     line: list[Any] | None = None
     """The moves that a game's search expects, starting with `move`."""

@@ -22,6 +22,7 @@ from solvers.games.agents.engine_agent import default_backend, think
 from solvers.games.agents.user_evaluation import UserEvaluation
 from solvers.games.base.game import AnyGame, FullGame
 from solvers.games.base.job import Answer, GameJob
+from solvers.games.base.knowledge import Knowledge
 from solvers.games.base.line import Line
 
 THINKING_SECONDS = 4.0
@@ -30,7 +31,7 @@ _CIRCLING_DEPTH = 40
 
 def answer(game: AnyGame, request: Request) -> Result:
     job, backend = _job(game, request.question, request.budget), request.backend
-    return _ended(backend.name, job.line) or as_result(backend.name, job.line, think(backend, request.options, job))
+    return _ended(backend.name, job.line) or _thought(backend, request.options, job)
 
 
 def answer_as(agent_for: Callable[[FullGame], Agent], game: AnyGame, question: Question, budget: Budget) -> Result:
@@ -57,8 +58,9 @@ def _job(game: AnyGame, question: Question, budget: Budget) -> GameJob:
 
 
 def _ended(name: str, line: Line) -> Result | None:
-    value = line.value()
-    return None if value is None else as_result(name, line, Answer(value, True, [], note="the game is over"))
+    if (payoffs := line.payoffs()) is None:
+        return None
+    return as_result(name, line, Answer(payoffs[0], True, [], note="the game is over", values=payoffs))
 
 
 def answer_unprompted(game: AnyGame, question: Question, budget: Budget) -> Result:
@@ -88,21 +90,46 @@ def answer_unprompted(game: AnyGame, question: Question, budget: Budget) -> Resu
 
 def _think_for(seconds: float | None, backend: Backend, job: GameJob) -> Result:
     if seconds is None:
-        return as_result(backend.name, job.line, think(backend, backend.options(""), job))
+        return _thought(backend, backend.options(""), job)
     with job.budget.portion(seconds, counts_compiling=False) as budget:
-        return as_result(backend.name, job.line, think(backend, backend.options(""), replace(job, budget=budget)))
+        return _thought(backend, backend.options(""), replace(job, budget=budget))
+
+
+def _thought(backend: Backend, options: Any, job: GameJob) -> Result:
+    return as_result(backend.name, job.line, think(backend, options, _veiled(job)))
+
+
+def _veiled(job: GameJob) -> GameJob:
+    if not job.rules.traits.hidden:
+        return job
+    return replace(job, line=Line(job.rules, job.line.states[0]), knowledge=Knowledge.of(job.line))
 
 
 def as_result(name: str, line: Line, answer: Answer) -> Result:
+    """`line` is the true one. With hidden state, the answer numbers its moves as the mover's knowledge does."""
+    rules, policy = line.rules, None
     with METER.stopping_when(None):
+        if answer.moves and (answer.policy or rules.traits.hidden):
+            known = Knowledge.of(line)
+            policy = dict(zip(known.legal, map(plain_number, answer.policy), strict=True)) if answer.policy else None
+            answer = replace(answer, moves=[known.move_in(line, answer.moves[0])])
         moves = list(map(line.rules.shown, _foreseen(line, answer)))
         trace = answer.visits.trace(line, answer.moves) if answer.visits else None
     value = None if answer.value is None else plain_number(answer.value)
+    # Between two opposed players who see everything, one number says it all.
+    has_values = answer.values is not None and (rules.traits.hidden or not rules.traits.opposed)
+    values = list(map(plain_number, answer.values or ())) if has_values else None
+    value = value if len(rules.players) == 2 else None
     return Result(
-        status="optimal" if answer.is_proved else "solved" if moves or value is not None else "unknown",
+        status="optimal" if answer.is_proved else "solved" if moves or answer.value is not None else "unknown",
         backend=name,
         value=value if answer.is_proved else None,
         estimate=None if answer.is_proved else value,
+        values=values if answer.is_proved else None,
+        estimates=None if answer.is_proved else values,
+        information_sets=answer.information_sets,
+        exploitability=answer.exploitability,
+        policy=policy,
         move=moves[0] if moves else None,
         line=moves or None,
         note="; ".join(filter(None, [answer.note, line.rules.why_interpreted])) or None,

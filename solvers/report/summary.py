@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+from modeling.rules.traits import players_of
 from solvers.core.figures import counted, duration, figure, figures
 from solvers.core.inputs import is_spec
 from solvers.core.result import Result
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 LISTED_BROKEN = 6
 _LISTED_MOVES = 500
+_SELDOM = 0.0005
 
 
 def is_cut_short(result: Result) -> bool:
@@ -40,13 +42,30 @@ def headline(result: Result) -> str:
         parts.append(counted(len(result.plan), "move"))
     if result.cost is not None:
         parts.append(f"cost {figure(result.cost)}")
-    if result.value is not None:
+    if result.values is not None and not _is_opposed(result.values):
+        parts.append(f"values {_by_player(result, result.values)}")
+    elif result.estimates is not None and not _is_opposed(result.estimates):
+        parts.append(f"estimates {_by_player(result, result.estimates)}")
+    elif result.value is not None:
         parts.append(f"value {figure(result.value)}")
     elif result.estimate is not None:
         parts.append(f"estimate {figure(round(result.estimate, 4))}")
+    if result.exploitability is not None:
+        parts.append(f"exploitability {result.exploitability:.2g}")
     if result.move is not None:
         parts.append(f"move {result.move}")
     return ", ".join(parts) or ("no answer" if result.status == "unknown" else "a solution")
+
+
+def _is_opposed(values: list[float]) -> bool:
+    return len(values) == 2 and abs(sum(values)) <= 1e-9 * abs(values[0])
+
+
+def _by_player(result: Result, values: list[float]) -> str:
+    names = players_of(result.model)
+    shown = [figure(round(value, 4)) for value in values]
+    named = map(" ".join, zip(names, shown, strict=True)) if len(names) == len(shown) else shown
+    return f"({', '.join(named)})"
 
 
 def verdict(comparison: Comparison) -> str:
@@ -62,15 +81,26 @@ def verdict(comparison: Comparison) -> str:
 def details(result: Result) -> list[tuple[str, str]]:
     """What else there is to know about the answer, each with a heading."""
     found = [("broken", text) for text in _broken(result)]
-    if result.value is not None and (players := getattr(result.model, "players", None)):
-        found.append(("outcome", _outcome(result, players)))
-    for heading, moves in {"plan": result.plan, "line": result.line}.items():
+    is_one_number = result.value is not None and (result.values is None or _is_opposed(result.values))
+    if is_one_number and hasattr(result.model, "players"):
+        found.append(("outcome", _outcome(result, players_of(result.model))))
+    if result.policy:
+        found.append(("policy", shares(result.policy)))
+    if result.information_sets is not None:
+        found.append(("tree", counted(result.information_sets, "information set")))
+    for heading, moves in {"plan": result.plan, "line": None if result.policy else result.line}.items():
         if moves:
             rest = [f"... {len(moves) - _LISTED_MOVES:,} more"] if len(moves) > _LISTED_MOVES else []
             found.append((heading, ", ".join([*map(str, moves[:_LISTED_MOVES]), *rest])))
     if result.note:
         found.append(("note", result.note))
     return found
+
+
+def shares(policy: Mapping[str, float]) -> str:
+    """The moves that are played more than very seldom, likeliest first."""
+    ranked = sorted(policy.items(), key=lambda pair: -pair[1])
+    return ", ".join(f"{label} {share:.1%}" for label, share in ranked if share >= min(_SELDOM, ranked[0][1]))
 
 
 def _broken(result: Result) -> Iterator[str]:
@@ -84,7 +114,7 @@ def _broken(result: Result) -> Iterator[str]:
             yield from (f"{constraint_name(soft)}, penalty {figure(soft['penalty'])}" for soft in own)
 
 
-def _outcome(result: Result, players: tuple[str, str]) -> str:
+def _outcome(result: Result, players: tuple[str, ...]) -> str:
     value, model = result.value or 0, result.model
     if is_spec(model) and not model.chance and all(ending.winner for ending in model.endings):
         return f"{players[value < 0]} wins with best play" if value else "a draw with best play"

@@ -18,6 +18,7 @@ from solvers.core.machine import LoadableGame
 from solvers.core.result import Stats
 from solvers.games.base.game import FullGame
 from solvers.games.base.history import Past
+from solvers.games.base.knowledge import Knowledge
 from solvers.games.base.line import Line
 from solvers.games.base.log import Log
 from solvers.games.base.machines import Machines
@@ -32,10 +33,18 @@ class Answer:
     value: float | None
     is_proved: bool
     moves: list[int]
-    """The best line, by move number."""
+    """The best line, by move number. Where the job has `knowledge`, it is one move, by its place in `legal` there."""
     stats: Stats = field(default_factory=dict)
     note: str | None = None
     visits: Visits | None = None
+    values: Sequence[float] | None = None
+    """As `value`, for each player."""
+    policy: Sequence[float] | None = None
+    """The probabilities by which the move was drawn, numbered as it is."""
+    move_values: Sequence[float | None] | None = None
+    """What the mover expects from each move, numbered likewise."""
+    information_sets: int | None = None
+    exploitability: float | None = None
 
 
 @dataclass(frozen=True)
@@ -63,10 +72,17 @@ class GameJob:
     workers: int = 1
     memory: dict[str, Any] = field(default_factory=dict)
     """What an engine keeps from one of an agent's moves to the next."""
+    knowledge: Knowledge | None = None
+    """With hidden state, what the mover knows of the game so far. `line` is then not the true one."""
 
     @property
     def rules(self) -> FullGame:
         return self.line.rules
+
+    @property
+    def known(self) -> Knowledge:
+        """What the mover knows, in any game."""
+        return self.knowledge or Knowledge.of(self.line)
 
     @property
     def has_evaluation(self) -> bool:

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
+import numpy as np
+
 from modeling.arrays import Floats, Ints
 from modeling.errors import SpecError
 from modeling.expressions.lookaround import hindsight
 from modeling.expressions.nodes import Node
+from modeling.rules.label_keys import label_key
 from modeling.rules.lines import gives_array, numbers_of
 from solvers.core.machine import MOVE_IDS
 from solvers.core.primitives import Random
@@ -119,10 +122,23 @@ class PlainGame:
         return float(payoffs[player]) if payoffs else 0.0
 
     def observe(self, at: int, player: int, words: Ints) -> None:
+        words[0] = self._number_of(self._rules.observation(self.read(at), player))
+
+    def words_of(self, observation: Hashable) -> Ints:
+        return np.array([self._number_of(observation)], np.int64)
+
+    def _number_of(self, observation: Hashable) -> int:
         numbers = self._observation_numbers
-        words[0] = numbers.setdefault(self._rules.observation(self.read(at), player), len(numbers))
         if len(numbers) > self._capacity:
             raise OutOfMemory(f"{len(numbers):,} observations fill the memory")
+        return numbers.setdefault(observation, len(numbers))
+
+    def move_key(self, at: int, move: int) -> int:
+        if not self._rules.traits.hidden:
+            return move
+        action = self._actions[at][move]
+        is_drawn = self._rules.model and self.is_chance(at)  # chance may give all its moves one label
+        return label_key(f"{action.rule.name} {action.bindings}" if is_drawn else str(action))
 
     def mover(self, at: int) -> int:
         return self._rules.mover(self._states[at])

@@ -29,7 +29,16 @@ from solvers.native.rules.observing import observe
 from solvers.native.rules.operators import is_sequence
 from solvers.native.rules.packing import Packing
 from solvers.native.rules.payoffs import payoffs
-from solvers.native.rules.rule import AMOUNT, BINDINGS_AT, NUMBER, NUMBER_AT, LoweredRule, record_at
+from solvers.native.rules.rule import (
+    AMOUNT,
+    BINDINGS_AT,
+    LABEL_KEY,
+    NUMBER,
+    NUMBER_AT,
+    LoweredRule,
+    label_key_at,
+    record_at,
+)
 from solvers.native.rules.state import Cramped, Layout, State, declared_type, mover_type
 from solvers.native.rules.types import BIT, Lists, Reals, ints
 from solvers.native.rules.values import Choice, Run, number, parts_of
@@ -60,14 +69,15 @@ class Entries:
         self._program = Program(layout, model.players if isinstance(model, GameModel) else (), model.scope.evaluator)
         others = model.chance if isinstance(model, GameModel) else model.backward
         rules = dict.fromkeys([*model.rules, *others])
-        self._rules = {rule: LoweredRule(self._program, rule, at) for at, rule in enumerate(rules)}
+        is_hidden = isinstance(model, GameModel) and model.traits.hidden
+        self._rules = {rule: LoweredRule(self._program, rule, at, is_hidden) for at, rule in enumerate(rules)}
         self._moves = Group(self._program, "moves", [self._rules[rule] for rule in model.rules])
         self._others = Group(self._program, "others", [self._rules[rule] for rule in others])
         is_shared = isinstance(model, GameModel) and not model.traits.opposed
         self._payoffs_kept = len(self._program.players) if is_shared else 1
         self._packing = Packing(model, is_game)
         bindings = max((rule.bindings.size for rule in self._rules.values()), default=0)
-        self._record_size = (BINDINGS_AT + bindings + 7) // 8 * 8
+        self._record_size = (BINDINGS_AT + bindings + 7) // 8 * 8 + LABEL_KEY.size * is_hidden
         self._program.module.parts[f"@record_size = private constant i64 {self._record_size}"] = None
 
     @property
@@ -248,6 +258,9 @@ class Entries:
         with self._entry("i64 @observe", "i64 %at, i64 %player, ptr %words"):
             observe(self._program, model, self._packing, self._state(), who, "%words")
             control.give(0)
+        with self._entry("i64 @move_key", "i64 %at, i64 %move"):
+            record, rules = _record(), list(self._rules.values())
+            control.give(by_rule(rules, record, partial(_move_key, record)) if model.traits.hidden else _MOVE)
         with self._entry("i64 @is_chance", "i64 %at"):
             control.give(BIT.load(self._chance_note()))
         with self._entry("i64 @mover", "i64 %at"):
@@ -310,7 +323,11 @@ def _record() -> str:
     return record_at(_row(_AT + SPARE_ROWS)[0], _MOVE)
 
 
-def _move_id(record: str, rule: LoweredRule) -> Number:
+def _move_key(record: str, rule: LoweredRule) -> Number:
+    return LABEL_KEY.load(label_key_at(record)) if rule.has_label_key else _move_id(record, rule, GREATEST)
+
+
+def _move_id(record: str, rule: LoweredRule, mask: int = MOVE_IDS - 1) -> Number:
     mixed = Register(rule.number << 32)
 
     def absorb(value: Value) -> None:
@@ -320,4 +337,4 @@ def _move_id(record: str, rule: LoweredRule) -> Number:
             each(value if isinstance(value, Run) else parts_of(value), absorb)
 
     absorb(rule.bindings.load(shifted(record, BINDINGS_AT)))
-    return Int(emit(f"and i64 {word(scrambled(mixed.get()))}, {MOVE_IDS - 1}"))
+    return Int(emit(f"and i64 {word(scrambled(mixed.get()))}, {mask}"))

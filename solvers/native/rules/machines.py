@@ -26,7 +26,7 @@ from solvers.core.primitives import Random, address_of, call_float, call_int
 from solvers.native.rules.code import FAULT, SLACK, Module, NotLowered
 from solvers.native.rules.context import SPARE_ROWS, Context, Sizes
 from solvers.native.rules.entries import Entries, lowered
-from solvers.native.rules.observing import mask_words
+from solvers.native.rules.observing import mask_words, words_of
 from solvers.native.rules.packing import Packing
 from solvers.native.rules.records import records, untouched
 from solvers.native.twins import forced, gist
@@ -138,6 +138,7 @@ class NativeGame(NativeMachine):
     value_at: int
     payoff_at: int
     observe_at: int
+    move_key_at: int
     mover_at: int
     is_chance_at: int
     play_random_at: int
@@ -153,6 +154,12 @@ class NativeGame(NativeMachine):
 
     def observe(self, at: int, player: int, words: Ints) -> None:
         call_int(self.observe_at, self.context, at, player, words)
+
+    def words_of(self, observation: Any) -> Ints:
+        return words_of(self._model, self._packing, observation)
+
+    def move_key(self, at: int, move: int) -> int:
+        return call_int(self.move_key_at, self.context, at, move)
 
     def mover(self, at: int) -> int:
         return call_int(self.mover_at, self.context, at)

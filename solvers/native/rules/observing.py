@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Any
 
+import numpy as np
+
+from modeling.arrays import Ints
 from modeling.rules.game import GameModel
-from modeling.rules.visibility import INDEX, VIEWER, Visibility
+from modeling.rules.model import Position
+from modeling.rules.visibility import INDEX, UNSEEN, VIEWER, Visibility
 from solvers.native.rules import code
 from solvers.native.rules.analysis import facts
 from solvers.native.rules.code import emit, placed, write
@@ -49,3 +54,16 @@ def observe(program: Program, model: GameModel, packing: Packing, state: State, 
             each(positions(size), partial(look, visibility, first_bit), cost)
         first_bit += size
     packing.pack(seen, words, packing.state_words)
+
+
+def words_of(model: GameModel, packing: Packing, observation: Any) -> Ints:
+    """What `observe` writes, from the interpreter's observation."""
+    mover, values = observation
+    seen, is_hidden = dict(zip(model.state, values, strict=True)), []
+    for name, visibility in model.visibility.items():
+        declaration = visibility.declaration
+        elements, blank = declaration.elements(seen[name]), next(iter(declaration.domain))
+        is_hidden += [element is UNSEEN for element in elements]
+        seen[name] = declaration.shaped([blank if element is UNSEEN else element for element in elements])
+    mask = np.packbits(np.array(is_hidden + [False] * (-len(is_hidden) % _WORD), np.uint8), bitorder="little")
+    return np.concatenate([packing.words_of(Position(tuple(seen.values()), mover)), mask.view("<i8")])

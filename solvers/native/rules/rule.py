@@ -15,7 +15,8 @@ from solvers.native.rules.expressions import Frame, Program
 from solvers.native.rules.flow import Deposits
 from solvers.native.rules.indexing import fixed_items
 from solvers.native.rules.inference import joined, type_of
-from solvers.native.rules.numbers import Flag, Int, Number, assumed, equals, negation, nonzero, require
+from solvers.native.rules.labels import key_of_label
+from solvers.native.rules.numbers import GREATEST, Flag, Int, Number, assumed, equals, negation, nonzero, require
 from solvers.native.rules.state import ChangingState, State
 from solvers.native.rules.types import NOTHING, Ints, Reals, Type
 from solvers.native.rules.values import choose, number, tabulate
@@ -25,10 +26,15 @@ AMOUNT = Reals()
 NUMBER = Ints(0, 2**15 - 1, 2)
 NUMBER_AT = AMOUNT.size
 BINDINGS_AT = NUMBER_AT + NUMBER.size
+LABEL_KEY = Ints(0, GREATEST, 8)  # with hidden state, it ends the record of a player's move
 
 
 def record_at(records: str, position: Number) -> str:
     return shifted(records, position * record_size())
+
+
+def label_key_at(record: str) -> str:
+    return shifted(record, record_size() - LABEL_KEY.size)
 
 
 def record_size() -> Number:
@@ -50,8 +56,9 @@ def needed_bindings(rule: Rule) -> list[str]:
 
 
 class LoweredRule:
-    def __init__(self, program: Program, rule: Rule, number_: int) -> None:
+    def __init__(self, program: Program, rule: Rule, number_: int, keys_labels: bool) -> None:
         self._program, self.rule, self.number = program, rule, number_
+        self.has_label_key = keys_labels and not rule.is_chance
         self._read_after = facts(rule.ensure, rule.priority, rule.next).locals_read
         self._needed = needed_bindings(rule)
         self.bindings: Type = NOTHING
@@ -80,13 +87,16 @@ class LoweredRule:
                 amount = number(frame.value(rule.amount)) if rule.amount else 1
                 require(amount >= 0)
                 bound = tuple(frame.names[name] for name in self._needed)
-                provided(not rule.is_chance or nonzero(amount), lambda: deposits.make((amount, bound)))
+                key = key_of_label(frame, rule) if self.has_label_key else 0
+                provided(not rule.is_chance or nonzero(amount), lambda: deposits.make((amount, bound, key)))
 
             def store(move: Value) -> None:
                 address = code.emit(f"load ptr, ptr {record}")
                 AMOUNT.store(address, move[0])
                 NUMBER.store(shifted(address, NUMBER_AT), self.number)
                 self.bindings.store(shifted(address, BINDINGS_AT), move[1])
+                if self.has_label_key:
+                    LABEL_KEY.store(label_key_at(address), move[2])
                 code.write(f"store ptr {record_at(address, 1)}, ptr {record}")
                 count.add(1)
                 with when(equals(count.get(), Int("%room"))):
