@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
@@ -77,5 +77,5 @@ def in_order(labels: Iterable[str]) -> tuple[str, ...]:
 
 
 @lru_cache(2**12)
-def _naturally(label: str) -> Sequence[str]:
+def _naturally(label: str) -> tuple[str, str]:
     return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), label), label

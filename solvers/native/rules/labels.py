@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from modeling.expressions.nodes import Apply
+from collections.abc import Sequence
+
+from modeling.expressions.nodes import Apply, Node
 from modeling.expressions.text import formatted
 from modeling.expressions.values import Value
 from modeling.rules.label_keys import BASE, polynomial
@@ -27,11 +29,14 @@ def key_of_label(frame: Frame, rule: Rule) -> Number:
             text.add(frame.names[name])
     else:
         with placed(rule.label):
-            is_joined = isinstance(rule.label, Apply) and rule.label.function == "join"
-            for part in rule.label.arguments if is_joined else [rule.label]:  # type: ignore[attr-defined]
-                is_field = isinstance(part, Apply) and part.function == "format"
-                text.add(*map(frame.value, part.arguments if is_field else [part]))  # type: ignore[union-attr]
+            for part in _arguments(rule.label, "join"):
+                text.add(*map(frame.value, _arguments(part, "format")))
     return _wrapping("and", text.hashed.get(), GREATEST)
+
+
+def _arguments(node: Node, function: str) -> Sequence[Node]:
+    """Of a call of this function. Any other node stands for itself."""
+    return node.arguments if isinstance(node, Apply) and node.function == function else [node]
 
 
 class _Text:

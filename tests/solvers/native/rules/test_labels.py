@@ -16,7 +16,7 @@ state:
   turns: {domain: 0..6, start: 0}
 moves:
   plain:
-    for: n in range(4) for side in (left, right) for on in (true, false)
+    for: n in range(4) for side in players for on in (true, false)
     do: |
       secret[mover] = n
       turns += 1
