@@ -38,6 +38,7 @@ SWEEP_POINTS = 10_000
 GAME_LENGTH = 10_000  # moves, chance included
 TRAINING_LENGTH = 900  # moves of a training game or a rollout, which share SEARCH_DEPTH with the searches along them
 DRAWN_MARKS = 20_000  # cells, pieces, bars, edges or lines in one view
+DRAWN_STEPS = 20_000  # the moves of a plan or game on one page
 SYMMETRY_TABLE = 5_000_000  # members of a symmetry group, times variables, times values
 NATIVE_TABLE = 65_536  # the cases of one operation that rules in machine code hold as a table
 NATIVE_INSTRUCTIONS = 150_000  # about twenty times the rules of a large board game

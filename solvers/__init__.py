@@ -127,5 +127,5 @@ __all__ = [
     "verify",
 ]
 
-Displayable.renderer = lambda result: import_module("solvers.report.pages").fragment(result)
+Displayable.renderer = lambda result: import_module("solvers.report.saving").page_for(result).fragment()
 Displayable.framer = lambda *arguments: import_module("solvers.report.frames").frame_of(*arguments)

@@ -85,7 +85,8 @@ def _candidates(model: RulesModel, position: Position) -> Iterator[_Candidate]:
     for rule in (*model.rules, *(model.chance if isinstance(model, GameModel) else ())):
         for bindings, broken in islice(_bindings(model, position, rule.clauses, {}, ()), CONSIDERED_BINDINGS):
             with suppress(SpecError):
-                yield _Candidate(tidy(model.label(rule, bindings, position)), rule, bindings, broken)
+                for name in (model.label(rule, bindings, position), *model.aliases(rule, bindings, position)):
+                    yield _Candidate(tidy(name), rule, bindings, broken)
 
 
 def _bindings(

@@ -29,10 +29,9 @@ def positions(model: RulesModel, line: Iterable[Move]) -> list[Position]:
 
 @METER.interpreting()
 def find_move(model: RulesModel, position: Position, label: str) -> Move:
-    """The legal move with this label, or an `IllegalMove` that says what forbids it."""
-    for move in model.actions(position):
-        if tidy(move.label) == tidy(label):
-            return move
+    """The legal move with this label or alias, or an `IllegalMove` that says what forbids it."""
+    for move in model.called(label, model.actions(position)):
+        return move
     raise why_illegal(model, position, tidy(label))
 
 
@@ -51,7 +50,9 @@ def read_moves(model: RulesModel, text: str) -> list[Move]:
     while rest := rest.lstrip(", "):
         position = line[-1].after if line else model.initial
         with reached_by(model, line):
-            label = _longest(rest, [tidy(move.label) for move in model.actions(position)])
+            label = _longest(
+                rest, [tidy(name) for move in model.actions(position) for name in (move.label, *move.aliases)]
+            )
         label = label or _longest(rest, conceivable_labels(model, position)) or _first_of(rest)
         line.append(_continued(model, line, label))
         rest = rest[len(label) :]
@@ -87,9 +88,8 @@ def check_plan(model: SearchModel, labels: Sequence[str]) -> float:
         earlier, readings = readings, {}
         for position, cost in earlier.items():
             with reached_by(model, done, position):
-                for move in model.actions(position):
-                    if tidy(move.label) == tidy(label):
-                        readings[move.after] = min(cost + move.amount, readings.get(move.after, math.inf))
+                for move in model.called(label, model.actions(position)):
+                    readings[move.after] = min(cost + move.amount, readings.get(move.after, math.inf))
         if not readings:
             with reached_by(model, done, position):
                 raise why_illegal(model, position, tidy(label))
@@ -133,7 +133,7 @@ def examine(model: RulesModel, position: Position, *formulas: Node, earlier: Seq
         model.is_goal(position)
     moves = model.actions(position)
     for move in moves:
-        str(move)
+        _ = move.label, move.aliases
     for formula in formulas:
         if isinstance(model, GameModel):
             numbers_of(model, formula, [*earlier, position])

@@ -59,6 +59,11 @@ class Move:
     def label(self) -> str:
         return self.model.label(self.rule, self.bindings, self.before)
 
+    @property
+    def aliases(self) -> list[str]:
+        """Other names that it may be given by."""
+        return self.model.aliases(self.rule, self.bindings, self.before) if self.rule.aliases else []
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Move):
             return NotImplemented
@@ -123,12 +128,22 @@ class RulesModel:
             return move
         legal = self.actions(position)
         if isinstance(move, str):
-            same = (each for each in legal if each.label.split() == move.split())
+            same = self.called(move, legal)
         else:
             same = (each for each in legal if (each.rule.name, each.bindings) == (move.rule.name, move.bindings))
         if (found := next(same, None)) is None:
             raise SpecError(f"'{move}' is not a legal move in this state", None, self.describe(position))
         return found
+
+    def called(self, name: str, moves: Sequence[Move]) -> Iterator[Move]:
+        """The moves with this label. Only if there is none, those with this alias."""
+        words, is_label = name.split(), False
+        for move in moves:
+            if move.label.split() == words:
+                is_label = True
+                yield move
+        if not is_label:
+            yield from (move for move in moves if words in [alias.split() for alias in move.aliases])
 
     def key(self, position: Position) -> Hashable:
         if not self.hidden:
@@ -157,6 +172,9 @@ class RulesModel:
 
     def label(self, rule: Rule, bindings: Names, position: Position) -> str:
         return rule.labelled(self.scope.evaluator, self.values(position), bindings)
+
+    def aliases(self, rule: Rule, bindings: Names, position: Position) -> list[str]:
+        return [str(self.value_of(alias, position, dict(bindings))) for alias in rule.aliases]
 
     def moves_by(self, rules: Sequence[Rule], position: Position) -> Sequence[Move]:
         began = time.thread_time()

@@ -46,6 +46,7 @@ class Rule:
     priority: Node | None
     next: Node | None
     is_chance: bool
+    aliases: tuple[Node, ...] = ()
 
     @cached_property
     def bound(self) -> list[str]:
@@ -75,6 +76,7 @@ class Ending:
     winner: Node | None
     value: Node | None
     values: Node | None
+    reason: Node | None = None
 
     @property
     def results(self) -> list[float]:
@@ -114,6 +116,7 @@ def _parse_rule(scope: Scope, name: Text, written: schema.Rule) -> Rule:
         expression("priority"),
         expression("next"),
         isinstance(written, schema.ChanceRule),
+        tuple(map(frame.template, written.aliases)),
     )
     scope.warn_of_unread(frame)
     for tree in rule.trees:
@@ -134,7 +137,8 @@ def parse_ending(scope: Scope, written: schema.Ending) -> Ending:
     if value and (players := len(scope.constants["players"])) > 2:
         note = "write `values`, with a number for each player, or `winner`"
         raise SpecError(f"`value` needs exactly two players, and this game has {players}", value.place, note)
-    ending = Ending(scope.expression(written.when), winner, value, _parse_values(scope, written.values))
-    for node in filter(None, (ending.when, winner, value, ending.values)):
+    reason = None if written.reason is None else scope.frame().template(written.reason)
+    ending = Ending(scope.expression(written.when), winner, value, _parse_values(scope, written.values), reason)
+    for node in filter(None, (ending.when, winner, value, ending.values, reason)):
         of_one_position(node)
     return ending

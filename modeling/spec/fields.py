@@ -78,6 +78,10 @@ def _label(node: object) -> Text:
     return _text(node)
 
 
+def _labels(node: object) -> tuple[Text, ...]:
+    return tuple(map(_label, node if isinstance(node, list | tuple) else [node]))
+
+
 def _expression(node: object) -> Text:
     text = _text(node)
     if not text.strip():
@@ -189,6 +193,7 @@ _Written = str | float | bool
 
 Name = Annotated[Text, _reads(_text, _Written)]
 Label = Annotated[Text, _reads(_label, _Written)]
+Labels = Annotated[tuple[Text, ...], _reads(_labels, _Written | list[_Written])]
 Expression = Annotated[Text, _reads(_expression, _Written)]
 Expressions = Annotated[tuple[Text, ...], _reads(_expressions, str | list[str])]
 Objectives = Annotated[Text | tuple[Text, ...], _reads(_objectives, _Written | list[_Written])]

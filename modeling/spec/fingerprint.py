@@ -19,6 +19,8 @@ _BESIDE_THE_PROBLEM = {
     *("version", "name", "about", "expects", "view", "hints", "symmetries", "heuristics", "evaluations", "agents")
 }
 
+_WORDING = ("aliases", "reason")
+
 _RULES_OF_A_GAME = ("players", "state", "first", "moves", "chance", "end", "repetition")
 
 
@@ -35,7 +37,7 @@ def _given(section: Section) -> dict[str, object]:
     return {
         field.alias or name: _plain(getattr(section, name))
         for name, field in type(section).model_fields.items()
-        if name not in ("place", "params") and getattr(section, name) != field.default
+        if name not in ("place", "params", *_WORDING) and getattr(section, name) != field.default
     }
 
 

@@ -1,8 +1,9 @@
 """The texts that stored files know a problem by, where ours have since been reworded. They are digested, never run."""
 
-# Text of a bundled spec that now takes more data, and what it was.
+# Text of a bundled spec that has been reworded or now takes more data, and what it was.
 TEXTS = {
     "[[sign if sign in range(1, 10) else '.' for sign in row] for row in grid(puzzle, 9, 9)]": "grid(puzzle, 9, 9)",
+    "{src}/{src - die if src > die else 'off' if src == die else f'off({die})'}": "{src}/{src - die}",
 }
 
 # They stand in for the defines that all XCSP3 instances share, which are thus free to get better encodings.

@@ -20,6 +20,7 @@ from modeling.spec.fields import (
     Flag,
     Given,
     Label,
+    Labels,
     Name,
     Objectives,
     Payoffs,
@@ -100,6 +101,7 @@ class Rule(Section):
     for_: Clauses = Field((), alias="for")
     when: Expression | None = None
     label: Label | None = None
+    aliases: Labels = ()
     do: Statements | None = None
     ensure: Expression | None = None
     priority: Expression | None = None
@@ -145,6 +147,7 @@ class Ending(Section):
     winner: Expression | None = None
     value: Expression | None = None
     values: Payoffs | None = None
+    reason: Label | None = None
     in_perft: Flag = True
 
     @model_validator(mode="after")

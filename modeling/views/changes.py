@@ -18,12 +18,13 @@ def with_changes(before: Sequence[Picture], after: Sequence[Picture]) -> list[Pi
 def _compared(old: Drawing | None, new: Drawing | None) -> Drawing | None:
     if old is None or new is None or type(old) is not type(new):
         return new
-    were, are = _parts(old), _parts(new)
+    were, are = parts_of(old), parts_of(new)
     places = are.keys() | were.keys() if isinstance(new, Grid) else are.keys()  # a cell may have been emptied
     return new._replace(changed=frozenset(place for place in places if were.get(place) != are.get(place)))
 
 
-def _parts(drawing: Drawing) -> Mapping[Any, object]:
+def parts_of(drawing: Drawing) -> Mapping[Any, object]:
+    """Each cell, bar, node or line, by its place."""
     match drawing:
         case Grid():
             return drawing.marks

@@ -89,6 +89,8 @@ class Chart(NamedTuple):
     bars: list[Bar]
     changed: frozenset[int] = frozenset()
     """Positions in `bars`."""
+    span: tuple[float, float] | None = None
+    """What the axis covers, where several charts share one."""
 
     @property
     def lanes(self) -> list[str]:
@@ -96,6 +98,8 @@ class Chart(NamedTuple):
 
     @property
     def extent(self) -> tuple[float, float]:
+        if self.span:
+            return self.span
         low = min((bar.start for bar in self.bars), default=0)
         high = max((bar.end for bar in self.bars), default=0)
         return low, high if high > low else low + max(1, abs(low))

@@ -24,6 +24,7 @@ class Painter:
         """Each viewer needs its own, since even the order in which colours are handed out tells of earlier states."""
         self._names = list(scope.declarations)
         self._views = [ParsedView(view, scope, viewer) for view in views]
+        self.reads_mover = any(view.reads_mover for view in self._views)
 
     def pictures(self, state: State, is_partial: bool = False) -> list[Picture]:
         """A partial state has `Unset` for the elements that have no value yet."""

@@ -10,7 +10,7 @@ from typing import TypeVar
 from modeling import limits
 from modeling.errors import SpecError
 from modeling.expressions.evaluator import Names, State
-from modeling.expressions.nodes import Constant, Node
+from modeling.expressions.nodes import Constant, Local, Node, reads, walk
 from modeling.expressions.scope import Scope
 from modeling.expressions.secrets import Secret, Undisclosed, VeiledEvaluator
 from modeling.expressions.values import NUMBERS, Value, spelled
@@ -74,8 +74,12 @@ class ParsedView:
         for name in _GIVEN_NAMES.get(view.kind, ()):
             if name not in scope.symbols:
                 self._frame.bind(name, view.subject, 0)
-        self.loop = (veiled.known_bindings if veiled else scope.evaluator.bindings)(self._frame.clauses(view.for_))
+        clauses = self._frame.clauses(view.for_)
+        self.loop = (veiled.known_bindings if veiled else scope.evaluator.bindings)(clauses)
         self._parse(_OF_EACH_MARK)
+        trees = (*clauses, *self.nodes.values())
+        names = reads(*trees) | {tree.name for tree in walk(*trees) if isinstance(tree, Local)}
+        self.reads_mover = not names.isdisjoint(("mover", "opponent", "viewer"))
 
     def _parse(self, keys: Iterable[str]) -> None:
         for key in keys:

@@ -49,7 +49,7 @@ class Human:
                     say(_HELP)
                 case _:
                     try:
-                        game.number_of(typed)
+                        return labels[game.number_of(typed)]
                     except IllegalMove as error:
                         say(*str(error).splitlines())
                         self._count_illegal_move()

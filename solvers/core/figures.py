@@ -30,6 +30,11 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.1f} ms" if seconds < 0.1 else f"{seconds:,.2f} s"
 
 
+def in_seconds(seconds: float) -> str:
+    """To three digits at least, for times that are to be compared at a glance."""
+    return f"{seconds:,.{max(2, 2 - math.floor(math.log10(seconds or 1)))}f} s"
+
+
 def counted(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 

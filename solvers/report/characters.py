@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import math
-import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from modeling.views.drawings import Bar, Chart, Colour, Drawing, Graph, Grid, Lines, Mark, Picture, Table
 from solvers.core.figures import DARK_SQUARE, DISCS, LIGHT_SQUARE, figure, ticks
-from solvers.report.terminal import Styled, Terminal, aligned, joined, padded, safe
+from solvers.report.terminal import Styled, Terminal, aligned, joined, padded, safe, wrapped
 
 _MOST_LINES = 200
 _CHART_WIDTH = 100
 _BLANK = Mark("")
+_CHANGED = Colour("", "#e0c040")
 
 
 def picture_lines(pictures: Iterable[Picture], terminal: Terminal) -> list[str]:
@@ -58,33 +58,51 @@ def _grid(grid: Grid, terminal: Terminal) -> Iterator[str]:
     widest = max((safe(text).width for text in (*grid.columns, *(m.text for m in grid.marks.values()))), default=1)
     margin = max((safe(name).width + 1 for name in grid.rows), default=0)
     box_height, box_width = grid.boxes or (grid.height, grid.width or 1)
-    room = terminal.width - margin - (grid.width - 1) // box_width
-    width = min(max(widest, 1) + 2, room // max(grid.width, 1))
-    if width < widest + (widest > 1) or not width:
+    shifts, (top, right, bottom, left) = grid.shifts(), grid.edges or (None,) * 4
+    flanks = [terminal.styled(f" {edge.name} ", _filled(edge)) if edge else safe("") for edge in (left, right)]
+    room = terminal.width - margin - (grid.width - 1) // box_width - sum(flank.width for flank in flanks)
+    width = min(max(widest, 1) + 2 + bool(grid.hexagons), 2 * room // max(2 * grid.width + max(shifts, default=0), 1))
+    width -= width % 2 * bool(grid.hexagons)  # a row is shifted by half a cell
+    if width < widest + (widest > 1) or width <= 0:
         return
 
-    def across(name: str, cells: list[str], between: str) -> Styled:
+    def across(row: int, cells: list[str], between: str, name: str = "", flank: str = "") -> Styled:
         boxes = [joined(*cells[at : at + box_width]) for at in range(0, len(cells), box_width)]
-        return joined(terminal.styled(padded(name, margin), "dim"), joined(*boxes, between=between))
+        indent = joined(" " * (shifts[row] * width // 2 if shifts else 0), padded(flank, flanks[0].width))
+        return joined(indent, terminal.styled(padded(name, margin), "dim"), joined(*boxes, between=between))
 
+    def along(row: int, edge: Colour) -> Styled:
+        return across(row, [terminal.styled(padded(edge.name, width * grid.width, "^"), _filled(edge))], "")
+
+    if top:
+        yield along(0, top)
     for row in range(grid.height):
         if row and row % box_height == 0:
-            yield across("", ["─" * width] * grid.width, "┼")
+            yield across(row, ["─" * width] * grid.width, "┼")
         squares: list[str] = [_square(grid, (row, column), width, terminal) for column in range(grid.width)]
-        yield across(grid.rows[row] if grid.rows else "", squares, "│")
+        before, after = flanks if row == grid.height // 2 else ("", "")
+        yield joined(across(row, squares, "│", grid.rows[row] if grid.rows else "", before), after)
     if grid.columns:
-        yield across("", [terminal.styled(padded(name, width, "^"), "dim") for name in grid.columns], " ")
+        yield across(-1, [terminal.styled(padded(name, width, "^"), "dim") for name in grid.columns], " ")
+    if bottom:
+        yield along(-1, bottom)
 
 
 def _square(grid: Grid, cell: tuple[int, int], width: int, terminal: Terminal) -> Styled:
+    if cell in grid.holes:
+        return padded("", width)
     mark, ground = grid.marks.get(cell, _BLANK), grid.background
     if grid.checkered:
         ground = Colour("", DARK_SQUARE if sum(cell) % 2 else LIGHT_SQUARE)
+    if cell in grid.changed:
+        ground = _CHANGED
     text, style = mark.text or "·", _style(mark if mark.colour else Mark("", ground, mark.bold))
     if terminal.has_colour and grid.checkered and not mark.text:
         text = " "
     if terminal.has_colour and mark.colour and mark.text in DISCS:
         text, style = DISCS[mark.text], f"{_filled(ground)} {mark.colour.rgb}"
+    elif mark.colour and cell in grid.changed:
+        style += " bold underline"
     return terminal.styled(padded(text, width, "^"), style)
 
 
@@ -119,7 +137,10 @@ def _chart(chart: Chart, terminal: Terminal) -> Iterator[str]:
     def column(value: float) -> int:
         return round((value - low) * scale)
 
-    for lane, bars in chart.rows():
+    def fits(bar: Bar) -> bool:
+        return safe(bar.mark.text).width + 2 * (not terminal.has_colour) <= column(bar.end) - column(bar.start)
+
+    for lane, bars in (rows := chart.rows()):
         parts, reached = [padded(lane, margin)], 0
         for bar in bars:
             parts += [
@@ -132,6 +153,11 @@ def _chart(chart: Chart, terminal: Terminal) -> Iterator[str]:
     for tick in ticks(low, high, max(column(high) // (len(figure(round(high))) + 4), 2)):
         axis = f"{axis:<{column(tick)}}{figure(tick)} "
     yield terminal.styled(" " * margin + axis.rstrip(), "dim")
+    for lane, bars in rows:  # the labels that had no room
+        missing = [f"{bar.mark.text} at {figure(bar.start)}" for bar in bars if bar.mark.text and not fits(bar)]
+        listed = ", ".join(missing) if len(bars) > 1 else bars[0].mark.text * len(missing)
+        for number, line in enumerate(wrapped(listed, max(terminal.width - margin - 1, 20))):
+            yield joined(padded("" if number or not lane else f"{lane}:", margin + 1), line)
 
 
 def _bar(bar: Bar, width: int, terminal: Terminal) -> Styled:
@@ -147,7 +173,7 @@ def _bar(bar: Bar, width: int, terminal: Terminal) -> Styled:
 def _tour(tour: Graph, terminal: Terminal) -> list[str]:
     trips = ([trip[0].tail, *(edge.head for edge in trip)] for trip in tour.trips())
     texts = (" → ".join(tour.nodes[stop].text for stop in stops) for stops in trips)
-    return [line for text in texts for line in textwrap.wrap(text, terminal.width)]
+    return [line for text in texts for line in wrapped(text, terminal.width)]
 
 
 def _graph(graph: Graph, terminal: Terminal) -> Iterator[str]:
@@ -165,5 +191,5 @@ def _graph(graph: Graph, terminal: Terminal) -> Iterator[str]:
     margin = max((safe(mark.text).width + 1 for mark in groups), default=0)
     for mark, members in groups.items():
         heading = terminal.styled(padded(f"{mark.text}:", margin), _style(mark))
-        for number, line in enumerate(textwrap.wrap(", ".join(members), max(terminal.width - margin - 1, 20))):
+        for number, line in enumerate(wrapped(", ".join(members), max(terminal.width - margin - 1, 20))):
             yield joined(" " * margin if number else heading, " ", line)

@@ -12,7 +12,7 @@ from solvers.core.result import Result, Solution
 from solvers.report.characters import picture_lines
 from solvers.report.scenes import Scene, opening, position_lines, result_scenes, state_lines
 from solvers.report.summary import details, headline, statistics
-from solvers.report.terminal import Terminal, joined, padded
+from solvers.report.terminal import Terminal, joined, padded, safe, wrapped
 
 _UNBROKEN = "\N{NO-BREAK SPACE}"
 _STATUS_STYLES = {
@@ -44,13 +44,16 @@ def result_lines(result: Result, terminal: Terminal, every_step: bool = False) -
 def headed(facts: Iterable[tuple[str, str]], terminal: Terminal) -> Iterator[str]:
     for heading, text in facts:
         margin = len(heading) + 2
-        for number, line in enumerate(textwrap.wrap(text, max(terminal.width - margin, 20), break_on_hyphens=False)):
+        for number, line in enumerate(wrapped(text, max(terminal.width - margin, 20))):
             yield joined(padded("" if number else f"{heading}:", margin), line)
 
 
 def scene_lines(scenes: Iterable[Scene], terminal: Terminal) -> list[str]:
-    blocks = ([terminal.styled(scene.caption, "bold"), *picture_lines(scene.pictures, terminal)] for scene in scenes)
-    return [line for block in blocks for line in ("", *block)][1:]
+    lines: list[str] = []
+    for scene in scenes:
+        caption = joined(terminal.styled(scene.caption, "bold"), f" ({scene.player})" if scene.player else "")
+        lines += ["", caption, *picture_lines(scene.pictures, terminal)]
+    return lines[1:]
 
 
 def solution_line(solution: Solution) -> str:
@@ -63,5 +66,5 @@ def _solution_lines(result: Result, terminal: Terminal) -> list[str]:
     state = model.from_json(result.solution)
     lines = state_lines(model, state, terminal)
     listed = [p.drawing.lines for p in painter(model).listing(state) if isinstance(p.drawing, Lines)]
-    short = [line for block in listed for line in block if len(line) <= terminal.width and line not in lines]
+    short = [line for block in listed for line in block if safe(line).width <= terminal.width and line not in lines]
     return [*lines, "", *short] if short else lines

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from solvers.core.figures import duration, figure
+from solvers.core.figures import duration, figure, in_seconds
 from solvers.report.plots import Plot
 from solvers.report.sheets import Sheet, column, param_columns
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _LONGEST_IN_FULL = 10**21
 
 
-def density_sheet(runs: Sequence[Density]) -> Sheet:
+def density_sheet(runs: Sequence[Density], time: Callable[[float], str] = duration) -> Sheet:
     columns = {
         **param_columns([run.params for run in runs]),
         "solutions": [_marked(run.count, run) for run in runs],
@@ -26,7 +26,7 @@ def density_sheet(runs: Sequence[Density]) -> Sheet:
         "candidates": column((run.candidates for run in runs), _whole),
         "density": column((run.density for run in runs), "{:.7g}".format),
         "unique density": column((run.unique_density for run in runs), "{:.6g}".format),
-        "time": column((run.stats.get("seconds") for run in runs), duration),
+        "time": column((run.stats.get("seconds") for run in runs), time),
         "note": ["; ".join(filter(None, (_accuracy(run), run.note))) for run in runs],
     }
     return Sheet.of(columns, ("note",))
@@ -43,7 +43,10 @@ def density_page(runs: Sequence[Density]) -> Page:
     bands = [(x, r.low / r.candidates, r.high / r.candidates) for x, r in placed if r.low and r.high and r.candidates]
     drawn = {name: points for name, points in series.items() if points}
     plots = [Plot("Share of the candidates", name, drawn, True, bands) for name in runs[0].params if drawn]
-    return replace(page_of(runs[0].model), headline="density of solutions", plots=plots, sheet=density_sheet(runs))
+    page = page_of(runs[0].model)
+    fixed = [param for param in page.params if param.name not in runs[0].params]
+    sheet = density_sheet(runs, in_seconds)
+    return replace(page, headline="density of solutions", params=fixed, plots=plots, sheet=sheet)
 
 
 def _whole(number: int) -> str:

@@ -21,7 +21,8 @@ from solvers.games.analysis.played import Played
 from solvers.games.analysis.report import GameReport
 from solvers.learning.training import Training
 from solvers.report.densities import density_page
-from solvers.report.pages import Page, comparison_page, curve_page, game_page, page_of, result_page
+from solvers.report.matches import game_page, match_page
+from solvers.report.pages import Page, comparison_page, curve_page, page_of, result_page
 from solvers.report.records import constraint_records
 from solvers.report.sheets import Record, Sheet, curves_of, result_record
 from solvers.report.streams import EXTENSIONS, write_output
@@ -110,10 +111,10 @@ def page_for(result: Any) -> Page:
             return density_page(result)
         case Comparison():
             return comparison_page(result)
-        case Match(games=[first, *_]):
-            return page_for(first)
-        case Played() if result.opening and (model := result.opening.rules.model):
-            return game_page(model, result.line().actions(), result.outcome())
+        case Match(games=[_, *_]):
+            return match_page(result)
+        case Played() if result.opening:
+            return game_page(result)
         case Training():
             return curve_page(result.model, curves_of(result))
         case Result() if not isinstance(result, GameReport | Explanation):

@@ -47,7 +47,7 @@ def param_columns(points: Sequence[Record]) -> dict[str, list[str]]:
     return {f"{name} ": [str(point[name]) for point in points] for name in (points[0] if points else ())}
 
 
-def comparison_sheet(comparison: Comparison) -> Sheet:
+def comparison_sheet(comparison: Comparison, time: Callable[[float], str] = duration) -> Sheet:
     runs = comparison.runs
     columns = {
         **param_columns([run.params for run in runs]),
@@ -56,8 +56,8 @@ def comparison_sheet(comparison: Comparison) -> Sheet:
         "with": [run.variant for run in runs],
         "status": [run.outcome for run in runs],
         "answer": ["" if run.refused else headline(run) for run in runs],
-        "search": column((run.stats.get("seconds") for run in runs), duration),
-        "compile": column((run.stats.get("compile_seconds") for run in runs), duration),
+        "search": column((run.stats.get("seconds") for run in runs), time),
+        "compile": column((run.stats.get("compile_seconds") for run in runs), time),
         "nodes": column(run.stats.get("nodes") for run in runs),
         "note": [run.refused or (run.note if run.status == "unknown" else None) or "" for run in runs],
     }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -46,6 +47,24 @@ def padded(text: str, width: int, align: str = "<") -> Styled:
     spare = max(width - safe(text).width, 0)
     before = {"<": 0, "^": (spare + 1) // 2, ">": spare}[align]
     return joined(" " * before, text, " " * (spare - before))
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """Lines of at most so many columns, broken at spaces, or within a word that is longer than a line."""
+    lines: list[str] = []
+    used = width
+    for gap, word in re.findall("( *)([^ ]+)", safe(text)):
+        if used + len(gap) + (needed := safe(word).width) <= width:
+            lines[-1], used = lines[-1] + gap + word, used + len(gap) + needed
+            continue
+        lines.append("")
+        used = 0
+        for piece in [word] if needed <= width else word:
+            if used and used + safe(piece).width > width:
+                lines.append("")
+                used = 0
+            lines[-1], used = lines[-1] + piece, used + safe(piece).width
+    return lines
 
 
 def aligned(rows: Sequence[Sequence[str]], aligns: str = "") -> list[Styled]:

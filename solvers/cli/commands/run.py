@@ -16,7 +16,7 @@ from solvers.cli.saving import Saving
 from solvers.core.question import DECLARATIONS, RESOURCES, Question
 from solvers.core.result import Result, Solution
 from solvers.report.console import result_lines, solution_line
-from solvers.report.scenes import MOST_SCENES, state_lines
+from solvers.report.scenes import MOST_SOLUTIONS, state_lines
 from solvers.report.streams import BookStream, JsonStream, streaming
 from solvers.report.summary import is_cut_short
 
@@ -65,7 +65,7 @@ def command(
         def deliver(solution: Solution) -> None:
             for stream in streams:
                 stream.add(solution)
-            if saving.html and not question.over and len(pictured) < MOST_SCENES:
+            if saving.html and not question.over and len(pictured) < MOST_SOLUTIONS:
                 pictured.append(solution)
             if not common.as_json and not saving.output:
                 show(solution)

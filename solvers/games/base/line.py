@@ -87,7 +87,7 @@ class Line:
             return self.rules.actions(self.state)
 
     def find(self, label: str, player: int | None = None) -> int:
-        """The legal move with this label, or an error that says what forbids it.
+        """The legal move with this label or alias, or an error that says what forbids it.
 
         Given the `player` who asks, the error tells nothing that is hidden from them.
         """
@@ -99,6 +99,8 @@ class Line:
             raise IllegalMove(f"'{label}' is illegal: the game is already drawn by repetition")
         if tidy(label) in labels:
             return labels.index(tidy(label))
+        if self.rules.model and (move := next(self.rules.model.called(label, self.legal()), None)):
+            return self.legal().index(move)
         if self.rules.model and is_guarded:
             raise why_illegal_to_mover(self.rules.model, self.state, tidy(label))
         if self.rules.model:

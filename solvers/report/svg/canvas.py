@@ -147,12 +147,13 @@ class Canvas:
     def svg(self) -> str:
         left, top = math.floor(self._left) - _MARGIN, math.floor(self._top) - _MARGIN
         width, height = math.ceil(self._right) + _MARGIN - left, math.ceil(self._bottom) + _MARGIN - top
+        least = math.ceil(width * self._least_scale)
         attributes = {
             "xmlns": "http://www.w3.org/2000/svg",
             "viewBox": f"{left} {top} {width} {height}",
             "width": width,
             "height": height,
-            "style": f"--least:{math.ceil(width * self._least_scale)}px;--aspect:{width / height:.3f}",
+            "style": f"--least:{least}px;--width:{width}px;--aspect:{width / height:.3f}",
             "font_family": "system-ui, sans-serif",
             "font_size": FONT,
             "text_anchor": "middle",

@@ -1,11 +1,15 @@
 {
   const section = document.getElementById("steps");
-  const list = section.querySelector("nav");
+  const reel = JSON.parse(document.getElementById("reel").textContent);
+  const [scene, list] = section.querySelector(".stage").children;
   const captions = [...list.children];
   const go = player(section, (step) => {
-    section.querySelectorAll(".scene").forEach((scene, at) => (scene.hidden = at !== step));
-    captions.forEach((caption, at) => caption.classList.toggle("current", at === step));
-    list.scrollTop = captions[step].offsetTop - list.clientHeight / 2;
+    const scrolled = [...scene.querySelectorAll(".scroll")].map((box) => box.scrollLeft);
+    scene.innerHTML = reel.scenes[step].map((line) => reel.lines[line]).join("\n");
+    scene.querySelectorAll(".scroll").forEach((box, at) => (box.scrollLeft = scrolled[at] ?? 0));
+    list.querySelector(".current")?.classList.remove("current");
+    captions[step].classList.add("current");
+    list.scrollTop = captions[step].offsetTop - (list.clientHeight - captions[step].offsetHeight) / 2;
   });
   captions.forEach((caption, at) => (caption.onclick = () => go(at)));
 }

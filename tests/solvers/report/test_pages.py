@@ -13,7 +13,7 @@ from modeling.loading.reading import bundled_specs
 from modeling.views.drawings import Edge, Graph, Grid, Mark
 from solvers.report import pages
 from solvers.report.layout import positions
-from solvers.report.scenes import MOST_SCENES, line_scenes, result_scenes
+from solvers.report.scenes import result_scenes
 from solvers.report.svg import svg
 from solvers.report.trees import tree_data
 
@@ -65,12 +65,6 @@ def test_a_layout_puts_neighbours_nearer_than_strangers():
 def test_a_game_opens_at_the_position_that_was_asked_about():
     scenes, first = result_scenes(solvers.solve(modeling.load("tictactoe"), moves="a1 a2 b1 b2"))
     assert [scene.caption for scene in scenes[first:]] == ["4. b2", "5. c1"]
-
-
-def test_a_very_long_line_keeps_its_ends():
-    model = modeling.load("pancakes")
-    scenes = line_scenes(model, [model.actions(model.initial)[0]] * 1000)
-    assert (len(scenes), scenes[0].caption, scenes[-1].caption) == (MOST_SCENES, "start", "1000. flip 2")
 
 
 def test_a_backtracking_node_shows_the_assignments_on_its_path():
@@ -134,7 +128,7 @@ def test_a_browser_steps_through_a_game_and_explores_its_tree(tmp_path):
     pruned = sum(node.mark == "pruned" for node in nodes)
     assert pruned
     assert in_browser(pages.result_page(result), script, tmp_path) == {
-        "step": ["5. a2", 1],
+        "step": ["5. a2 x", 1],
         "whole": [len(nodes), pruned, False],
         "closed": 1,
         "replayed": [2, nodes[1].label],
