@@ -52,10 +52,12 @@ class Pulse:
 class Budget:
     """What a job may spend. Work asks `exhausted()` or its `pulse`, and then returns the best that it has."""
 
-    def __init__(self, seconds: float | None = None, memory_mb: int = DEFAULT_MEMORY_MB) -> None:
+    def __init__(
+        self, seconds: float | None = None, memory_mb: int = DEFAULT_MEMORY_MB, pulse: Pulse | None = None
+    ) -> None:
         self.seconds = seconds
         self.memory_bytes = memory_mb * 2**20
-        self.pulse = Pulse()
+        self.pulse = pulse or Pulse()
         self.interrupted = False
         self.counts_compiling = True
         """Whether compiling uses up `seconds`."""
@@ -72,6 +74,8 @@ class Budget:
         self._started = time.perf_counter()
         self._listeners: list[Callable[[], object]] = []
         self._portions: list[Budget] = []
+        self._alarm: threading.Event | None = None
+        """Wakes the thread that supervises."""
 
     def allow_at_most(self, seconds: float) -> None:
         """For work that would never end by itself. A time limit that was given stays."""
@@ -158,11 +162,19 @@ class Budget:
             self.pulse.cells[_NODE_LIMIT] = before
 
     @contextmanager
-    def portion(self, seconds: float | None = None, counts_compiling: bool = True) -> Iterator[Budget]:
-        """A budget for one part of the job, with its own clock and counts, that also ends when this one does."""
-        portion = Budget(seconds, self.memory_bytes // 2**20)
-        portion.counts_compiling = counts_compiling
+    def portion(
+        self, seconds: float | None = None, counts_compiling: bool = True, pulse: Pulse | None = None
+    ) -> Iterator[Budget]:
+        """A budget for one part of the job, with its own clock and counts, that also ends when this one does.
+
+        It may use again the `pulse` of an earlier one that had no clock and was not stopped.
+        """
+        portion = Budget(seconds, self.memory_bytes // 2**20, pulse)
+        portion.pulse.cells[_NODES] = 0
+        portion.counts_compiling, portion._alarm = counts_compiling, self._alarm
         self._portions.append(portion)
+        if self._alarm and seconds is not None and seconds < _HEARTBEAT_SECONDS:
+            self._alarm.set()
         if self.exhausted():
             self.stop()
         try:
@@ -175,10 +187,14 @@ class Budget:
 
     def supervise(self, work: Callable[[], T]) -> T:
         """Do the work in a thread, so that this one can watch the clock and hear Ctrl-C while native code runs."""
+        outer, alarm = self._alarm, threading.Event()
+        self._alarm = alarm
         outcome = in_thread(work)
+        outcome.add_done_callback(lambda _: alarm.set())
         while not outcome.done():
             try:
-                wait([outcome], _HEARTBEAT_SECONDS)
+                alarm.wait(self._quiet_seconds())
+                alarm.clear()
                 self._enforce()
                 if self.on_progress:
                     self.on_progress(self)
@@ -186,6 +202,7 @@ class Budget:
                 if self.interrupted:
                     raise
                 self.interrupt()
+        self._alarm = outer
         return outcome.result()
 
     def abandoning(self, work: Callable[[], T], at_least: float = 0) -> T:
@@ -207,6 +224,12 @@ class Budget:
             if is_late():
                 raise Stopped
         return outcome.result()
+
+    def _quiet_seconds(self) -> float:
+        """Until the next heartbeat, or until a clock runs out before that."""
+        left = (self.seconds or 0) - (self.elapsed() if self.counts_compiling else self.search_seconds())
+        own = min(left, _HEARTBEAT_SECONDS) if left > 0 else _HEARTBEAT_SECONDS
+        return min([own, *(portion._quiet_seconds() for portion in list(self._portions))])
 
     def _enforce(self) -> None:
         self.exhausted()

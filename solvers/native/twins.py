@@ -73,17 +73,22 @@ def _ordered(kernel: Callable[..., object], kinds: Sequence[Kind]) -> Future[Any
 class Twin(Generic[*Arguments, Result]):
     """Calls a kernel, plainly until it has counted `patience` nodes on the budget's pulse in this process."""
 
-    def __init__(self, kernel: Callable[[*Arguments], Result], budget: Budget, patience: int = 10_000) -> None:
+    def __init__(
+        self, kernel: Callable[[*Arguments], Result], budget: Budget, patience: int = 10_000, keeps_frames: bool = False
+    ) -> None:
         self._kernel = kernel
-        self._budget = budget
+        self.budget = budget
         self._patience = patience
+        self._keeps_frames = keeps_frames
         self.is_native = False
         """Whether the last call ran as machine code."""
         self._again: tuple[Callable[[Frame], Result], Frame] | None = None
-        """The last native attempt. Deepening makes many short ones on the same bundles."""
+        """The last native attempt, or any call if it `keeps_frames`. Many short ones are made on the same bundles."""
 
     def step(self, *arguments: *Arguments) -> Result:
         """Call a kernel that returns often, without ever waiting for the compiler."""
+        if self._again and self._keeps_frames and self._again[1].refill(arguments):
+            return self._again[0](self._again[1])
         history = self._history(arguments)
         if history and (forced() == "native" or (self._is_due(history) and self._order(history).done())):
             return self._natively(history, arguments)
@@ -99,12 +104,12 @@ class Twin(Generic[*Arguments, Result]):
         if not history:
             return self._plainly(history, arguments)
         if forced() != "native" and not self._is_due(history):
-            pulse, saved = self._budget.pulse, [array.copy() for array in restore]
+            pulse, saved = self.budget.pulse, [array.copy() for array in restore]
             before = pulse.nodes()
-            with self._budget.node_limit(self._patience - history.plain_nodes):
+            with self.budget.node_limit(self._patience - history.plain_nodes):
                 result = self._plainly(history, arguments)
                 cut_short = pulse.stopped()
-            if not cut_short or self._budget.exhausted():
+            if not cut_short or self.budget.exhausted():
                 return result
             pulse.add(before - pulse.nodes())
             reset()
@@ -114,6 +119,8 @@ class Twin(Generic[*Arguments, Result]):
 
     def native(self, *arguments: *Arguments) -> Result:
         """Call natively, waiting for the compiler unless the budget runs out first."""
+        if self._again and self._keeps_frames and self._again[1].refill(arguments):
+            return self._again[0](self._again[1])
         history = self._history(arguments)
         return self._natively(history, arguments) if history else self._plainly(history, arguments)
 
@@ -132,35 +139,36 @@ class Twin(Generic[*Arguments, Result]):
 
     def _order(self, history: _History) -> Future[Any]:
         if history.order is None:
-            with self._budget.compiling(), _ordering:
+            with self.budget.compiling(), _ordering:
                 from solvers.native.cache import why_unused
 
                 history.order = history.order or _ordered(self._kernel, history.kinds)
                 if note := why_unused():
-                    self._budget.remark(note)
+                    self.budget.remark(note)
         return history.order
 
     def _plainly(self, history: _History | None, arguments: tuple[*Arguments]) -> Result:
         self.is_native = False
-        before = self._budget.pulse.nodes()
+        before = self.budget.pulse.nodes()
         result = self._kernel(*arguments)
         if history:
-            history.plain_nodes += self._budget.pulse.nodes() - before
+            history.plain_nodes += self.budget.pulse.nodes() - before
         return result
 
     def _natively(self, history: _History, arguments: tuple[*Arguments], keeps_frame: bool = False) -> Result:
         order = self._order(history)
         if not order.done():
-            with self._budget.compiling():
-                while not order.done() and not self._budget.exhausted():
+            with self.budget.compiling():
+                while not order.done() and not self.budget.exhausted():
                     wait([order], _POLL_SECONDS)
         if not order.done():
             return self._plainly(history, arguments)
         if error := order.exception():
-            fall_back(self._budget, error)
+            fall_back(self.budget, error)
             return self._plainly(history, arguments)
         self.is_native = True
         kernel: Callable[[Frame], Result] = order.result()
         frame = Frame(history.kinds, arguments)
-        self._again = (kernel, frame) if keeps_frame else None  # a frame keeps outgrown arrays alive
+        # A frame keeps outgrown arrays alive.
+        self._again = (kernel, frame) if keeps_frame or self._keeps_frames else None
         return kernel(frame)

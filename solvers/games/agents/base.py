@@ -31,6 +31,6 @@ class RandomAgent:
     name = "random"
 
     def choose(self, job: GameJob) -> Answer:
-        game = job.machines.new(1)
-        game.load(job.line.state, 0)
-        return Answer(None, False, [Random(job.seed).below(game.moves(0))])
+        with job.tree() as tree:
+            moves = tree.game.moves(tree.root)
+        return Answer(None, False, [Random(job.seed).below(moves)])

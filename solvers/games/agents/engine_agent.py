@@ -46,16 +46,17 @@ class EngineAgent:
     effort: Effort
     evaluation: UserEvaluation | None = None
     memory: dict[str, Any] = field(default_factory=dict)
+    spares: dict[Any, Any] = field(default_factory=dict)
 
     def choose(self, job: GameJob) -> Answer:
         effort = self.effort
         is_endless = self.backend.anytime and not (effort.depth or effort.seconds)
         nodes = effort.nodes or (DEFAULT_NODES if is_endless else NO_LIMIT)
         seconds = min(filter(None, [effort.seconds, job.move_time]), default=None)
-        job = replace(job, evaluator=self.evaluation or job.evaluator)
-        with job.budget.portion(seconds, counts_compiling=False) as budget, budget.node_limit(nodes):
-            settings = replace(job, depth=effort.depth, by_turn=effort.by == "turn", evaluation=effort.evaluation)
-            own = replace(settings, budget=budget, memory=self.memory, move_time=None if effort.seconds else seconds)
+        job = job.but(evaluator=self.evaluation or job.evaluator, memory=self.memory, spares=self.spares)
+        settings = job.but(depth=effort.depth, by_turn=effort.by == "turn", evaluation=effort.evaluation)
+        with job.portion(seconds) as budget, budget.node_limit(nodes):
+            own = settings.but(budget=budget, move_time=None if effort.seconds else seconds)
             answer = think(self.backend, self.options, own)
         if answer.moves and answer.note and not answer.is_proved:  # it may not have looked at every move
             answer = with_progress(replace(job, depth=1), answer)

@@ -85,15 +85,15 @@ def _moves_to(game: LoadableGame, position: Position, after: Position) -> list[i
 
 def ranked(job: GameJob, criteria: Sequence[Node]) -> list[int]:
     """The legal moves, highest first by the first criterion, then by the second, and last in the rules' order."""
-    job, recent = replace(job, formulas=criteria), job.line.states[-max(hindsight(*criteria), 1) :]
-    game, at = job.machines.new(len(recent) + 1), len(recent) - 1
-    formulas = [game.formula(node) for node in criteria]
+    machines, recent = job.but(formulas=criteria).machines, job.line.states[-max(hindsight(*criteria), 1) :]
+    at = len(recent) - 1
 
     def merits(move: int) -> list[float]:
         game.play(at, move, at + 1)
         return [formula.value(at + 1) for formula in formulas]
 
-    for slot, state in enumerate(recent):
-        game.load(state, slot)
-    with job.machines.explaining(game, lambda: game.fault_line()[at + 1 :]):
-        return sorted(range(game.moves(at)), key=merits, reverse=True)
+    with machines.borrowed(job.spares, recent, evaluates=False) as past:
+        game, formulas = past.game, [past.game.formula(node) for node in criteria]
+        past.load(recent)
+        with machines.explaining(game, lambda: game.fault_line()[at + 1 :]):
+            return sorted(range(game.moves(at)), key=merits, reverse=True)

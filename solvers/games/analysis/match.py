@@ -1,35 +1,40 @@
-"""Games between agents: the referee of one game, and a match of many."""
+"""A match: many games between one agent for each seat, who take the seats in turn."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from statistics import NormalDist, fmean
-from typing import Any
+from dataclasses import dataclass, field
+from itertools import count, cycle, islice, permutations
+from random import Random
+from statistics import fmean
+from typing import Any, TypedDict
 
-from modeling.errors import SpecError
-from modeling.limits import GAME_LENGTH
-from modeling.meter import Stopped
-from modeling.spelling import option
-from solvers.core.budget import Budget
-from solvers.core.primitives import Random, mix
 from solvers.core.result import NOT_IN_JSON
-from solvers.games.agents.base import FORFEITS, Agent, RandomAgent
+from solvers.games.agents.base import Agent
+from solvers.games.analysis.intervals import mean_interval, wilson_interval
 from solvers.games.analysis.played import Played
+from solvers.games.analysis.referee import Fixture, series
 from solvers.games.analysis.report import GameReport
 from solvers.games.base.job import GameJob
-from solvers.games.base.line import Line
-from solvers.games.base.tree import draw_outcome
-from solvers.scaling.executors import spread
 
-_CONFIDENCE = 0.95
-_OPENING_TRIES = 100
+
+class Standing(TypedDict):
+    """How an agent or a seat did. Those who tie for a game's highest value each have a draw, and share the win."""
+
+    wins: int
+    draws: int
+    losses: int
+    score: float | None
+    """The mean share of the win."""
+    interval: list[float] | None
+    """Of the score, with 95% confidence."""
+    mean_value: float | None
+    value_interval: list[float] | None
 
 
 @dataclass(kw_only=True, repr=False)
 class Match(GameReport):
-    """From the side of agent A."""
+    """Its own `Standing` is that of the first agent."""
 
     agents: list[str]
     wins: int
@@ -39,8 +44,12 @@ class Match(GameReport):
     """Among the draws."""
     score: float | None
     interval: list[float] | None
-    """Of the score, with 95% confidence."""
     mean_value: float | None
+    value_interval: list[float] | None = None
+    by_agent: list[dict[str, Any]] = field(default_factory=list)
+    """For each `agent`, its standing, and `by_seat` its standing as each `player`."""
+    by_seat: list[dict[str, Any]] = field(default_factory=list)
+    """For each `player`, its standing, whoever played it."""
     forfeits: list[dict[str, Any]] = field(default_factory=list, metadata=NOT_IN_JSON)
     """Each has the number of its `game`, the `agent` that lost it, its `player` and the `reason`."""
     games: list[Played] = field(default_factory=list, metadata=NOT_IN_JSON)
@@ -51,98 +60,81 @@ class Match(GameReport):
         return fields | ({"games": [game.to_json() for game in self.games]} if games else {})
 
 
-def referee(job: GameJob, agents: Sequence[Agent]) -> Iterator[Agent | None]:
-    """Play the job's line on to its end, pausing after each move to say who made it: an agent, or None for chance."""
-    line, game, random = job.line, job.machines.new(2), Random(job.seed)
-    while len(line.moves) < GAME_LENGTH and not line.is_repeated():
-        with job.machines.explaining(game, list):
-            game.load(line.state, 0)
-            moves = game.moves(0)
-        if moves == 0:
-            return
-        agent = None if game.is_chance(0) else agents[game.mover(0)]
-        if agent:
-            chosen = agent.choose(replace(job, seed=random.bits())).moves
-        else:
-            chosen = [draw_outcome(game, 0, moves, random)]
-        if job.budget.exhausted():
-            raise Stopped
-        with job.machines.explaining(game, list):
-            game.load(line.state, 0)  # a person may have taken moves back
-            game.moves(0)
-            game.play(0, chosen[0], 1)
-        line.record(chosen[0], game.read(1))
-        yield agent
+def match(
+    job: GameJob, agents: Callable[[], Sequence[Agent]], games: int, openings: int = 0, workers: int = 1
+) -> Match:
+    """`agents` makes one for each seat, once for each worker."""
+    made, finished = [agents()], count(1)
+    names = [agent.name for agent in made[0]]
+
+    def show(*_: object) -> None:
+        done = next(finished)
+        job.budget.fraction, job.budget.note = done / games, f"{done:,} games"
+
+    def field_of_worker() -> Sequence[Agent]:
+        try:
+            return made.pop()
+        except IndexError:
+            return agents()
+
+    played = series(job, field_of_worker, islice(rotations(len(names)), games), openings, workers, show)
+    return _summary(names, job.rules.players, played, games)
 
 
-def match(job: GameJob, pair: Callable[[], Sequence[Agent]], games: int, openings: int = 0, workers: int = 1) -> Match:
-    """A plays the first player's side in even games. `pair` makes A and B, once for each worker."""
-    names = [agent.name for agent in pair()]
-    played: dict[int, Played] = {}
-
-    def work(numbers: Iterator[int], budget: Budget) -> None:
-        agents = pair()
-        for number in numbers:
-            line = _opening(replace(job, budget=budget, seed=mix(mix(job.seed) ^ ~(number // 2))), openings)
-            game = replace(job, line=line, budget=budget, seed=mix(mix(job.seed) ^ number))
-            seated, reason = agents[::-1] if number % 2 else agents, None
-            try:
-                for _ in referee(game, seated):
-                    pass
-            except FORFEITS as error:
-                reason = error.message
-            played[number] = Played.of(line, job.line, [agent.name for agent in seated], reason)
-            job.budget.fraction, job.budget.note = len(played) / games, f"{len(played):,} games"
-
-    spread(work, range(games), job.budget, workers)
-    return _summary(names, dict(sorted(played.items())), games)
+def rotations(players: int) -> Iterator[Fixture]:
+    """In each round, every agent has every seat once, after one opening. The rounds go through all the ways to sit
+    round the table, so that no agent always follows the same other."""
+    given, *others = permutations(range(1, players))
+    Random(0).shuffle(others)  # in order, they would differ only in the last seats for hundreds of games
+    for number, order in enumerate(cycle([given, *others])):
+        table = (0, *order)
+        for shift in range(players):
+            yield Fixture(number * players + shift, table[-shift:] + table[:-shift], number)
 
 
-def _opening(job: GameJob, moves: int) -> Line:
-    """The line, and then so many random moves of the players that do not end the game."""
-    for attempt in range(_OPENING_TRIES if moves else 0):
-        line, left = job.line.copy(), moves
-        for agent in referee(replace(job, line=line, seed=mix(job.seed ^ attempt)), [RandomAgent()] * 2):
-            left -= agent is not None
-            if left == 0:
-                break
-        if left == 0 and line.value() is None:
-            return line
-    if moves:
-        raise SpecError(
-            f"random games do not last beyond {moves:,} moves", None, f"choose a smaller {option('openings')}"
-        )
-    return job.line.copy()
+def standing(seats: Sequence[tuple[Played, int]]) -> Standing:
+    """Of these seats in these games."""
+    shares = [game.shares()[seat] for game, seat in seats]
+    values = [game.values[seat] if game.values else 0 for game, seat in seats]
+    score = fmean(shares) if seats else None
+    return Standing(
+        wins=shares.count(1),
+        draws=sum(0 < share < 1 for share in shares),
+        losses=shares.count(0),
+        score=score,
+        interval=None if score is None else wilson_interval(score, len(seats)),
+        mean_value=fmean(values) if seats else None,
+        value_interval=mean_interval(values) if len(seats) > 1 else None,
+    )
 
 
-def _summary(names: list[str], played: dict[int, Played], wanted: int) -> Match:
+def _summary(names: list[str], players: Sequence[str], played: dict[Fixture, Played], wanted: int) -> Match:
     games = list(played.values())
-    gains = [(game.value or 0) * (-1) ** number for number, game in played.items()]
-    wins, losses = sum(gain > 0 for gain in gains), sum(gain < 0 for gain in gains)
-    score = 0.5 + (wins - losses) / (2 * len(games)) if games else None
+    seats_of = [[(game, fixture.seats.index(agent)) for fixture, game in played.items()] for agent in range(len(names))]
+    standings = list(map(standing, seats_of))
+
+    def by_seat(seats: Sequence[tuple[Played, int]]) -> list[dict[str, Any]]:
+        return [
+            {"player": player, **standing([(game, seat) for game, seat in seats if seat == number])}
+            for number, player in enumerate(players)
+        ]
+
     return Match(
         status="solved" if games else "unknown",
         backend="match",
         complete=len(games) == wanted,
         agents=names,
-        wins=wins,
-        draws=len(games) - wins - losses,
-        losses=losses,
-        unfinished=sum(game.value is None for game in games),
-        score=score,
-        interval=None if score is None else wilson_interval(score, len(games)),
-        mean_value=fmean(gains) if games else None,
+        unfinished=sum(game.values is None for game in games),
+        **standings[0],
+        by_agent=[
+            {"agent": name, **own, "by_seat": by_seat(seats)}
+            for name, own, seats in zip(names, standings, seats_of, strict=True)
+        ],
+        by_seat=by_seat([seat for seats in seats_of for seat in seats]),
         forfeits=[
-            {"game": number, "agent": names[gain > 0], **game.forfeit._asdict()}
-            for number, (game, gain) in enumerate(zip(games, gains, strict=True), 1)
+            {"game": number, "agent": game.agents[players.index(game.forfeit.player)], **game.forfeit._asdict()}
+            for number, game in enumerate(games, 1)
             if game.forfeit
         ],
         games=games,
     )
-
-
-def wilson_interval(score: float, games: int) -> list[float]:
-    """Draws make a score vary less than it assumes, so with them it errs on the wide side."""
-    weight = NormalDist().inv_cdf((1 + _CONFIDENCE) / 2) ** 2 / games
-    centre, reach = score + weight / 2, math.sqrt(weight * (score * (1 - score) + weight / 4))
-    return [max(0.0, (centre - reach) / (1 + weight)), min(1.0, (centre + reach) / (1 + weight))]

@@ -3,12 +3,28 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from modeling.meter import METER
+from modeling.rules.rules import Ending
 from solvers.core.figures import plain_number
 from solvers.games.base.line import Line
+
+CHANCE = -1
+
+
+class Turn(NamedTuple):
+    """What the referee knows of a move."""
+
+    length: int
+    """Of the line, with this move."""
+    mover: int
+    """A player, or CHANCE."""
+    width: int
+    """How many moves were legal."""
 
 
 class Forfeit(NamedTuple):
@@ -18,44 +34,81 @@ class Forfeit(NamedTuple):
     reason: str
 
 
-def forfeit_value(line: Line) -> float:
-    """The mover's worst result, or a loss by 1 where the rules spell out none."""
-    worst, sign = (line.rules.highest, 1) if line.mover() else (line.rules.lowest, -1)
-    return plain_number(worst) if worst and math.isfinite(worst) else sign
+def forfeit_values(line: Line) -> tuple[float, ...]:
+    """The mover gets its worst result, or loses 1 where the rules spell out no loss. The others share what it loses."""
+    rules, mover, others = line.rules, line.mover(), len(line.rules.players) - 1
+    worst = -rules.highest if mover and rules.traits.opposed else rules.lowest
+    loss = worst if worst and math.isfinite(worst) else -1
+    return tuple(plain_number(loss if player == mover else -loss / others) for player in range(others + 1))
+
+
+def shares_of(values: Sequence[float]) -> list[float]:
+    """Those with the highest value share one win."""
+    best = max(values)
+    return [(value == best) / values.count(best) for value in values]
 
 
 @dataclass
 class Played:
     agents: list[str]
     """In the order of the players."""
-    value: float | None
-    """For the first player. None if the game is unfinished, which a match counts as a draw."""
+    values: tuple[float, ...] | None
+    """For each player. None if the game is unfinished, which a match counts as a draw."""
     forfeit: Forfeit | None
     opening: Line = field(repr=False, compare=False)
     numbers: list[int] = field(repr=False)
     """The moves after the opening, as engines know them. Labels are worked out only if they are wanted."""
+    movers: list[int] = field(repr=False, compare=False)
+    widths: list[int] = field(repr=False, compare=False)
+    """For each of those moves in a series, as in `Turn`."""
+    end: Any = field(repr=False, compare=False)
+    """The last state."""
+    is_opposed: bool = field(repr=False, compare=False)
 
     @staticmethod
-    def of(line: Line, opening: Line, agents: list[str], reason: str | None = None) -> Played:
+    def of(
+        line: Line, opening: Line, agents: list[str], reason: str | None = None, turns: Sequence[Turn] = ()
+    ) -> Played:
         """With a reason, the mover has forfeited."""
         forfeit = None if reason is None else Forfeit(line.rules.players[line.mover()], reason)
-        value = forfeit_value(line) if forfeit else line.value()
-        return Played(agents, value, forfeit, opening, line.moves[len(opening.moves) :])
+        values, numbers = forfeit_values(line) if forfeit else line.payoffs(), line.moves[len(opening.moves) :]
+        movers, widths = [turn.mover for turn in turns], [turn.width for turn in turns]
+        return Played(agents, values, forfeit, opening, numbers, movers, widths, line.state, line.rules.traits.opposed)
+
+    @property
+    def value(self) -> float | None:
+        """For the first player."""
+        return self.values[0] if self.values else None
+
+    def shares(self) -> list[float]:
+        return shares_of(self.values or [0] * len(self.agents))
+
+    def ending(self) -> Ending | None:
+        """The spec's `end` rule that ended the game, if one did."""
+        model = self.opening.rules.model
+        return model.ending(self.end) if model and self.values and not self.forfeit else None
 
     def line(self) -> Line:
         return self.opening.extended(self.numbers)
 
     @cached_property
     def moves(self) -> list[Any]:
-        return list(map(self.opening.rules.shown, self.line().actions()))
+        """A model that is kept busy like this turns to its compiled rules."""
+        rules, state, actions = self.opening.rules, self.opening.state, self.opening.actions()
+        with METER.interpreting(False):
+            for number in self.numbers:
+                actions.append(tuple(rules.game.actions(state))[number])
+                state = rules.game.result(state, actions[-1])
+            return list(map(rules.shown, actions))
 
     def outcome(self) -> str:
         return f"{self.forfeit.player} forfeits: {self.forfeit.reason}" if self.forfeit else self.line().outcome()
 
     def to_json(self) -> dict[str, Any]:
+        values = {} if self.is_opposed else {"values": self.values and list(self.values)}
         forfeit = {"forfeit": self.forfeit._asdict()} if self.forfeit else {}
-        return {"agents": self.agents, "value": self.value, "moves": list(map(str, self.moves)), **forfeit}
+        return {"agents": self.agents, "value": self.value, **values, "moves": list(map(str, self.moves)), **forfeit}
 
     def __getstate__(self) -> dict[str, Any]:
         """For pickling. The rules stay behind."""
-        return vars(self) | {"moves": self.moves, "opening": None}
+        return vars(self) | {"moves": self.moves, "opening": None, "end": None}

@@ -14,7 +14,6 @@ from modeling.rules.game import GameModel
 from modeling.rules.protocols import Game
 from modeling.rules.traits import Traits, players_of, traits_of
 from modeling.spelling import option
-from solvers.games.base.history import Past
 
 AnyGame: TypeAlias = Game[Any, Any]
 Formulas: TypeAlias = tuple[Node | None, ...]
@@ -57,8 +56,6 @@ class FullGame:
         """Set once a spec's rules have proved impossible to compile."""
         self.compiled: set[Formulas] = set()
         """The formulas of each machine so far. Another like it is made in no time."""
-        self.idle: dict[Formulas, Past] = {}
-        """Machines that searches have finished with. A thread takes one out while it uses it."""
 
     def formula(self, evaluation: str | None) -> Node | None:
         """One of a spec's `evaluations`: by default the first, if it has any."""

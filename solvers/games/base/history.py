@@ -9,6 +9,7 @@ import numpy as np
 
 from modeling.limits import GAME_LENGTH, SEARCH_DEPTH
 from solvers.core.machine import LoadableGame
+from solvers.games.base.kept import Kept
 
 _GROWTH = 1_000  # moves that may be added before another machine is needed
 
@@ -18,7 +19,12 @@ class Past:
         self.game = game
         self.hashes = np.zeros(game.slots, np.int64)
         self.variations = np.zeros((SEARCH_DEPTH + 2, SEARCH_DEPTH + 2), np.int32)
-        self._kept: Sequence[Any] = ()
+        self.kept = Kept()
+        self._loaded: Sequence[Any] = ()
+
+    def change(self, game: LoadableGame) -> None:
+        """Go on with another machine of the same size."""
+        self.game, self._loaded = game, ()
 
     @staticmethod
     def slots_for(states: Sequence[Any]) -> int:
@@ -29,10 +35,10 @@ class Past:
 
     def load(self, states: Sequence[Any]) -> None:
         """Put each state in its slot, unless it is there already."""
-        kept, self._kept = self._kept, ()
+        loaded, self._loaded = self._loaded, ()
         self.variations[0, 0] = 0
         for at, state in enumerate(states):
-            if at >= len(kept) or state is not kept[at]:
+            if at >= len(loaded) or state is not loaded[at]:
                 self.game.load(state, at)
                 self.hashes[at] = self.game.hash(at)
-        self._kept = states[:-1]  # an engine may write over the root
+        self._loaded = states[:-1]  # an engine may write over the root

@@ -6,14 +6,14 @@ import math
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Protocol, cast
 
 import numpy as np
 
 from modeling.expressions.nodes import Node
 from modeling.limits import SEARCH_DEPTH
-from solvers.core.budget import NO_LIMIT, Budget
+from solvers.core.budget import NO_LIMIT, Budget, Pulse
 from solvers.core.machine import LoadableGame
 from solvers.core.result import Stats
 from solvers.games.base.game import FullGame
@@ -46,6 +46,10 @@ class Answer:
     information_sets: int | None = None
     exploitability: float | None = None
 
+    def value_for(self, player: int) -> float:
+        """0 if it has none."""
+        return self.values[player] if self.values else (self.value or 0) * (1 - 2 * player)
+
 
 @dataclass(frozen=True)
 class GameJob:
@@ -72,8 +76,16 @@ class GameJob:
     workers: int = 1
     memory: dict[str, Any] = field(default_factory=dict)
     """What an engine keeps from one of an agent's moves to the next."""
+    spares: dict[Any, Any] = field(default_factory=dict)
+    """Machines that searches have finished with, and their tables. A thread takes one out while it uses it."""
     knowledge: Knowledge | None = None
     """With hidden state, what the mover knows of the game so far. `line` is then not the true one."""
+
+    def but(self, **changes: Any) -> GameJob:
+        """As `dataclasses.replace`, which is too slow to call several times a move."""
+        job = object.__new__(GameJob)
+        vars(job).update(vars(self), **changes)
+        return job
 
     @property
     def rules(self) -> FullGame:
@@ -104,10 +116,22 @@ class GameJob:
     @contextmanager
     def tree(self, evaluates: bool = False, prefers_quick_wins: bool = True) -> Iterator[Tree]:
         """The tree below the line. A fault that the rules meet in it is raised on the way out."""
-        with self.machines.borrowed(self._history, evaluates) as past:
-            tree = self._tree_on(past, prefers_quick_wins)
-            with self.searching(tree):
-                yield tree
+        with self.kept_tree(evaluates, prefers_quick_wins) as tree, self.searching(tree):
+            yield tree
+
+    @contextmanager
+    def kept_tree(self, evaluates: bool = False, prefers_quick_wins: bool = True) -> Iterator[Tree]:
+        """The same, to be used inside `searching`. If it can be, it is the very tree of the last search."""
+        with self.machines.borrowed(self.spares, self._history, evaluates) as past:
+            yield self._tree_on(past, prefers_quick_wins)
+
+    @contextmanager
+    def portion(self, seconds: float | None = None) -> Iterator[Budget]:
+        """A budget for one search. With the pulse of the last, its tree need not be laid out for a kernel again."""
+        with self.budget.portion(seconds, False, None if seconds else self.spares.pop(Pulse, None)) as budget:
+            yield budget
+        if not (seconds or budget.pulse.stopped()):
+            self.spares[Pulse] = budget.pulse
 
     def new_tree(self) -> Tree:
         """One with a machine of its own, to be used inside `searching`."""
@@ -119,12 +143,19 @@ class GameJob:
         return self.line.states if self.rules.repetition or self.extension else [self.line.state]
 
     def _tree_on(self, past: Past, prefers_quick_wins: bool) -> Tree:
-        rules, game = self.rules, past.game
-        past.load(self._history)
+        history = self._history
+        past.load(history)
+        settings, parts = (len(history), prefers_quick_wins, self.by_turn, self.trace), (past.game, self.budget.pulse)
+        tree = past.kept(Tree, lambda: self._new_tree(past, prefers_quick_wins), *settings, self.evaluator, on=parts)
+        tree.log.clear()
+        return tree
+
+    def _new_tree(self, past: Past, prefers_quick_wins: bool) -> Tree:
+        rules, game, evaluator = self.rules, past.game, self.evaluator
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
         return Tree(
             game=game,
-            evaluator=self.evaluator(game) if self.evaluator else Declared(),
+            evaluator=past.kept(Evaluator, lambda: evaluator(game), evaluator, on=(game,)) if evaluator else Declared(),
             pulse=self.budget.pulse,
             root=len(self._history) - 1,
             repetition=rules.repetition,
@@ -132,6 +163,9 @@ class GameJob:
             highest=rules.highest,
             has_wins=math.isfinite(rules.highest - rules.lowest) and not rules.has_chance,
             is_decisive=rules.is_decisive,
+            is_opposed=rules.traits.opposed,
+            names_winners=rules.names_winners,
+            has_chance=rules.has_chance,
             prefers_quick_wins=prefers_quick_wins,
             by_turn=self.by_turn,
             times_by_depth=not self.by_turn,
@@ -140,6 +174,7 @@ class GameJob:
             variations=past.variations,
             outcomes=np.zeros(len(past.variations)),
             log=Log.empty(self.trace),
+            kept=past.kept,
         )
 
     def searching(self, tree: Tree) -> AbstractContextManager[None]:
@@ -151,9 +186,9 @@ def aside(
     job: GameJob, search: Callable[[GameJob], Iterable[Answer]], nodes: int = NO_LIMIT
 ) -> tuple[Answer | None, int]:
     """The last answer of a second search, and its nodes, which are counted apart from the engine's own."""
-    answer = None
-    with job.budget.portion() as budget, budget.node_limit(nodes):
-        for answer in search(replace(job, budget=budget, trace=False)):  # noqa: B007
+    answer, own = None, job.but(spares=job.spares.setdefault(aside, {}), trace=False)
+    with own.portion() as budget, budget.node_limit(nodes):
+        for answer in search(own.but(budget=budget)):  # noqa: B007
             pass
     job.budget.pulse.add(-budget.pulse.nodes())
     return answer, budget.pulse.nodes()

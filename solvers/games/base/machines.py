@@ -51,15 +51,20 @@ class Machines:
         return PlainGame(rules, slots, evaluate, self.budget.memory_bytes)
 
     @contextmanager
-    def borrowed(self, history: Sequence[Any], evaluates: bool) -> Iterator[Past]:
-        """A machine with room for the history. Unless the search fails, it is kept for the next."""
-        idle, formulas = self.line.rules.idle, self._asked(evaluates)
-        past = idle.pop(formulas, None)
+    def borrowed(self, spares: dict[Any, Any], history: Sequence[Any], evaluates: bool) -> Iterator[Past]:
+        """A machine with room for the history. Unless the search fails, it goes back among the spares."""
+        key = self.line.rules, *self._asked(evaluates)
+        past: Past | None = spares.pop(key, None)
         if not (past and past.has_room(history)):
             past = Past(self.new(Past.slots_for(history), evaluates))
-        yield past
-        if not isinstance(past.game, PlainGame):  # which is quick to make, and remembers every state that it has packed
-            idle[formulas] = past
+        elif isinstance(past.game, PlainGame):  # which is quick to make, and remembers every state that it has packed
+            past.change(self.new(past.game.slots, evaluates))
+        try:
+            yield past
+        except GeneratorExit:  # the search is sound, but no more of its answers are wanted
+            spares[key] = past
+            raise
+        spares[key] = past
 
     @contextmanager
     def explaining(self, game: Game, path: Callable[[], Sequence[Any]]) -> Iterator[None]:

@@ -14,6 +14,7 @@ from modeling.limits import SEARCH_DEPTH
 from solvers.core.budget import Pulse
 from solvers.core.machine import Game
 from solvers.core.primitives import Random, copy_into
+from solvers.games.base.kept import Kept
 from solvers.games.base.log import Log
 
 WIN = 2.0**50
@@ -22,6 +23,7 @@ HIGHEST_ESTIMATE = WIN / 2
 _TICK = 2.0**-51
 """Any other result grows by this share for each move of earliness, which is just enough to break a tie."""
 _LARGEST_TIMED = 2.0**36  # beyond it, the ticks could add up to the gap between two whole results
+_ROUNDING = 1e-12  # of a mean over chance
 PATIENCE = 2_000
 """Nodes that an engine runs as Python before it turns to its native twin."""
 
@@ -55,6 +57,10 @@ class Tree:
     has_wins: bool
     """Those two are known and there is no chance, so they are scored as `WIN`."""
     is_decisive: bool
+    is_opposed: bool
+    """There are two players, and one loses what the other wins. All that speaks of a score is for such games."""
+    names_winners: bool
+    has_chance: bool
     prefers_quick_wins: bool
     by_turn: bool
     times_by_depth: bool
@@ -66,6 +72,7 @@ class Tree:
     outcomes: Floats
     """For each ply, the result or estimate at the end of that line, in the game's own units."""
     log: Log
+    kept: Kept
 
     def halted(self) -> bool:
         return self.pulse.stopped() or self.game.faulted()
@@ -130,9 +137,25 @@ class Tree:
         """How much of a score that is not a `WIN` may be owed to earliness."""
         return 0.0 if self.is_decisive or not self.prefers_quick_wins else abs(score) * _TICK * 3 * SEARCH_DEPTH
 
-    def best_for(self, sign: int) -> float:
-        """The most that the first player (1) or the second (-1) can get, from their own side."""
-        return self.highest if sign > 0 else -self.lowest
+    def is_unbeatable(self, payoff: float, player: int) -> bool:
+        """Whether the player can get no more, and no other move that gives as much could change another's payoff."""
+        most = -self.lowest if self.is_opposed and player == 1 else self.highest
+        return payoff >= most and (self.is_opposed or self.names_winners)
+
+    def is_worst(self, payoff: float, player: int) -> bool:
+        """Whether it is a loss that could not be greater."""
+        return payoff < 0 and payoff <= (-self.highest if self.is_opposed and player == 1 else self.lowest)
+
+    def exceeds(self, payoff: float, other: float) -> bool:
+        """By more than rounding, which must not break a tie that matters to the other players."""
+        return payoff - other > (_ROUNDING * abs(other) if self.has_chance else 0.0)
+
+    def same_payoffs(self, one: Floats, other: Floats) -> bool:
+        for player in range(self.game.players):
+            first, second = float(one[player]), float(other[player])
+            if self.exceeds(first, second) or self.exceeds(second, first):
+                return False
+        return True
 
     def is_extreme(self, value: float) -> bool:
         """Whether a result is a win that could not be greater."""
@@ -192,6 +215,20 @@ class Tree:
                 return self.game.value(at), at
             at += 1
         return 0.0, at
+
+    def results(self, at: int, payoffs: Floats) -> None:
+        """Write each player's payoff where play has stopped. Unless the game has ended, that is a draw."""
+        has_ended = self.game.ended(at)
+        for player in range(self.game.players):
+            payoffs[player] = self.game.payoff(at, player) if has_ended else 0.0
+
+    def random_results(self, at: int, random: Random, payoffs: Floats) -> None:
+        """Write those of a playout."""
+        value, end = self.playout(at, random)
+        if self.is_opposed:
+            payoffs[0], payoffs[1] = value, 0.0 - value
+        else:
+            self.results(end, payoffs)
 
 
 def draw_outcome(game: Game, at: int, moves: int, random: Random) -> int:

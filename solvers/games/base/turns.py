@@ -11,6 +11,7 @@ from modeling.arrays import Ints
 from solvers.core.machine import Game
 from solvers.core.primitives import copy_into
 from solvers.games.base.positions import ABSENT, Positions
+from solvers.games.base.tree import Tree
 
 CAPACITY = 2**17
 """Of positions within one turn, and of the ends of all the turns along a path."""
@@ -52,6 +53,12 @@ class Turns:
         ends, first_end = np.empty((CAPACITY, width), np.int64), np.zeros(game.slots + 1, np.int64)
         seen, origins = Positions.empty(width, width, CAPACITY), np.empty((CAPACITY, 2), np.int64)
         return Turns(game, seen, origins, ends, first_end, np.zeros(width, np.int64))
+
+    @staticmethod
+    def kept_in(tree: Tree, role: str = "") -> Turns:
+        turns = tree.kept((Turns, role), lambda: Turns.of(tree.game), tree.game.state_words)
+        turns.game, turns.failed, turns.listed, turns.first_end[tree.root] = tree.game, False, ABSENT, 0
+        return turns
 
     def faulted(self) -> bool:
         return self.failed or self.game.faulted()

@@ -12,7 +12,6 @@ from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.tracing import Visits
 from solvers.games.base.tree import HIGHEST_ESTIMATE, PATIENCE, WIN, Tree
 from solvers.games.base.turns import CAPACITY, Steps, Turns
-from solvers.native.twins import Twin
 
 
 def expectiminimax(tree: Tree, steps: Steps, at: int, depth: int) -> tuple[float, bool, float]:
@@ -63,10 +62,10 @@ def _after(tree: Tree, steps: Steps, at: int, move: int, depth: int, by_chance: 
 
 def search(job: GameJob, options: object) -> Iterator[Answer]:
     """It deepens a move at a time only when no depth is given, or the clock may stop it."""
-    twin = Twin(expectiminimax, job.budget, PATIENCE)
     with job.tree(evaluates=True) as tree:
+        twin = tree.kept.twin(expectiminimax, job.budget, PATIENCE)
         # Merging the orders in which a turn can be played hides its middle, which repetition and a trace need.
-        turns = Turns.of(tree.game) if job.by_turn and not tree.repetition and not job.trace else None
+        turns = Turns.kept_in(tree) if job.by_turn and not tree.repetition and not job.trace else None
         deepens = job.depth is None or job.budget.seconds is not None
         for depth in range(min(1, job.horizon) if deepens else job.horizon, job.horizon + 1):
             tree.log.clear()

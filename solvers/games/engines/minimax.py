@@ -9,7 +9,6 @@ from solvers.core.result import Stats
 from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.tracing import Visits
 from solvers.games.base.tree import PATIENCE, Tree
-from solvers.native.twins import Twin
 
 
 def minimax(tree: Tree, at: int, depth: int) -> tuple[float, bool]:
@@ -33,7 +32,7 @@ def minimax(tree: Tree, at: int, depth: int) -> tuple[float, bool]:
 
 def search(job: GameJob, options: object) -> Iterator[Answer]:
     with job.tree(evaluates=True) as tree:
-        twin = Twin(minimax, job.budget, PATIENCE)
+        twin = tree.kept.twin(minimax, job.budget, PATIENCE)
         score, is_exact = twin.attempt(tree, tree.root, job.horizon, reset=tree.log.clear)
         yield from answer_of(job, tree, score, is_exact, with_windows=False)
 

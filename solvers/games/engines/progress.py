@@ -49,6 +49,10 @@ def out_of_circles(job: GameJob, answer: Answer) -> Answer:
     return replace(answer, moves=found.moves) if found and is_won else answer
 
 
+def _unheeded(game: object) -> Declared:
+    return Declared(is_heeded=False)
+
+
 def _forced(job: GameJob, nodes: int, enough: float = math.inf) -> Answer | None:
     """Take every unfinished game for a draw, and deepen until the nodes run out or the mover wins `enough`."""
     sign = 1 - 2 * job.line.mover()
@@ -58,6 +62,6 @@ def _forced(job: GameJob, nodes: int, enough: float = math.inf) -> Answer | None
         for found in (expectiminimax.search if own.rules.has_chance else refined.search)(own, options):
             yield found
             if 0 < enough * (1 - _ROUNDING) <= sign * (found.value or 0):
-                own.budget.stop()
+                return
 
-    return aside(replace(job, evaluator=lambda game: Declared(is_heeded=False)), search, nodes)[0]
+    return aside(job.but(evaluator=_unheeded), search, nodes)[0]

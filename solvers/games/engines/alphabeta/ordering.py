@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from modeling.arrays import Ints
 from solvers.core.machine import MOVE_IDS, Game
@@ -12,6 +13,7 @@ from solvers.games.base.positions import ABSENT, hash_words
 from solvers.games.base.tree import Tree
 
 _STACK = 2**17
+_PAGE = 64
 # A move's rank is its priority times _STACK, plus a part that names the move and keeps equals in the rules' order.
 _TABLE_MOVE, _KILLER = 2**44, 2**43
 _ESTIMATE_STEPS = 2**16  # priorities in one unit of an estimate
@@ -29,6 +31,8 @@ class Ordering:
     """For each ply, the last two moves that cut off there, as ids plus one."""
     history: Ints
     """For each player and move id, how much searching its cut-offs have saved."""
+    is_touched: NDArray[np.bool_]
+    """For each page of `history`. Clearing it all would take longer than a shallow search."""
     wins: Ints
     """For each ply, the number of the last move that won there at once."""
     ranks: Ints
@@ -47,12 +51,23 @@ class Ordering:
             *(table_move, killers, history, lookahead, estimates),
             killers=np.zeros((plies, 2), np.int64),
             history=np.zeros((2, MOVE_IDS), np.int64),
+            is_touched=np.zeros((2, MOVE_IDS // _PAGE), np.bool_),
             wins=np.zeros(plies, np.int64),
             ranks=np.empty(_STACK, np.int64),
             ids=np.empty(_STACK, np.int64),
             first_rank=np.zeros(plies + 1, np.int64),
             keys=np.zeros_like(tree.keys),
         )
+
+    @staticmethod
+    def kept_in(tree: Tree, role: str, *switches: bool) -> Ordering:
+        """As `empty`, in the memory of an earlier search."""
+        ordering = tree.kept((Ordering, role), lambda: Ordering.empty(tree, *switches), tree.keys.shape, switches)
+        for learned in (ordering.killers, ordering.wins, ordering.first_rank):
+            learned.fill(0)
+        ordering.history.reshape(2, -1, _PAGE)[ordering.is_touched] = 0
+        ordering.is_touched.fill(False)
+        return ordering
 
     def winning_move(self, tree: Tree, at: int, moves: int, depth: int) -> int:
         """One that wins at once, or ABSENT. A threat tends to outlast other moves, so the last one is tried first."""
@@ -117,8 +132,9 @@ class Ordering:
         if self.uses_killers and killers[0] != move_id + 1:
             killers[1], killers[0] = killers[0], move_id + 1
         if self.uses_history:
-            history = self.history[tree.game.mover(at)]
-            history[move_id] = min(int(history[move_id]) + depth * depth, _KILLER - 1)
+            mover = tree.game.mover(at)
+            self.history[mover, move_id] = min(int(self.history[mover, move_id]) + depth * depth, _KILLER - 1)
+            self.is_touched[mover, move_id // _PAGE] = True
 
 
 def _promise(tree: Tree, at: int, move: int) -> int:

@@ -34,7 +34,13 @@ TUNING = Tuning()
 
 def with_proof(job: GameJob, tree: Tree, deepening: Iterator[Answer], to_the_end: ToTheEnd) -> Iterator[Answer]:
     """Deepening's answers, with a share of the work between them given to a proof, until either has the value."""
-    proof, began = _Proof(job, tree, to_the_end), tree.pulse.nodes()
+    proof = _Proof(job, tree, to_the_end)
+    yield from _shared(job, tree, deepening, proof)
+    tree.kept.limit(proof.table.rows.nbytes)
+
+
+def _shared(job: GameJob, tree: Tree, deepening: Iterator[Answer], proof: _Proof) -> Iterator[Answer]:
+    began = tree.pulse.nodes()
     for answer in deepening:
         yield answer
         deepened = tree.pulse.nodes() - began - proof.nodes
@@ -60,8 +66,8 @@ class _Proof:
 
     def __init__(self, job: GameJob, tree: Tree, to_the_end: ToTheEnd) -> None:
         self._budget, self._tree, self._to_the_end = job.budget, tree, to_the_end
-        self._table = Transpositions.empty(tree, True, takes_deeper=True)
-        self._ordering = Ordering.empty(tree, True, False, True, lookahead=True, estimates=job.has_evaluation)
+        self.table = Transpositions.kept_in(tree, "proof", True, takes_deeper=True)
+        self._ordering = Ordering.kept_in(tree, "proof", True, False, True, True, job.has_evaluation)
         self.sign = sign = 1 - 2 * tree.game.mover(tree.root)
         # Does the mover win? Does the mover lose? Then it is a draw, and the last window gives its line.
         self._windows = [(0.0, sign / 2), (0.0, -sign / 2), (-0.5, 0.5)]
@@ -80,9 +86,9 @@ class _Proof:
 
     def advance(self, nodes: int) -> None:
         tree, before = self._tree, self._tree.pulse.nodes()
-        self._table.grow(self.nodes + nodes, self._budget.memory_bytes // 4)
+        self.table.grow(self.nodes + nodes, self._budget.memory_bytes // 4)
         with self._budget.node_limit(nodes):
-            score, is_proved = self._to_the_end(self._table, self._ordering, *sorted(self._windows[0]))
+            score, is_proved = self._to_the_end(self.table, self._ordering, *sorted(self._windows[0]))
             is_finished = not tree.halted()
         self.nodes += tree.pulse.nodes() - before
         if self._longest_line() >= SEARCH_DEPTH:

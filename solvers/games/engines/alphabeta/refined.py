@@ -22,10 +22,9 @@ from solvers.games.engines.alphabeta.ordering import Ordering
 from solvers.games.engines.alphabeta.proving import with_proof
 from solvers.games.engines.alphabeta.quiescence import NoExtension, quiesce
 from solvers.games.engines.alphabeta.transpositions import Transpositions
-from solvers.native.twins import Twin
 
 _PATIENCE = 250  # ordering makes a plain node several times dearer than other engines' nodes
-_ENTRIES_AT_ONCE = 2**20  # of the table, when there is no deepening to show how many are needed
+_ENTRIES_BY_DEPTH = 2**12, 2**12, 2**12, 2**14, 2**17, 2**20  # of the table, with no deepening to show the need
 
 
 class Options(BackendOptions):
@@ -142,10 +141,15 @@ def _by_the_book(job: GameJob) -> Iterator[Answer]:
 
 def _refined(job: GameJob, options: Options) -> Iterator[Answer]:
     with job.tree(evaluates=True, prefers_quick_wins=options.quickest) as tree:
-        table = Transpositions.empty(tree, options.table, takes_deeper=job.depth is None)
-        ordering = Ordering.empty(tree, options.table_move, options.killers, options.history, options.lookahead)
-        extension = tree.game.formula(job.extension) if job.extension else NoExtension()
-        kernel = _Kernel(job, AlphaBeta(tree, table, ordering, extension, np.array(job.order, np.int64)))
+        table = Transpositions.kept_in(tree, "main", options.table, takes_deeper=job.depth is None)
+        switches = options.table_move, options.killers, options.history, options.lookahead
+        ordering = Ordering.kept_in(tree, "main", *switches)
+
+        def assembled() -> AlphaBeta:
+            extension = tree.game.formula(job.extension) if job.extension else NoExtension()
+            return AlphaBeta(tree, table, ordering, extension, np.array(job.order, np.int64))
+
+        kernel = _Kernel(job, tree.kept(AlphaBeta, assembled, tuple(job.order), on=(tree, table, ordering)))
         answers = _deepen(job, kernel, options.deepening)
         # A proof that does not time its win could lead round the same circle again.
         may_circle = tree.repetition or job.line.has_circled()
@@ -153,13 +157,14 @@ def _refined(job: GameJob, options: Options) -> Iterator[Answer]:
         if can_prove and options.proving and options.deepening and options.table:
             answers = with_proof(job, tree, answers, kernel.to_the_end)
         yield from answers
+        tree.kept.limit(table.rows.nbytes)
 
 
 def _deepen(job: GameJob, kernel: _Kernel, gradually: bool) -> Iterator[Answer]:
     tree, table = kernel.search.tree, kernel.search.table
     depth, nodes = min(1, job.horizon) if gradually else job.horizon, 0
     while True:
-        table.grow(4 * nodes if gradually else _ENTRIES_AT_ONCE, job.budget.memory_bytes // 2)
+        table.grow(4 * nodes if gradually else _ENTRIES_BY_DEPTH[: depth + 1][-1], job.budget.memory_bytes // 2)
         before = tree.pulse.nodes()
         score, is_proved = kernel.run(depth)
         visited, value, moves = tree.pulse.nodes() - before, tree.principal_value(), tree.principal_variation()
@@ -188,7 +193,7 @@ class _Kernel:
 
     def __init__(self, job: GameJob, search: AlphaBeta) -> None:
         self.search = search
-        self.twin = Twin(alphabeta, job.budget, _PATIENCE)
+        self.twin = search.tree.kept.twin(alphabeta, job.budget, _PATIENCE)
 
     def run(self, depth: int) -> tuple[float, bool]:
         tree, table, ordering = self.search.tree, self.search.table, self.search.ordering

@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.tree import PATIENCE, Tree
 from solvers.games.engines.minimax import answer_of
-from solvers.native.twins import Twin
 
 
 def max_value(walk: Walk, at: int, moves: int, depth: int, alpha: float, beta: float) -> float:
@@ -80,7 +79,8 @@ class Walk:
 
 def search(job: GameJob) -> Iterator[Answer]:
     with job.tree(evaluates=True, prefers_quick_wins=False) as tree:
-        walk, twin = Walk(tree), Twin(value, job.budget, PATIENCE)
+        walk = tree.kept(Walk, lambda: Walk(tree), on=(tree,))
+        twin, walk.has_guessed = tree.kept.twin(value, job.budget, PATIENCE), False
         score = twin.attempt(walk, tree.root, job.horizon, -math.inf, math.inf, reset=tree.log.clear)
         answers = answer_of(job, tree, score, not walk.has_guessed, with_windows=True)
     yield from answers

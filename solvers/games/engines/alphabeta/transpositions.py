@@ -36,6 +36,8 @@ class Transpositions:
     is_trusted: bool = True
     """When it is not, it only suggests moves."""
     hits: int = 0
+    size: int = _FIRST_ROWS
+    """How many of the rows are in use."""
 
     @staticmethod
     def empty(tree: Tree, is_on: bool, takes_deeper: bool) -> Transpositions:
@@ -44,14 +46,26 @@ class Transpositions:
         path = np.zeros((len(tree.variations), width), np.int64)
         return Transpositions(width, rows, rows.view(np.float64), path, is_on, takes_deeper)
 
+    @staticmethod
+    def kept_in(tree: Tree, role: str, is_on: bool, takes_deeper: bool) -> Transpositions:
+        """It is as good as an empty one, but has the memory of earlier searches to grow into."""
+        settings = tree.game.state_words, is_on, takes_deeper
+        table = tree.kept((Transpositions, role), lambda: Transpositions.empty(tree, is_on, takes_deeper), *settings)
+        table.size, table.is_trusted, table.hits = _FIRST_ROWS, True, 0
+        table.rows[:_FIRST_ROWS].fill(0)
+        return table
+
     def grow(self, entries: int, memory_bytes: int) -> None:
         """Repeating the rows keeps each where its hash will look for it."""
-        copies = 1
-        while self.is_on and copies * len(self.rows) < entries and 3 * copies * self.rows.nbytes <= memory_bytes:
+        copies, used = 1, self.rows[: self.size]
+        while self.is_on and copies * self.size < entries and 3 * copies * used.nbytes <= memory_bytes:
             copies *= 2
-        if copies > 1:
-            self.rows = np.tile(self.rows, (copies, 1))
+        self.size *= copies
+        if self.size > len(self.rows):
+            self.rows = np.tile(used, (copies, 1))
             self.scores = self.rows.view(np.float64)
+        elif copies > 1:
+            self.rows[len(used) : self.size].reshape(-1, *used.shape)[:] = used
 
     def find(self, tree: Tree, at: int) -> int:
         """The position's row, or ABSENT."""
@@ -97,7 +111,7 @@ class Transpositions:
         self.scores[row, self.width + _SCORE] = _hastened(tree, score, -tree.earliness(at, depth))
 
     def pair(self, words: Ints) -> int:
-        return hash_words(words, self.width) & (len(self.rows) - 2)
+        return hash_words(words, self.width) & (self.size - 2)
 
     def facts(self, row: int) -> int:
         return int(self.rows[row, self.width + _FACTS])

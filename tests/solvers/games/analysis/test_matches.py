@@ -8,10 +8,19 @@ import modeling
 from solvers import bench, match
 from solvers.cli.app import run
 from solvers.core.budget import Budget
-from solvers.games.analysis.match import wilson_interval
+from solvers.games.analysis.intervals import wilson_interval
 from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.learning.naming import agent_named
+
+RING = """
+kind: game
+players: [a, b]
+state: {at: {domain: 0..9, start: 0}}
+moves: {step: {for: "k in (1, 2, 4)", do: at = (at + k) % 10}}
+end: {when: at == 9, winner: mover}
+evaluations: {place: at / 10}
+"""
 
 
 def played(a, b, games, seed=0, **options):
@@ -78,24 +87,16 @@ def test_a_person_can_err_undo_and_ask_for_a_hint(monkeypatch, capsys):
     assert json.loads(printed.out)["moves"] == ["c3", "a3", "a2", "b1", "b2", "c1"]
 
 
-def test_a_kept_machine_answers_as_a_new_one_does_after_moves_and_undoing():
-    ring = modeling.loads("""
-    kind: game
-    players: [a, b]
-    state: {at: {domain: 0..4, start: 0}}
-    moves: {step: {for: "k in (1, 2, 4)", do: at = (at + k) % 5}}
-    end: {when: false, winner: draw}
-    repetition: 2
-    evaluations: {place: at + 1}
-    """)
+@pytest.mark.parametrize("repetition", ["repetition: 2", ""])
+@pytest.mark.parametrize("name", ["alphabeta:depth=3", "expectiminimax:depth=2,by=turn", "mcts:simulations=4"])
+def test_a_kept_machine_answers_as_a_new_one_does_after_moves_and_undoing(name, repetition):
+    ring = modeling.loads(RING + repetition)
     line, random = Line.after(ring), Random(0)
-    for _ in range(60):
-        while line.is_repeated() or (line.moves and random.random() < 0.3):
+    agent = agent_named(name, line.rules)
+    for _ in range(30):
+        while line.value() is not None or (line.moves and random.random() < 0.3):
             line.undo()
-        kept, new = (
-            agent_named("alphabeta:depth=3", each.rules).choose(GameJob(each, Budget()))
-            for each in (line, Line.after(ring).extended(line.moves))
-        )
-        assert kept == new
+        fresh = Line.after(ring).extended(line.moves)
+        new = agent_named(name, fresh.rules).choose(GameJob(fresh, Budget()))
+        assert agent.choose(GameJob(line, Budget())) == new
         line.play(random.randrange(3))
-    assert len(line.rules.idle) == 1

@@ -8,7 +8,7 @@ import pytest
 import modeling
 from solvers import solve, train, verify
 from solvers.core.budget import Budget
-from solvers.games.analysis.match import referee
+from solvers.games.analysis.referee import referee
 from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.games.engines import mcts, progress
@@ -77,7 +77,7 @@ def played(game, agents, moves):
 @pytest.fixture(autouse=True)
 def short_second_opinions(monkeypatch):
     """These games have a handful of positions, so a search that proves nothing only goes round them."""
-    for module in (progress, mcts):
+    for module in (progress, mcts.engine):
         monkeypatch.setattr(module, "NODES", 400)
 
 

@@ -1,0 +1,125 @@
+"""Plays games between agents: one, or a series on several threads."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from modeling.errors import SpecError
+from modeling.limits import GAME_LENGTH
+from modeling.meter import Stopped
+from modeling.spelling import option
+from solvers.core.budget import Budget
+from solvers.core.machine import LoadableGame
+from solvers.core.primitives import Random, mix
+from solvers.games.agents.base import FORFEITS, Agent, RandomAgent
+from solvers.games.analysis.played import CHANCE, Played, Turn
+from solvers.games.base.job import GameJob
+from solvers.games.base.line import Line
+from solvers.games.base.tree import draw_outcome
+from solvers.scaling.executors import spread
+
+_OPENING_TRIES = 100
+
+
+class Fixture(NamedTuple):
+    """One game of a series."""
+
+    number: int
+    """It seeds the game."""
+    seats: tuple[int, ...]
+    """For each player, the index of its agent. An agent may have several seats."""
+    opening: int = 0
+    """Games with the same number begin with the same random moves."""
+
+
+def seat_random(seed: int, player: int) -> Random:
+    """The source of one player's seeds. `Random` can be run backwards, so a one-way hash keeps it from chance's."""
+    return Random(int.from_bytes(hashlib.blake2b(f"{seed} {player}".encode(), digest_size=8).digest()))
+
+
+def referee(job: GameJob, agents: Sequence[Agent], game: LoadableGame | None = None) -> Iterator[Turn]:
+    """Play the job's line on to its end, with a pause after each move. `game` is a machine of two slots to use."""
+    line, machines, has_chance = job.line, job.machines, job.rules.has_chance
+    game, dice = game or machines.new(2), Random(job.seed)
+    randoms = [seat_random(job.seed, player) for player in range(len(agents))]
+    at = 0
+    game.load(line.state, at)
+    while len(line.moves) < GAME_LENGTH and not line.is_repeated():
+        with machines.explaining(game, list):
+            moves, state = game.moves(at), line.state
+        if moves == 0:
+            return
+        mover = CHANCE if has_chance and game.is_chance(at) else line.mover()
+        if mover == CHANCE:
+            move = draw_outcome(game, at, moves, dice)
+        elif isinstance(agent := agents[mover], RandomAgent):
+            move = randoms[mover].below(moves)  # it needs no position, and is asked often
+        else:
+            move = next(iter(agent.choose(job.but(seed=randoms[mover].bits())).moves), 0)
+        if job.budget.exhausted():
+            raise Stopped
+        with machines.explaining(game, list):
+            if line.state is not state:  # a person has taken moves back
+                game.load(line.state, at)
+                moves = game.moves(at)
+            game.play(at, move, 1 - at)
+        at = 1 - at
+        line.record(move, game.read(at))
+        yield Turn(len(line.moves), mover, moves)
+
+
+def series(
+    job: GameJob,
+    agents: Callable[[], Sequence[Agent]],
+    fixtures: Iterable[Fixture],
+    openings: int = 0,
+    workers: int = 1,
+    on_game: Callable[[Fixture, Played], object] | None = None,
+    length: int = GAME_LENGTH,
+) -> dict[Fixture, Played]:
+    """The games that are played before the fixtures or the budget run out. Each is left unfinished at `length` moves.
+
+    Each worker calls `agents` once, and `on_game` after each of its games.
+    """
+    played: dict[Fixture, Played] = {}
+
+    def work(share: Iterator[Fixture], budget: Budget) -> None:
+        own, field = job.but(budget=budget, spares={}), agents()
+        game = own.machines.new(2)
+        for fixture in share:
+            line, turns = _opening(own.but(seed=mix(mix(job.seed) ^ ~fixture.opening)), openings, game)
+            seated, reason = [field[index] for index in fixture.seats], None
+            try:
+                for turn in referee(own.but(line=line, seed=mix(mix(job.seed) ^ fixture.number)), seated, game):
+                    turns[turn.length - len(job.line.moves) - 1 :] = [turn]
+                    if len(turns) >= length:
+                        break
+            except FORFEITS as error:
+                reason = error.message
+            played[fixture] = Played.of(line, job.line, [agent.name for agent in seated], reason, turns)
+            if on_game:
+                on_game(fixture, played[fixture])
+
+    spread(work, fixtures, job.budget, workers)
+    return dict(sorted(played.items()))
+
+
+def _opening(job: GameJob, moves: int, game: LoadableGame) -> tuple[Line, list[Turn]]:
+    """The line, and then so many random moves of the players that do not end the game."""
+    for attempt in range(_OPENING_TRIES if moves else 0):
+        line, left, turns = job.line.copy(), moves, []
+        players = [RandomAgent()] * len(job.rules.players)
+        for turn in referee(job.but(line=line, seed=mix(job.seed ^ attempt)), players, game):
+            turns.append(turn)
+            left -= turn.mover != CHANCE
+            if left == 0:
+                break
+        if left == 0 and line.value() is None:
+            return line, turns
+    if moves:
+        raise SpecError(
+            f"random games do not last beyond {moves:,} moves", None, f"choose a smaller {option('openings')}"
+        )
+    return job.line.copy(), []
