@@ -80,6 +80,9 @@ def _check_consistent(model: Any, backend: Any, question: Question) -> None:
     ):
         others = f"{option('all')}, {option('limit')} or {option('trace')}"
         raise SpecError(f"{option('cluster')} and {option('checkpoint')} are for {option('count')}, without {others}")
+    if question.each_move and (question.agent or question.trace):
+        other = option("agent" if question.agent else "trace")
+        raise SpecError(f"{option('each_move')} runs a backend once for each move, so it does not go with {other}")
     if question.agent and (backend or question.depth is not None or question.evaluation):
         example = option("agent", "alphabeta:depth=4")
         raise SpecError(f"an agent brings its own backend, depth and evaluation, as in {example}")

@@ -170,6 +170,7 @@ class Question:
         "", "Play these moves first.", instance_of("text or a list of moves", Sequence), str, "LABELS", only_for="game"
     )
     agent: Any = _declared(None, "Give the move that this agent plays.", _name_or_code, str, "A", only_for="game")
+    each_move: bool = _switch("Give the value of every legal move.", "game")
 
     trace: bool = _switch("Record the search tree, for the page.")
     log: bool = _switch("Write CP-SAT's own log to standard error.")

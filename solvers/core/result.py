@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, Literal, Required, TypeAlias, TypedDict
 
 from solvers.core.display import Displayable
 from solvers.core.inputs import is_spec
@@ -24,6 +24,21 @@ class Progress(TypedDict):
     objective: float | None
     """None before the first solution."""
     bound: float
+
+
+class MoveValue(TypedDict, total=False):
+    """A legal move. `value`, `estimate`, `values` and `estimates` are those of the position after it."""
+
+    move: Required[Any]
+    proved: Required[bool]
+    payoff: float
+    """What the mover can expect from it."""
+    value: float
+    estimate: float
+    values: list[float]
+    estimates: list[float]
+    probability: float
+    """With which chance or a policy plays it."""
 
 
 @dataclass(kw_only=True, repr=False)
@@ -68,6 +83,10 @@ class Result(Displayable):
     move: Any = None
     line: list[Any] | None = None
     """The moves that a game's search expects, starting with `move`."""
+    each_move: list[MoveValue] | None = None
+    """With the mover's best first; or chance's outcomes, in the order of the rules."""
+    mover: str | None = None
+    """The player whose `payoff` those give."""
     note: str | None = None
     """Why the backend was chosen, or why it stopped short."""
     stats: Stats = field(default_factory=dict)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from modeling.errors import SpecError
@@ -24,14 +26,18 @@ from solvers.games.base.game import AnyGame, FullGame
 from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.knowledge import Knowledge
 from solvers.games.base.line import Line
+from solvers.games.engines.each_move import each_move, known_moves, through_chance
 
 THINKING_SECONDS = 4.0
+_PROVING_SECONDS = 30.0
 _CIRCLING_DEPTH = 40
+_UNVALUED = "chance moves next, and what an outcome is worth depends on who sees it"
 
 
 def answer(game: AnyGame, request: Request) -> Result:
     job, backend = _job(game, request.question, request.budget), request.backend
-    return _ended(backend.name, job.line) or _thought(backend, request.options, job)
+    ask = _each_move if request.question.each_move else _thought
+    return _ended(backend.name, job.line) or ask(backend, request.options, job)
 
 
 def answer_as(agent_for: Callable[[FullGame], Agent], game: AnyGame, question: Question, budget: Budget) -> Result:
@@ -66,9 +72,13 @@ def _ended(name: str, line: Line) -> Result | None:
 def answer_unprompted(game: AnyGame, question: Question, budget: Budget) -> Result:
     """With no backend named. Without a depth or a time limit either, it thinks for a few seconds."""
     job = _job(game, question, budget)
-    backend = default_backend(job)
-    if ended := _ended(backend.name, job.line):
+    if ended := _ended(default_backend(job).name, job.line):
         return ended
+    return (_each_move_unprompted if question.each_move else _unprompted)(job, question)
+
+
+def _unprompted(job: GameJob, question: Question) -> Result:
+    backend = default_backend(job)
     retrograde, seconds = BACKENDS["retrograde"], job.budget.seconds
     may_tabulate = not refusal(retrograde, job.rules.game, question)
     # Only retrograde can prove much about chance, and positions that fit in one word may be few enough for it.
@@ -86,6 +96,43 @@ def answer_unprompted(game: AnyGame, question: Question, budget: Budget) -> Resu
         further = f"{option('time_limit')} or {option('depth')} lets it see further"
         result.note = result.note or f"thought for {THINKING_SECONDS:g} s; {further}"
     return result
+
+
+def _each_move_unprompted(job: GameJob, question: Question) -> Result:
+    """The position itself is solved first. That finds the backend for it, and shows whether proofs are in reach."""
+    limit, began = job.budget.seconds, job.budget.search_seconds()
+    if job.rules.traits.hidden:
+        backend = default_backend(job)
+        return _each_move(backend, backend.options(""), job)
+    with job.budget.portion(limit and (limit - job.budget.elapsed()) / 3) as budget:
+        whole = _unprompted(replace(job, budget=budget), question)
+    backend, seconds = BACKENDS[whole.backend], THINKING_SECONDS
+    if whole.status == "optimal":  # a bad move may take longer to value than the best one did
+        seconds = min(2 * seconds + (job.budget.search_seconds() - began) * len(job.line.legal()), _PROVING_SECONDS)
+    with job.budget.portion(seconds, counts_compiling=False) if limit is job.depth is None else nullcontext() as budget:
+        each = _each_move(backend, backend.options(""), replace(job, budget=budget or job.budget))
+    result = each
+    if whole.status == "optimal" or each.status == "unknown":
+        rows = sorted(each.each_move or (), key=lambda row: row["move"] != whole.move)
+        result = replace(whole, each_move=rows, mover=each.mover)
+    if limit is job.depth is None and not all(row["proved"] for row in each.each_move or ()):
+        result.note = (
+            f"the moves shared {seconds:.0f} s; {option('time_limit')} or {option('depth')} lets it see further"
+        )
+    return result
+
+
+def _each_move(backend: Backend, options: Any, job: GameJob) -> Result:
+    line, ask = job.line, partial(think, backend, options)
+    if job.rules.traits.hidden:
+        is_chance = job.rules.weights(line.state)
+        answer = Answer(None, False, [], note=_UNVALUED) if is_chance else ask(_veiled(job))
+        rows = known_moves(line, answer)
+    else:
+        is_plain_function = backend.family == "own" and not backend.low_level
+        answer, rows = each_move(job, through_chance(ask) if is_plain_function else ask, backend.anytime)
+    result = replace(as_result(backend.name, line, answer), each_move=rows, mover=job.rules.players[line.mover()])
+    return replace(result, status="solved") if answer.note == _UNVALUED else result
 
 
 def _think_for(seconds: float | None, backend: Backend, job: GameJob) -> Result:

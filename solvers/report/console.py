@@ -10,6 +10,7 @@ from modeling.views.drawings import Lines
 from solvers.api.pictures import painter
 from solvers.core.result import Result, Solution
 from solvers.report.characters import picture_lines
+from solvers.report.each_move import moves_sheet
 from solvers.report.scenes import Scene, opening, position_lines, result_scenes, state_lines
 from solvers.report.summary import details, headline, statistics
 from solvers.report.terminal import Terminal, joined, padded, safe, wrapped
@@ -34,6 +35,8 @@ def result_lines(result: Result, terminal: Terminal, every_step: bool = False) -
         drawn = position_lines(model, [model.initial, *(move.after for move in opening(result))][-1], terminal)
     if drawn:
         yield from [*drawn, ""]
+    if result.each_move:
+        yield from [*moves_sheet(result).lines(terminal), ""]
     yield joined(terminal.styled(result.status, _STATUS_STYLES[result.status]), ": ", headline(result))
     yield from headed(details(result), terminal)
     facts = ", ".join(f"{name} {value}".replace(" ", _UNBROKEN) for name, value in statistics(result))

@@ -12,6 +12,7 @@ from modeling.views.drawings import Mark, Numeral, Table
 from solvers.api.pictures import painter
 from solvers.core.inputs import is_spec
 from solvers.core.result import Result
+from solvers.report.each_move import move_records
 from solvers.report.records import constraint_records, result_records
 from solvers.report.sheets import Record, result_record
 
@@ -46,6 +47,8 @@ def value_of(cell: Any) -> Any:
 
 
 def result_tabs(result: Result, long: bool = False) -> list[Tab]:
+    if result.each_move:
+        return [Tab.of("Moves", move_records(result)), summary_tab(result)]
     title = "Solutions" if result.solutions else "Solution" if result.solution else "Plan" if result.plan else "Result"
     main = ([] if long else view_tabs(result)) or [Tab.of(title, result_records(result))]
     return main if title == "Result" else [*main, *asides(result)]

@@ -79,7 +79,8 @@ def search(job: GameJob, options: object) -> Iterator[Answer]:
     line, rules = job.line, job.rules
     kept: Tablebase | None = job.memory.get("tablebase")
     if kept and kept.entry(line.state):
-        yield _answer(job, kept, "it was solved from an earlier position")
+        is_exact = kept.has_converged and not (rules.repetition or kept.graph.has_merged)
+        yield _answer(job, kept, None if is_exact else "it was solved from an earlier position")
         return
     draws = line.drawing_states()
     if not (table := tabulate(job, [line.state], draws, exactly=rules.has_chance and not draws)):
