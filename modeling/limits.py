@@ -33,6 +33,8 @@ NETWORK_WEIGHTS = 5_000_000
 
 # Commands
 SWEEP_POINTS = 10_000
+KEPT_GAMES = 1_000_000  # of an analysis, or at one table of a tournament
+TOURNAMENT_AGENTS = 64
 
 # Past one of these, nothing is refused: a game is left unfinished, a view undrawn, or a slower way is taken.
 GAME_LENGTH = 10_000  # moves, chance included

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from solvers.api.checks import check
     from solvers.api.comparison import Comparison, compare
     from solvers.api.density import Density, densities, density
+    from solvers.api.designing import analyse, tournament
     from solvers.api.engine import Engine
     from solvers.api.explaining import explain
     from solvers.api.exporting import Export, export
@@ -26,11 +27,13 @@ if TYPE_CHECKING:
     from solvers.core.backends import Backend
     from solvers.core.result import Result
     from solvers.games.analysis.bench import Bench
+    from solvers.games.analysis.design.findings import Analysis, Variants
     from solvers.games.analysis.evaluation import Evaluation
     from solvers.games.analysis.match import Match
     from solvers.games.analysis.perft import Perft
     from solvers.games.analysis.played import Played
     from solvers.games.analysis.tabulate import Tabulation
+    from solvers.games.analysis.tournament import Tournament
     from solvers.games.analysis.verification import Verification
     from solvers.learning.training import Training
     from solvers.report.saving import save
@@ -50,6 +53,11 @@ else:
             "Density": "solvers.api.density",
             "densities": "solvers.api.density",
             "density": "solvers.api.density",
+            "analyse": "solvers.api.designing",
+            "tournament": "solvers.api.designing",
+            "Analysis": "solvers.games.analysis.design.findings",
+            "Variants": "solvers.games.analysis.design.findings",
+            "Tournament": "solvers.games.analysis.tournament",
             "explain": "solvers.api.explaining",
             "Export": "solvers.api.exporting",
             "export": "solvers.api.exporting",
@@ -85,6 +93,7 @@ else:
 
 __all__ = [
     "CSP",
+    "Analysis",
     "Backend",
     "BackendInfo",
     "Bench",
@@ -103,9 +112,12 @@ __all__ = [
     "Problem",
     "Result",
     "Tabulation",
+    "Tournament",
     "Training",
+    "Variants",
     "Verification",
     "WrongSolution",
+    "analyse",
     "backends",
     "bench",
     "check",
@@ -123,6 +135,7 @@ __all__ = [
     "save",
     "solve",
     "tabulate",
+    "tournament",
     "train",
     "verify",
 ]

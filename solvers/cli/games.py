@@ -21,6 +21,10 @@ MoveTime = Annotated[
         metavar="SECONDS", help="The most that a move may take. By default 10 for an agent in Python, and else none."
     ),
 ]
+Openings = Annotated[
+    int | None,
+    Option(metavar="MOVES", min=0, help="Begin with so many random moves. By default, only if games would repeat."),
+]
 
 
 def load_game(common: Common, spec: str) -> GameModel:

@@ -16,6 +16,8 @@ from solvers.core.figures import counted, in_seconds
 from solvers.core.inputs import is_spec
 from solvers.core.result import Result
 from solvers.report.contests import bar_charts, omissions, race_plots, sweep_plots
+from solvers.report.design.panels import Panel
+from solvers.report.each_move import moves_sheet
 from solvers.report.params import Param, params_of
 from solvers.report.plots import Plot, plot_svg
 from solvers.report.progress import progress_plots
@@ -50,6 +52,7 @@ class Page:
     sheets_above: Sequence[tuple[str, Sheet]] = ()
     sheets_below: Sequence[tuple[str, Sheet]] = ()
     """More tables, each with its title, before the scenes and after them."""
+    panels: Sequence[Panel] = ()
 
     def html(self) -> str:
         return _templates().get_template("page.html").render(page=self, is_live=True)
@@ -96,6 +99,7 @@ def result_page(result: Result) -> Page:
         scenes_title=f"The first {counted(len(scenes), 'solution')}" * (0 < len(scenes) < (result.count or 0)),
         plots=list(progress_plots({"objective": result})),
         sheet=broken_sheet(result.broken) if result.broken and len(result.broken) > LISTED_BROKEN else None,
+        sheets_above=[("Each move", moves_sheet(result))] if result.each_move else (),
         tree=tree_data(result) if result.trace and result.trace.nodes else None,
     )
 

@@ -16,11 +16,16 @@ from solvers.constraint.explain import Explanation
 from solvers.core.files import check_writable, replacing
 from solvers.core.result import Result
 from solvers.core.saved import RESULT_VERSION
+from solvers.games.analysis.design.findings import Analysis, Variants
 from solvers.games.analysis.match import Match
 from solvers.games.analysis.played import Played
 from solvers.games.analysis.report import GameReport
+from solvers.games.analysis.tournament import Tournament
 from solvers.learning.training import Training
 from solvers.report.densities import density_page
+from solvers.report.design.analyses import analysis_page
+from solvers.report.design.tables import analysis_tabs, tournament_tabs
+from solvers.report.design.tournaments import tournament_page
 from solvers.report.matches import game_page, match_page
 from solvers.report.pages import Page, comparison_page, curve_page, page_of, result_page
 from solvers.report.records import constraint_records
@@ -58,7 +63,7 @@ def _fields(result: Any) -> Record:
     match result:
         case list():
             return {"runs": [run.to_json() for run in result]}
-        case Match():
+        case Match() | Tournament():
             return result.to_json(games=True)
         case Played():
             return {"games": [result.to_json()]}
@@ -73,6 +78,10 @@ def tabs_of(result: Any, long: bool = False) -> list[Tab]:
             return [*tabs_of(result.runs), summary_tab(result)]
         case Match():
             return [_games_tab(result.games), summary_tab(result)]
+        case Tournament():
+            return [*tournament_tabs(result), _games_tab(result.games)._replace(is_aside=True), summary_tab(result)]
+        case Analysis() | Variants():
+            return analysis_tabs(result.variants if isinstance(result, Variants) else [result])
         case Played():
             return [_games_tab([result])]
         case Training():
@@ -115,6 +124,10 @@ def page_for(result: Any) -> Page:
             return match_page(result)
         case Played() if result.opening:
             return game_page(result)
+        case Tournament():
+            return tournament_page(result)
+        case Analysis() | Variants():
+            return analysis_page(result)
         case Training():
             return curve_page(result.model, curves_of(result))
         case Result() if not isinstance(result, GameReport | Explanation):

@@ -53,6 +53,15 @@ def ratings(points: Floats) -> list[Rating]:
     return list(map(rating, range(size)))
 
 
+def is_stronger(points: Floats, agent: int, other: int, claims: int) -> bool:
+    """By the likelihood ratio to a fit in which the two are equal. Any of so many `claims` might have been made."""
+    size = len(points)
+    free = _fitted(points, np.zeros(size), np.eye(size))
+    level = _fitted(points, np.zeros(size), _across(np.eye(size)[agent] - np.eye(size)[other]))
+    drop = NormalDist().inv_cdf(1 - (1 - CONFIDENCE) / claims) ** 2 / 2
+    return bool(free[agent] > free[other]) and _likelihood(points, free) - _likelihood(points, level) > drop
+
+
 def core(points: Floats) -> NDArray[np.bool_]:
     """The largest group in which each has taken points from each, directly or by way of others.
 
@@ -62,7 +71,7 @@ def core(points: Floats) -> NDArray[np.bool_]:
     for by in range(len(points)):
         reaches |= np.outer(reaches[:, by], reaches[by])
     groups, lead = reaches & reaches.T, reaches.sum(axis=1) - reaches.sum(axis=0)
-    has_played = (points + points.T).any(axis=1)
+    has_played = (points + points.T).sum(axis=1) > 0
     member = max(range(len(points)), key=lambda a: (groups[a].sum(), has_played[a], -abs(lead[a]), -lead[a]))
     return np.asarray(groups[member])
 
@@ -88,9 +97,14 @@ def _fitted(points: Floats, strengths: Floats, directions: Floats) -> Floats:
             return strengths
 
 
+def _across(contrast: Floats) -> Floats:
+    """As columns, the directions in which `contrast @ strengths` stays as it is."""
+    return np.linalg.svd(contrast[None, :])[2][1:].T
+
+
 def _limit(points: Floats, best: Floats, contrast: Floats, least: float) -> float | None:
     """How far `contrast @ strengths` can rise from its best, with the rest refitted, before it is too unlikely."""
-    along, across = contrast / (contrast @ contrast), np.linalg.svd(contrast[None, :])[2][1:].T
+    along, across = contrast / (contrast @ contrast), _across(contrast)
     inside, strengths = 0.0, best
 
     def is_plausible(rise: float) -> bool:

@@ -30,7 +30,8 @@ def each_move(job: GameJob, think: Think, deepens: bool) -> tuple[Answer, list[M
 
     def ask(moves: Sequence[int], seconds: float, depth: int | None = None) -> dict[int, Answer]:
         """About these moves, which have so many seconds together."""
-        found, due = {}, job.budget.search_seconds() + seconds
+        found: dict[int, Answer] = {}
+        due = job.budget.search_seconds() + seconds
         for move in takewhile(lambda _: not job.budget.exhausted(), moves):
             share = (due - job.budget.search_seconds()) / (len(moves) - len(found))
             with job.budget.portion(None if math.isinf(share) else share, counts_compiling=False) as budget:
@@ -48,7 +49,7 @@ def each_move(job: GameJob, think: Think, deepens: bool) -> tuple[Answer, list[M
         is_last = _seconds_left(job) < 2 * (1 + _GROWTH) * seconds
         found = ask(pending(), _seconds_left(job) / 2 if is_last else seconds)
         answers |= {move: answer for move, answer in found.items() if answer.is_proved or answers[move].value is None}
-        # Estimates swing with the depth, so those that looked further are made again at the depth that all have reached.
+        # Estimates swing with the depth, so those that looked further are made again where all have reached.
         depths = {move: int(found.get(move, _UNKNOWN).stats.get("depth", 0)) for move in pending()}
         if least := min(depths.values(), default=0):
             found |= ask([move for move in depths if depths[move] > least], math.inf, least)

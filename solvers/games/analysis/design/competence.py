@@ -1,0 +1,96 @@
+"""Which agent plays a game competently in the time that there is, and which think less and more than it does."""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from solvers.games.analysis.shape import Shape
+from solvers.games.base.game import FullGame
+
+USUAL_SECONDS = 30.0
+_MANY_GAMES, _FEW_GAMES = 1500, 80
+"""What the usual time should buy, the games of the rivals included; and what it must, however weak that leaves play."""
+_LEAST_EFFORT, _AMPLE_EFFORT = 4, 1024
+_MOVE_SECONDS, _CHOICE_SECONDS = 2e-7, 2e-8
+"""About what machine code takes to play a move, and to list one. They only rank costs where nothing may be timed."""
+_INTERPRETED = 300  # times as slow
+_NODE_MOVES = 2  # a node of a search, with its evaluation, costs about so many moves of a playout
+_FACTOR = 4
+
+
+@dataclass(frozen=True)
+class Style:
+    """A kind of agent, whose effort is a number of simulations or of nodes for each move."""
+
+    setting: str
+    enough: int
+    """With less effort it cannot be called competent."""
+    cost: float
+    """The seconds that a game takes for each unit of effort."""
+    is_random: bool
+    """It varies its games by itself."""
+
+    def agent(self, effort: int) -> str:
+        return f"{self.setting}={effort}"
+
+    def effort(self, seconds: float) -> int:
+        """Time beyond the usual goes in equal parts to more games and to better ones."""
+        scale = seconds / USUAL_SECONDS
+        scale = min(scale, math.sqrt(scale))
+        many, few = (USUAL_SECONDS * scale / games / self.cost for games in (_MANY_GAMES, _FEW_GAMES))
+        ample = max(_AMPLE_EFFORT, _FACTOR * self.enough) * max(scale, 1)
+        return _power_of_two(max(min(many, ample), min(few, self.enough), _LEAST_EFFORT))
+
+    def timed(self, effort: int, seconds: float) -> Style:
+        """Given that a game took so long."""
+        return replace(self, cost=seconds / effort)
+
+
+def _power_of_two(number: float) -> int:
+    return 1 << round(math.log2(number))
+
+
+def style_for(rules: FullGame, shape: Shape) -> Style | None:
+    """Sampling needs no evaluation, and so has none of its bias. A search by one takes over where games are long.
+
+    None if no agent could tell one move from another, since playouts never end.
+    """
+    is_compiled = rules.model and not rules.why_interpreted
+    step = (_MOVE_SECONDS + _CHOICE_SECONDS * shape.width) * (1 if is_compiled else _INTERPRETED)
+    step *= max(shape.decisions, 1)
+    engine = "ismcts" if rules.traits.hidden else "mcts"
+    enough = _power_of_two(max(64, 8 * shape.width))
+    sampling = Style(f"{engine}:simulations", enough, step * max(shape.length / 2, 1), True)
+    is_dear = shape.longest is None or sampling.cost * enough > USUAL_SECONDS / _MANY_GAMES
+    if is_dear and rules.has_evaluation and not rules.traits.misfit():
+        engine = "expectiminimax" if rules.has_chance else "alphabeta"
+        return Style(f"{engine}:nodes", _power_of_two(max(256, 2 * shape.width**2)), step * _NODE_MOVES, False)
+    return None if shape.longest is None else sampling
+
+
+class Rival(NamedTuple):
+    agent: str
+    thinks: str
+    """How it compares with the agent of the other seats, in words."""
+    thinks_more: bool = False
+
+
+def rivals_of(agent: Any) -> list[Rival]:
+    """A random mover, and the same agent with less and with more to spend, where its text says what it spends."""
+    rivals = [] if agent == "random" else [Rival("random", "not at all")]
+    spent = isinstance(agent, str) and re.search(r"\b(simulations|nodes|seconds|depth) *= *([0-9]*\.?[0-9]+)", agent)
+    if not spent:
+        return rivals
+    measure, amount = spent[1], float(spent[2])
+
+    def rival(other: float, thinks: str) -> list[Rival]:
+        written = f"{other:g}" if measure == "seconds" else str(int(other))
+        text = agent[: spent.start(2)] + written + agent[spent.end(2) :]
+        return [Rival(text, thinks, other > amount)] if float(written) > 0 else []
+
+    if measure == "depth":
+        return [*rivals, *rival(amount - 1, "a move less deep"), *rival(amount + 1, "a move deeper")]
+    return [*rivals, *rival(amount / _FACTOR, "a quarter as much"), *rival(amount * _FACTOR, "four times as much")]

@@ -1,0 +1,1 @@
+"""Analyses and tournaments: for the terminal, for pages and for spreadsheets."""
