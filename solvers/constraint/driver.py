@@ -102,6 +102,7 @@ class _Answer:
             log=partial(print, file=sys.stderr) if question.log else None,
             arrays=model.numbering(),
             describe=model.describe,
+            spec=model,
         )
         self.result = Result(status="unknown", backend=request.backend.name, trace=self.job.trace)
 
@@ -123,6 +124,8 @@ class _Answer:
 
     def _run(self, job: Job) -> Outcome:
         """Each run has a tree of its own, and the first is the one that is traced."""
+        if self.result.trace is not None and self.job.trace is None:
+            self.result.trace.stop("the question took more searches than this one")
         outcome = self.engine.run(replace(job, trace=self.job.trace), self.request.options)
         self.job, stats = replace(self.job, trace=None), self.result.stats
         for name, value in outcome.stats.items():

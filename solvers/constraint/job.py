@@ -9,6 +9,7 @@ from typing import Any, Literal, Protocol
 
 from modeling.arrays import Ints
 from modeling.constraints.flat import FlatModel
+from modeling.constraints.model import ConstraintModel
 from modeling.constraints.symmetry import Symmetries
 from modeling.errors import SpecError
 from modeling.spelling import option
@@ -53,6 +54,8 @@ class Job:
     """The numbers of the decisions of each of the spec's variables, in its shape."""
     describe: Callable[[int, int], str] = "x{} = {}".format
     """A decision and a value for it, in the spec's own words."""
+    spec: ConstraintModel | None = None
+    """Only for its words: the names of variables and constraints."""
 
     @property
     def scale(self) -> Scale:

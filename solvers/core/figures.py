@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 LIGHT_SQUARE, DARK_SQUARE = "#f0dcb8", "#c09a6b"
 
@@ -13,6 +14,15 @@ DISCS = {"●": "●", "○": "●", "◉": "◉", "◎": "◉"}
 def plain_number(number: float) -> float:
     """3.0 as 3. Engines compute in floats, and results give whole numbers as integers."""
     return int(number) if number % 1 == 0 else number
+
+
+def without_infinities(data: Any) -> Any:
+    """JSON has no such numbers, so they become the texts that Python's `float` and JavaScript's `Number` read."""
+    if isinstance(data, float):
+        return ("Infinity" if data > 0 else "-Infinity") if math.isinf(data) else data
+    if isinstance(data, dict):
+        return {key: without_infinities(value) for key, value in data.items()}
+    return list(map(without_infinities, data)) if isinstance(data, list) else data
 
 
 def figure(number: float) -> str:

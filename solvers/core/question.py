@@ -172,7 +172,7 @@ class Question:
     agent: Any = _declared(None, "Give the move that this agent plays.", _name_or_code, str, "A", only_for="game")
     each_move: bool = _switch("Give the value of every legal move.", "game")
 
-    trace: bool = _switch("Record the search tree, for the page.")
+    trace: bool = _switch("Show the search step by step: as text, in the JSON or on the page.")
     log: bool = _switch("Write CP-SAT's own log to standard error.")
     time_limit: float | None = _declared(
         None, "Stop after this long, with the best so far.", _seconds, float, "SECONDS"

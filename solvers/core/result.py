@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, Required, TypeAlias, TypedDict
 
 from solvers.core.display import Displayable
+from solvers.core.figures import without_infinities
 from solvers.core.inputs import is_spec
 from solvers.core.question import Question
 from solvers.core.saved import RESULT_VERSION
@@ -17,6 +18,7 @@ Solution: TypeAlias = dict[str, Any]
 Stats: TypeAlias = dict[str, int | float | str]
 
 NOT_IN_JSON = {"json": False}
+_MAY_BE_INFINITE = ("value", "estimate", "values", "estimates")
 
 
 class Progress(TypedDict):
@@ -103,12 +105,17 @@ class Result(Displayable):
         return None if self.broken is None else sorted(by_rule(self.broken), key=lambda rule: -rule["penalty"])
 
     def to_json(self) -> dict[str, Any]:
+        given = self._fields()
+        given |= {name: without_infinities(given[name]) for name in _MAY_BE_INFINITE if name in given}
+        return given if self.trace is None else given | self.trace.to_json()
+
+    def _fields(self) -> dict[str, Any]:
         values = {f.name: getattr(self, f.name) for f in fields(self) if f.metadata.get("json", True)}
         values["broken_by_rule"] = self.broken_by_rule
         return {"version": RESULT_VERSION, **{name: value for name, value in values.items() if value is not None}}
 
     def __repr__(self) -> str:
-        shown = ", ".join(f"{name}={value!r}" for name, value in self.to_json().items() if name != "version")
+        shown = ", ".join(f"{name}={value!r}" for name, value in self._fields().items() if name != "version")
         return f"{type(self).__name__}({shown})"
 
     def __getstate__(self) -> dict[str, Any]:

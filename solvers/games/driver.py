@@ -60,7 +60,8 @@ def _job(game: AnyGame, question: Question, budget: Budget) -> GameJob:
         job = replace(job, evaluation=evaluation)
     else:
         job = replace(job, evaluator=UserEvaluation(evaluation, name_of(evaluation), line.rules))
-    return replace(job, seed=question.seed, trace=question.trace, workers=question.workers or 1)
+    job = replace(job, trace=question.trace, is_exercise=question.trace and not question.agent)
+    return replace(job, seed=question.seed, workers=question.workers or 1)
 
 
 def _ended(name: str, line: Line) -> Result | None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from modeling.arrays import Ints
-from modeling.errors import SpecError
+from modeling.errors import SpecError, shortened
 from modeling.expressions.nodes import Node
 from modeling.rules.model import Position, RulesModel
 from modeling.rules.search import SearchModel
@@ -89,6 +89,9 @@ class ObjectWorld(PlainWorld):
 
     def label(self, before: Ints, after: Ints) -> str:
         return str(self._problem.action_key(after[1].action))
+
+    def name(self, before: Ints | None, after: Ints) -> str:
+        return shortened(self._problem.name(after[1].state), 80)
 
     def _row(self, state: object) -> Ints:
         return np.fromiter([self._problem.key(state), Step(None, state, 0)], object)

@@ -23,6 +23,7 @@ from solvers.search.adapters import LoweredWorld, ObjectWorld
 from solvers.search.confirmation import Confirmation
 from solvers.search.heuristics import OwnHeuristic, chosen_heuristic
 from solvers.search.plans import BrokenPlan, one_way_move, overestimate, replayed
+from solvers.search.policy import policy_of
 from solvers.search.problem import FullProblem, Step, total_cost
 from solvers.search.run import GaveUp, explaining_faults
 from solvers.search.runner import Runner
@@ -65,6 +66,7 @@ class Planner:
         self.is_guided = is_informed and bool(own or (formula if self.spec else hasattr(model, "heuristic")))
         self.small = ObjectWorld(self.problem, float(self.uniform_cost or 0))
         self.trace = Trace() if request.question.trace else None
+        self.reopens = policy_of(request.options).reopens
         self.notes: list[str] = []
 
     def search(self) -> Found:
@@ -163,7 +165,8 @@ class Planner:
         # A heuristic only orders a search that exhausts the space. But IDA* never passes an infinite estimate,
         # which Python can give and a spec cannot.
         may_prune = result.plan is not None or (self.backend.prunes_by_heuristic and not self.formula)
-        return "the heuristic never overestimates" if self.is_guided and may_prune else None
+        claim = "the heuristic never overestimates" if self.reopens else "the heuristic is consistent"
+        return claim if self.is_guided and may_prune else None
 
     def _way_back(self) -> str:
         if not self.spec:
@@ -184,6 +187,9 @@ class Planner:
         better = Result(status="unknown", backend=result.backend)
         better_steps = self._adopt(better, rival) if rival else []
         if better.cost is not None and exceeds(cost, better.cost):
+            if not self.reopens:  # what it finds without reopening is what was asked for
+                self.notes.append(f"another plan costs {better.cost}, so it is false that {claim}")
+                return False
             found = "no plan" if result.plan is None else f"a plan that costs {cost}"
             self.notes.append(self._refutation(better_steps) or f"it is false that {claim}")
             self.notes.append(f"{self.backend.name} found {found}, and this one comes from uniform-cost search")

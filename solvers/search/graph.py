@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from modeling.arrays import Floats, Ints
+from solvers.search.policy import Policy, added, policy_of
 from solvers.search.run import EXHAUSTED, FULL, Effort, GaveUp, Path, Paths, SearchRun
 from solvers.search.space import Space, same_key
 
-Frontier = TypeVar("Frontier")
+
+class Ordered(Protocol):
+    def in_order(self, graph: SearchGraph) -> Iterable[int]:
+        """The nodes that wait, as they would be taken, for a trace. Closed ones may be among them."""
+
+
+Frontier = TypeVar("Frontier", bound=Ordered)
 Nodes: TypeAlias = NDArray[np.int32]
 
 NONE = -1
 HERE, CHILD = range(2)  # the slots of the node that is being expanded and of its newest child
 TAG, _OLDER = range(2)
+NEVER, IF_CHEAPER, IF_WAITING = range(3)  # when a new node takes the place of one with the same state
 _MOST_NODES = 2**31 - 1
 _FIRST_BYTES = 2**18
 
@@ -29,12 +37,14 @@ class SearchGraph:
 
     space: Space
     effort: Effort
-    reopens: bool
+    policy: Policy
+    replaces: int
     backward: bool
     states: Ints
     parent: Nodes
     g: Floats
-    superseded: NDArray[np.bool_]
+    closed: NDArray[np.bool_]
+    """It has been expanded, or a newer node has taken its place."""
     buckets: Nodes
     links: Nodes
     """The top 31 bits of each key's hash and the next older node in its bucket, side by side to save a cache miss."""
@@ -68,6 +78,7 @@ class SearchGraph:
         if self.wanted > len(self.parent):
             return NONE
         self.effort.expanding(frontier)
+        self.closed[self.current] = True
         return moves
 
     def reach(self, move: int) -> int:
@@ -76,20 +87,25 @@ class SearchGraph:
             return NONE
         self.effort.generated += 1
         self.space.play(HERE, move, CHILD)
-        return self.add(self.current, float(self.g[self.current]) + self.space.cost(HERE, move))
+        return self.add(self.current, added(float(self.g[self.current]), self.space.cost(HERE, move)))
 
     def add(self, parent: int, g: float) -> int:
         node, tag = self.size, self.space.hash(CHILD) >> 32
         self.space.pack(CHILD, self.states[node])
-        known = self.find(self.states[node], tag)
+        known = NONE if self.policy.is_tree else self.find(self.states[node], tag)
         if known != NONE:
-            if not self.reopens or self.g[known] <= g:
+            if not self._gives_way(known, parent, g):
                 self.reached = known
                 return NONE
-            self.superseded[known] = True
+            self.closed[known] = True
         self.parent[node], self.g[node], self.links[node, TAG] = parent, g, tag
         self.size, self.reached = node + 1, node
         return node
+
+    def _gives_way(self, known: int, parent: int, g: float) -> bool:
+        if self.replaces == IF_CHEAPER:
+            return bool(g < self.g[known] and (self.policy.reopens or not self.closed[known]))
+        return bool(self.replaces == IF_WAITING and not self.closed[known] and self.parent[known] != parent)
 
     def find(self, row: Ints, tag: int) -> int:
         """The newest node with this key."""
@@ -120,7 +136,8 @@ class SearchGraph:
         node_bytes = run.world.state_bytes + sum(array.nbytes // len(array) for array in arrays)
         most = min(int(share * run.budget.memory_bytes) // node_bytes, _MOST_NODES)
         if self.wanted > most:
-            raise GaveUp(f"{run.out_of_memory()}, or try idastar or iddfs, which need little")
+            other = "leave out `tree`, which may go round a cycle for ever" if self.policy.is_tree else None
+            raise GaveUp(f"{run.out_of_memory()}, or {other or 'try idastar or iddfs, which need little'}")
         if self.wanted > len(self.parent):
             capacity = min(max(2 * self.wanted, _FIRST_BYTES // node_bytes), most)
             for array in arrays:  # in place, so that the old and the new are not both held
@@ -129,13 +146,13 @@ class SearchGraph:
 
 
 def graph_from(
-    run: SearchRun, roots: Sequence[Ints], reopens: bool = False, backward: bool = False, space: Space | None = None
+    run: SearchRun, roots: Sequence[Ints], replaces: int = NEVER, backward: bool = False, space: Space | None = None
 ) -> SearchGraph:
     size, space = max(len(roots), 1), space or run.world.space(2)
     parent, buckets, links = (np.full(shape, NONE, np.int32) for shape in (size, size, (size, 2)))
     states = np.zeros((size, len(run.world.start)), run.world.start.dtype)
-    g, superseded = np.zeros(size), np.zeros(size, np.bool_)
-    graph = SearchGraph(space, run.effort, reopens, backward, states, parent, g, superseded, buckets, links)
+    g, closed, policy = np.zeros(size), np.zeros(size, np.bool_), policy_of(run.options)
+    graph = SearchGraph(space, run.effort, policy, replaces, backward, states, parent, g, closed, buckets, links)
     for root in roots:
         space.unpack(root, CHILD)
         graph.add(NONE, 0.0)
@@ -148,8 +165,11 @@ def paths(
     graph: SearchGraph,
     frontier: Frontier,
     *arrays: NDArray[Any],
+    counts_g: bool = True,
 ) -> Paths:
     """Drive a kernel that stops at each goal. The arrays are its frontier's."""
+    if run.recorder:
+        graph = run.recorder.watching(graph, lambda: frontier.in_order(graph), counts_g)
     while (outcome := run.call(kernel, graph, frontier, space=graph.space, where=graph.path)) != EXHAUSTED:
         if outcome == FULL:
             graph.grow(run, arrays)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.decimals import settled
+from modeling.expressions.values import spelled
+from modeling.rules.model import Position, RulesModel
 from modeling.rules.protocols import Problem
 from solvers.core.inputs import kind_of
 
@@ -33,6 +36,7 @@ class FullProblem(Generic[State]):
         self.heuristic: Callable[[State], float] = getattr(problem, "heuristic", lambda state: 0)
         self.key: Callable[[State], Hashable] = getattr(problem, "key", lambda state: state)
         self.action_key: Callable[[Any], Hashable] = getattr(problem, "action_key", str)
+        self.name: Callable[[Any], str] = partial(_name_in, problem) if isinstance(problem, RulesModel) else str
 
     def steps(self, state: State) -> list[Step[State]]:
         problem = self._problem
@@ -72,6 +76,12 @@ class FullProblem(Generic[State]):
                 raise SpecError(f"step {len(path) + 1}, '{action}', is not a legal action", None, hint)
             path.append(min(named, key=lambda step: step.cost))
         return path
+
+
+def _name_in(spec: RulesModel, position: Position) -> str:
+    """The values that tell it from others."""
+    values = tuple(value for name, value in spec.values(position).items() if name not in spec.hidden)
+    return spelled(values[0] if len(values) == 1 else values, 20)
 
 
 def replay(problem: Problem[State], actions: Iterable[object]) -> list[State]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias, TypeVarTuple
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVarTuple
 
 from modeling.arrays import Ints
 from modeling.errors import SpecError
@@ -18,6 +18,9 @@ from solvers.core.budget import NO_LIMIT, Budget, Pulse
 from solvers.core.foreign import UserCodeError
 from solvers.native.twins import Twin
 from solvers.search.space import Space, World
+
+if TYPE_CHECKING:
+    from solvers.search.tracing import Recorder
 
 Arguments = TypeVarTuple("Arguments")
 Path: TypeAlias = list[Ints]
@@ -81,6 +84,7 @@ class SearchRun:
     native: bool
     options: Any = None
     """The backend's."""
+    recorder: Recorder | None = None
 
     def call(
         self, kernel: Callable[[*Arguments], int], *arguments: *Arguments, space: Space, where: Callable[[], Path]

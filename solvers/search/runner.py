@@ -8,13 +8,13 @@ from modeling.spelling import option
 from solvers.core.backends import BACKENDS, Backend
 from solvers.core.budget import NO_LIMIT, RULES_SECONDS, Budget
 from solvers.core.result import Stats
-from solvers.core.trace import Trace
+from solvers.core.trace import MOST_NODES, Trace
 from solvers.native.twins import forced
+from solvers.search.by_name import SortedWorld
+from solvers.search.policy import goes_by_name
 from solvers.search.run import Effort, GaveUp, Paths, SearchEngine, SearchRun
 from solvers.search.space import PlainWorld, World
-from solvers.search.tracing import TracedWorld
-
-_TRACED = 5_000  # iterative deepening generates the nodes of a trace many times
+from solvers.search.tracing import Recorder
 
 
 class Runner:
@@ -47,29 +47,33 @@ class Runner:
     def paths(self, small: PlainWorld, large: Callable[[], World] | None) -> Paths:
         """The way to each goal, in rows of `self.world`. Both worlds list the same moves, so take the same course."""
         began, compiled = self._budget.elapsed(), self._budget.compile_seconds
+        if by_name := goes_by_name(self._options):
+            small, large = SortedWorld(small), None
         if self._trace is not None or large:
-            first = small if self._trace is None else TracedWorld(small, self._trace, self._is_informed)
-            patience = _TRACED if self._trace is not None else 0 if forced() == "native" else small.patience
+            recorder = None if self._trace is None else Recorder(small, self._trace, self._is_informed)
+            patience = MOST_NODES if recorder else 0 if forced() == "native" else small.patience
             try:
-                yield from self._run(first, patience, native=False)
+                yield from self._run(small, patience, False, recorder)
                 return
             except GaveUp:
                 if self._effort.generated <= patience or self._budget.exhausted():
                     raise
             if self._trace is not None:
-                self._trace.truncated = True
+                self._trace.stop()
             self._budget.pulse.add(self._nodes_before - self._budget.pulse.nodes())
         with self._budget.compiling():
             world = self._budget.abandoning(large, RULES_SECONDS) if large else small
         self._budget.compile_seconds = compiled + self._budget.elapsed() - began
-        yield from self._run(world, self._most_nodes(world), native=True)
+        yield from self._run(world, self._most_nodes(world), not by_name)
 
-    def _run(self, world: World, allowance: int, native: bool) -> Paths:
+    def _run(self, world: World, allowance: int, native: bool, recorder: Recorder | None = None) -> Paths:
         self.world, self._effort = world, Effort(self._budget.pulse, allowance)
-        for path in self._algorithm(SearchRun(world, self._budget, self._effort, self._depth, native, self._options)):
-            if isinstance(world, TracedWorld):
-                world.mark_solution(path)
-            yield path
+        run = SearchRun(world, self._budget, self._effort, self._depth, native, self._options, recorder)
+        try:
+            yield from self._algorithm(run)
+        finally:
+            if recorder:
+                recorder.settle()
 
     def stats(self, moves: int | None) -> Stats:
         """`moves` is the length of the path that was found."""

@@ -95,6 +95,10 @@ class PlainWorld(World):
     def label(self, before: Ints, after: Ints) -> str:
         """The move that has just made one row from the other."""
 
+    def name(self, before: Ints | None, after: Ints) -> str:
+        """What a trace calls the second row's state, and what ties are broken by."""
+        return "start" if before is None else self.label(before, after)
+
     def drawn(self, before: Ints | None, after: Ints) -> Any:
         """What a trace draws for the second row. A root has no row before it."""
         return self.state(after)

@@ -33,7 +33,7 @@ class Parts:
                 self.instances.append(entry.instance(names))
                 self._constraints.append(grounder.builder.take_constraints())
         self._flat = grounder.builder.finish()
-        self._mentions = list(map(_mentioned, self._constraints))
+        self._mentions = list(map(mentioned, self._constraints))
 
     def components(self) -> list[list[int]]:
         """The parts, in groups that share no variable, and so hold or fail apart from one another."""
@@ -63,7 +63,7 @@ class Parts:
         It starts with a boolean for each of the `optional` parts, which need hold only if that is true.
         """
         flat, parts = self._flat, sorted(parts)
-        kept = self._needed(_mentioned(self._always).union(*(self._mentions[part] for part in (*parts, *optional))))
+        kept = self._needed(mentioned(self._always).union(*(self._mentions[part] for part in (*parts, *optional))))
         numbers = np.zeros(len(flat.low), dtype=np.int64)
         numbers[kept] = np.arange(len(kept)) + len(optional)
         new: list[int] = numbers.tolist()
@@ -89,6 +89,11 @@ class Parts:
             constraints=constraints,
         )
 
+    def decisions_of(self, part: int) -> list[int]:
+        """Those of `requiring([part])`, in order."""
+        needed = self._needed(mentioned(self._always) | self._mentions[part])
+        return [variable for variable in needed if variable < self._flat.decisions]
+
     def may_be_optional(self, part: int) -> bool:
         """A global constraint cannot be switched off."""
         return all(isinstance(constraint, Linear | Clauses) for constraint in self._constraints[part])
@@ -107,7 +112,7 @@ def _literal_fields(constraint: Constraint) -> Iterator[tuple[str, Any]]:
     return ((name, value) for name, value in vars(constraint).items() if name not in PLAIN_FIELDS)
 
 
-def _mentioned(constraints: Iterable[Constraint]) -> set[int]:
+def mentioned(constraints: Iterable[Constraint]) -> set[int]:
     arrays = (value for constraint in constraints for _, value in _literal_fields(constraint))
     return {max(literal, ~literal) for array in arrays for literal in np.ravel(array).tolist()}
 

@@ -26,6 +26,7 @@ solve queens8 -p n=12 --count --backend backtracking
 solve jobshop --data ft06.txt --data-format jsplib --html schedule.html
 solve ward --output roster.xlsx
 solve sliding --backend astar --heuristic manhattan --draw
+solve graph --backend ucs:ties=alphabetical --trace
 solve tictactoe --moves "b2 a1" --backend alphabeta --trace --html tree.html
 """
 _ASKED = [name for name, declaration in DECLARATIONS.items() if declaration.help and name not in RESOURCES]
@@ -45,8 +46,6 @@ def command(
     It gives one solution, the optimum, a cheapest plan, or a game's value and best move.
     """
     question = Question(**asked)
-    if question.trace and not saving.html:
-        raise SpecError("--trace draws the search tree on a page, so it needs --html FILE")
     if long and not saving.output:
         raise SpecError("--long says how to save a table, so it needs --output FILE")
     try:
@@ -79,6 +78,10 @@ def command(
         from solvers.report.pages import result_page
 
         saving.save_page(result_page(replace(result, solutions=pictured)))
+    elif result.trace and not common.as_json:
+        from solvers.report.steps import trace_lines
+
+        say(*trace_lines(result.trace), "")
     if not common.as_json:
         say(*result_lines(result, terminal(), draw))
     if result.status == "unsatisfiable" and model.kind == "constraints":

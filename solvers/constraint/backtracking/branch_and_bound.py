@@ -88,7 +88,8 @@ class BranchAndBound:
         branching = self._search.branching
         self.restarts += 1
         self._streak = self._leap = 0
-        branching.random_ties = not self._has_solution  # from then on, the best solution and the weights steer
+        # Once there is a solution, it and the weights steer.
+        branching.random_ties = not (self._has_solution or self._strategy.ties)
         if self._strategy.value is None and self._job.goal == "first":
             branching.value_order = RANDOM if self.restarts % 2 else MIN
         self._leave_run()

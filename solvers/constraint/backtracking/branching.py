@@ -13,10 +13,11 @@ from solvers.constraint.backtracking.store import BEYOND, Store
 from solvers.constraint.backtracking.weights import Weights
 from solvers.core.primitives import Random
 
-VARIABLE_ORDERS = ("input", "smallest", "wdeg")
 INPUT, SMALLEST, WDEG = range(3)
-VALUE_ORDERS = ("min", "max", "random", "split")
 MIN, MAX, RANDOM, SPLIT = range(4)
+# `textbook` refines the two that are not named above.
+_VARIABLE_ORDERS = {"input": INPUT, "smallest": SMALLEST, "degree": SMALLEST, "wdeg": WDEG}
+_VALUE_ORDERS = {None: MIN, "min": MIN, "lcv": MIN, "max": MAX, "random": RANDOM, "split": SPLIT}
 NO_VARIABLE = -1
 NO_VALUE = BEYOND
 
@@ -82,5 +83,5 @@ def branching_of(network: Network, inference: Inference, strategy: Strategy, see
     preferred = np.full(len(network.low), NO_VALUE)
     preferred[list(network.hints)] = list(network.hints.values())
     assigned = network.new_helper(0, len(candidates))
-    orders = VARIABLE_ORDERS.index(strategy.variable), VALUE_ORDERS.index(strategy.value or "min")
+    orders = _VARIABLE_ORDERS[strategy.variable], _VALUE_ORDERS[strategy.value]
     return Branching(candidates, assigned, inference, preferred, *orders, Random(seed))

@@ -53,7 +53,7 @@ def enumerate_all(searches: list[Search], job: Job) -> bool:
             if job.budget.exhausted():
                 return False
             worker.take_stock()
-            if pacer.is_native and len(workers) < job.workers and job.trace is None:
+            if pacer.is_native and len(workers) < job.workers:
                 searches.append(_fresh_copy(search))
                 workers.append(_Worker(searches[-1], left=0.0))
                 idle.append(workers[-1])

@@ -120,6 +120,17 @@ class Network:
         at = _FIELDS * propagator
         return self._pool[self._records[at + VARIABLES] : self._records[at + VARIABLES_END]]
 
+    def sources_of(self, variables: Iterable[int]) -> set[int]:
+        """These variables, and all that fix them."""
+        pending = list(found := set(variables))
+        while pending:
+            pending += (fresh := set(self.inputs.get(pending.pop(), ())) - found)
+            found |= fresh
+        return found
+
+    def decisions_behind(self, variables: Iterable[int]) -> frozenset[int]:
+        return frozenset(each for each in self.sources_of(variables) if each < self.flat.decisions)
+
     def records(self) -> Ints:
         return np.array(self._records, np.int64).reshape(-1, _FIELDS)
 

@@ -21,11 +21,13 @@ class Pacer:
 
     def slice(self, search: Search) -> int:
         """Advance the search a little, and give its status."""
+        search.make_room()
+        if not search.may_compile():
+            return advance(search, self._budget.pulse, _PLAIN_SLICE)
         # One node can take a long time, so work counts as well as nodes.
         patience = _PLAIN_NODES if search.propagation.work < _PLAIN_WORK else 0
         twin = Twin(advance, self._budget, patience)
         call = twin.native if self._waits else twin.step
-        search.make_room()
         status = call(search, self._budget.pulse, _NATIVE_SLICE if self.is_native or self._waits else _PLAIN_SLICE)
         self.is_native = twin.is_native
         return status

@@ -30,23 +30,30 @@ def post_pair_tables(network: Network) -> None:
     flat, is_choosy, work = network.flat, network.strength == "global", 0
     if network.strength == "none" or not 0 < len(flat.definitions) <= _MOST_ROWS:
         return
-    for (x, y), rows in _rows_by_pair(flat).items():
+    through_helpers = (row for row in rows_of(flat, _MOST_ROWS) if max(row[0], default=0) >= flat.decisions)
+    for (x, y), rows in rows_by_pair(flat, through_helpers).items():
         firsts, seconds = flat.domain(x), flat.domain(y)
         if not is_choosy * _FEWEST_PAIRS < len(firsts) * len(seconds) <= _MOST_PAIRS:
             continue
-        values = {x: np.array(firsts)[:, None], y: np.array(seconds)}
-        allowed = np.ones((len(firsts), len(seconds)), np.bool_)
-        for variables, test in rows:
-            _evaluate(flat, variables, values)
-            allowed &= test([values[variable] for variable in variables])
+        allowed, spent = allowed_pairs(flat, x, y, rows)
         if not is_choosy or allowed.mean() <= 0.5:
             table.post(network, (x, y), [(firsts[i], seconds[j]) for i, j in np.argwhere(allowed).tolist()])
-        work += sum(_WORK_OF_AN_ARRAY + each.size for each in values.values())
+        work += spent
         if work > _WORK:
             return
 
 
-def _rows_by_pair(flat: FlatModel) -> dict[tuple[int, ...], list[Row]]:
+def allowed_pairs(flat: FlatModel, x: int, y: int, rows: Iterable[Row]) -> tuple[Any, int]:
+    """A matrix with a row for each value of x and a column for each of y, and the work that it took."""
+    values = {x: np.array(flat.domain(x))[:, None], y: np.array(flat.domain(y))}
+    allowed = np.ones((len(values[x]), len(values[y])), np.bool_)
+    for variables, test in rows:
+        _evaluate(flat, variables, values)
+        allowed &= test([values[variable] for variable in variables])
+    return allowed, sum(_WORK_OF_AN_ARRAY + each.size for each in values.values())
+
+
+def rows_by_pair(flat: FlatModel, rows: Iterable[Row]) -> dict[tuple[int, ...], list[Row]]:
     scopes: dict[int, list[int]] = {}
 
     def scope(variables: Iterable[int]) -> list[int]:
@@ -56,18 +63,19 @@ def _rows_by_pair(flat: FlatModel) -> dict[tuple[int, ...], list[Row]]:
     for target, definition in flat.definitions.items():
         scopes[target] = scope(definition.inputs)
     grouped = defaultdict(list)
-    for variables, test in _rows(flat):
-        if max(variables, default=0) >= flat.decisions and len(pair := scope(variables)) == 2:
+    for variables, test in rows:
+        if len(pair := scope(variables)) == 2:
             grouped[tuple(pair)].append((variables, test))
     return grouped
 
 
-def _rows(flat: FlatModel) -> Iterator[Row]:
+def rows_of(flat: FlatModel, most: int) -> Iterator[Row]:
+    """The linear rows and the clauses, of the blocks that have at most so many."""
     for block in flat.constraints:
-        if isinstance(block, Linear) and len(block.bounds) <= _MOST_ROWS:
+        if isinstance(block, Linear) and len(block.bounds) <= most:
             for row, factors, bound in zip(block.variables.tolist(), block.coefficients, block.bounds, strict=True):
                 yield row, partial(compared, coefficients=factors, relation=block.relation, bound=bound)
-        elif isinstance(block, Clauses) and len(block.literals) <= _MOST_ROWS:
+        elif isinstance(block, Clauses) and len(block.literals) <= most:
             for literals in block.literals.tolist():
                 yield [max(literal, ~literal) for literal in literals], partial(some_true, literals=literals)
 

@@ -26,7 +26,6 @@ from solvers.constraint.backtracking.options import Strategy
 from solvers.constraint.backtracking.path import MARK, RELATION, SIZE, VALUE, VARIABLE, Path
 from solvers.constraint.backtracking.propagation import CONSISTENT, FAILED, UNFINISHED, Propagation, propagation_of
 from solvers.constraint.backtracking.store import BEYOND, Store
-from solvers.constraint.backtracking.tracing import COLUMNS, FAILURE, SOLUTION, Recorder
 from solvers.constraint.backtracking.weights import Weights, weights_of
 from solvers.core.budget import NO_LIMIT, Pulse
 
@@ -40,7 +39,6 @@ class Search:
     propagation: Propagation
     branching: Branching
     weights: Weights
-    recorder: Recorder
     solutions: Ints
     """Room for the decisions' values in so many solutions. With none, solutions are only counted."""
     objective: int
@@ -70,6 +68,9 @@ class Search:
         self.store.trail.make_room()
         self.path.make_room()
 
+    def may_compile(self) -> bool:
+        return True
+
     def explore(self, pulse: Pulse, work_limit: int) -> int:
         while True:
             if self.at_dead_end:
@@ -80,7 +81,7 @@ class Search:
             state = self._propagate(pulse, work_limit)
             if state == FAILED:
                 self.failures += 1
-                self._end_branch(FAILURE)
+                self._end_branch(is_solution=False)
             elif state == UNFINISHED or not (self.store.trail.has_room() and self.path.has_room()):
                 return PAUSED
             elif not self._branch():
@@ -136,7 +137,6 @@ class Search:
     def _take_step(self) -> None:
         step = self.path.steps[self.path.depth - 1]
         self._assume(int(step[VARIABLE]), int(step[RELATION]), int(step[VALUE]))
-        self.recorder.note_branch(self.path)
         # A node is a value tried. Ruling one out is that only when it assigns the other of two.
         if step[RELATION] != UNEQUAL or (step[SIZE] == 2 and self.branching.inference.cascades):
             self.nodes += 1
@@ -153,10 +153,9 @@ class Search:
         self.found += 1
         if self.objective != NO_VARIABLE:
             self.ceiling = self.store.low(self.objective) - 1
-        self._end_branch(SOLUTION)
+        self._end_branch(is_solution=True)
 
-    def _end_branch(self, ending: int) -> None:
-        self.recorder.note_ending(ending)
+    def _end_branch(self, is_solution: bool) -> None:
         self.at_dead_end = True
 
 
@@ -168,8 +167,8 @@ def advance(search: Search, pulse: Pulse, work: int) -> int:
     return status
 
 
-def search_of(network: Network, strategy: Strategy, seed: int, batch: int, traced: int = 0) -> Search:
-    """A search at its root, with room for a `batch` of solutions and for the first `traced` branches."""
+def search_of(network: Network, strategy: Strategy, seed: int, batch: int) -> Search:
+    """A search at its root, with room for a `batch` of solutions."""
     flat = network.flat
     inference = inference_of(network)
     branching = branching_of(network, inference, strategy, seed)
@@ -180,7 +179,6 @@ def search_of(network: Network, strategy: Strategy, seed: int, batch: int, trace
         propagation_of(network, inference),
         branching,
         weights_of(network, store.agenda),
-        Recorder(np.empty((traced, COLUMNS), np.int64)),
         np.empty((batch, flat.decisions), np.int64),
         NO_VARIABLE if flat.objective is None else flat.objective,
         store.trail.cells.copy(),

@@ -1,5 +1,6 @@
 """The variables' domains. Each change wakes the propagators that watch for it, and is False if it leaves no value."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -65,6 +66,14 @@ class Store:
             size += popcount(self.window(variable, first))
             first += 64
         return size
+
+    def values(self, variable: int) -> Sequence[int]:
+        """For Python alone. A wide variable gives a range."""
+        low, high = self.low(variable), self.high(variable)
+        if not self.narrow[variable]:
+            return range(low, high + 1)
+        words = ((first, self.window(variable, first)) for first in range(low, high + 1, 64))
+        return tuple(first + k for first, word in words for k in range(min(64, high + 1 - first)) if word >> k & 1)
 
     def window(self, variable: int, first: int) -> int:
         """A word whose bit `k` tells whether `first + k` is in the domain."""

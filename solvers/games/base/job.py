@@ -73,6 +73,8 @@ class GameJob:
     """The most that one call of the user's own code may take."""
     seed: int = 0
     trace: bool = False
+    is_exercise: bool = False
+    """It is traced, and for no agent's move: of equally good moves the first is wanted, and not the quickest."""
     workers: int = 1
     memory: dict[str, Any] = field(default_factory=dict)
     """What an engine keeps from one of an agent's moves to the next."""

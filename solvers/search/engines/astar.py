@@ -4,7 +4,10 @@ The loop is `best_first` in best_first.py, and `expand_best` beside it works out
 """
 
 from solvers.search.engines.best_first import search_by
+from solvers.search.policy import ReopenOptions
 from solvers.search.run import Paths, SearchRun
+
+Options = ReopenOptions
 
 
 def search(run: SearchRun) -> Paths:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvers.search.graph import CHILD, HERE, NONE, SearchGraph, graph_from, paths
+from solvers.search.by_name import NameHeap, key_of
+from solvers.search.graph import CHILD, HERE, IF_CHEAPER, NEVER, NONE, SearchGraph, graph_from, paths
 from solvers.search.heap import Heap, heap_of_roots
+from solvers.search.policy import added, goes_by_name, ties_of
 from solvers.search.run import EXHAUSTED, FOUND, FULL, HALTED, Paths, SearchRun
 from solvers.search.space import estimate
 
@@ -19,13 +21,16 @@ class Frontier:
     horizon: float
     """A node whose g is this much or more is tested for the goal, but not expanded."""
 
+    def in_order(self, graph: SearchGraph) -> list[int]:
+        return self.heap.in_order()
+
 
 def best_first(graph: SearchGraph, frontier: Frontier) -> int:
     while not graph.halted():
         if frontier.heap.size == 0:
             return EXHAUSTED
         node = frontier.heap.top()
-        if graph.superseded[node]:
+        if graph.closed[node]:
             frontier.heap.pop()
             continue
         graph.visit(node)
@@ -49,16 +54,19 @@ def expand_best(graph: SearchGraph, frontier: Frontier) -> bool:
         if child != NONE:
             g = float(graph.g[child]) if frontier.counts_g else 0.0
             h = estimate(graph.space, CHILD) if frontier.counts_h else 0.0
-            frontier.heap.push(g + h, h, child)
+            frontier.heap.push(added(g, h), graph.policy.tie(h, child), child)
     return True
 
 
-def frontier_of(graph: SearchGraph, g: bool, h: bool, horizon: float = math.inf) -> Frontier:
+def frontier_of(run: SearchRun, graph: SearchGraph, g: bool, h: bool, horizon: float = math.inf) -> Frontier:
+    if goes_by_name(run.options):
+        by_path = ties_of(run.options) == "path"
+        return Frontier(NameHeap(graph.size, lambda node: key_of(run.world, graph.path(node), by_path)), g, h, horizon)
     return Frontier(heap_of_roots(np.arange(graph.size), len(graph.parent)), g, h, horizon)
 
 
 def search_by(run: SearchRun, *, g: bool, h: bool, horizon: float = math.inf) -> Paths:
     """Where g counts, a state is reopened when a cheaper way to it turns up, so h need not be consistent."""
-    graph = graph_from(run, [run.world.start], reopens=g)
-    frontier = frontier_of(graph, g, h, horizon)
-    return paths(run, best_first, graph, frontier, frontier.heap.entries)
+    graph = graph_from(run, [run.world.start], IF_CHEAPER if g else NEVER)
+    frontier = frontier_of(run, graph, g, h, horizon)
+    return paths(run, best_first, graph, frontier, frontier.heap.entries, counts_g=g)

@@ -7,8 +7,11 @@ from typing import Any
 from modeling.rules.search import SearchModel
 from solvers.core.question import Question
 from solvers.search.engines.best_first import Frontier, expand_best, frontier_of
-from solvers.search.graph import NONE, TAG, SearchGraph, graph_from
+from solvers.search.graph import IF_CHEAPER, NONE, TAG, SearchGraph, graph_from
+from solvers.search.policy import TieOptions
 from solvers.search.run import EXHAUSTED, FULL, HALTED, GaveUp, Path, Paths, SearchRun
+
+Options = TieOptions
 
 
 @dataclass
@@ -37,7 +40,7 @@ def meet(sides: Sides) -> int:
         sides.going_back = behind.size < ahead.size
         near, far = (sides.backward, sides.forward) if sides.going_back else (sides.forward, sides.backward)
         node, eldest = near.frontier.heap.top(), near.graph.size
-        if near.graph.superseded[node]:
+        if near.graph.closed[node]:
             near.frontier.heap.pop()
             continue
         near.graph.visit(node)
@@ -57,9 +60,12 @@ def _look_across(sides: Sides, near: Side, far: Side, node: int) -> None:
 
 
 def search(run: SearchRun) -> Paths:
-    ahead = graph_from(run, [run.world.start], reopens=True)
-    behind = graph_from(run, run.world.goals(), reopens=True, backward=True, space=ahead.space)
-    forward, backward = (Side(graph, frontier_of(graph, g=True, h=False)) for graph in (ahead, behind))
+    ahead = graph_from(run, [run.world.start], IF_CHEAPER)
+    behind = graph_from(run, run.world.goals(), IF_CHEAPER, backward=True, space=ahead.space)
+    forward, backward = (Side(graph, frontier_of(run, graph, g=True, h=False)) for graph in (ahead, behind))
+    if run.recorder:
+        ahead = forward.graph = run.recorder.watching(ahead, forward.frontier.heap.in_order)
+        behind = backward.graph = run.recorder.watching(behind, backward.frontier.heap.in_order)
     sides = Sides(forward, backward, run.world.least_cost)
     _look_across(sides, forward, backward, 0)
 
@@ -79,6 +85,8 @@ def search(run: SearchRun) -> Paths:
         stop.path = joined()
         raise
     if path := joined():
+        if run.recorder:
+            run.recorder.met(ahead, forward.meeting, behind, backward.meeting)
         yield path
 
 

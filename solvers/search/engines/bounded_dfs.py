@@ -9,6 +9,7 @@ import numpy as np
 
 from modeling.arrays import Floats, Ints
 from solvers.core.budget import NO_LIMIT
+from solvers.search.policy import Policy, added, policy_of
 from solvers.search.run import EXHAUSTED, FOUND, FULL, HALTED, Effort, Path, Paths, SearchRun
 from solvers.search.space import Space, estimate, same_key
 
@@ -24,6 +25,7 @@ class Descent:
 
     space: Space
     effort: Effort
+    policy: Policy
     g: Floats
     moves: Ints
     """_NONE until the state is expanded."""
@@ -46,6 +48,16 @@ class Descent:
     next_bound: float = math.inf
     """The least g + h that the bound has hidden."""
 
+    def begin(self, start: Ints, limit: int | None, bound: float) -> None:
+        self.limit, self.cut_off = NO_LIMIT if limit is None else limit, False
+        self.bound, self.next_bound = bound, math.inf
+        self.space.unpack(start, 0)
+        self.hashes[0] = self.space.hash(0)
+        self.enter(0.0)
+
+    def is_goal(self) -> bool:
+        return self.space.is_goal(self.depth)
+
     def expand(self) -> None:
         at = self.depth
         if at == self.limit:
@@ -58,19 +70,20 @@ class Descent:
 
     def advance(self) -> bool:
         """Try the next move, and go down it unless it closes a cycle or breaks the bound."""
-        at, move = self.depth, int(self.tried[self.depth])
+        at, tried = self.depth, int(self.tried[self.depth])
+        move = self.policy.nth(tried, int(self.moves[at]))
         if at < self.stale:
             self.space.moves(at)
             self.stale = at
-        self.tried[at] = move + 1
+        self.tried[at] = tried + 1
         self.waiting -= 1
         self.effort.generated += 1
         self.space.play(at, move, at + 1)
         self.hashes[at + 1] = self.space.hash(at + 1)
-        if self.space.faulted() or self._is_on_path(at + 1):
+        if self.space.faulted() or self.closes_cycle(at + 1):
             return False
-        g = float(self.g[at]) + self.space.cost(at, move)
-        f = g + estimate(self.space, at + 1) if self.bound < math.inf else g
+        g = added(float(self.g[at]), self.space.cost(at, move))
+        f = added(g, estimate(self.space, at + 1)) if self.bound < math.inf else g
         if f > self.bound:
             self.next_bound = min(self.next_bound, f)
             return False
@@ -90,8 +103,8 @@ class Descent:
     def _bucket(self, at: int) -> int:
         return int(self.hashes[at]) >> (63 - _BUCKET_BITS)
 
-    def _is_on_path(self, at: int) -> bool:
-        above = int(self.buckets[self._bucket(at)])
+    def closes_cycle(self, at: int) -> bool:
+        above = _NONE if self.policy.is_tree else int(self.buckets[self._bucket(at)])
         while above != _NONE:
             if self.hashes[above] == self.hashes[at]:
                 self.space.pack(above, self.keys[0])
@@ -113,7 +126,7 @@ def descend(path: Descent) -> int:
             path.expand()
         elif path.tried[at] == path.moves[at]:
             path.retreat()
-        elif path.advance() and path.space.is_goal(at + 1):
+        elif path.advance() and path.is_goal():
             return FOUND
     return HALTED
 
@@ -122,7 +135,9 @@ def descent_of(run: SearchRun) -> Descent:
     moves, tried, hashes, chain = (np.zeros(_FIRST_SLOTS, np.int64) for _ in range(4))
     buckets, keys = np.full(2**_BUCKET_BITS, _NONE), np.array([run.world.start] * 2)
     space = run.world.space(_FIRST_SLOTS)
-    return Descent(space, run.effort, np.zeros(_FIRST_SLOTS), moves, tried, hashes, chain, buckets, keys)
+    g, policy = np.zeros(_FIRST_SLOTS), policy_of(run.options)
+    descent = Descent(space, run.effort, policy, g, moves, tried, hashes, chain, buckets, keys)
+    return run.recorder.following(descent) if run.recorder else descent
 
 
 def paths_within(run: SearchRun, path: Descent, limit: int | None, bound: float = math.inf) -> Paths:
@@ -131,12 +146,8 @@ def paths_within(run: SearchRun, path: Descent, limit: int | None, bound: float 
     def where() -> Path:
         return [run.world.packed(path.space, at) for at in range(path.depth + 1)]
 
-    path.limit, path.cut_off = NO_LIMIT if limit is None else limit, False
-    path.bound, path.next_bound = bound, math.inf
-    path.space.unpack(run.world.start, 0)
-    path.hashes[0] = path.space.hash(0)
-    path.enter(0.0)
-    if path.space.is_goal(0):
+    path.begin(run.world.start, limit, bound)
+    if path.is_goal():
         yield where()
     while (outcome := run.call(descend, path, space=path.space, where=where)) != EXHAUSTED:
         if outcome == FULL:

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from solvers.search.engines import dls
-from solvers.search.graph import HERE, NONE, Nodes, SearchGraph, graph_from, paths
+from solvers.search.graph import HERE, IF_WAITING, NEVER, NONE, Nodes, SearchGraph, graph_from, paths
+from solvers.search.policy import LateOptions, policy_of
 from solvers.search.run import EXHAUSTED, FOUND, FULL, HALTED, Paths, SearchRun
+
+Options = LateOptions
 
 
 @dataclass
@@ -14,11 +17,17 @@ class Stack:
     nodes: Nodes
     size: int
 
+    def in_order(self, graph: SearchGraph) -> list[int]:
+        return [int(node) for node in self.nodes[: self.size][::-1]]
+
 
 def depth_first(graph: SearchGraph, stack: Stack) -> int:
     while not graph.halted():
         if stack.size == 0:
             return EXHAUSTED
+        if graph.closed[stack.nodes[stack.size - 1]]:
+            stack.size -= 1
+            continue
         graph.visit(int(stack.nodes[stack.size - 1]))
         if graph.is_new_goal(HERE, graph.current):
             return FOUND
@@ -27,8 +36,8 @@ def depth_first(graph: SearchGraph, stack: Stack) -> int:
             return FULL
         stack.size -= 1
         eldest = graph.size
-        for move in range(moves):
-            graph.reach(move)
+        for tried in range(moves):
+            graph.reach(graph.policy.nth(tried, moves))
         for child in range(graph.size - 1, eldest - 1, -1):
             stack.nodes[stack.size] = child
             stack.size += 1
@@ -39,4 +48,5 @@ def search(run: SearchRun) -> Paths:
     if run.world.is_tree:  # there is nothing to remember
         return dls.down_to(run, run.world.deepest)
     stack = Stack(np.zeros(1, np.int32), 1)
-    return paths(run, depth_first, graph_from(run, [run.world.start]), stack, stack.nodes)
+    graph = graph_from(run, [run.world.start], IF_WAITING if policy_of(run.options).is_late else NEVER)
+    return paths(run, depth_first, graph, stack, stack.nodes)

@@ -6,7 +6,10 @@ from modeling.spelling import option
 from solvers.core.inputs import kind_of
 from solvers.core.question import Question
 from solvers.search.engines.bounded_dfs import descent_of, paths_within
+from solvers.search.policy import TreeOptions
 from solvers.search.run import GaveUp, Paths, SearchRun
+
+Options = TreeOptions
 
 
 def search(run: SearchRun) -> Paths:

@@ -4,7 +4,10 @@ from itertools import count
 
 from modeling.spelling import option
 from solvers.search.engines.bounded_dfs import descent_of, paths_within
+from solvers.search.policy import TreeOptions
 from solvers.search.run import GaveUp, Paths, SearchRun
+
+Options = TreeOptions
 
 
 def search(run: SearchRun) -> Paths:

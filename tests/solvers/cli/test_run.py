@@ -73,7 +73,6 @@ def test_a_mistake_in_a_spec_is_placed(solve):
     [
         ("queens8 --time-limit nan", "--time-limit is a number of seconds above 0"),
         ("queens8 --workers 0", "--workers is a whole number from 1"),
-        ("queens8 --trace", "needs --html"),
         ("queens8 --output a.txt", "must end in .json, .csv or .xlsx"),
         ("queens8 --html no/page.html", "there is no folder"),
         ("queens8 --backend cpsta", "did you mean 'cpsat'"),

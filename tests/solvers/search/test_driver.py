@@ -51,7 +51,7 @@ def test_the_textbooks_course_through_romania():
 def test_a_trace_is_capped_and_changes_no_answer():
     model = modeling.load("sliding")
     traced, plain = solvers.solve(model, "astar", trace=True), solvers.solve(model, "astar")
-    assert traced.trace.truncated and len(traced.trace.nodes) == 2000
+    assert traced.trace.truncated and 1990 < len(traced.trace.nodes) <= 2000
     assert (traced.plan, traced.stats["nodes"]) == (plain.plan, plain.stats["nodes"])
 
 

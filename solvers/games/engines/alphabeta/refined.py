@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from pydantic import model_validator
 
 from modeling.arrays import Ints
 from modeling.limits import SEARCH_DEPTH
 from solvers.core.machine import Formula
-from solvers.core.options import BackendOptions
 from solvers.core.result import Stats
+from solvers.core.trace import MOST_NODES
 from solvers.games.base.job import Answer, GameJob, aside
 from solvers.games.base.positions import ABSENT
 from solvers.games.base.tracing import Visits
@@ -22,12 +23,13 @@ from solvers.games.engines.alphabeta.ordering import Ordering
 from solvers.games.engines.alphabeta.proving import with_proof
 from solvers.games.engines.alphabeta.quiescence import NoExtension, quiesce
 from solvers.games.engines.alphabeta.transpositions import Transpositions
+from solvers.games.engines.ties import TieOptions
 
 _PATIENCE = 250  # ordering makes a plain node several times dearer than other engines' nodes
 _ENTRIES_BY_DEPTH = 2**12, 2**12, 2**12, 2**14, 2**17, 2**20  # of the table, with no deepening to show the need
 
 
-class Options(BackendOptions):
+class Options(TieOptions):
     textbook: bool = False
     """Search as the textbook does, with only the refinements that are named."""
     deepening: bool = True
@@ -47,9 +49,15 @@ class Options(BackendOptions):
     proving: bool = True
     """Near the end of a game, also search to the end, asking only who wins."""
 
+    @model_validator(mode="after")
+    def _ties_are_for_the_textbook(self) -> Options:
+        if self.ties and any(getattr(self, name) for name in self.model_fields_set - {"ties", "textbook"}):
+            raise ValueError("`ties` sets the order of the textbook's search, so it goes with no refinement")
+        return self
+
     def spelled_out(self) -> Options:
         """With `textbook` turned into the switches that it stands for."""
-        unnamed = set(Options.model_fields) - self.model_fields_set - {"quickest"} if self.textbook else set()
+        unnamed = set(Options.model_fields) - self.model_fields_set - {"quickest", "ties"} if self.textbook else set()
         return self.model_copy(update=dict.fromkeys([*unnamed, "textbook"], False))
 
 
@@ -122,9 +130,23 @@ def _take_win(tree: Tree, at: int, move: int, depth: int, alpha: float, beta: fl
 
 
 def search(job: GameJob, options: Options) -> Iterator[Answer]:
-    if options.textbook and options.model_fields_set == {"textbook"} and not (job.extension or job.order):
-        return _by_the_book(job)
-    return _refined(job, options.spelled_out())
+    is_textbook = options.textbook and options.model_fields_set == {"textbook"}
+    if job.extension or job.order:
+        return _refined(job, options.spelled_out())
+    if options.ties or (is_textbook and job.is_exercise):
+        return textbook.search(job, options.ties)
+    if job.is_exercise and not options.model_fields_set:
+        return _as_an_exercise(job, options)
+    return _by_the_book(job) if is_textbook else _refined(job, options.spelled_out())
+
+
+def _as_an_exercise(job: GameJob, options: Options) -> Iterator[Answer]:
+    """A student does it by the textbook, so that is what a trace shows, unless it is too large to show whole."""
+    small, nodes = aside(job, textbook.search, MOST_NODES)
+    if small and not small.note and nodes < MOST_NODES:
+        yield from (replace(each, note="searched as the textbook does, for the trace") for each in textbook.search(job))
+    else:
+        yield from _refined(job, options)
 
 
 def _by_the_book(job: GameJob) -> Iterator[Answer]:

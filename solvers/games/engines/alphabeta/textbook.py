@@ -13,11 +13,13 @@ from dataclasses import dataclass
 from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.tree import PATIENCE, Tree
 from solvers.games.engines.minimax import answer_of
+from solvers.games.engines.ties import MoveOrder, order_of
 
 
 def max_value(walk: Walk, at: int, moves: int, depth: int, alpha: float, beta: float) -> float:
     best = -math.inf
-    for move in range(moves):
+    for tried in range(moves):
+        move = walk.order.nth(at - walk.tree.root, tried, moves)
         score = walk.value_after(at, move, depth, alpha, beta)
         if score > best and walk.prefer(at, move):
             best = score
@@ -29,7 +31,8 @@ def max_value(walk: Walk, at: int, moves: int, depth: int, alpha: float, beta: f
 
 def min_value(walk: Walk, at: int, moves: int, depth: int, alpha: float, beta: float) -> float:
     best = math.inf
-    for move in range(moves):
+    for tried in range(moves):
+        move = walk.order.nth(at - walk.tree.root, tried, moves)
         score = walk.value_after(at, move, depth, alpha, beta)
         if score < best and walk.prefer(at, move):
             best = score
@@ -54,6 +57,7 @@ class Walk:
     """What the textbook leaves out: the trace, the best line, the budget, and whether the answer is proved."""
 
     tree: Tree
+    order: MoveOrder
     has_guessed: bool = False
 
     def value_after(self, at: int, move: int, depth: int, alpha: float, beta: float) -> float:
@@ -77,9 +81,10 @@ class Walk:
         return True
 
 
-def search(job: GameJob) -> Iterator[Answer]:
+def search(job: GameJob, ties: str | None = None) -> Iterator[Answer]:
     with job.tree(evaluates=True, prefers_quick_wins=False) as tree:
-        walk = tree.kept(Walk, lambda: Walk(tree), on=(tree,))
+        order = order_of(job.line, ties)
+        walk = tree.kept(Walk, lambda: Walk(tree, order), on=(tree, order))
         twin, walk.has_guessed = tree.kept.twin(value, job.budget, PATIENCE), False
         score = twin.attempt(walk, tree.root, job.horizon, -math.inf, math.inf, reset=tree.log.clear)
         answers = answer_of(job, tree, score, not walk.has_guessed, with_windows=True)

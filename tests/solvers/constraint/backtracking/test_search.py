@@ -250,7 +250,7 @@ def test_the_trace_is_the_textbooks_tree(plain):
         (6, "x2 = 1", ""),
         (7, "x3 = 3", "solution"),
     ]
-    assert trace.nodes[-1].state == {3: 3} and not trace.truncated
+    assert trace.nodes[-1].state == {0: 2, 1: 4, 2: 1, 3: 3} and not trace.truncated
 
 
 def test_the_trace_names_orders_of_tasks_and_is_capped(native):
