@@ -50,7 +50,7 @@ def read_bytes(path: Path) -> bytes:
 
 def no_such_file(path: Path) -> SpecError:
     nearby = path.parent.glob("*") if os.path.isdir(path.parent) else ()  # noqa: PTH112 (it never raises)
-    return SpecError(f"{path}: no such file", None, did_you_mean(path, filter(may_read, nearby)))
+    return SpecError(f"{path}: no such file", None, did_you_mean(path, (file for file in nearby if may_read(file))))
 
 
 def check_bytes(path: Path, size: int) -> None:
