@@ -56,6 +56,11 @@ class Knowledge:
             legal=in_order(labels) if rules.traits.hidden else tuple(labels),
         )
 
+    def extends(self, earlier: Knowledge) -> bool:
+        steps = len(earlier.own)
+        mine = self.player, self.start, self.own[:steps], self.observations[:steps]
+        return mine == (earlier.player, earlier.start, earlier.own, earlier.observations)
+
     @property
     def legal_keys(self) -> list[int]:
         return [self._key(label, number) for number, label in enumerate(self.legal)]
