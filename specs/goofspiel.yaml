@@ -54,6 +54,15 @@ end:
     winner: left if points[left] > points[right] else right if points[right] > points[left] else draw
 
 view:
-  - text: "prize {prize or '-'}, of {held(pile)}"
-  - text: "{who} has {points[who]} points, holds {held(hand[who])} and bids {bid[who] or '-'}"
+  - grid: >
+      [concat([bid[who] if who in players else prize, 0],
+      [c * (hand[who, c] if who in players else pile[c] and c != prize) for c in range(1, cards + 1)])
+      for who in (left, 'prizes', right)]
+    glyphs: {0: ""}
+    colour: row == 1 and 'yellow'
+    cards: true
+    rows: (left, 'prizes', right)
+    columns: [in play]
+    holes: [[0, 1], [1, 1], [2, 1]]
+  - text: "{who} has {points[who]} points"
     for: who in players

@@ -27,6 +27,8 @@ state:
 define:
   suit(c): suits[c // ranks]
   name(c): "f\"{'AKQJT98765432'[c % ranks]}{suit(c)}\""
+  sign(letter): "'♠♥♦♣'[find('SHDC', letter)] if letter in 'SHDC' else letter"
+  face(c): "f\"{'AKQJT98765432'[c % ranks]}{sign(suit(c))}\""
   hand(who): "[c for c in range(4 * ranks) if place[c] == who]"
   follows(c): suit(c) == suit(table[leader])
   power(c): 100 * (suit(c) == trumps) + 50 * follows(c) - c % ranks
@@ -59,10 +61,15 @@ end:
   - when: sum(tricks) == ranks
     values: [lead, -lead, lead, -lead]
 
-view:
-  - title: "trumps are {trumps}"
-    table: "[[tricks[who], name(table[who]) if table[who] >= 0 else ''] for who in players]"
-    rows: players
-    columns: [tricks, played]
-  - text: "{who} holds {[name(c) for c in hand(who)]}"
-    for: who in players
+view:  # how many cards each has left is no secret, so those of the others are drawn face down
+  title: "Trumps are {sign(trumps)}. Tricks: {tricks[north] + tricks[south]} to north and south, {tricks[east] + tricks[west]} to east and west"
+  board: (4, ranks + 2)
+  for: >
+    seat, who in enumerate(players) for held in [hand(who)]
+    for k in range(-2, ranks - sum(tricks) - (table[who] >= 0 and -1 in table))
+  at: (seat, k + 2)
+  label: "{(face(table[who]) if table[who] >= 0 else '') if k < 0 else face(held[k]) if k < len(held) else ''}"
+  cards: true
+  rows: players
+  columns: [played]
+  holes: "[(seat, 1) for seat in range(4)]"

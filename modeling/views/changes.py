@@ -19,8 +19,15 @@ def _compared(old: Drawing | None, new: Drawing | None) -> Drawing | None:
     if old is None or new is None or type(old) is not type(new):
         return new
     were, are = parts_of(old), parts_of(new)
-    places = are.keys() | were.keys() if isinstance(new, Grid) else are.keys()  # a cell may have been emptied
-    return new._replace(changed=frozenset(place for place in places if were.get(place) != are.get(place)))
+    changed = frozenset(place for place in are if were.get(place) != are[place])
+    if not isinstance(new, Grid):
+        return new._replace(changed=changed)
+    if new.cards:  # those that close up, or make room for a new one, have not been played
+        slid = {(r, c) for r, c in changed if are[r, c] in (were.get((r, c - 1)), were.get((r, c + 1)))}
+        return new._replace(changed=changed - slid)
+    filled, emptied = are.keys() - were.keys(), were.keys() - are.keys()
+    is_placed = len(filled) == 1 and not emptied
+    return new._replace(changed=changed | emptied, affected=changed - filled if is_placed else frozenset())
 
 
 def parts_of(drawing: Drawing) -> Mapping[Any, object]:

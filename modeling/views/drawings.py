@@ -55,6 +55,8 @@ class Grid(NamedTuple):
     cards: bool = False
     changed: frozenset[Cell] = frozenset()
     """What the last move did."""
+    affected: frozenset[Cell] = frozenset()
+    """Those of `changed` that followed from putting one piece down, like the discs that it turns over."""
 
     def shifts(self) -> list[int]:
         """How far each row lies to the right, in half cells."""

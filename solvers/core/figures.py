@@ -41,8 +41,8 @@ def duration(seconds: float) -> str:
 
 
 def in_seconds(seconds: float) -> str:
-    """To three digits at least, for times that are to be compared at a glance."""
-    return f"{seconds:,.{max(2, 2 - math.floor(math.log10(seconds or 1)))}f} s"
+    """To about three digits, for times that are to be compared at a glance."""
+    return f"{seconds:,.{min(5, max(2, 2 - math.floor(math.log10(seconds or 1))))}f} s"
 
 
 def counted(number: int, noun: str) -> str:

@@ -55,37 +55,49 @@ def _style(mark: Mark) -> str:
 
 
 def _grid(grid: Grid, terminal: Terminal) -> Iterator[str]:
-    widest = max((safe(text).width for text in (*grid.columns, *(m.text for m in grid.marks.values()))), default=1)
     margin = max((safe(name).width + 1 for name in grid.rows), default=0)
     box_height, box_width = grid.boxes or (grid.height, grid.width or 1)
     shifts, (top, right, bottom, left) = grid.shifts(), grid.edges or (None,) * 4
     flanks = [terminal.styled(f" {edge.name} ", _filled(edge)) if edge else safe("") for edge in (left, right)]
     room = terminal.width - margin - (grid.width - 1) // box_width - sum(flank.width for flank in flanks)
-    width = min(max(widest, 1) + 2 + bool(grid.hexagons), 2 * room // max(2 * grid.width + max(shifts, default=0), 1))
-    width -= width % 2 * bool(grid.hexagons)  # a row is shifted by half a cell
-    if width < widest + (widest > 1) or width <= 0:
+    if not (widths := _column_widths(grid, room)):
         return
 
     def across(row: int, cells: list[str], between: str, name: str = "", flank: str = "") -> Styled:
         boxes = [joined(*cells[at : at + box_width]) for at in range(0, len(cells), box_width)]
-        indent = joined(" " * (shifts[row] * width // 2 if shifts else 0), padded(flank, flanks[0].width))
+        indent = joined(" " * (shifts[row] * widths[0] // 2 if shifts else 0), padded(flank, flanks[0].width))
         return joined(indent, terminal.styled(padded(name, margin), "dim"), joined(*boxes, between=between))
 
     def along(row: int, edge: Colour) -> Styled:
-        return across(row, [terminal.styled(padded(edge.name, width * grid.width, "^"), _filled(edge))], "")
+        return across(row, [terminal.styled(padded(edge.name, sum(widths), "^"), _filled(edge))], "")
 
     if top:
         yield along(0, top)
     for row in range(grid.height):
         if row and row % box_height == 0:
-            yield across(row, ["─" * width] * grid.width, "┼")
-        squares: list[str] = [_square(grid, (row, column), width, terminal) for column in range(grid.width)]
+            yield across(row, ["─" * width for width in widths], "┼")
+        squares: list[str] = [_square(grid, (row, column), width, terminal) for column, width in enumerate(widths)]
         before, after = flanks if row == grid.height // 2 else ("", "")
         yield joined(across(row, squares, "│", grid.rows[row] if grid.rows else "", before), after)
     if grid.columns:
-        yield across(-1, [terminal.styled(padded(name, width, "^"), "dim") for name in grid.columns], " ")
+        names = zip(grid.columns, widths, strict=False)
+        yield across(-1, [terminal.styled(padded(name, width, "^"), "dim") for name, width in names], " ")
     if bottom:
         yield along(-1, bottom)
+
+
+def _column_widths(grid: Grid, room: int) -> list[int]:
+    """All alike if that fits, or else each as wide as it needs to be. There are none if even that is too wide."""
+    needs = [max(safe(name).width, 1) for name in grid.columns or [""] * grid.width]
+    for (_, column), mark in grid.marks.items():
+        needs[column] = max(needs[column], safe(mark.text).width)
+    widest, halves = max(needs, default=1), 2 * grid.width + max(grid.shifts(), default=0)
+    width = min(widest + 2 + bool(grid.hexagons), 2 * room // max(halves, 1))
+    width -= width % 2 * bool(grid.hexagons)  # a row is shifted by half a cell
+    if width >= widest + (widest > 1) and not grid.cards:
+        return [width] * grid.width
+    spaced = ([need + gap for need in needs] for gap in (2, 1) if not grid.hexagons)
+    return next((widths for widths in spaced if sum(widths) <= room), [])
 
 
 def _square(grid: Grid, cell: tuple[int, int], width: int, terminal: Terminal) -> Styled:

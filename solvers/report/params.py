@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from modeling.expressions.values import spelled
 
-_BRIEF, _LONGEST, _ITEMS = 90, 600, 40
+_BRIEF, _LONGEST = 90, 600  # characters
+_BRIEF_ITEMS, _ITEMS = 16, 40
 
 
 class Param(NamedTuple):
@@ -24,7 +25,7 @@ def params_of(params: Mapping[Any, Any]) -> list[Param]:
         text = _written(value, _LONGEST)
         parts = value if isinstance(value, tuple | list) else [value]
         is_flat = not any(isinstance(part, tuple | list | dict) for part in parts)
-        is_brief = is_flat and len(text) <= _BRIEF and "\n" not in text
+        is_brief = is_flat and len(parts) <= _BRIEF_ITEMS and len(text) <= _BRIEF and "\n" not in text
         found.append(Param(str(name), text if len(text) <= _LONGEST else f"{text[:_LONGEST]} …", is_brief))
     return found
 

@@ -137,15 +137,17 @@ def _log_scale(amounts: list[float]) -> dict[str, Any]:
 
 
 def _write_plainly(axis: Axis, has_room: bool) -> None:
-    from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+    from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
     plain = FuncFormatter(lambda tick, _: f"{tick:,.10g}" if 1000 <= abs(tick) < 1e10 else f"{tick:g}")
     axis.set_major_formatter(plain)
     axis.set_minor_formatter(NullFormatter())
     axis.axes.autoscale_view()
     low, high = axis.get_view_interval()
-    if axis.get_scale() == "linear" or 0 < high < 20 * low:  # too few powers of ten to go by
+    if axis.get_scale() == "linear" or 0 < high < 8 * low:  # too few powers of ten to go by
         axis.set_major_locator(MaxNLocator(6 if has_room else 4, steps=[1, 2, 5, 10]))
+    elif has_room and 0 < high < 200 * low:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
 
 
 def _legend(axes: Axes, lines: Mapping[str, Line2D], has_bounds: bool) -> None:
@@ -156,7 +158,7 @@ def _legend(axes: Axes, lines: Mapping[str, Line2D], has_bounds: bool) -> None:
         colour = entries[0][0].get_color() if len(entries) == 1 else "#667085"
         entries.append((Line2D([], [], color=colour, linestyle="--"), "bound"))
     if entries:
-        columns = 2 if max(safe(name).width for _, name in entries) <= 15 else 1
+        columns = max(1, 44 // (max(safe(name).width for _, name in entries) + 7))
         drawn = axes.xaxis.get_tightbbox()
         below = axes.transAxes.inverted().transform((0, drawn.y0))[1] if drawn else 0
         legend = axes.legend(

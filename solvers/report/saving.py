@@ -120,7 +120,7 @@ def page_for(result: Any) -> Page:
             return density_page(result)
         case Comparison():
             return comparison_page(result)
-        case Match(games=[_, *_]):
+        case Match():
             return match_page(result)
         case Played() if result.opening:
             return game_page(result)

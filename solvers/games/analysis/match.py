@@ -9,6 +9,7 @@ from random import Random
 from statistics import fmean
 from typing import Any, TypedDict
 
+from solvers.core.display import Displayable
 from solvers.core.result import NOT_IN_JSON
 from solvers.games.agents.base import Agent
 from solvers.games.analysis.intervals import mean_interval, wilson_interval
@@ -53,6 +54,9 @@ class Match(GameReport):
     forfeits: list[dict[str, Any]] = field(default_factory=list, metadata=NOT_IN_JSON)
     """Each has the number of its `game`, the `agent` that lost it, its `player` and the `reason`."""
     games: list[Played] = field(default_factory=list, metadata=NOT_IN_JSON)
+
+    def _repr_html_(self) -> str:
+        return Displayable.renderer(self)
 
     def to_json(self, games: bool = False) -> dict[str, Any]:
         """With `games`, it is a saved match, which `check` can replay."""

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from modeling.meter import METER
 from modeling.rules.rules import Ending
+from solvers.core.display import Displayable
 from solvers.core.figures import plain_number
 from solvers.games.base.line import Line
 
@@ -49,7 +50,7 @@ def shares_of(values: Sequence[float]) -> list[float]:
 
 
 @dataclass
-class Played:
+class Played(Displayable):
     agents: list[str]
     """In the order of the players."""
     values: tuple[float, ...] | None
@@ -91,15 +92,19 @@ class Played:
     def line(self) -> Line:
         return self.opening.extended(self.numbers)
 
-    @cached_property
-    def moves(self) -> list[Any]:
+    def actions(self) -> list[Any]:
         """A model that is kept busy like this turns to its compiled rules."""
         rules, state, actions = self.opening.rules, self.opening.state, self.opening.actions()
         with METER.interpreting(False):
             for number in self.numbers:
                 actions.append(tuple(rules.game.actions(state))[number])
                 state = rules.game.result(state, actions[-1])
-            return list(map(rules.shown, actions))
+        return actions
+
+    @cached_property
+    def moves(self) -> list[Any]:
+        with METER.interpreting(False):
+            return list(map(self.opening.rules.shown, self.actions()))
 
     def outcome(self) -> str:
         return f"{self.forfeit.player} forfeits: {self.forfeit.reason}" if self.forfeit else self.line().outcome()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from modeling.expressions.secrets import MARK
 from modeling.views.drawings import Cell, Colour, Grid, Mark
 from solvers.core.figures import DARK_SQUARE, DISCS, LIGHT_SQUARE
 from solvers.report.svg.canvas import (
@@ -53,8 +54,8 @@ def _tiling(grid: Grid) -> tuple[Squares, float]:
     most = max(grid.height, grid.width)
     side = min(max(_SIDE, min(_LARGEST_SIDE, 360 / most)), EXTENT / most)
     if grid.cards:
-        width = max(72, ems * FONT + 16, widest(grid.columns) + 8)
-        return Squares(grid, width, 98), min(26, (width - 16) / (ems or 1))
+        width = max(68, ems * FONT + 12, widest(grid.columns, 16) + 8)
+        return Squares(grid, width, max(92, min(1.35 * width, 130))), min(26, (width - 12) / (ems or 1))
     if side < _DOT:
         return Squares(grid, side, side), 0
     least = FONT if side >= _SIDE else LEAST_FONT
@@ -113,12 +114,12 @@ def _cells(canvas: Canvas, tiling: Squares, font: float) -> None:
 
 
 def _last_move(canvas: Canvas, tiling: Squares) -> None:
-    """A cell that has a colour of its own keeps it, and is only framed."""
+    """A cell with a colour of its own is only framed, and one that the move merely affected is only tinted."""
     grid = tiling.grid
     for cell in sorted(grid.changed):
         mark = grid.marks.get(cell)
         is_filled = mark and mark.colour and mark.text not in DISCS
-        style = RING if is_filled else RING | CHANGED
+        style = RING if is_filled else CHANGED if cell in grid.affected else RING | CHANGED
         canvas.shape(
             "path", d=_outlines(tiling, [cell], 1 - 3 / tiling.height), data_changed="{},{}".format(*cell), **style
         )
@@ -166,6 +167,11 @@ def _cards(canvas: Canvas, tiling: Squares, font: float) -> None:
         if mark is None:
             card(6, fill="none", stroke="#98a2b3", stroke_dasharray="4 4")
             continue
+        if mark.text == MARK:
+            card(6, fill=PAPER, stroke=FAINT, **{"class": "card back"})
+            card(10, fill=ACCENT)
+            card(15, fill="none", stroke="#ffffff90", stroke_width=2)
+            continue
         card(6, fill=mark.colour.rgb if mark.colour else PAPER, stroke=FAINT, **{"class": "card"})
         ink = "#c4362e" if {*"♥♦♡♢"} & {*mark.text} else INK
         canvas.text(mark.text.replace("\ufe0f", ""), x, y, font, bold=mark.bold, fill=ink_on(mark.colour, ink))
@@ -175,7 +181,7 @@ def _headings(canvas: Canvas, tiling: Squares) -> None:
     """Where the cells are too small for all of them, every second or third stands."""
     grid = tiling.grid
     gap = 8 + _EDGE * bool(grid.edges)
-    size = max(FONT, min(17, tiling.height / 3.2))
+    size = 16 if grid.cards else max(FONT, min(21, 0.4 * tiling.height))
     for row in range(0, len(grid.rows), int(16 // tiling.height) + 1):
         x, y = tiling.centre((row, 0))
         canvas.text(grid.rows[row], x - tiling.width / 2 - gap, y, size, "end", fill=FAINT)
@@ -183,4 +189,4 @@ def _headings(canvas: Canvas, tiling: Squares) -> None:
     for column in range(0, len(grid.columns), int((widest(grid.columns) + 4) // tiling.width) + 1):
         cell = grid.height - 1, column
         bottom = max(y for _, y in tiling.corners(cell))
-        canvas.text(grid.columns[column], tiling.centre(cell)[0], bottom + gap + 7, size, fill=FAINT)
+        canvas.text(grid.columns[column], tiling.centre(cell)[0], bottom + gap + size / 2, size, fill=FAINT)

@@ -7,8 +7,8 @@ from modeling.views.drawings import Bar, Chart
 from solvers.core.figures import figure, ticks
 from solvers.report.svg.canvas import EXTENT, FAINT, PAPER, RING, RULE, Canvas, path_through, text_width, widest
 
-_ROW, _STRIP, _FONT, _GAP = 30, 20, 12, 6
-_NARROW, _WIDEST = 460, 6000
+_ROW, _STRIP, _FONT, _GAP = 30, 20, 13, 6
+_NARROW, _WIDEST = 300, 6000
 _MOST_IN_KEY = 100
 
 
@@ -22,8 +22,7 @@ def draw_chart(canvas: Canvas, chart: Chart) -> None:
     raised = [bars if len(row) > 1 else [] for bars, (_, row) in zip(narrow, rows, strict=True)]
     raised = [bars if sum(map(_needed, bars)) <= extent else [] for bars in raised]
     height = len(rows) * _ROW + _STRIP * sum(map(bool, raised))
-    longest = widest(map(figure, ticks(low, high, 12)))
-    for tick in ticks(low, high, max(2, int(extent // max(64, longest + 16)))):
+    for tick in _ticks(chart, extent):
         x = (tick - low) * scale
         canvas.shape("path", d=path_through([(x, 0), (x, height + 4)]), stroke=RULE)
         canvas.text(figure(tick), x, height + 16, fill=FAINT)
@@ -46,6 +45,14 @@ def draw_chart(canvas: Canvas, chart: Chart) -> None:
         top += _ROW
     if crowd:
         canvas.key(_key(chart, is_all_inside=not any(narrow)), min(extent, EXTENT))
+
+
+def _ticks(chart: Chart, extent: float) -> list[float]:
+    """As many as have room. They are whole numbers if the bars' ends are."""
+    low, high = chart.extent
+    unit = 1 if all(bar.start % 1 == bar.end % 1 == 0 for bar in chart.bars) else 100
+    longest = widest(figure(tick / unit) for tick in ticks(unit * low, unit * high, 6))
+    return [tick / unit for tick in ticks(unit * low, unit * high, max(2, int(extent // max(56, longest + 16))))]
 
 
 def _needed(bar: Bar) -> float:

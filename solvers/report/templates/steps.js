@@ -11,5 +11,9 @@
     captions[step].classList.add("current");
     list.scrollTop = captions[step].offsetTop - (list.clientHeight - captions[step].offsetHeight) / 2;
   });
+  // The picture takes what is left of the first screen, unless it is not on that screen anyway.
+  const fit = () => scene.style.setProperty("--above", `${Math.min(260, list.getBoundingClientRect().top + scrollY)}px`);
+  addEventListener("resize", fit);
+  fit();
   captions.forEach((caption, at) => (caption.onclick = () => go(at)));
 }
