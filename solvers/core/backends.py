@@ -114,6 +114,7 @@ _search = partial(
 )
 _game = partial(_exact, family="game", takes={"game": "solvers.games.driver"})
 _look_ahead = partial(_game, memory="b·d", traces=True, uses_depth=True, uses_evaluation=True)
+_unseeing = partial(_game, complete=False, optimal="no", takes_hidden=True, takes_any_players=True)
 
 _ROWS = (
     _constraint(
@@ -237,6 +238,18 @@ _ROWS = (
         memory="a bounded tree",
         complete=False,
         optimal="where it proves a result",
+    ),
+    _unseeing(
+        "cfr",
+        "solvers.games.engines.cfr",
+        "counterfactual regret minimisation: an equilibrium of a game with hidden state",
+        memory="the whole tree",
+    ),
+    _unseeing(
+        "ismcts",
+        "solvers.games.engines.ismcts",
+        "Monte Carlo tree search over information sets, for larger such games",
+        memory="a bounded tree",
     ),
     _game(
         "rollout",

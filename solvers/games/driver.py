@@ -16,7 +16,7 @@ from solvers.core.budget import Budget
 from solvers.core.figures import plain_number
 from solvers.core.foreign import name_of
 from solvers.core.question import Question
-from solvers.core.refusals import refusal
+from solvers.core.refusals import check_applies, refusal
 from solvers.core.request import Request
 from solvers.core.result import Result
 from solvers.games.agents.base import Agent
@@ -37,14 +37,14 @@ _UNVALUED = "chance moves next, and what an outcome is worth depends on who sees
 def answer(game: AnyGame, request: Request) -> Result:
     job, backend = _job(game, request.question, request.budget), request.backend
     ask = _each_move if request.question.each_move else _thought
-    return _ended(backend.name, job.line) or ask(backend, request.options, job)
+    return _ended(backend, job) or ask(backend, request.options, job)
 
 
 def answer_as(agent_for: Callable[[FullGame], Agent], game: AnyGame, question: Question, budget: Budget) -> Result:
     """The move that an agent plays."""
     job = replace(_job(game, question, budget), workers=1)
     agent, line = agent_for(job.rules), job.line
-    if ended := _ended(default_backend(job).name, line):
+    if ended := _ended(None, job):
         return ended
     if line.rules.weights(line.state):
         note = f"add its move to {option('moves')}"
@@ -64,22 +64,25 @@ def _job(game: AnyGame, question: Question, budget: Budget) -> GameJob:
     return replace(job, seed=question.seed, workers=question.workers or 1)
 
 
-def _ended(name: str, line: Line) -> Result | None:
-    if (payoffs := line.payoffs()) is None:
+def _ended(backend: Backend | None, job: GameJob) -> Result | None:
+    if (payoffs := job.line.payoffs()) is None:
         return None
-    return as_result(name, line, Answer(payoffs[0], True, [], note="the game is over", values=payoffs))
+    answer = Answer(payoffs[0], True, [], note="the game is over", values=payoffs)
+    return as_result((backend or default_backend(job)).name, job.line, answer)
 
 
 def answer_unprompted(game: AnyGame, question: Question, budget: Budget) -> Result:
     """With no backend named. Without a depth or a time limit either, it thinks for a few seconds."""
     job = _job(game, question, budget)
-    if ended := _ended(default_backend(job).name, job.line):
+    if ended := _ended(None, job):
         return ended
     return (_each_move_unprompted if question.each_move else _unprompted)(job, question)
 
 
 def _unprompted(job: GameJob, question: Question) -> Result:
     backend = default_backend(job)
+    if job.rules.traits.hidden:
+        return _unprompted_unseeing(backend, job, question)
     retrograde, seconds = BACKENDS["retrograde"], job.budget.seconds
     may_tabulate = not refusal(retrograde, job.rules.game, question)
     # Only retrograde can prove much about chance, and positions that fit in one word may be few enough for it.
@@ -99,11 +102,25 @@ def _unprompted(job: GameJob, question: Question) -> Result:
     return result
 
 
+def _unprompted_unseeing(backend: Backend, job: GameJob, question: Question) -> Result:
+    """A backend that solves the whole game knows when to stop."""
+    from solvers.games.engines.cfr.whole_game import fits
+
+    check_applies(backend, job.rules.game, question)
+    if fits(job) or job.budget.seconds is not None:
+        return _think_for(None, backend, job)
+    result = _think_for(THINKING_SECONDS, backend, job)
+    if not job.budget.interrupted:
+        thought = f"the tree is too large for cfr, so it thought for {THINKING_SECONDS:g} s"
+        result.note = result.note or f"{thought}; {option('time_limit')} lets it think longer"
+    return result
+
+
 def _each_move_unprompted(job: GameJob, question: Question) -> Result:
     """The position itself is solved first. That finds the backend for it, and shows whether proofs are in reach."""
     limit, began = job.budget.seconds, job.budget.search_seconds()
     if job.rules.traits.hidden:
-        backend = default_backend(job)
+        check_applies(backend := default_backend(job), job.rules.game, question)
         return _each_move(backend, backend.options(""), job)
     with job.budget.portion(limit and (limit - job.budget.elapsed()) / 3) as budget:
         whole = _unprompted(replace(job, budget=budget), question)
@@ -144,7 +161,11 @@ def _think_for(seconds: float | None, backend: Backend, job: GameJob) -> Result:
 
 
 def _thought(backend: Backend, options: Any, job: GameJob) -> Result:
-    return as_result(backend.name, job.line, think(backend, options, _veiled(job)))
+    """Of a policy, it names the likeliest move. An agent would draw one."""
+    answer = think(backend, options, _veiled(job))
+    if policy := answer.policy:
+        answer = replace(answer, moves=[policy.index(max(policy))])
+    return as_result(backend.name, job.line, answer)
 
 
 def _veiled(job: GameJob) -> GameJob:

@@ -58,9 +58,10 @@ class EngineAgent:
         with job.portion(seconds) as budget, budget.node_limit(nodes):
             own = settings.but(budget=budget, move_time=None if effort.seconds else seconds)
             answer = think(self.backend, self.options, own)
-        if answer.moves and answer.note and not answer.is_proved:  # it may not have looked at every move
+        is_open = not (job.knowledge or answer.policy)  # the second opinions look at the true position
+        if is_open and answer.moves and answer.note and not answer.is_proved:  # it may not have looked at every move
             answer = with_progress(replace(job, depth=1), answer)
-        if not job.rules.is_decisive:  # where a win outranks every estimate, nothing better is hoped for
+        if is_open and not job.rules.is_decisive:  # where a win outranks every estimate, nothing better is hoped for
             answer = out_of_circles(settings, answer)
         if not answer.moves and not job.budget.exhausted():
             if job.move_time and budget.search_seconds() >= job.move_time:
@@ -93,6 +94,10 @@ def built_in(text: str, rules: FullGame, evaluation: UserEvaluation | None = Non
 
 
 def default_backend(job: GameJob) -> Backend:
+    if job.rules.traits.hidden:
+        from solvers.games.engines.cfr.whole_game import fits
+
+        return BACKENDS["cfr" if fits(job) else "ismcts"]
     if not job.rules.has_chance:
         return BACKENDS["alphabeta"]
     return BACKENDS["expectiminimax" if job.has_evaluation or job.depth is not None or job.trace else "mcts"]

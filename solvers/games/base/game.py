@@ -56,6 +56,8 @@ class FullGame:
         """Set once a spec's rules have proved impossible to compile."""
         self.compiled: set[Formulas] = set()
         """The formulas of each machine so far. Another like it is made in no time."""
+        self.shared: dict[Any, Any] = {}
+        """What engines have worked out about the whole game, for every seat and worker."""
 
     def formula(self, evaluation: str | None) -> Node | None:
         """One of a spec's `evaluations`: by default the first, if it has any."""

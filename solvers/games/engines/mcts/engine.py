@@ -17,7 +17,7 @@ from solvers.games.engines.mcts.uct import LEAST, MOST, Nodes, run
 from solvers.games.engines.progress import NODES, with_progress
 from solvers.scaling.executors import spread
 
-_SIMULATIONS = 10_000
+SIMULATIONS = 10_000
 _ONE_SIDED = 0.9  # of the largest result: a mean beyond it says that one side wins nearly every playout
 _PATIENCE = 100  # a simulation is a whole game
 
@@ -31,7 +31,7 @@ class Options(BackendOptions):
 
 def search(job: GameJob, options: Options) -> Iterator[Answer]:
     """Each worker grows a tree of its own. They are compared only between rounds, so no answer depends on timing."""
-    wanted = options.simulations or (2**62 if job.fills_its_time else _SIMULATIONS)
+    wanted = options.simulations or (2**62 if job.fills_its_time else SIMULATIONS)
     workers, players = min(job.workers, wanted), len(job.rules.players)
     quotas = [(wanted + worker) // workers for worker in range(workers)]
     room = job.budget.memory_bytes // Nodes.bytes_each(players) // workers
@@ -40,7 +40,7 @@ def search(job: GameJob, options: Options) -> Iterator[Answer]:
     def grow(worker: int, tree: Tree, budget: Budget) -> None:
         """Double its simulations. One that is alone, and compiled, begins with many."""
         twin, done = tree.kept.twin(run, budget, _PATIENCE), forest[worker].simulations()
-        more = max(done, _SIMULATIONS if twin.is_native and workers == 1 else 1)
+        more = max(done, SIMULATIONS if twin.is_native and workers == 1 else 1)
         call = twin.step if done * workers < _PATIENCE else twin.native
         with job.searching(tree):
             call(tree, forest[worker], min(quotas[worker] - done, more))

@@ -1,0 +1,179 @@
+"""Solves a game from its start, once, and looks up the information set that is asked about."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal, cast
+
+import numpy as np
+from pydantic import Field
+
+from modeling.arrays import Floats, Ints
+from modeling.limits import SEARCH_DEPTH
+from modeling.meter import Stopped
+from modeling.spelling import option
+from solvers.core.machine import LoadableGame
+from solvers.core.options import BackendOptions
+from solvers.core.primitives import Random
+from solvers.core.result import Stats
+from solvers.games.base.information_sets import digest_of
+from solvers.games.base.job import Answer, GameJob
+from solvers.games.base.knowledge import Knowledge
+from solvers.games.base.plain import OutOfMemory, PlainGame
+from solvers.games.base.positions import ABSENT
+from solvers.games.base.tree import PATIENCE
+from solvers.games.engines.cfr import monte_carlo
+from solvers.games.engines.cfr.best_response import Appraisal
+from solvers.games.engines.cfr.regrets import DISCOUNTED, PLUS, VANILLA, Regrets, in_proportion
+from solvers.games.engines.cfr.survey import Survey, tagged
+from solvers.games.engines.cfr.unfolding import estimated_size
+from solvers.games.engines.cfr.whole_game import WholeGame, from_the_start, lock_of, once, whole_game
+from solvers.native.twins import Twin
+
+TARGET = 0.001
+# Where nothing else ends a run. Unlike seconds, nodes give the same policy on every machine.
+_WALKED_NODES, _SAMPLED_NODES, _INTERPRETED_NODES = 10**10, 10**7, 2 * 10**5
+_STALLED_AFTER = 4_000
+_EXTERNAL_HISTORIES = 5_000  # in one iteration
+
+
+class Options(BackendOptions):
+    exploitability: float | None = Field(None, ge=0, allow_inf_nan=False)
+    """Stop once it is this small: by default 0.001, unless `iterations` is given."""
+    iterations: int | None = Field(None, ge=1, le=2**53)
+    """Stop after so many."""
+    variant: Literal["discounted", "plus", "vanilla"] = "discounted"
+    """How earlier iterations are weighed, without sampling."""
+    sampling: Literal["auto", "none", "external", "outcome"] = "auto"
+    """By default it samples only if the tree does not fit."""
+    seed: int = Field(0, ge=0, le=2**62)
+    """For sampling."""
+
+
+@dataclass(frozen=True)
+class Solution:
+    survey: Survey
+    totals: Floats
+    words_of: Callable[[Hashable], Ints]
+    values: Sequence[float]
+    """At the start."""
+    appraisal: Appraisal | None
+    information_sets: int | None
+    """These two need the whole tree."""
+    stats: Stats
+    note: str | None
+
+    def actions(self, number: int, known: Knowledge) -> list[int]:
+        return [self.survey.sets.action_with(number, key, at) for at, key in enumerate(known.legal_keys)]
+
+    def shares(self, number: int, known: Knowledge) -> list[float]:
+        """Of the legal moves. In a set that sampling never met, they are equal."""
+        actions, shares = [] if number == ABSENT else self.actions(number, known), np.zeros(len(known.legal))
+        in_proportion(self.totals[actions] if actions and ABSENT not in actions else shares.copy(), shares)
+        return cast(list[float], shares.tolist())
+
+
+def search(job: GameJob, options: Options) -> Iterator[Answer]:
+    known, solved = job.known, solution(job, options)
+    with lock_of(job):
+        number = solved.survey.sets.find(tagged(digest_of(known, solved.words_of), bool(known.legal)))
+    found, shares, note = solved.appraisal, solved.shares(number, known), solved.note
+    values, move_values = None if known.own else solved.values, None
+    if found and number != ABSENT and (arrival := found.arrivals[number]) > 0:
+        values = (found.set_values[number] / arrival).tolist()
+        move_values = (found.action_values[solved.actions(number, known)] / arrival).tolist()
+    if number == ABSENT and known.legal:
+        note = "sampling never met this information set, so the move is random; ismcts suits such a game better"
+    moves = [monte_carlo.draw(np.array(shares), Random(job.seed))] if shares else []
+    answer = Answer(values[0] if values else None, False, moves, solved.stats, note, values=values)
+    answer = replace(answer, policy=shares or None, move_values=move_values or None)
+    yield replace(answer, information_sets=solved.information_sets, exploitability=found and found.exploitability())
+
+
+def solution(job: GameJob, options: Options) -> Solution:
+    """It may raise `Stopped`."""
+    return once(job, options, lambda: _solve(from_the_start(job), options))
+
+
+def _solve(job: GameJob, options: Options) -> Solution:
+    whole, sampler = whole_game(job, any_size=options.sampling == "none"), None
+    if options.sampling == "none" and not whole:
+        raise OutOfMemory(f"the tree does not fit in memory, or has games of more than {SEARCH_DEPTH:,} moves")
+    survey = replace(whole.survey) if whole else Survey.empty(job.new_tree(), 2**10)
+    survey.tree = replace(survey.tree, pulse=job.budget.pulse)
+    variant = {"vanilla": VANILLA, "plus": PLUS, "discounted": DISCOUNTED}[options.variant]
+    table = Regrets.empty(survey.sets.actions if whole else len(survey.sets.keys), variant)
+    if not whole or options.sampling in ("external", "outcome"):
+        sampler = _sampler(job, survey, table, options)
+    note = _train(job, whole, table, sampler, options)
+    if not table.iterations:
+        raise Stopped
+    stats: Stats = {"iterations": table.iterations}
+    stats |= {"histories": whole.tree.count} if whole else {"sets_met": survey.sets.count}
+    found = whole.appraise(table.totals, job.budget, in_detail=True) if whole else None
+    values = found.values if found else cast(monte_carlo.Sampler, sampler).values
+    if sampler and not whole:
+        how = f"the tree does not fit, so it used {'external' if sampler.is_external else 'outcome'} sampling"
+        note = "; ".join(filter(None, [how, sampler.is_full and "the information sets filled the memory", note]))
+    words_of = lru_cache(2**16)(cast(LoadableGame, survey.tree.game).words_of)
+    count = len(survey.decisions()) if whole else None
+    return Solution(survey, table.totals, words_of, values.tolist(), found, count, stats, note)
+
+
+def _train(
+    job: GameJob, whole: WholeGame | None, table: Regrets, sampler: monte_carlo.Sampler | None, options: Options
+) -> str | None:
+    """Iterate, and measure ever more seldom. Gives the reason if it stops short of its target."""
+    budget, last, began = job.budget, options.iterations or 2**53, job.budget.pulse.nodes()
+    target = (0 if options.iterations else TARGET) if options.exploitability is None else options.exploitability
+    is_interpreted = sampler and isinstance(sampler.survey.tree.game, PlainGame)
+    usual = _INTERPRETED_NODES if is_interpreted else _SAMPLED_NODES if sampler else _WALKED_NODES
+    lowest, lowest_at = np.inf, 0
+    while table.iterations < last:
+        until = min(table.iterations + 1 + table.iterations // 16, last)
+        if sampler:
+            _sample(job, sampler, until)
+            found = whole.appraise(table.totals, budget) if whole and not budget.exhausted() else None
+        else:
+            found = cast(WholeGame, whole).iterate(table, until, budget)
+        if budget.exhausted():
+            return budget.why_stopped() if whole else None
+        budget.note = f"{table.iterations:,} iterations"
+        if found:
+            if (measured := found.exploitability()) <= target:
+                break
+            budget.note += f", exploitability {measured:.2g}"
+            lowest, lowest_at = (measured, until) if measured < 0.9 * lowest else (lowest, lowest_at)
+        if options.iterations:
+            continue
+        if found and until >= max(_STALLED_AFTER, 16 * lowest_at):
+            return "the exploitability has stopped falling, as it may unless two players' values add up to 0"
+        if not job.fills_its_time and budget.pulse.nodes() - began > usual:
+            return f"it stopped at the usual effort; {option('time_limit')} or cfr:iterations=N lets it go on"
+    return None
+
+
+def _sampler(job: GameJob, survey: Survey, table: Regrets, options: Options) -> monte_carlo.Sampler:
+    players, is_external = survey.tree.game.players, options.sampling == "external"
+    if options.sampling == "auto":
+        with job.searching(survey.tree):
+            sizes = [estimated_size(survey.tree, _EXTERNAL_HISTORIES, player) for player in range(players)]
+        is_external = max(sizes) <= _EXTERNAL_HISTORIES
+    return monte_carlo.Sampler(survey, table, Random(options.seed), is_external, np.zeros(players), np.zeros(players))
+
+
+def _sample(job: GameJob, sampler: monte_carlo.Sampler, until: int) -> None:
+    survey, table, twin = sampler.survey, sampler.table, Twin(monte_carlo.iterate, job.budget, PATIENCE)
+    while table.iterations < until and not job.budget.exhausted():
+        with job.searching(survey.tree):
+            (twin.step if job.budget.pulse.nodes() < PATIENCE else twin.native)(sampler, until)
+        if survey.sets.has_leak:
+            survey.refuse_leak(job.line)
+        if survey.sets.is_short and not sampler.is_full:
+            sampler.is_full = 2 * (survey.size() + 3 * table.totals.nbytes) > job.budget.memory_bytes
+            if not sampler.is_full:
+                survey.grow()
+                for array in (table.regrets, table.strategy, table.totals):
+                    array.resize(len(survey.sets.keys), refcheck=False)
