@@ -12,20 +12,25 @@ _NEARLY_NORMAL = 1000  # degrees of freedom
 
 def wilson_interval(score: float, games: float, confidence: float = CONFIDENCE) -> list[float]:
     """Draws make a score vary less than it assumes, so with them it errs on the wide side."""
-    return _wilson(score, score * (1 - score), games, confidence)
+    weight = _normal_quantile(confidence) ** 2 / games
+    centre, reach = score + weight / 2, math.sqrt(weight * (score * (1 - score) + weight / 4))
+    low, high = (centre - reach) / (1 + weight), (centre + reach) / (1 + weight)
+    return [max(0.0, min(low, score)), min(1.0, max(high, score))]
 
 
 def score_interval(shares: Sequence[float], confidence: float = CONFIDENCE) -> list[float]:
-    """Wilson's, with the variance that these shares of a win have shown. It is narrower only where there are draws."""
-    score = fmean(shares)
-    return _wilson(score, fmean((share - score) ** 2 for share in shares), len(shares), confidence)
+    """Wilson's, narrowed where draws lessen the variance. That is taken with Agresti and Coull's added games."""
+    square = _normal_quantile(confidence) ** 2
+    games = len(shares) + square
+    mean = (math.fsum(shares) + square / 2) / games
+    variance = (math.fsum(share**2 for share in shares) + square / 2) / games - mean**2
+    reach = math.sqrt(square * variance / games)
+    low, high = wilson_interval(fmean(shares), len(shares), confidence)
+    return [max(low, mean - reach), min(high, mean + reach)]
 
 
-def _wilson(score: float, variance: float, games: float, confidence: float) -> list[float]:
-    weight = NormalDist().inv_cdf((1 + confidence) / 2) ** 2 / games
-    centre, reach = score + weight / 2, math.sqrt(weight * (variance + weight / 4))
-    low, high = (centre - reach) / (1 + weight), (centre + reach) / (1 + weight)
-    return [max(0.0, min(low, score)), min(1.0, max(high, score))]
+def _normal_quantile(confidence: float) -> float:
+    return NormalDist().inv_cdf((1 + confidence) / 2)
 
 
 def mean_interval(values: Sequence[float], confidence: float = CONFIDENCE) -> list[float] | None:
