@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import takewhile
 from typing import Any, Unpack, overload
 
 from modeling import limits
@@ -29,8 +30,8 @@ from solvers.games.base.game import AnyGame
 from solvers.games.base.job import GameJob
 
 _LEAST_SECONDS = 6.0  # for each variant of a sweep, by default
-_PROVING_SHARE = 0.1
-_PROVING_SECONDS = 1.0  # where the games have no time limit to take a share of
+_FIRST_LOOK = 0.6  # of a sweep's time
+_PROVING_SHARE, _PROVING_SECONDS = 0.2, 3.0
 
 
 @overload
@@ -83,77 +84,108 @@ def analyse(
     budget, points = question.spending(), sweep_points(sweep)
     plan = Plan(games, math.inf, agent or None, openings, _workers([agent] if agent else [], question))
 
-    def at(number: int) -> Analysis:
-        point, needs_loading = points[number], bool(points[number]) or isinstance(game, str | os.PathLike | Mapping)
+    def begun(point: dict[str, Any], seconds: float) -> _Variant:
+        needs_loading = bool(point) or isinstance(game, str | os.PathLike | Mapping)
         with budget.compiling("loading"):
             model = budget.abandoning(lambda: loader(game, point)) if needs_loading else game
         job, asked = prepared("analyse", model, {**resources, "budget": budget}, moves=moves)
         _check_open(job)
-        found = _analysis(with_clock(job, None), asked, replace(plan, seconds=_seconds(budget, games, points, number)))
-        found.params = point_in(model, point) if point else {}
-        return found
+        budget.supervise(lambda: job.machines.new(1))  # the rules are compiled before the time is shared out
+        study = Study(with_clock(job, None), replace(plan, seconds=seconds), partial(agent_of, rules=job.rules))
+        return _Variant(study, asked, point_in(model, point) if point else {})
 
+    usual = math.inf if games else max(USUAL_SECONDS, _LEAST_SECONDS * len(points))
+    clock = _Clock(budget, budget.search_seconds() + usual)
+    result: Analysis | Variants
     if sweep is None:
         try:
-            found = at(0)
+            result = begun({}, clock.left()).analysed(clock.left())
         except Stopped:
-            found = Analysis(status="unknown", backend="analyse", complete=False, interrupted=budget.interrupted)
-        is_cut_short = not found.complete and budget.exhausted()
-        found.note = budget.noted(budget.why_stopped() if is_cut_short else None)
+            result = _unplayed({})
+    else:
+        result = _swept(begun, points, clock, may_go_on=not games)
+    result.interrupted, is_cut_short = budget.interrupted, not result.complete and budget.exhausted()
+    result.note = budget.noted(budget.why_stopped() if is_cut_short else None)
+    return result
+
+
+@dataclass(frozen=True)
+class _Clock:
+    budget: Budget
+    due: float
+    """Where there is no time limit. Compiling does not count."""
+
+    def left(self) -> float:
+        budget = self.budget
+        is_limited = budget.seconds is not None and math.isfinite(budget.seconds)
+        return max((budget.seconds or 0) - budget.elapsed() if is_limited else self.due - budget.search_seconds(), 1e-3)
+
+
+@dataclass
+class _Variant:
+    study: Study
+    question: Question
+    params: dict[str, Any]
+    earlier: Analysis | None = None
+
+    def analysed(self, seconds: float) -> Analysis:
+        """The games come first, and a search for a proof has the last of the time. It is made only once."""
+        job, earlier = self.study.job, self.earlier
+
+        def work() -> Analysis:
+            proving = 0 if earlier or not _has_one_value(job) else min(seconds * _PROVING_SHARE, _PROVING_SECONDS)
+            found = self.study.analysis(seconds - proving)
+            found.params, found.best_play = self.params, earlier.best_play if earlier else None
+            if proving and found.finished and not job.budget.exhausted():
+                found.best_play = _best_play(job, self.question, proving)
+            return found
+
+        self.earlier = found = timed(job, self.question, work)
+        found.stats["seconds"] = sum(float(each.stats["seconds"]) for each in (found, earlier) if each)
         return found
-    return _swept(at, points, budget)
 
 
-def _seconds(budget: Budget, games: int | None, points: list[Any], number: int) -> float:
-    """For this variant. A time limit is for all of them together."""
-    if budget.seconds is not None and math.isfinite(budget.seconds):
-        return max(budget.seconds - budget.elapsed(), 1e-3) / (len(points) - number)
-    return math.inf if games else max(USUAL_SECONDS / len(points), _LEAST_SECONDS)
-
-
-def _analysis(job: GameJob, question: Question, plan: Plan) -> Analysis:
-    """The games come first, and a search for a proof has the last of the time."""
-    proving = plan.seconds * _PROVING_SHARE if math.isfinite(plan.seconds) else _PROVING_SECONDS
-    study = Study(job, replace(plan, seconds=plan.seconds - proving), partial(agent_of, rules=job.rules))
-
-    def work() -> Analysis:
-        found = study.analysis()
-        if found.finished and not job.budget.exhausted():
-            found.best_play = _best_play(job, question, proving)
-        return found
-
-    return timed(job, question, work)
+def _has_one_value(job: GameJob) -> bool:
+    """With other players, it may depend on which of its equally good moves each one takes."""
+    return job.rules.traits.opposed and not job.rules.traits.hidden
 
 
 def _best_play(job: GameJob, question: Question, seconds: float) -> list[float] | None:
-    """Only between two whose interests are opposed does a game have one value, whichever best moves are taken."""
-    if len(job.rules.players) > 2 or not (job.rules.traits.opposed or job.rules.traits.hidden):
-        return None
     job.budget.note = "looking for a proof"
     with job.budget.portion(seconds, counts_compiling=False) as budget:
         solved = answer(job.rules.game, None, Question(moves=question.moves, seed=question.seed), budget)
     return None if solved.value is None else [solved.value, 0 - solved.value]
 
 
-def _swept(at: Callable[[int], Analysis], points: list[dict[str, Any]], budget: Budget) -> Variants:
-    """A mistake at the first point is one in the spec. At a later one it must not lose what has been found."""
-    variants, is_whole = [], True
-    for number, point in enumerate(points):
-        blank = Analysis(status="unknown", backend="analyse", complete=False, params=point)
+def _unplayed(point: dict[str, Any]) -> Analysis:
+    return Analysis(status="unknown", backend="analyse", complete=False, params=point)
+
+
+def _swept(
+    begun: Callable[[dict[str, Any], float], _Variant], points: list[dict[str, Any]], clock: _Clock, may_go_on: bool
+) -> Variants:
+    """Each variant has a first look. What time is left goes to those that it has not settled."""
+    budget, found, unsettled = clock.budget, list(map(_unplayed, points)), {}
+    first_look = _FIRST_LOOK if may_go_on and len(points) > 1 else 1
+    kept = clock.left() * (1 - first_look) if first_look < 1 else 0
+    for at, point in takewhile(lambda _: not budget.exhausted(), enumerate(points)):
         try:
-            variants.append(blank if budget.exhausted() else at(number))
-            is_whole = is_whole and bool(variants[-1].complete)
+            variant = begun(point, clock.left() / (len(points) - at))
+            found[at] = variant.analysed(max(clock.left() - kept, 0) / (len(points) - at))
         except Stopped:
-            variants.append(blank)
-            is_whole = False
-        except SpecError as error:
-            if number == 0:
+            break
+        except SpecError as error:  # at a later point it must not lose what has been found
+            if at == 0:
                 raise
-            variants.append(replace(blank, note=error.message, verdict=f"Not played: {error.message}"))
-    result = side_by_side(variants, is_whole)
-    result.model, result.interrupted = variants[0].model, budget.interrupted
+            found[at] = replace(found[at], complete=True, note=error.message, verdict=f"Not played: {error.message}")
+            continue
+        if first_look < 1 and found[at].fairness not in ("fair", "unfair"):
+            unsettled[at] = variant
+    for done, (at, variant) in takewhile(lambda _: not budget.exhausted(), enumerate(unsettled.items())):
+        found[at] = variant.analysed(clock.left() / (len(unsettled) - done))
+    result = side_by_side(found, all(each.complete for each in found))
+    result.model = found[0].model
     result.stats = {"seconds": budget.search_seconds(), "compile_seconds": budget.compile_seconds}
-    result.note = budget.noted(None if is_whole else budget.why_stopped())
     return result
 
 

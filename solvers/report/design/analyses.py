@@ -32,13 +32,14 @@ if TYPE_CHECKING:
 _STYLES = {"fair": "bold green", "uneven": "bold yellow", "unfair": "bold red", "unclear": "bold"}
 _INTERVAL = "95% interval"
 _FOLDED_VARIANTS = 40
+_EFFORT_COLOURS = (GREY, "#b48fdc", "#5b2d96")  # darker with more thinking
 
 
 def analysis_lines(result: Analysis | Variants, terminal: Terminal) -> Iterator[str]:
     """The verdict comes last, so that it stays in sight."""
     if isinstance(result, Variants):
         yield from [*_variants_panel(result).lines(terminal), ""]
-        facts = [(each.variant, text) for each in result.variants for text in _warnings(each)]
+        facts = _sweep_warnings(result)
         facts += [("played by", _players(each)) for each in result.variants if each.games][: _has_one_agent(result)]
         style = "bold"
     else:
@@ -150,8 +151,7 @@ def _endings_panel(found: Analysis) -> Panel:
 
 def _unmet(found: Analysis) -> list[tuple[str, str]]:
     unmet = [
-        _shortened(each["ending"])
-        + f" (but {counted(each['challenged'], 'game')} of challengers)" * bool(each["challenged"])
+        _shortened(each["ending"]) + " (except against a challenger)" * bool(each["challenged"])
         for each in found.endings
         if not each["games"]
     ]
@@ -185,7 +185,7 @@ def _thinking_panel(found: Analysis) -> Panel:
         "games": [figure(rival["games"]) for rival in rivals],
         **_record_columns(rivals, not by_value, by_value),
     }
-    dots = [[_dot(rival, by_value, GREY if rival["agent"] == "random" else nth_colour(0))] for rival in rivals]
+    dots = [[_dot(rival, by_value, colour)] for rival, colour in zip(rivals, _EFFORT_COLOURS, strict=False)]
     remarks = [f"Each takes one seat after another, against {found.agent}.", found.thinking_verdict or ""]
     sheet, scale = Sheet.of(columns, ["challenger", "thinks"]), _scale(found, dots, by_value, is_of_seats=False)
     return Panel("How much more thinking wins", sheet, scale, remarks=remarks)
@@ -246,6 +246,16 @@ def _warnings(found: Analysis) -> list[str]:
     return [*(f"{what}: {text}" for what, text in (*idle, *_unmet(found))), *unfinished]
 
 
+def _sweep_warnings(sweep: Variants) -> list[tuple[str, str]]:
+    """Each is said once, with the variants that it is true of."""
+    concerned: dict[str, list[str]] = {}
+    for each in sweep.variants:
+        for text in _warnings(each):
+            concerned.setdefault(text, []).append(each.variant)
+    every = len(sweep.variants)
+    return [(listed(names, 4, "; ") if len(names) < every else "all", text) for text, names in concerned.items()]
+
+
 def _has_one_agent(sweep: Variants) -> bool:
     return len({_players(each) for each in sweep.variants if each.games}) == 1
 
@@ -304,7 +314,7 @@ def _sweep_panels(sweep: Variants) -> list[Panel]:
     spans = [[Dot(length["mean"], length["usual"][0], length["usual"][1])] for length in lengths]
     sheet = Sheet.of({**params, "mean": [f"{length['mean']:,.1f}" for length in lengths]}, ())
     panels = [
-        _variants_panel(sweep),
+        replace(_variants_panel(sweep), remarks=[f"{where}: {text}" for where, text in _sweep_warnings(sweep)]),
         Panel("Length, in moves", sheet, Scale.around("four games in five", spans, "{:,.6g}".format), is_wide=False),
         _skill_panel([each for each in played if each.thinking]),
     ]
@@ -316,7 +326,7 @@ def _sweep_panels(sweep: Variants) -> list[Panel]:
 def _skill_panel(variants: Sequence[Analysis]) -> Panel:
     by_value = any(each.judged_by == "value" for each in variants)
     efforts = dict.fromkeys(rival["thinks"] for each in variants for rival in each.thinking)
-    key = {thinks: nth_colour(4 + number) if number else GREY for number, thinks in enumerate(efforts)}
+    key = {thinks: _EFFORT_COLOURS[number % 3] for number, thinks in enumerate(efforts)}
     rows = [[_dot(rival, by_value, key[rival["thinks"]]) for rival in each.thinking] for each in variants]
     scale = replace(_scale(variants[0], rows, by_value, is_of_seats=False), key=key) if variants else None
     sheet = Sheet.of(param_columns([each.params for each in variants]), ())

@@ -124,5 +124,5 @@ def between(ends: Sequence[float] | None, write: Callable[[float], str] = percen
     return " to ".join(map(write, ends or ()))
 
 
-def listed(names: Sequence[str], most: int = 12) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+def listed(names: Sequence[str], most: int = 12, comma: str = ", ") -> str:
+    return comma.join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

@@ -187,7 +187,8 @@ def side_by_side(variants: list[Analysis], is_whole: bool) -> Variants:
     elif fair:
         verdict = f"Only {fairest.variant} is shown to be fair."
     else:
-        verdict = f"No variant is shown to be fair. {fairest.variant} came nearest to even, and is {fairest.fairness}."
+        but = "but even that is unfair" if fairest.fairness == "unfair" else "and more games would settle it"
+        verdict = f"No variant is shown to be fair. {fairest.variant} came nearest to even, {but}."
     return Variants(
         status="solved" if any(each.games for each in variants) else "unknown",
         backend="analyse",

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from modeling.limits import GAME_LENGTH
 from solvers.core.figures import counted
@@ -23,7 +24,7 @@ from solvers.games.base.job import GameJob
 _ENOUGH_GAMES = 5000
 """In the usual time. They fix a seat's score to within a point and a half."""
 _ENDLESS_GAMES = 10
-_TRIAL_GAMES = 3
+_TRIALS, _TRIAL_GAMES = 3, 3
 _OWN_GAMES = 4  # for each game of each rival
 _LISTED_LABELS = 100_000  # the legal moves of the first games are labelled, until there have been about so many
 _WARMING_EFFORT = 256  # enough to make an engine turn to machine code
@@ -34,41 +35,46 @@ class Plan:
     games: int | None
     """Given a number, nothing that is chosen depends on the clock, so a seed repeats the analysis."""
     seconds: float
-    """Compiling aside."""
+    """About how long the games will have, which says how hard the agents may think."""
     agent: Any
     """As the caller gave it, or None for one that suits the game."""
     openings: int | None
     workers: int
 
 
-@dataclass
-class Study:
-    job: GameJob
-    plan: Plan
-    agent_of: Callable[[Any], Agent]
-    _length: int = GAME_LENGTH
-    _due: float = math.inf
-    _games: dict[Fixture, Played] = field(default_factory=dict)
+class Cast(NamedTuple):
+    """Who plays, and on what terms."""
 
-    def analysis(self) -> Analysis:
-        job, plan, rules = self.job, self.plan, self.job.rules
+    agent: Any
+    openings: int
+    length: int
+    """A game is given up after so many moves."""
+    games: int
+
+
+class Study:
+    """It can be given more time later, and goes on where it stopped."""
+
+    def __init__(self, job: GameJob, plan: Plan, agent_of: Callable[[Any], Agent]) -> None:
+        self.job, self._plan, self._agent_of = job, plan, agent_of
+        self._games: dict[Fixture, Played] = {}
+        self._due = math.inf
+
+    def analysis(self, seconds: float) -> Analysis:
+        """Play for so many more seconds, compiling aside, and sum up all the games so far."""
+        job, rules = self.job, self.job.rules
         found = Analysis(status="unknown", backend="analyse", complete=False, names_winners=rules.names_winners)
         found.has_luck = rules.traits.chance or rules.traits.hidden
-        job.budget.note = "choosing the agents"
-        job.machines.new(1)  # the rules are compiled before the clock starts
-        self._due = job.budget.search_seconds() + plan.seconds
-        if not (shape := shape_of(job, math.inf if plan.games else plan.seconds / 10)):
+        self._due = job.budget.search_seconds() + seconds
+        if not self._shape:
             return found
-        agent, found.openings = self._cast(shape)
-        rivals, wanted = rivals_of(agent), plan.games or self._most_games(shape, agent)
-        census = Census(job.line, found.openings, math.inf if plan.games else plan.seconds / 8)
-        self._play([agent, *(rival.agent for rival in rivals)], wanted, found.openings, shape, census)
-        games = [game for fixture, game in sorted(self._games.items()) if not any(fixture.seats)]
-        add_games(found, games, rules.players)
-        add_challengers(found, self._outings(rivals))
-        found.agent, found.status = self.agent_of(agent).name, "solved" if games else "unknown"
-        found.complete = len(games) == wanted or bool(games and not plan.games and not job.budget.interrupted)
-        if games:
+        self._play(seconds)
+        if games := [game for fixture, game in sorted(self._games.items()) if not any(fixture.seats)]:
+            cast, census = self._cast, self._census
+            add_games(found, games, rules.players)
+            add_challengers(found, self._outings())
+            found.status, found.agent, found.openings = "solved", games[0].agents[0], cast.openings
+            found.complete = len(games) == cast.games or not (self._plan.games or job.budget.interrupted)
             found.endings, found.rules = census.endings(), census.rules()
             found.unplayed, found.labelled_games = census.unplayed(), census.labelled_games
         return found
@@ -76,38 +82,41 @@ class Study:
     def _left(self) -> float:
         return self._due - self.job.budget.search_seconds()
 
-    def _spent(self) -> float:
-        return 1 - self._left() / self.plan.seconds
+    @cached_property
+    def _shape(self) -> Shape | None:
+        self.job.budget.note = "choosing the agents"
+        return shape_of(self.job, math.inf if self._plan.games else self._plan.seconds / 10)
 
-    def _most_games(self, shape: Shape, agent: Any) -> int:
-        if shape.longest is None and agent == "random":
-            return _ENDLESS_GAMES
-        return round(_ENOUGH_GAMES * max(self.plan.seconds / USUAL_SECONDS, 1))
+    @cached_property
+    def _census(self) -> Census:
+        return Census(self.job.line, self._cast.openings, math.inf if self._plan.games else self._plan.seconds / 8)
 
-    def _cast(self, shape: Shape) -> tuple[Any, int]:
-        """The agent for every seat, and the random moves that it needs so as not to repeat one game."""
-        agent, openings, may_repeat = self.plan.agent, self.plan.openings, not self.job.rules.has_chance
-        style = None if agent else style_for(self.job.rules, shape)
-        self._length = shape.patience if shape.longest or style else GAME_LENGTH
-        if style:
+    @cached_property
+    def _cast(self) -> Cast:
+        """Random first moves blur a seat's advantage, so only an agent that would repeat one game gets them."""
+        plan, shape, rules = self._plan, self._shape, self.job.rules
+        assert shape
+        games = plan.games or round(_ENOUGH_GAMES * max(plan.seconds / USUAL_SECONDS, 1))
+        may_repeat = plan.openings is None and not rules.has_chance
+        if agent := plan.agent:
+            trial = self._trial(agent, 2 * _TRIAL_GAMES, shape.lead_in + 4 * shape.openings) if may_repeat else []
+            repeats = len({tuple(game.numbers) for game in trial}) == 1
+        elif style := style_for(rules, shape):
             self._trial(style.agent(_WARMING_EFFORT), 1, shape.lead_in)
-            agent = style.agent(style.effort(USUAL_SECONDS) if self.plan.games else self._timed_effort(style))
-            may_repeat = may_repeat and not style.is_random
-        elif agent and may_repeat and openings is None:
-            trial = self._trial(agent, 2 * _TRIAL_GAMES, shape.lead_in + 4 * shape.openings)
-            may_repeat = len({tuple(game.numbers) for game in trial}) == 1
-        elif not agent:
-            agent, may_repeat = "random", False
-        return agent, shape.openings * may_repeat if openings is None else openings
+            agent = style.agent(style.effort(USUAL_SECONDS) if plan.games else self._timed_effort(style, shape))
+            repeats = may_repeat and not style.is_random
+        else:
+            return Cast("random", plan.openings or 0, GAME_LENGTH, plan.games or _ENDLESS_GAMES)
+        return Cast(agent, shape.openings if repeats else plan.openings or 0, shape.patience, games)
 
-    def _timed_effort(self, style: Style) -> int:
+    def _timed_effort(self, style: Style, shape: Shape) -> int:
         """A game's cost is not quite in proportion to the effort, so each new choice is timed again."""
-        budget, seconds = self.job.budget, self.plan.seconds
+        budget, seconds = self.job.budget, self._plan.seconds
         effort, tried = style.effort(seconds), set()
-        while effort not in tried and self._spent() < 0.2 and not budget.exhausted():
+        while effort not in tried and len(tried) < _TRIALS and not budget.exhausted():
             tried.add(effort)
             began = budget.search_seconds()
-            games = self._trial(style.agent(effort), _TRIAL_GAMES, self._length, seconds / 30)
+            games = self._trial(style.agent(effort), _TRIAL_GAMES, shape.patience, seconds / 30)
             style = style.timed(effort, (budget.search_seconds() - began) / (len(games) or 0.25))
             effort = style.effort(seconds)
         return effort
@@ -116,42 +125,43 @@ class Study:
         """Games that count for nothing."""
         fixtures = [Fixture(-1 - number, (0,) * len(self.job.rules.players)) for number in range(games)]
         with self.job.budget.portion(seconds) as budget:
-            played = series(replace(self.job, budget=budget), lambda: [self.agent_of(agent)], fixtures, length=length)
+            played = series(replace(self.job, budget=budget), lambda: [self._agent_of(agent)], fixtures, length=length)
         return list(played.values())
 
-    def _play(self, agents: Sequence[Any], wanted: int, openings: int, shape: Shape, census: Census) -> None:
-        job, budget, own = self.job, self.job.budget, count(1)
+    def _play(self, seconds: float) -> None:
+        job, budget, cast, census, shape = self.job, self.job.budget, self._cast, self._census, self._shape
+        assert shape
+        agents = [cast.agent, *(rival.agent for rival in rivals_of(cast.agent))]
         listed = _LISTED_LABELS / (shape.length * shape.width + 1)
+        own = count(1 + sum(not any(fixture.seats) for fixture in self._games))
 
         def record(fixture: Fixture, game: Played) -> None:
             if any(fixture.seats):
                 census.add_challenged(game)
             else:
                 census.add(game, lists_labels=fixture.opening <= listed)
-                played = next(own)
-                budget.note = counted(played, "game")
-                budget.fraction = played / wanted if self.plan.games else max(played / wanted, self._spent())
+                budget.note = counted(played := next(own), "game")
+                budget.fraction = max(played / cast.games, 1 - self._left() / seconds if seconds < math.inf else 0)
             self._games[fixture] = game
 
         def seated() -> list[Agent]:
-            return list(map(self.agent_of, agents))
+            return list(map(self._agent_of, agents))
 
         def unplayed() -> Iterator[Fixture]:
-            schedule = fixtures(len(job.rules.players), len(agents) - 1, wanted)
+            schedule = fixtures(len(job.rules.players), len(agents) - 1, cast.games)
             return (fixture for fixture in schedule if fixture not in self._games)
 
         # A portion's clock cannot see that an agent is waiting for the compiler, so that time is made up afterwards.
         while self._left() > 0 and not budget.exhausted() and next(unplayed(), None):
-            with budget.portion(self._left() if self._due < math.inf else None) as portion:
-                series(
-                    replace(job, budget=portion), seated, unplayed(), openings, self.plan.workers, record, self._length
-                )
+            with budget.portion(self._left() if seconds < math.inf else None) as portion:
+                timed = replace(job, budget=portion)
+                series(timed, seated, unplayed(), cast.openings, self._plan.workers, record, cast.length)
 
-    def _outings(self, rivals: Sequence[Rival]) -> dict[Rival, list[Outing]]:
+    def _outings(self) -> dict[Rival, list[Outing]]:
         """Each rival has as many games in each seat, so that no seat's advantage is taken for its own."""
         outings, seats = {}, range(len(self.job.rules.players))
         finished = [(f.seats, g.values) for f, g in sorted(self._games.items()) if g.values and not g.forfeit]
-        for index, rival in enumerate(rivals, 1):
+        for index, rival in enumerate(rivals_of(self._cast.agent), 1):
             by_seat = [[(values, seat) for seated, values in finished if seated[seat] == index] for seat in seats]
             outings[rival] = [outing for turn in zip(*by_seat, strict=False) for outing in turn]
         return outings
