@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -38,8 +38,8 @@ _EFFORT_COLOURS = (GREY, "#b48fdc", "#5b2d96")  # darker with more thinking
 def analysis_lines(result: Analysis | Variants, terminal: Terminal) -> Iterator[str]:
     """The verdict comes last, so that it stays in sight."""
     if isinstance(result, Variants):
-        yield from [*_variants_panel(result).lines(terminal), ""]
-        facts = _sweep_warnings(result)
+        yield from [*_variants_panel(result, not _has_one_agent(result)).lines(terminal), ""]
+        facts = _sweep_facts(result, _warnings)
         facts += [("played by", _players(each)) for each in result.variants if each.games][: _has_one_agent(result)]
         style = "bold"
     else:
@@ -243,24 +243,24 @@ def _warnings(found: Analysis) -> list[str]:
         return [found.note] if found.note else []
     idle = [("never played", listed(names))] if (names := _idle_rules(found)) else []
     unfinished = [f"{counted(found.unfinished, 'game')} had no result"] if found.unfinished else []
-    return [*(f"{what}: {text}" for what, text in (*idle, *_unmet(found))), *unfinished]
+    return [*(f"{what} {text}" for what, text in (*idle, *_unmet(found))), *unfinished]
 
 
-def _sweep_warnings(sweep: Variants) -> list[tuple[str, str]]:
+def _sweep_facts(sweep: Variants, facts_of: Callable[[Analysis], list[str]]) -> list[tuple[str, str]]:
     """Each is said once, with the variants that it is true of."""
     concerned: dict[str, list[str]] = {}
     for each in sweep.variants:
-        for text in _warnings(each):
+        for text in facts_of(each):
             concerned.setdefault(text, []).append(each.variant)
     every = len(sweep.variants)
-    return [(listed(names, 4, "; ") if len(names) < every else "all", text) for text, names in concerned.items()]
+    return [(listed(names, 4, "; ") if len(names) < every else "in all", text) for text, names in concerned.items()]
 
 
 def _has_one_agent(sweep: Variants) -> bool:
     return len({_players(each) for each in sweep.variants if each.games}) == 1
 
 
-def _variants_panel(sweep: Variants) -> Panel:
+def _variants_panel(sweep: Variants, names_agents: bool) -> Panel:
     """Between two seats whose results add up, the first says it all."""
     variants = sweep.variants
     by_value = any(each.judged_by == "value" for each in variants)
@@ -280,7 +280,7 @@ def _variants_panel(sweep: Variants) -> Panel:
         "draws": [percent(each.draws / each.finished) if each.finished else "" for each in variants],
         "length": [f"{each.length['mean']:,.1f}" if each.length else "" for each in variants],
         "games": [figure(each.games) for each in variants],
-        "played by": [] if _has_one_agent(sweep) else list(map(_players, variants)),
+        "played by": list(map(_players, variants)) * names_agents,
         "best play": list(map(_proved, variants)),
         "verdict": [each.fairness if each.games else "not played" for each in variants],
     }
@@ -313,8 +313,9 @@ def _sweep_panels(sweep: Variants) -> list[Panel]:
     params, lengths = param_columns([each.params for each in played]), [each.length for each in played if each.length]
     spans = [[Dot(length["mean"], length["usual"][0], length["usual"][1])] for length in lengths]
     sheet = Sheet.of({**params, "mean": [f"{length['mean']:,.1f}" for length in lengths]}, ())
+    remarks = _sweep_facts(sweep, lambda each: [f"played by {_players(each)}"] * bool(each.games) + _warnings(each))
     panels = [
-        replace(_variants_panel(sweep), remarks=[f"{where}: {text}" for where, text in _sweep_warnings(sweep)]),
+        replace(_variants_panel(sweep, names_agents=False), remarks=[f"{at}: {text}" for at, text in remarks]),
         Panel("Length, in moves", sheet, Scale.around("four games in five", spans, "{:,.6g}".format), is_wide=False),
         _skill_panel([each for each in played if each.thinking]),
     ]

@@ -44,6 +44,9 @@ class Style:
         ample = max(_AMPLE_EFFORT, _FACTOR * self.enough) * max(scale, 1)
         return _power_of_two(max(min(many, ample), min(few, self.enough), _LEAST_EFFORT))
 
+    def is_like(self, other: Style) -> bool:
+        return self.setting == other.setting and 1 / _FACTOR < self.cost / other.cost < _FACTOR
+
     def timed(self, effort: int, seconds: float) -> Style:
         """Given that a game took so long."""
         return replace(self, cost=seconds / effort)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
@@ -40,6 +40,8 @@ class Plan:
     """As the caller gave it, or None for one that suits the game."""
     openings: int | None
     workers: int
+    efforts: dict[Style, int] = field(default_factory=dict)
+    """Those chosen so far in a sweep. Variants that cost about the same get the same, so that they can be compared."""
 
 
 class Cast(NamedTuple):
@@ -103,16 +105,23 @@ class Study:
             repeats = len({tuple(game.numbers) for game in trial}) == 1
         elif style := style_for(rules, shape):
             self._trial(style.agent(_WARMING_EFFORT), 1, shape.lead_in)
-            agent = style.agent(style.effort(USUAL_SECONDS) if plan.games else self._timed_effort(style, shape))
+            agent = style.agent(self._effort(style, shape))
             repeats = may_repeat and not style.is_random
         else:
             return Cast("random", plan.openings or 0, GAME_LENGTH, plan.games or _ENDLESS_GAMES)
         return Cast(agent, shape.openings if repeats else plan.openings or 0, shape.patience, games)
 
+    def _effort(self, style: Style, shape: Shape) -> int:
+        efforts = self._plan.efforts
+        alike = next((other for other in efforts if style.is_like(other)), style)
+        if alike not in efforts:
+            efforts[style] = style.effort(USUAL_SECONDS) if self._plan.games else self._timed_effort(style, shape)
+        return efforts[alike]
+
     def _timed_effort(self, style: Style, shape: Shape) -> int:
         """A game's cost is not quite in proportion to the effort, so each new choice is timed again."""
         budget, seconds = self.job.budget, self._plan.seconds
-        effort, tried = style.effort(seconds), set()
+        effort, tried = style.effort(seconds), set[int]()
         while effort not in tried and len(tried) < _TRIALS and not budget.exhausted():
             tried.add(effort)
             began = budget.search_seconds()
