@@ -80,3 +80,38 @@ def test_users_text_cannot_steer_the_terminal(drawing, has_colour):
 def test_numbers_are_written_for_people():
     assert [figure(n) for n in (1234567, 2.0, 0.125, float("-inf"))] == ["1,234,567", "2", "0.125", "-∞"]
     assert ticks(0, 55, 6) == [0, 10, 20, 30, 40, 50]
+
+
+def test_hexagons_are_shifted_between_their_edges():
+    blue = Colour("blue", "#0000ff")
+    grid = Grid(2, 2, {(1, 0): Mark("x")}, hexagons="right", edges=(RED, blue, RED, blue), holes=frozenset([(0, 1)]))
+    assert shown(grid) == ["         red", "        ·", "   blue   x   ·  blue", "           red"]
+
+
+def test_one_long_label_widens_only_its_column_where_room_is_short():
+    grid = Grid(1, 9, {(0, 0): Mark("MOHAMMED AHMED")})
+    assert shown(grid, 50) == [" MOHAMMED AHMED " + " · " * 7 + " ·"]
+
+
+def test_labels_too_long_for_their_bars_are_listed_below():
+    bars = [Bar("m", 0, 1, Mark("short")), Bar("m", 1, 500, Mark("long")), Bar("n", 0, 1, Mark("alone"))]
+    assert shown(Chart(bars))[-2:] == ["m: short at 0", "n: alone"]
+
+
+def test_wide_characters_wrap_by_their_width():
+    names = [Mark(f"東京都第{number}倉庫") for number in range(6)]
+    edges = [Edge(at, (at + 1) % 6) for at in range(6)]
+    for graph in (Graph(names, edges, []), Graph(names, edges, [], is_tour=True)):
+        lines = shown(graph, 40)
+        assert max(safe(line).width for line in lines) <= 40
+        assert all(name.text in "".join(lines) for name in names)
+
+
+def test_the_last_move_stands_out_where_there_is_colour():
+    plain = Grid(1, 2, {(0, 0): Mark("x"), (0, 1): Mark("o", RED)})
+    for cell in plain.marks:
+        marked = plain._replace(changed=frozenset([cell]))
+        assert shown(marked) == shown(plain)
+        assert picture_lines([Picture("", marked)], Terminal(80, True)) != picture_lines(
+            [Picture("", plain)], Terminal(80, True)
+        )
