@@ -8,6 +8,7 @@ from typing import TypeAlias
 from modeling.expressions import arithmetic, grids, indexing, sequences, text
 from modeling.expressions.conditions import holds
 from modeling.expressions.pairing import zip_columns
+from modeling.expressions.payoffs import PAYOFFS, in_players_order
 from modeling.expressions.predicates import GLOBALS, starred_table
 from modeling.expressions.symbols import HOLDABLE, holdable
 from modeling.expressions.values import Value, flattened, gathered, walked, whole
@@ -58,6 +59,7 @@ FUNCTIONS: dict[str, Function] = {
     "not": lambda value: not holds(value),
     "truth": holds,
     HOLDABLE: holdable,
+    PAYOFFS: in_players_order,
     "sequence": lambda *items: gathered(items),
     "mapping": sequences.mapping,
     "index": indexing.index,

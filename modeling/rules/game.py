@@ -9,15 +9,16 @@ from typing import Final
 from modeling.errors import SpecError
 from modeling.expressions.evaluator import Names
 from modeling.expressions.lookaround import BEFORE, MOBILITY, of_one_position
-from modeling.expressions.nodes import Apply, Node
-from modeling.expressions.values import Indexed, Value, describe
+from modeling.expressions.nodes import Apply, Constant, Node
+from modeling.expressions.values import Value, describe
 from modeling.meter import METER
 from modeling.rules.agents import parse_agent
 from modeling.rules.lints import lints_of_rules, lints_of_sides
-from modeling.rules.model import Move, Position, RulesModel, as_number
-from modeling.rules.rules import Ending, Rule, parse_ending, parse_rules
+from modeling.rules.model import Move, Position, RulesModel
+from modeling.rules.rules import Ending, Rule, for_each_player, parse_ending, parse_rules
 from modeling.rules.traits import Traits
 from modeling.rules.visibility import Seen, parse_visibility
+from modeling.rules.zero_sum import adds_up_to_zero
 from modeling.source import Text
 from modeling.spec import schema
 from modeling.spec.schema import GameSpec
@@ -37,10 +38,17 @@ class GameModel(RulesModel):
         self.chance = parse_rules(self.scope, spec.chance)
         self.endings = tuple(parse_ending(self.scope, ending) for ending in spec.end)
         self.visibility = parse_visibility(self.scope, spec.state)
-        zero_sum = not any(ending.values for ending in self.endings)
+        values = [ending.values.arguments[0] for ending in self.endings if ending.values]
+        zero_sum = all(adds_up_to_zero(node, self.players) for node in values)
         self.traits = Traits(len(self.players), zero_sum, bool(self.chance), bool(self.visibility))
         self.repetition = spec.repetition
         self.evaluations = {str(name): self.scope.expression(text) for name, text in spec.evaluations.items()}
+        self.for_all_players: dict[Node, Node] = {}
+        """For each evaluation that may give a number for each player: the node that gives them all."""
+        for name, node in self.evaluations.items() if values or len(self.players) > 2 else ():
+            every = for_each_player(self.scope, node, may_be_single=len(self.players) == 2)
+            self.evaluations[name] = Apply(node.text, 0, "index", (every, Constant(node.text, 0, 0)))
+            self.for_all_players[self.evaluations[name]] = every
         self.features = {str(name): self.scope.expression(name) for name in spec.features}
         self.all_features = Apply(Text("all features", spec.place), 0, "sequence", tuple(self.features.values()))
         for node in (*self.evaluations.values(), *self.features.values()):
@@ -64,7 +72,8 @@ class GameModel(RulesModel):
         conditions += [visibility.condition for visibility in self.visibility.values()]
         others = [*values, *(ending.values for ending in self.endings if ending.values)]
         self.scope.warnings += lints_of_rules(self.scope, (*self.rules, *self.chance), conditions, others)
-        self.scope.warnings += lints_of_sides(values, self.players)
+        single = [node for node in values if node not in self.for_all_players]
+        self.scope.warnings += lints_of_sides(single, self.players)
 
     @cached_property
     def setup(self) -> GameModel | None:
@@ -129,6 +138,13 @@ class GameModel(RulesModel):
         node = next(iter(self.evaluations.values()), None)
         return self.number_of(node, position, "an evaluation") if node else 0
 
+    def estimates(self, position: Position, evaluation: Node | None = None) -> tuple[float, ...]:
+        """An evaluation for each player, by default the first; 0 without one."""
+        node = evaluation or next(iter(self.evaluations.values()), None)
+        if node in self.for_all_players:
+            return tuple(self.value_of(self.for_all_players[node], position))
+        return against(self.number_of(node, position, "an evaluation") if node else 0, len(self.players))
+
     def ending(self, position: Position) -> Ending | None:
         return next((ending for ending in self.endings if self.holds(ending.when, position)), None)
 
@@ -171,22 +187,12 @@ class GameModel(RulesModel):
         if ending and ending.value:
             return (value := self.number_of(ending.value, position, "a game's value")), 0 - value
         if ending and ending.values:
-            return self._in_order(self.value_of(ending.values, position), ending.values)
+            return tuple(self.value_of(ending.values, position))
         if not self._remembered_moves(position):
             place = self.endings[-1].when.place if self.endings else self.spec.place
             message = f"{self.players[position.mover]} has no legal move, and no `end` rule holds"
             raise SpecError(message, place, "add an `end` rule with `when: stuck`")
         return None
-
-    def _in_order(self, values: Value, node: Node) -> tuple[float, ...]:
-        """What `values` gives. Where that is indexed by the players' names, they decide the order."""
-        named = dict(zip(values.keys, values, strict=True)) if isinstance(values, Indexed) else values
-        if isinstance(named, dict) and named.keys() == set(self.players):
-            values = tuple(map(named.__getitem__, self.players))
-        if not isinstance(values, tuple) or len(values) != len(self.players):
-            message = f"`values` must be a number for each of the {len(self.players)} players, not {describe(values)}"
-            raise SpecError(message, node.place)
-        return tuple(as_number(value, node, "a player's value") for value in values)
 
     def _next_mover(self, rule: Rule, position: Position, names: Names, state: dict[str, Value]) -> int:
         if rule.next:
@@ -199,10 +205,15 @@ class GameModel(RulesModel):
         return self.players.index(value)
 
 
+def against(value: float, players: int) -> tuple[float, ...]:
+    """The payoffs when the first player gets so much from the others."""
+    return value, *[0 - value if players == 2 else 0 - value / (players - 1)] * (players - 1)
+
+
 def shares(winner: int, players: int) -> tuple[float, ...]:
     """The payoffs when one player wins: the others share the loss."""
-    loss = -1 if players == 2 else -1 / (players - 1)
-    return tuple(1 if player == winner else loss for player in range(players))
+    win, *losses = against(1, players)
+    return *losses[:winner], win, *losses[winner:]
 
 
 class _Values(dict[str, Value]):

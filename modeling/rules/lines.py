@@ -134,6 +134,9 @@ def examine(model: RulesModel, position: Position, *formulas: Node, earlier: Seq
     moves = model.actions(position)
     for move in moves:
         _ = move.label, move.aliases
+    if isinstance(model, GameModel) and model.visibility:
+        for player in range(len(model.players)):
+            model.seen_by(position, player)
     for formula in formulas:
         if isinstance(model, GameModel):
             numbers_of(model, formula, [*earlier, position])

@@ -25,6 +25,7 @@ from modeling.expressions.nodes import (
     reads,
     walk,
 )
+from modeling.expressions.payoffs import PAYOFFS
 from modeling.expressions.scope import Scope
 from modeling.expressions.values import spelled
 from modeling.source import Place, Text
@@ -75,7 +76,7 @@ class Ending:
     when: Node
     winner: Node | None
     value: Node | None
-    values: Node | None
+    values: Apply | None
     reason: Node | None = None
 
     @property
@@ -87,6 +88,8 @@ class Ending:
 def _extremes(node: Node) -> list[float]:
     if isinstance(node, Conditional):
         return _extremes(node.then) + _extremes(node.otherwise)
+    if isinstance(node, Apply) and node.function == PAYOFFS:
+        return _extremes(node.arguments[0])
     if isinstance(node, Apply) and node.function == "sequence":
         return [number for part in node.arguments for number in _extremes(part)]
     if isinstance(node, Constant) and isinstance(node.value, int | float):
@@ -126,10 +129,16 @@ def _parse_rule(scope: Scope, name: Text, written: schema.Rule) -> Rule:
     return rule
 
 
-def _parse_values(scope: Scope, written: Text | tuple[Text, ...] | None) -> Node | None:
+def _parse_values(scope: Scope, written: Text | tuple[Text, ...] | None) -> Apply | None:
     if isinstance(written, tuple):
-        return Apply(written[0], 0, "sequence", tuple(map(scope.expression, written)))
-    return None if written is None else scope.expression(written)
+        return for_each_player(scope, Apply(written[0], 0, "sequence", tuple(map(scope.expression, written))))
+    return None if written is None else for_each_player(scope, scope.expression(written))
+
+
+def for_each_player(scope: Scope, node: Node, may_be_single: bool = False) -> Apply:
+    """Gives the node's numbers in the players' order, and refuses any other value."""
+    settings = (Constant(node.text, 0, value) for value in (scope.constants["players"], may_be_single))
+    return Apply(node.text, 0, PAYOFFS, (node, *settings))
 
 
 def parse_ending(scope: Scope, written: schema.Ending) -> Ending:

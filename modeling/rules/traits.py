@@ -30,7 +30,7 @@ class Traits:
         if self.players > 2 and not any_players:
             return f"the game has {self.players} players, and it is for two"
         if not self.zero_sum and not any_players:
-            return "the players' values need not add up to 0, and it takes one's gain for the other's loss"
+            return "it takes one player's gain for the other's loss, which `values` does not promise, as `value` does"
         return "the game has chance" if self.chance and not chance else None
 
 

@@ -106,6 +106,9 @@ class Game(Machine, Protocol):
     def evaluate(self, at: int) -> float:
         """The chosen evaluation, for the first player; 0 without one."""
 
+    def estimates(self, at: int, numbers: Floats) -> None:
+        """Write the chosen evaluation for each player. Where it is a single number, the others share its opposite."""
+
     def formula(self, node: Node) -> Formula:
         """Only Python calls this. The formula's `before` reads the slots below a position's."""
 

@@ -45,9 +45,9 @@ class Machines:
                     return game
         if rules.why_interpreted:
             self.budget.remark(rules.why_interpreted)
-        evaluate: Callable[[Any], float] = getattr(rules.game, "evaluate", lambda state: 0)
+        evaluate: Callable[[Any], Any] = getattr(rules.game, "evaluate", lambda state: 0)
         if model and formula:
-            evaluate = partial(model.number_of, formula, role="an evaluation")
+            evaluate = partial(model.estimates, evaluation=formula)
         return PlainGame(rules, slots, evaluate, self.budget.memory_bytes)
 
     @contextmanager

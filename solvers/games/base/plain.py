@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from modeling.arrays import Floats, Ints
 from modeling.errors import SpecError
 from modeling.expressions.lookaround import hindsight
 from modeling.expressions.nodes import Node
+from modeling.rules.game import against
 from modeling.rules.label_keys import label_key
 from modeling.rules.lines import gives_array, numbers_of
 from solvers.core.machine import MOVE_IDS
@@ -45,7 +46,7 @@ class PlainGame:
     state_words = 2
     observation_words = 1
 
-    def __init__(self, rules: FullGame, slots: int, evaluation: Callable[[Any], float], memory_bytes: int) -> None:
+    def __init__(self, rules: FullGame, slots: int, evaluation: Callable[[Any], Any], memory_bytes: int) -> None:
         self.slots = slots
         self.players = len(rules.players)
         self._rules = rules
@@ -161,4 +162,14 @@ class PlainGame:
         return PlainFormula(node, len(numbers_of(model, node, [model.initial])) if is_array else 1, numbers)
 
     def evaluate(self, at: int) -> float:
-        return float(self._evaluation(self.read(at)))
+        return float(self._estimates(at)[0])
+
+    def estimates(self, at: int, numbers: Floats) -> None:
+        numbers[: self.players] = self._estimates(at)
+
+    def _estimates(self, at: int) -> Sequence[float]:
+        given = self._evaluation(self.read(at))
+        numbers = tuple(given) if isinstance(given, Iterable) else against(given, self.players)
+        if len(numbers) != self.players:
+            raise SpecError(f"an evaluation gives one number, or one for each of {self.players} players, not {given!r}")
+        return numbers

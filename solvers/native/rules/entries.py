@@ -12,7 +12,7 @@ from functools import partial
 
 from modeling.expressions.nodes import Node
 from modeling.expressions.values import Value
-from modeling.rules.game import GameModel
+from modeling.rules.game import GameModel, shares
 from modeling.rules.rules import Ending
 from modeling.rules.search import SearchModel
 from solvers.core.machine import MOVE_IDS
@@ -22,13 +22,13 @@ from solvers.native.rules.context import SPARE_ROWS, Context, Row, Sizes
 from solvers.native.rules.control import RealRegister, Register, provided, shifted, when
 from solvers.native.rules.expressions import Frame, Program
 from solvers.native.rules.flow import Body, Deposits, branch, each
+from solvers.native.rules.indexing import fixed_items
 from solvers.native.rules.lookaround import Moment
 from solvers.native.rules.moves import Group, by_rule, over, scrambled
 from solvers.native.rules.numbers import GREATEST, LEAST, Int, Number, double, greatest, negation, require, word
 from solvers.native.rules.observing import observe
-from solvers.native.rules.operators import is_sequence
+from solvers.native.rules.operators import is_sequence, same
 from solvers.native.rules.packing import Packing
-from solvers.native.rules.payoffs import payoffs
 from solvers.native.rules.rule import (
     AMOUNT,
     BINDINGS_AT,
@@ -37,11 +37,12 @@ from solvers.native.rules.rule import (
     NUMBER_AT,
     LoweredRule,
     label_key_at,
+    player,
     record_at,
 )
 from solvers.native.rules.state import Cramped, Layout, State, declared_type, mover_type
 from solvers.native.rules.types import BIT, Lists, Reals, ints
-from solvers.native.rules.values import Choice, Run, number, parts_of
+from solvers.native.rules.values import Choice, Run, choose, number, parts_of
 
 _AT, _TO, _MOVE = (Int(f"%{name}", 0, 2**31) for name in ("at", "to", "move"))
 _VALUE = Reals()
@@ -289,12 +290,24 @@ class Entries:
         frame = self._frame(stuck)
 
         def conclude(ending: Ending) -> None:
-            for at, payoff in enumerate(payoffs(frame, ending)[: self._payoffs_kept]):
+            for at, payoff in enumerate(_payoffs(frame, ending)[: self._payoffs_kept]):
                 _VALUE.store(self._payoff_note(at), payoff)
             control.give(result)
 
         for ending in model.endings:
             provided(frame.test(ending.when), partial(conclude, ending))
+
+
+def _payoffs(frame: Frame, ending: Ending) -> list[Number]:
+    players, node = len(frame.program.players), ending.winner or ending.value or ending.values
+    assert node
+    with placed(node):
+        result = frame.value(node)
+        if not ending.winner:
+            return list(map(number, fixed_items(result))) if ending.values else [number(result), 0 - number(result)]
+        rows = [*(shares(winner, players) for winner in range(players)), (0,) * players]
+        row = branch(same(result, "draw"), lambda: players, lambda: player(frame.program, result))
+        return [number(choose(row, column)) for column in zip(*rows, strict=True)]
 
 
 def _is_nested(value: Value) -> bool:

@@ -7,12 +7,14 @@ from functools import partial
 
 from modeling.expressions.arithmetic import SCALAR
 from modeling.expressions.functions import FUNCTIONS
+from modeling.expressions.payoffs import PAYOFFS
 from modeling.expressions.symbols import HOLDABLE
 from modeling.expressions.values import Value
 from solvers.native.rules import grids, indexing, operators, pairing, sequences
 from solvers.native.rules.code import NotLowered
 from solvers.native.rules.flow import Stream
 from solvers.native.rules.numbers import GREATEST, LEAST, Int, greatest, least, negation
+from solvers.native.rules.payoffs import in_players_order
 from solvers.native.rules.predicates import GLOBALS
 from solvers.native.rules.symbols import holdable
 from solvers.native.rules.values import is_constant, tabulate, truth
@@ -58,6 +60,7 @@ _LOWERED: dict[str, Callable[..., Value]] = {
     "not": lambda value: negation(truth(value)),
     "truth": truth,
     HOLDABLE: holdable,
+    PAYOFFS: in_players_order,
     "sequence": FUNCTIONS["sequence"],
     "slice": slice,
     "index": indexing.index,

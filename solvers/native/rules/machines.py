@@ -134,6 +134,8 @@ class NativeMachine:
 class NativeGame(NativeMachine):
     players: int
     observation_words: int
+    estimates_at: int
+    """0 where the evaluation is a single number."""
     ended_at: int
     value_at: int
     payoff_at: int
@@ -175,6 +177,13 @@ class NativeGame(NativeMachine):
 
     def evaluate(self, at: int) -> float:
         return call_float(self.estimate_at, self.context, at)
+
+    def estimates(self, at: int, numbers: Floats) -> None:
+        if self.estimates_at != 0:
+            call_int(self.estimates_at, self.context, at, numbers)
+        else:
+            numbers[0] = self.evaluate(at)
+            numbers[1 : self.players] = 0.0 - float(numbers[0]) / (self.players - 1)
 
 
 @dataclass(frozen=True)
@@ -231,6 +240,8 @@ def _machine(
     }
     if isinstance(model, GameModel):
         given |= {"players": len(model.players), "observation_words": packing.state_words + mask_words(model)}
+        every = model.for_all_players.get(estimate) if estimate else None
+        given["estimates_at"] = _formula_code(model, every)[2] if every else 0
     addresses = {f.name: library.address(f.name.removesuffix("_at")) for f in fields(cls) if f.name not in given}
     machine = cls(**given, **addresses)  # type: ignore[arg-type]
     machine.load(model.initial, 0)

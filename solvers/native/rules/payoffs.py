@@ -1,42 +1,26 @@
-"""Lowers the result of an `end` rule."""
+"""Lowers what gives a number for each player."""
 
 from __future__ import annotations
 
 from modeling.expressions.values import Value
-from modeling.rules.game import shares
-from modeling.rules.rules import Ending
-from solvers.native.rules.code import placed
-from solvers.native.rules.expressions import Frame
-from solvers.native.rules.flow import branch, by_sort
+from solvers.native.rules.flow import by_sort
 from solvers.native.rules.indexing import item
 from solvers.native.rules.inference import as_run, example
 from solvers.native.rules.numbers import Number, equals, require
-from solvers.native.rules.operators import is_sequence, same
-from solvers.native.rules.rule import player
-from solvers.native.rules.values import choose, number
-
-
-def payoffs(frame: Frame, ending: Ending) -> list[Number]:
-    """In the players' order."""
-    players, node = frame.program.players, ending.winner or ending.value or ending.values
-    assert node
-    with placed(node):
-        result = frame.value(node)
-        if ending.value:
-            return [number(result), 0 - number(result)]
-        if ending.values:
-            return [_payoff(result, players, at) for at in range(len(players))]
-        rows = [*(shares(winner, len(players)) for winner in range(len(players))), (0,) * len(players)]
-        row = branch(same(result, "draw"), lambda: len(players), lambda: player(frame.program, result))
-        return [number(choose(row, column)) for column in zip(*rows, strict=True)]
+from solvers.native.rules.operators import is_number, is_sequence
+from solvers.native.rules.values import number
 
 
 @by_sort
-def _payoff(values: Value, players: tuple[str, ...], at: int) -> Number:
+def in_players_order(values: Value, players: tuple[str, ...], may_be_single: bool = False) -> tuple[Number, ...]:
+    if is_number(values):
+        require(may_be_single)
+        return number(values), 0 - number(values)
     if not is_sequence(values):
-        is_named = isinstance(named := values if isinstance(values, dict) else example(values), dict)
-        require(is_named and named.keys() == set(players))
-        return number(item(values, players[at]))
+        named = values if isinstance(values, dict) else example(values)
+        require(isinstance(named, dict) and named.keys() == set(players))
+        return tuple(number(item(values, player)) for player in players)
     run = as_run(values)
     require(equals(run.length, len(players)))
-    return number(item(run, players[at]) if set(run.keys or ()) == set(players) else run.item(at))
+    is_named = set(run.keys or ()) == set(players)
+    return tuple(number(item(run, player) if is_named else run.item(at)) for at, player in enumerate(players))
