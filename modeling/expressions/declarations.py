@@ -156,6 +156,10 @@ class Declaration:
         return None
 
 
+class NotData(SpecError):
+    """The value of a variable was needed where only its shape is known."""
+
+
 class Unset:
     """Stands for an element of a variable where only data may count, so that `cells(x)` and `len(x)` still work."""
 
@@ -163,7 +167,7 @@ class Unset:
         self.name = name
 
     def _refuse(self, *_: object) -> NoReturn:
-        raise SpecError(f"this must be known from the data, so it cannot depend on the value of '{self.name}'")
+        raise NotData(f"this must be known from the data, so it cannot depend on the value of '{self.name}'")
 
     __bool__ = __eq__ = __ne__ = __hash__ = __str__ = _refuse
 
@@ -176,7 +180,8 @@ class Declarations(Mapping[str, Declaration]):
         self._written = {str(name): (name, variable) for name, variable in written.items()}
         self._done: dict[str, Declaration] = {}
         self._pending: list[str] = []
-        self._shapes = OnDemand(self._unset)
+        self.shapes = OnDemand(self._unset)
+        """A state in which each variable has its shape, but no values."""
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._written)
@@ -211,7 +216,7 @@ class Declarations(Mapping[str, Declaration]):
 
     def constant(self, node: Node, names: Names | None = None) -> Value:
         """The value of an expression that may use the shapes of variables, but not their values."""
-        return self._scope.evaluator.evaluate(node, self._shapes, names)
+        return self._scope.evaluator.evaluate(node, self.shapes, names)
 
     def initial(self, name: str, written: Text | Listed, state: Mapping[str, Value]) -> Value:
         """What a `start`, a goal or a hint gives: a member of the domain, or an expression over this state."""
@@ -220,7 +225,7 @@ class Declarations(Mapping[str, Declaration]):
             if isinstance(written, Listed) or written in declaration.domain:
                 given = written.values if isinstance(written, Listed) else str(written)
             else:
-                known = OnDemand(self._shapes.__getitem__)
+                known = OnDemand(self.shapes.__getitem__)
                 known.update(state)
                 try:
                     node = self._scope.expression(written)

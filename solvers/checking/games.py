@@ -9,15 +9,21 @@ from functools import partial
 from random import Random
 from typing import Any
 
+import numpy as np
+
 from modeling.arrays import Ints
 from modeling.meter import METER, Stopped
 from modeling.rules.checks import Survey, play_random_games
+from modeling.rules.claims import Claim
 from modeling.rules.game import GameModel
 from modeling.rules.model import Position
 from solvers.checking.atlas import SAMPLE_SECONDS, empty_atlas, fill, time_share
+from solvers.checking.leaks import CLAIM, find_leak
 from solvers.core.budget import RULES_SECONDS, Budget
 from solvers.core.machine import Game
 from solvers.games.base.game import FullGame
+from solvers.games.base.job import GameJob
+from solvers.games.base.line import Line
 from solvers.learning.naming import agent_named
 from solvers.search.adapters import MachineWorld
 from solvers.search.space import Space
@@ -31,8 +37,12 @@ def check_game(model: GameModel, budget: Budget, seed: int) -> Survey:
     for name in model.agents:
         agent_named(name, FullGame(model))
     survey = play_random_games(model, Random(seed), time_share(budget, 0.35) or SAMPLE_SECONDS)
+    survey.claims += [Claim(CLAIM)] * model.traits.hidden
     with suppress(Stopped):
         METER.poll()
+        if model.traits.hidden:
+            job = GameJob(Line(FullGame(model)), budget, seed=seed)
+            survey.claims = [find_leak(job, model, time_share(budget, 0.5) or 2 * SAMPLE_SECONDS)]
         try:
             with budget.compiling():
                 world = budget.abandoning(partial(_GameWorld, model), RULES_SECONDS)
@@ -52,8 +62,13 @@ class _GameSpace:
 
     game: Game
     key_words: int
+    viewers: int
+    """How many players' observations are made, for the sake of any fault in `visible`."""
+    seen: Ints
 
     def moves(self, at: int) -> int:
+        for player in range(self.viewers):
+            self.game.observe(at, player, self.seen)
         return self.game.moves(at)
 
     def play(self, at: int, move: int, to: int) -> None:
@@ -83,10 +98,12 @@ class _GameWorld(MachineWorld):
         from solvers.native.rules import native_game
 
         super().__init__(model, partial(native_game, model))
+        self._viewers = len(model.players) * model.traits.hidden
 
     def space(self, slots: int) -> Space:
         game = self._machine_with(slots)
-        return _GameSpace(game, game.key_words)  # type: ignore[return-value]
+        seen = np.zeros(game.observation_words, np.int64)
+        return _GameSpace(game, game.key_words, self._viewers, seen)  # type: ignore[return-value]
 
     def line_to_fault(self, space: Any, path: Callable[[], list[Ints]]) -> list[Position]:
         return super().line_to_fault(space.game, path)

@@ -10,6 +10,7 @@ import numpy as np
 from modeling.arrays import Ints
 from modeling.limits import GAME_LENGTH
 from solvers.core.budget import Budget
+from solvers.core.machine import Game
 from solvers.core.primitives import Random, mix
 from solvers.games.analysis.report import GameReport
 from solvers.games.base.job import GameJob
@@ -17,7 +18,7 @@ from solvers.games.base.tree import Tree
 from solvers.native.twins import Twin
 from solvers.scaling.executors import spread
 
-_WINS, _DRAWS, _LOSSES, _UNFINISHED, _MOVES = range(5)
+_GAMES, _MOVES, _UNFINISHED, _DRAWS, _WINS = range(5)  # from the last on, a cell for each player
 _BATCHES = 16  # for each worker
 
 
@@ -27,7 +28,16 @@ class Bench(GameReport):
     playouts_per_second: float
     mean_length: float
     outcomes: dict[str, int]
-    """How many each player won, and how many were drawn or left unfinished."""
+    """How many each player won, and how many were drawn or left unfinished. All with the best payoff win."""
+
+
+def _count_result(game: Game, at: int, tally: Ints) -> None:
+    best = worst = game.payoff(at, 0)
+    for player in range(1, game.players):
+        best, worst = max(best, game.payoff(at, player)), min(worst, game.payoff(at, player))
+    tally[_DRAWS] += best == worst
+    for player in range(game.players):
+        tally[_WINS + player] += worst < best and game.payoff(at, player) == best
 
 
 def playouts(tree: Tree, random: Random, seed: int, first: int, last: int, tally: Ints) -> None:
@@ -37,19 +47,25 @@ def playouts(tree: Tree, random: Random, seed: int, first: int, last: int, tally
             return
         random.state = mix(seed ^ number)
         value, end = tree.playout(tree.root, random)
-        outcome = _WINS if value > 0 else _LOSSES if value < 0 else _DRAWS
-        tally[_UNFINISHED if end - tree.root == GAME_LENGTH else outcome] += 1
+        if end - tree.root == GAME_LENGTH:
+            tally[_UNFINISHED] += 1
+        elif value != 0 or tree.game.ended(end):
+            _count_result(tree.game, end, tally)
+        else:
+            tally[_DRAWS] += 1
+        tally[_GAMES] += 1
         tally[_MOVES] += end - tree.root
         tree.pulse.add(end - tree.root)
 
 
 def bench(job: GameJob, games: int, workers: int = 1) -> Bench:
     tallies: list[Ints] = []
+    cells = _WINS + len(job.rules.players)
     with job.tree() as tree:  # compile before the clock starts
-        Twin(playouts, job.budget).native(tree, Random(0), 0, 0, 0, np.zeros(5, np.int64))
+        Twin(playouts, job.budget).native(tree, Random(0), 0, 0, 0, np.zeros(cells, np.int64))
 
     def work(batches: Iterator[range], budget: Budget) -> None:
-        tallies.append(tally := np.zeros(5, np.int64))
+        tallies.append(tally := np.zeros(cells, np.int64))
         with replace(job, budget=budget).tree() as tree:
             for batch in batches:
                 Twin(playouts, budget).native(tree, Random(0), mix(job.seed), batch.start, batch.stop, tally)
@@ -59,14 +75,15 @@ def bench(job: GameJob, games: int, workers: int = 1) -> Bench:
     began = job.budget.search_seconds()
     spread(work, (range(first, min(first + size, games)) for first in range(0, games, size)), job.budget, workers)
     seconds = job.budget.search_seconds() - began
-    *counts, moves = np.sum(tallies, axis=0).tolist()
-    first, second = job.rules.players
+    played, moves, unfinished, draws, *wins = np.sum(tallies, axis=0).tolist()
+    first, *others = ((f"{player} wins", count) for player, count in zip(job.rules.players, wins, strict=True))
+    outcomes = [first, ("draws", draws), *others] if len(wins) == 2 else [first, *others, ("draws", draws)]
     return Bench(
-        status="solved" if sum(counts) else "unknown",
+        status="solved" if played else "unknown",
         backend="bench",
-        complete=sum(counts) == games,
-        playouts=sum(counts),
-        playouts_per_second=sum(counts) / seconds,
-        mean_length=moves / max(sum(counts), 1),
-        outcomes=dict(zip((f"{first} wins", "draws", f"{second} wins", "unfinished"), counts, strict=True)),
+        complete=played == games,
+        playouts=played,
+        playouts_per_second=played / seconds,
+        mean_length=moves / max(played, 1),
+        outcomes=dict(outcomes, unfinished=unfinished),
     )

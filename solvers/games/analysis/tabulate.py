@@ -13,6 +13,7 @@ from modeling.spelling import option
 from solvers.core.budget import Pulse
 from solvers.core.figures import plain_number
 from solvers.core.machine import Game, LoadableGame
+from solvers.core.refusals import check_takes
 from solvers.core.result import NOT_IN_JSON
 from solvers.games.analysis.report import GameReport
 from solvers.games.base.job import GameJob
@@ -37,6 +38,7 @@ class Tabulation(GameReport):
 
 
 def tabulate(job: GameJob) -> Tabulation:
+    check_takes("tabulate", job.rules.game)
     """Count the declared starts or, where there are none, every position that can be reached."""
     if job.rules.has_chance:
         raise SpecError(

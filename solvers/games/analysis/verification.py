@@ -12,6 +12,7 @@ import numpy as np
 
 from modeling.errors import SpecError
 from modeling.meter import METER, Stopped
+from solvers.core.refusals import check_takes
 from solvers.core.result import NOT_IN_JSON
 from solvers.games.agents.base import FORFEITS, Agent, RandomAgent
 from solvers.games.agents.guest_agent import declaration_of
@@ -178,6 +179,7 @@ def _resistance(node: Node) -> float:
 
 
 def verification(job: GameJob, agent: Agent, side: str | None) -> Verification:
+    check_takes("verify", job.rules.game)
     if isinstance(agent, RandomAgent):
         raise SpecError("`random` has no fixed move in a position, so there is nothing to verify")
     strategy = StrategyGraph(job, agent, _side_of(agent, side, job))

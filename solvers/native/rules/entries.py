@@ -40,7 +40,7 @@ from solvers.native.rules.rule import (
     player,
     record_at,
 )
-from solvers.native.rules.state import Cramped, Layout, State, declared_type, mover_type
+from solvers.native.rules.state import Cramped, Layout, State
 from solvers.native.rules.types import BIT, Lists, Reals, ints
 from solvers.native.rules.values import Choice, Run, choose, number, parts_of
 
@@ -49,8 +49,7 @@ _VALUE = Reals()
 
 
 def lowered(model: GameModel | SearchModel) -> Entries:
-    elements = {name: declared_type(declaration.domain) for name, declaration in model.state.items()}
-    layout = Layout(model.state, elements, mover_type(model))
+    layout = Layout.of(model)
     try:
         while True:
             try:

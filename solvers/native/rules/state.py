@@ -56,6 +56,11 @@ class Layout:
     elements: Mapping[str, Type]
     mover: Ints
 
+    @staticmethod
+    def of(model: RulesModel) -> Layout:
+        elements = {name: declared_type(declaration.domain) for name, declaration in model.state.items()}
+        return Layout(model.state, elements, mover_type(model))
+
     @cached_property
     def offsets(self) -> dict[str, int]:
         sizes = [declaration.size * self.elements[name].size for name, declaration in self.declarations.items()]
