@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from solvers.constraint.explain import Explanation
     from solvers.core.backends import Backend
     from solvers.core.result import Result
+    from solvers.environments import pettingzoo_env
     from solvers.games.analysis.bench import Bench
     from solvers.games.analysis.design.findings import Analysis, Variants
     from solvers.games.analysis.evaluation import Evaluation
@@ -70,6 +71,7 @@ else:
             "play": "solvers.api.playing",
             "Play": "solvers.api.playing",
             "Engine": "solvers.api.engine",
+            "pettingzoo_env": "solvers.environments",
             "Bench": "solvers.games.analysis.bench",
             "Evaluation": "solvers.games.analysis.evaluation",
             "Match": "solvers.games.analysis.match",
@@ -129,6 +131,7 @@ __all__ = [
     "export",
     "match",
     "perft",
+    "pettingzoo_env",
     "plan_cost",
     "play",
     "replay",

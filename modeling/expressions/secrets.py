@@ -37,7 +37,7 @@ class Secret:
     def _refuse(self, *_: object) -> NoReturn:
         raise Undisclosed("this depends on what is hidden")
 
-    __bool__ = __hash__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse
+    __bool__ = __call__ = __hash__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse
 
 
 class VeiledEvaluator(Evaluator):

@@ -38,7 +38,7 @@ class GameModel(RulesModel):
         self.chance = parse_rules(self.scope, spec.chance)
         self.endings = tuple(parse_ending(self.scope, ending) for ending in spec.end)
         self.visibility = parse_visibility(self.scope, spec.state)
-        values = [ending.values.arguments[0] for ending in self.endings if ending.values]
+        values = [ending.values for ending in self.endings if ending.values]
         zero_sum = all(adds_up_to_zero(node, self.players) for node in values)
         self.traits = Traits(len(self.players), zero_sum, bool(self.chance), bool(self.visibility))
         self.repetition = spec.repetition

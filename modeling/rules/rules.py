@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from modeling.errors import SpecError
@@ -76,7 +76,7 @@ class Ending:
     when: Node
     winner: Node | None
     value: Node | None
-    values: Apply | None
+    values: Node | None
     reason: Node | None = None
 
     @property
@@ -129,14 +129,17 @@ def _parse_rule(scope: Scope, name: Text, written: schema.Rule) -> Rule:
     return rule
 
 
-def _parse_values(scope: Scope, written: Text | tuple[Text, ...] | None) -> Apply | None:
+def _parse_values(scope: Scope, written: Text | tuple[Text, ...] | None) -> Node | None:
     if isinstance(written, tuple):
         return for_each_player(scope, Apply(written[0], 0, "sequence", tuple(map(scope.expression, written))))
     return None if written is None else for_each_player(scope, scope.expression(written))
 
 
-def for_each_player(scope: Scope, node: Node, may_be_single: bool = False) -> Apply:
+def for_each_player(scope: Scope, node: Node, may_be_single: bool = False) -> Node:
     """Gives the node's numbers in the players' order, and refuses any other value."""
+    if isinstance(node, Conditional):  # machine code cannot hold a value that is indexed by names on only some paths
+        then, otherwise = (for_each_player(scope, part, may_be_single) for part in (node.then, node.otherwise))
+        return replace(node, then=then, otherwise=otherwise)
     settings = (Constant(node.text, 0, value) for value in (scope.constants["players"], may_be_single))
     return Apply(node.text, 0, PAYOFFS, (node, *settings))
 

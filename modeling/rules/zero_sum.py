@@ -28,6 +28,7 @@ from modeling.expressions.nodes import (
     Tree,
     Variable,
 )
+from modeling.expressions.payoffs import PAYOFFS
 
 Sum: TypeAlias = dict[Hashable, Fraction]
 """The weight of each term. That of `None` is the constant."""
@@ -95,6 +96,8 @@ class _Reader:
         return replace(node, operands=tuple(self.plain(part, names) for part in node.operands))
 
     def items(self, node: Node) -> Iterable[Node]:
+        if isinstance(node, Apply) and node.function == PAYOFFS:
+            return self.items(node.arguments[0])
         if isinstance(node, Apply) and node.function == "sequence":
             return node.arguments
         if isinstance(node, Constant) and isinstance(node.value, tuple):

@@ -43,7 +43,7 @@ def check_lines(found: Check) -> Iterator[str]:
     yield from (f"warning: {warning}" for warning in found.warnings)
     yield from found.faults
     for claim in found.claims:
-        tested = f" ({counted(claim['tested'], 'position')})" if "tested" in claim else ""
+        tested = f" ({counted(claim['tested'], 'position')})" if claim.get("tested") else ""
         yield f"{_VERDICTS[claim['holds']]}: {claim['claim']}{tested}"
     yield from (f"broken: {constraint_name(s)}, penalty {figure(s['penalty'])}" for s in found.broken or ())
     if found.note:

@@ -55,6 +55,8 @@ def _interpreted(model, position, moves):
     if isinstance(model, GameModel):
         value, estimate = model.value(position), model.evaluate(position)
         facts |= {"value": value and pytest.approx(value), "is_chance": model.weights(position) is not None}
+        facts |= {"payoffs": (payoffs := model.payoffs(position)) and pytest.approx(payoffs)}
+        facts |= {"estimates": pytest.approx(model.estimates(position)), "mover": position.mover}
     else:
         estimate = model.heuristic(position)
         facts |= {"goal": model.is_goal(position), "before": [m.after for m in model.backward_moves(position)]}
@@ -73,6 +75,9 @@ def _native(model, machine):
     if isinstance(model, GameModel):
         facts = {"value": None if count else machine.value(0), "is_chance": bool(count) and machine.is_chance(0)}
         facts |= {"amounts": [machine.weight(0, move) for move in range(count)], "estimate": machine.evaluate(0)}
+        payoffs = None if count else tuple(machine.payoff(0, player) for player in range(machine.players))
+        machine.estimates(0, estimates := np.zeros(machine.players))
+        facts |= {"payoffs": payoffs, "estimates": tuple(estimates), "mover": machine.mover(0)}
         assert machine.ended(0) == (count == 0) or machine.faulted()
         return facts | {"after": successors(count)}
     facts = {"amounts": [machine.cost(0, move) for move in range(count)], "after": successors(count)}

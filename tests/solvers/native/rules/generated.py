@@ -174,3 +174,36 @@ def rule_set(seed):
             {"when": "stuck", "value": writer.expression("int")},
         ]
     return yaml.safe_dump(spec, sort_keys=False, width=1000)
+
+
+def card_game(seed):
+    """The text of a game for two to eight, with hidden state and a value for each."""
+    writer = Writer(seed)
+    players = list("pqrstuvw"[: 2 + seed % 7])
+    writer.atoms["int"] += ["purse[mover]", "find(players, mover)"]
+    writer.assignments += ["purse[mover] = <int> % 4"] * 3
+    spec = {"kind": "game", "players": players, "params": PARAMS, "define": writer.defines()}
+
+    def visible(variable, sort=None):
+        def write():
+            return writer.filled(writer.random.choice(["<bool> or viewer == mover", "<bool>", "viewer != p"]), 1)
+
+        condition = writer.within(
+            "int", "find(players, viewer)", lambda: writer.within(sort, "index", write) if sort else write()
+        )
+        return variable | {"visible": condition} if writer.random.random() < 0.7 else variable
+
+    sorts = {"row": "int", "board": "cell"}
+    spec["state"] = {name: visible(variable, sorts.get(name)) for name, variable in STATE.items()}
+    spec["state"]["purse"] = {"shape": "players", "domain": "0..3", "start": 0, "visible": "index == viewer"}
+    turn = "players[<int> % len(players)]"
+    spec["moves"] = {name: writer.rule(next=turn) for name in ("one", "two")}
+    spec["chance"] = {"luck": writer.rule(weight="abs(<int>)") | {"when": writer.filled("<int> % 3 == 1")}}
+    each = writer.within("int", "purse[who]", lambda: writer.filled("[<int> / 2 for who in players]"))
+    spec["end"] = [
+        {"when": writer.filled("n >= 4 and <bool>"), "winner": writer.filled(f"{turn} if <bool> else draw")},
+        {"when": writer.filled("n < 0 and <bool>"), "values": writer.filled("purse if <bool> else row[:len(players)]")},
+        {"when": "stuck or clock > 1", "values": each},
+    ]
+    spec["evaluations"] = {"guess": writer.filled("purse * <int>")}
+    return yaml.safe_dump(spec, sort_keys=False, width=1000)
