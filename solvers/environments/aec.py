@@ -25,8 +25,11 @@ class GameEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(self, model: GameModel, actions: ActionSpace, max_moves: int, render_mode: str | None) -> None:
         super().__init__()
-        self.metadata = {"name": str(model.spec.name or "game"), "render_modes": ["ansi", "human"]}
-        self.metadata["is_parallelizable"] = False
+        self.metadata = {
+            "name": str(model.spec.name or "game"),
+            "render_modes": ["ansi", "human"],
+            "is_parallelizable": False,
+        }
         self.render_mode, self.possible_agents = render_mode, list(model.players)
         self._model, self._actions, self._max_moves, self._encoding = model, actions, max_moves, Encoding(model)
         self._random = np.random.default_rng()
