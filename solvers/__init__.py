@@ -8,9 +8,11 @@ from solvers.core.display import Displayable
 
 if TYPE_CHECKING:
     from modeling.rules.protocols import Game, Problem
+    from solvers.api.attempts import Attempt, attempt
     from solvers.api.auditing import Check
     from solvers.api.catalogue import BackendInfo, backends
     from solvers.api.checks import check
+    from solvers.api.clicking import clicks
     from solvers.api.comparison import Comparison, compare
     from solvers.api.density import Density, densities, density
     from solvers.api.designing import analyse, tournament
@@ -45,6 +47,9 @@ else:
         {
             "Game": "modeling.rules.protocols",
             "Problem": "modeling.rules.protocols",
+            "Attempt": "solvers.api.attempts",
+            "attempt": "solvers.api.attempts",
+            "clicks": "solvers.api.clicking",
             "Check": "solvers.api.auditing",
             "BackendInfo": "solvers.api.catalogue",
             "backends": "solvers.api.catalogue",
@@ -96,6 +101,7 @@ else:
 __all__ = [
     "CSP",
     "Analysis",
+    "Attempt",
     "Backend",
     "BackendInfo",
     "Bench",
@@ -120,9 +126,11 @@ __all__ = [
     "Verification",
     "WrongSolution",
     "analyse",
+    "attempt",
     "backends",
     "bench",
     "check",
+    "clicks",
     "compare",
     "densities",
     "density",

@@ -1,0 +1,109 @@
+"""What a move does to the pictures: the cells that it changes, and the pieces that it carries between them."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from modeling.views.drawings import Colour, Graph, Grid, Mark, Numeral, Picture, Table
+
+_NOTHING = Mark("")
+_BLANKS = frozenset(["", ".", "·", "_", "0", "empty", "none", "false", "False"])
+
+
+class Spot(NamedTuple):
+    """A cell as `(row, column)`, or a graph's node as `(number,)`, in the picture of that number."""
+
+    picture: int
+    at: tuple[int, ...]
+
+    def distance(self, other: Spot) -> float:
+        return math.dist(self.at, other.at) if self.picture == other.picture else math.inf
+
+
+Route: TypeAlias = tuple[Spot, ...]
+"""Clicks, in order."""
+
+
+def marks_of(pictures: Sequence[Picture]) -> dict[Spot, Mark]:
+    marks: dict[Spot, Mark] = {}
+    for number, (_, drawing) in enumerate(pictures):
+        match drawing:
+            case Grid():
+                marks |= {Spot(number, cell): mark for cell, mark in drawing.marks.items()}
+            case Table():
+                rows = enumerate(drawing.cells)
+                marks |= {Spot(number, (r, c)): mark for r, row in rows for c, mark in enumerate(row)}
+            case Graph():
+                marks |= {Spot(number, (node,)): mark for node, mark in enumerate(drawing.nodes)}
+    return marks
+
+
+def amount(mark: Mark) -> float:
+    """How many things a cell holds: none, a piece, or the number that it shows."""
+    if isinstance(mark.text, Numeral) or mark.text.isdecimal():
+        return float(mark.text)
+    return mark.text not in _BLANKS
+
+
+def is_counter(mark: Mark) -> bool:
+    return mark.text.isdecimal() or mark.text in _BLANKS
+
+
+def looks(mark: Mark) -> set[str | Colour | bool | None]:
+    """What a piece can be known by, when it turns up elsewhere."""
+    return {mark.text not in _BLANKS and mark.text, mark.colour, mark.bold} - {False, None}
+
+
+class Effect:
+    """The picture after the move is drawn only if it is asked about, since a position may have thousands of moves."""
+
+    def __init__(self, before: dict[Spot, Mark], draw: Callable[[], Sequence[Picture]]) -> None:
+        self._before, self._draw = before, draw
+
+    @cached_property
+    def _after(self) -> dict[Spot, Mark]:
+        return marks_of(self._draw())
+
+    def was(self, spot: Spot) -> Mark:
+        return self._before.get(spot, _NOTHING)
+
+    def becomes(self, spot: Spot) -> Mark:
+        return self._after.get(spot, _NOTHING)
+
+    @cached_property
+    def changed(self) -> list[Spot]:
+        spots = self._before.keys() | self._after.keys()
+        return sorted(spot for spot in spots if self.was(spot) != self.becomes(spot))
+
+    @cached_property
+    def lowered(self) -> list[Spot]:
+        return [spot for spot in self.changed if amount(self.becomes(spot)) < amount(self.was(spot))]
+
+    @cached_property
+    def filled(self) -> list[Spot]:
+        return [spot for spot in self.changed if amount(self.becomes(spot)) and not amount(self.was(spot))]
+
+    @cached_property
+    def carried(self) -> list[Route]:
+        """For each cell that gains what another loses: that other, and it. Of a row of like pieces, the farthest."""
+        lost = {spot: looks(self.was(spot)) - looks(self.becomes(spot)) for spot in self.changed}
+        found: list[Route] = []
+        for spot in self.changed:
+            gained = looks(self.becomes(spot)) - looks(self.was(spot))
+            if sources := [(len(lost[s] & gained), spot.distance(s), s) for s in lost if lost[s] & gained]:
+                found.append((max(sources)[-1], spot))
+        return found
+
+    def taken(self, picture: int | None = None) -> list[Spot]:
+        """Where the pieces stood that are gone from a picture, or from all, however the others have moved up."""
+        spots = [spot for spot in self.changed if picture in (None, spot.picture)]
+        gone = Counter(self.was(spot).text for spot in spots) - Counter(self.becomes(spot).text for spot in spots)
+        return [spot for spot in spots if self.was(spot).text in gone and amount(self.was(spot))]
+
+    def rarity(self, spot: Spot) -> int:
+        """How many pieces look like the one that stood here."""
+        return sum(mark.text == self.was(spot).text for mark in self._before.values())
