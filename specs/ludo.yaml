@@ -66,6 +66,9 @@ view:
     at: spot(who, s, man)
     label: "{'·' if man < 0 else count(step[who], s) if s and count(step[who], s) > 1 else '●'}"
     colour: (man >= 0 or s == 1 or s > 51) and who
+    holes: >  # all but the arms of the cross, and the yards
+      [(r, c) for r in range(15) for c in range(15)
+      if (6 <= r <= 8) == (6 <= c <= 8) and (r == 7) == (c == 7) and not all(abs(n - 7) in (4, 5) for n in (r, c))]
   - text: "{who}: {step[who]}"
     for: who in players
   - text: "{mover} has rolled {face}"

@@ -26,6 +26,7 @@ from solvers.report.svg.canvas import (
 _MOST_LABELLED_EDGES = 100
 _TALLEST = 520
 _ARROW = 6
+_SIDES = (("middle", (0, -22)), ("middle", (0, 22)), ("start", (16, 0)), ("end", (-16, 0)))
 
 
 def draw_graph(canvas: Canvas, graph: Graph) -> None:
@@ -61,8 +62,23 @@ def draw_graph(canvas: Canvas, graph: Graph) -> None:
         canvas.target(number, "circle", node.text, cx=x, cy=y, r=radius + 4)
         if is_inside:
             canvas.label(node._replace(colour=colour), x, y, font)
-    for node, (x, y) in zip(graph.nodes, points, strict=True) if is_named and not is_inside else ():
-        canvas.text(node.text, x, y - 21, bold=node.bold, **HALO)
+    for number, node in enumerate(graph.nodes) if is_named and not is_inside else ():
+        anchor, offset = _freest_side(graph, points, number)
+        x, y = points[number] + offset
+        canvas.text(node.text, x, y, anchor=anchor, bold=node.bold, **HALO)
+
+
+def _freest_side(graph: Graph, points: NDArray[np.float64], node: int) -> tuple[str, tuple[int, int]]:
+    """Where a node's name stands: on the side that its edges point to the least."""
+    others = [edge.tail + edge.head - node for edge in graph.edges if node in edge[:2]]
+    ways = points[others] - points[node]
+    ways /= np.linalg.norm(ways, axis=1, keepdims=True) + 1e-9
+
+    def crowding(side: tuple[str, tuple[int, int]]) -> float:
+        nearest = np.max(ways @ np.sign(side[1]), initial=0)
+        return float(nearest + 0.2 * (side[0] == "middle" and nearest > 0))  # above or below, it is wide
+
+    return min(_SIDES, key=crowding)
 
 
 def _trip(canvas: Canvas, points: NDArray[np.float64], trip: list[Edge], colour: str, radius: float) -> None:
