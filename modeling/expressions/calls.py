@@ -12,6 +12,7 @@ from modeling.errors import SpecError, did_you_mean
 from modeling.expressions import idioms, lookaround
 from modeling.expressions.functions import BUILTINS
 from modeling.expressions.nodes import Logic, Node, Variable
+from modeling.expressions.values import indexed
 
 if TYPE_CHECKING:
     from modeling.expressions.parser import Parser
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 _SPELLINGS: dict[str, Callable[..., object]] = {
     "implies": lambda condition, consequence: None,
     "permutation": lambda xs: None,
+    "next_player": lambda player: None,
     **lookaround.SPELLINGS,
 }
 """Builtins that are written with other parameters than their function has."""
@@ -35,7 +37,7 @@ def parse_call(parser: Parser, node: ast.Call) -> Node:
     name, scope = node.func.id, parser.scope
     is_builtin = name in BUILTINS or name in _SPELLINGS
     parameters = scope.parameters(name)
-    if parameters or (parameters is not None and not is_builtin):
+    if parameters or (parameters is not None and not (is_builtin and (node.args or node.keywords))):
         usual = inspect.Parameter.POSITIONAL_OR_KEYWORD
         signature = inspect.Signature([inspect.Parameter(parameter, usual) for parameter in parameters])
         return parser.frame.call(name, _matched(parser, node, name, signature, node.args), *parser.at(node))
@@ -85,9 +87,13 @@ def _builtin(parser: Parser, node: ast.Call, name: str, arguments: list[Node]) -
         return Logic(
             *parser.at(node), False, (parser.apply(node, "not", condition), parser.apply(node, "truth", consequence))
         )
+    if name in ("next_player", *lookaround.SPELLINGS) and not parser.scope.is_game:
+        raise SpecError(f"`{name}` is for games")
+    if name == "next_player":
+        players = parser.scope.constants["players"]
+        following = indexed((*players[1:], players[0]), {player: at for at, player in enumerate(players)})
+        return parser.apply(node, "index", parser.constant(node, following), *arguments)
     if name in lookaround.SPELLINGS:
-        if not parser.scope.is_game:
-            raise SpecError(f"`{name}` is for games")
         return parser.apply(node, f"{name}()", Variable(*parser.at(node), f"{name}()"), *arguments)
     if name == "permutation":
         arguments.append(parser.constant(node, parser.scope.shared_domain(parser.frame.variables_in(arguments[0]))))

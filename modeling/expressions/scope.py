@@ -102,7 +102,7 @@ class Scope:
             del self.variables["opponent"]
             self.absent["opponent"] = (
                 f"`opponent` needs exactly two players, and this game has {len(players)}",
-                "the following player is `players[(find(players, mover) + 1) % len(players)]`",
+                "the following player is `next_player(mover)`",
             )
         self.constants.update(players=tuple(map(str, players)), draw="draw")
         self._add_symbols(players, place)

@@ -13,7 +13,7 @@ from modeling.expressions.nodes import Apply, Constant, Node
 from modeling.expressions.values import Value, describe
 from modeling.meter import METER
 from modeling.rules.agents import parse_agent
-from modeling.rules.lints import lints_of_rules, lints_of_sides
+from modeling.rules.lints import lints_of_rules, lints_of_sides, lints_of_starts
 from modeling.rules.model import Move, Position, RulesModel
 from modeling.rules.rules import Ending, Rule, for_each_player, parse_ending, parse_rules
 from modeling.rules.traits import Traits
@@ -57,7 +57,7 @@ class GameModel(RulesModel):
             str(name): parse_agent(self.scope, name, agent, self.evaluations) for name, agent in spec.agents.items()
         }
         self._starts = {name: start.as_rule() for name, start in spec.starts.items()}
-        parse_rules(self.scope, self._starts)
+        self.scope.warnings += lints_of_starts(parse_rules(self.scope, self._starts), self.visibility)
         if spec.first:
             first = self.scope.expression(spec.first)
             player = self.scope.evaluator.evaluate(first, super().values(self.initial))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from modeling.errors import SpecError
 from modeling.expressions.lints import lints
-from modeling.expressions.nodes import Call, Constant, Node, Tree, reads, walk
+from modeling.expressions.nodes import Call, Constant, Node, Tree, assigns, reads, walk
 from modeling.expressions.scope import Scope
 from modeling.expressions.values import Value
 from modeling.rules.rules import Rule
@@ -29,6 +29,13 @@ def lints_of_sides(values: Iterable[Node], players: Sequence[str]) -> Iterator[S
         if reads(node) & {"mover", "opponent"} and not any(_names(value, players) for value in _constants(node)):
             message = f"this is from the side of whoever moves, but every value is from the side of {players[0]}"
             yield SpecError(message, node.place, f"write {players[0]} for `mover`, and {players[1]} for `opponent`")
+
+
+def lints_of_starts(starts: Iterable[Rule], hidden: Iterable[str]) -> Iterator[SpecError]:
+    for start in starts:
+        for name in sorted(assigns(*start.do).intersection(hidden))[:1]:
+            message = f"every player knows where a game starts, so this does not hide '{name}'"
+            yield SpecError(message, start.place_of_assignment(name), "deal it with a rule under `chance`")
 
 
 def _constants(node: Node) -> Iterator[Value]:

@@ -7,7 +7,7 @@ import modeling
 from solvers.native.rules import NotLowered
 from tests.deep.campaign import campaign
 from tests.solvers.native.rules.agreement import walk
-from tests.solvers.native.rules.generated import rule_set
+from tests.solvers.native.rules.generated import card_game, rule_set
 
 
 def check(text, seed):
@@ -20,4 +20,4 @@ def check(text, seed):
 
 if __name__ == "__main__":
     with TemporaryDirectory() as os.environ["QUEENSIDE_CACHE"]:
-        campaign(rule_set, check, seeds=10_000)
+        campaign(lambda seed: card_game(seed) if seed % 3 == 2 else rule_set(seed), check, seeds=10_000)

@@ -49,7 +49,9 @@ def playouts(tree: Tree, random: Random, seed: int, first: int, last: int, tally
         value, end = tree.playout(tree.root, random)
         if end - tree.root == GAME_LENGTH:
             tally[_UNFINISHED] += 1
-        elif value != 0 or tree.game.ended(end):
+        elif tree.is_opposed and value != 0:
+            tally[_WINS if value > 0 else _WINS + 1] += 1
+        elif not tree.is_opposed and tree.game.ended(end):
             _count_result(tree.game, end, tally)
         else:
             tally[_DRAWS] += 1

@@ -49,6 +49,18 @@ def test_payoffs(end, expected):
     assert payoffs(game(end=end, state="backwards: {shape: [[c, b, a]], domain: 0..3, start: [3, 2, 1]}")) == expected
 
 
+def test_next_player_goes_round():
+    model = game(move="next: next_player(next_player(mover))")
+    assert [position.mover for position in after(model, "go go go")] == [0, 2, 1, 0]
+    older = game("[a, b]", "value: next_player()", rest="define: {next_player(): n + 1}")
+    assert payoffs(older) == (5, -5)
+
+
+def test_a_start_cannot_be_a_secret():
+    with pytest.warns(modeling.SpecWarning, match="every player knows"):
+        game(state="x: {domain: 0..1, start: 0, visible: false}", rest="starts: {dealt: {do: x = 1}}")
+
+
 def test_the_players_may_come_from_params():
     assert modeling.load("ludo", {"seats": 2}).players == ("red", "yellow")
     assert pickle.loads(pickle.dumps(modeling.load("kuhn", {"seats": 3}))).players == ("p", "q", "r")

@@ -196,7 +196,7 @@ def card_game(seed):
     sorts = {"row": "int", "board": "cell"}
     spec["state"] = {name: visible(variable, sorts.get(name)) for name, variable in STATE.items()}
     spec["state"]["purse"] = {"shape": "players", "domain": "0..3", "start": 0, "visible": "index == viewer"}
-    turn = "players[<int> % len(players)]"
+    turn = "next_player(players[<int> % len(players)])"
     spec["moves"] = {name: writer.rule(next=turn) for name in ("one", "two")}
     spec["chance"] = {"luck": writer.rule(weight="abs(<int>)") | {"when": writer.filled("<int> % 3 == 1")}}
     each = writer.within("int", "purse[who]", lambda: writer.filled("[<int> / 2 for who in players]"))
