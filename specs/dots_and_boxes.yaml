@@ -37,6 +37,7 @@ moves:
 end:
   - when: stuck
     value: lead
+    reason: "A has {score[A]} boxes and B {score[B]}"
 
 evaluations:
   boxes_ahead: lead
@@ -44,6 +45,7 @@ evaluations:
 view:
   - grid: drawn
     label: "{'+' if row % 2 == column % 2 == 0 else '' if not value else '|' if row % 2 else '-'}"
+    colour: "'grey' if row % 2 == column % 2 == 0 else 'blue'"
     rows: range(2 * rows + 1, 0, -1)
     columns: "'abcdefghijklmnopqrstuvwxyz'"
   - text: "A {score[A]}, B {score[B]}"

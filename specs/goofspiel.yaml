@@ -52,6 +52,7 @@ moves:
 end:
   - when: not any(pile)
     winner: left if points[left] > points[right] else right if points[right] > points[left] else draw
+    reason: "left has {points[left]} points and right {points[right]}"
 
 view:
   - grid: >

@@ -48,6 +48,8 @@ starts:
 end:
   - when: rook not in piece
     winner: draw
+    reason: the rook is lost
   - when: stuck
     winner: opponent if in_check else draw
+    reason: "{'checkmate' if in_check else 'stalemate'}"
 repetition: null

@@ -106,7 +106,11 @@ def _games_tab(games: list[Played]) -> Tab:
     def record(game: Played) -> Record:
         seats = ["first", "second", *(f"player {number}" for number in range(3, len(game.agents) + 1))]
         forfeit = {"forfeit": game.outcome()} if game.forfeit else {}
-        values = {} if game.is_opposed else dict(zip((f"value for {seat}" for seat in seats), game.values or (), strict=False))
+        values = (
+            {}
+            if game.is_opposed
+            else dict(zip((f"value for {seat}" for seat in seats), game.values or (), strict=False))
+        )
         moves = ", ".join(map(str, game.moves))
         return {**dict(zip(seats, game.agents, strict=False)), "value": game.value, **values, "moves": moves, **forfeit}
 
