@@ -16,22 +16,26 @@ from solvers.search.graph import CHILD, NONE, SearchGraph
 from solvers.search.policy import added
 from solvers.search.space import PlainWorld, estimate
 
+_TIES = {"first": "first in", "last": "last in", "alphabetical": "alphabetical", "path": "alphabetical by path"}
 _LONGEST_LISTED = 40  # of a frontier, and of a path
 
 
 class Recorder:
     """Writes the steps. Its nodes are numbered as in the trace."""
 
-    def __init__(self, world: PlainWorld, trace: Trace, is_informed: bool) -> None:
+    def __init__(self, world: PlainWorld, trace: Trace, is_informed: bool, ties: str | None) -> None:
         self.world, self.trace, self._is_informed = world, trace, is_informed
         self.scratch = world.space(2)
         self._counts_g = True
         self._unsettled: tuple[Step, Callable[[], Sequence[int]]] | None = None
-        trace.summary["expanded"] = []
+        self._ties = ties
+        trace.summary |= {"ties": _TIES[ties or "first"], "expanded": []}
 
     def watching(self, graph: SearchGraph, in_order: Callable[[], Iterable[int]], counts_g: bool = True) -> SearchGraph:
         """The graph to search in its place, given a way to list its frontier."""
         self._counts_g = counts_g
+        if self._is_informed and counts_g and not self._ties:
+            self.trace.summary["ties"] = "the least h, then first in"
         watched = _WatchedGraph(**vars(graph))
         watched.begin(self, in_order)
         return watched

@@ -1,130 +1,142 @@
-// Draws the search tree, and answers the pointer and the buttons.
+{% include "explorer_panel.js" %}
+
+// Draws the search tree, and answers the pointer and the buttons. Only the reader changes the zoom.
 {
   const section = document.getElementById("explorer");
+  const viewport = document.getElementById("viewport");
   const canvas = document.getElementById("tree");
+  const panel = document.getElementById("chosen");
   const layer = canvas.firstChild;
-  const LEGIBLE = 0.75;
-  const camera = { x: 0, y: 0, zoom: 1 };
-  let step = nodes.length - 1;
-  let chosen = roots[0];
-  let shown = [];
+  const LEGIBLE = 0.88; // text of 12 px
+  const SCROLLBAR = 12;
+  let step = LAST, chosen = bestNode(), zoom = 1, shown, box;
+  let visited = []; // opened only to show where the search is
 
-  function add(parent, name, attributes = {}, text = "") {
-    const element = parent.appendChild(document.createElementNS(parent.namespaceURI, name));
-    for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
-    element.textContent = text;
-    return element;
-  }
+  // The explorer fills the rest of the first screen.
+  const fill = () => section.style.setProperty("--above", `${Math.min(section.getBoundingClientRect().top + scrollY, 160)}px`);
+  const room = () => [viewport.offsetWidth - SCROLLBAR, viewport.offsetHeight - SCROLLBAR];
+  for (const key of section.querySelectorAll(".key:not(.waiting)")) key.hidden = !nodes.some((node) => key.classList.contains(node.mark));
+  fill();
+  let { detail, upright } = openToFit(...room().map((length) => length / LEGIBLE));
 
   function draw() {
-    shown = layOut(step);
+    const placed = layOut(step, detail, upright);
+    const waiting = new Set(frontiersAt(step).flatMap((told) => told.frontier));
+    shown = placed.filter((node) => node.made <= step);
+    box = extent(placed);
     layer.replaceChildren();
     for (const node of shown.filter((node) => node.parent)) {
       const { x, y, height } = node.parent;
       const bend = (y + height + node.y) / 2;
       add(layer, "path", { class: `link ${markAt(node, step)}`, d: `M${x} ${y + height}C${x} ${bend} ${node.x} ${bend} ${node.x} ${node.y}` });
     }
-    shown.forEach(drawNode);
-    describe(chosen);
+    for (const node of shown) drawNode(node, markAt(node, step) || (waiting.has(node.number) ? "waiting" : ""));
+    resize();
   }
 
-  function drawNode(node) {
-    const classes = `node ${markAt(node, step)} ${node === chosen ? "chosen" : ""}`;
-    const group = add(layer, "g", { class: classes, transform: `translate(${node.x} ${node.y})` });
-    add(group, "rect", { x: -node.width / 2, width: node.width, height: node.height, rx: 8 });
-    const picture = node.picture === null ? 0 : THUMBNAIL;
-    node.lines.forEach((line, at) => add(group, "text", { y: (at + 1) * LINE + (at ? picture : 0), class: at ? "" : "name" }, line));
+  function drawNode(node, mark) {
+    const group = add(layer, "g", { class: `node ${mark} ${node === chosen ? "chosen" : ""}`, transform: `translate(${node.x} ${node.y})` });
+    add(group, "rect", { x: -node.width / 2, width: node.width, height: node.height, rx: 7 });
+    const picture = node.picture === null ? 0 : detail.picture;
+    linesOf(node, step, detail).forEach((line, at) => add(group, "text", { y: (at + 1) * LINE + (at && picture && picture + 3), class: at ? "" : "name" }, line));
     if (picture) {
-      group.insertAdjacentHTML("beforeend", trace.pictures[node.picture][0]);
-      const box = { x: -THUMBNAIL / 2, y: LINE + 5, width: THUMBNAIL, height: THUMBNAIL };
-      for (const [key, value] of Object.entries(box)) group.lastChild.setAttribute(key, value);
+      const drawing = addDrawing(group, node, step);
+      for (const [key, value] of Object.entries({ x: -picture / 2, y: LINE + 5, width: picture, height: picture })) drawing.setAttribute(key, value);
     }
-    group.onclick = () => change(node, () => (chosen = node));
-    if (node.children[0]?.number <= step) {
-      const text = node.isOpen ? "−" : `+${Math.min(node.size, step - node.number)}`;
-      const badge = add(group, "g", { class: "badge", transform: `translate(0 ${node.height + 3})` });
-      add(badge, "rect", { x: -5 - 4 * text.length, y: -7, width: 10 + 8 * text.length, height: 16, rx: 8 });
-      add(badge, "text", { y: 5 }, text);
-      badge.onclick = () => (node.isOpen = !node.isOpen);
-    }
-  }
-
-  function describe(node) {
-    const panel = document.getElementById("chosen");
-    panel.replaceChildren();
-    add(panel, "h2", {}, node.label || "start");
-    panel.insertAdjacentHTML("beforeend", (trace.pictures[node.picture] ?? []).join(""));
-    const path = pathTo(node).slice(1).map((each) => each.label).join(", ");
-    const facts = [...factsAt(node, step), ["mark", markAt(node, step)], ["depth", String(node.depth)], ["path", path]];
-    const list = add(panel, "dl", { class: "facts" });
-    for (const [name, value] of facts.filter(([, value]) => value)) {
-      add(list, "dt", {}, name);
-      add(list, "dd", {}, value);
+    group.onclick = () => {
+      keeping(node, () => (chosen = node));
+      describeNode(panel, node, step);
+    };
+    if (node.children[0]?.made <= step && (!node.isOpen || node === chosen)) {
+      const text = node.isOpen ? "−" : step === LAST ? `+${node.size}` : "+";
+      const badge = add(group, "g", { class: "badge", transform: `translate(0 ${node.height + 4})` });
+      add(badge, "rect", { x: -4 - 4.5 * text.length, y: -7, width: 8 + 9 * text.length, height: 16, rx: 8 });
+      add(badge, "text", { y: 6 }, text);
+      badge.onclick = () => {
+        node.isOpen = !node.isOpen;
+        visited = visited.filter((other) => other !== node);
+      };
     }
   }
 
-  function aim(changes) {
-    Object.assign(camera, changes);
-    layer.setAttribute("transform", `translate(${camera.x} ${camera.y}) scale(${camera.zoom})`);
+  function resize() {
+    canvas.setAttribute("width", box.width * zoom);
+    canvas.setAttribute("height", box.height * zoom);
+    layer.setAttribute("transform", `scale(${zoom}) translate(${-box.left} 0)`);
   }
 
-  // Redraws, with this node staying where it is on the screen.
-  function change(node, action) {
-    const before = node.x;
+  // Where a point of the tree is in the viewport.
+  function onScreen({ x, y }) {
+    const [inner, outer] = [canvas, viewport].map((element) => element.getBoundingClientRect());
+    return { x: inner.left - outer.left + (x - box.left) * zoom, y: inner.top - outer.top + y * zoom };
+  }
+
+  // Redraws, with this node or point staying where it is on the screen.
+  function keeping(point, action, redraw = draw) {
+    const before = onScreen(point);
     action();
-    draw();
-    aim({ x: camera.x + (before - node.x) * camera.zoom });
+    redraw();
+    const after = onScreen(point);
+    viewport.scrollBy(after.x - before.x, after.y - before.y);
   }
 
-  function fit() {
-    const { left, width, height } = extent(shown);
-    const zoom = Math.min(canvas.clientWidth / width, canvas.clientHeight / height, 1.5);
-    aim({ zoom, x: (canvas.clientWidth - width * zoom) / 2 - left * zoom, y: GAP * zoom });
+  // Scrolls to a node that is out of sight.
+  function reveal(node, isCentred) {
+    const { x, y } = onScreen(node);
+    const [half, height] = [(node.width / 2 + GAP) * zoom, (node.height + 1.5 * GAP) * zoom];
+    const isAside = isCentred || x < half || x > viewport.clientWidth - half;
+    viewport.scrollBy(isAside ? x - viewport.clientWidth / 2 : 0, y < 0 ? y - GAP : Math.max(0, y + height - viewport.clientHeight));
   }
 
-  // Replays the search up to a node. Where the tree grows too wide, subtrees away from the node close.
+  function zoomBy(factor, x = viewport.clientWidth / 2, y = viewport.clientHeight / 2) {
+    const origin = onScreen({ x: 0, y: 0 });
+    keeping({ x: (x - origin.x) / zoom, y: (y - origin.y) / zoom }, () => (zoom = Math.min(Math.max(zoom * factor, 0.02), 6)), resize);
+  }
+
+  function fit(least = 0) {
+    const [width, height] = room();
+    zoom = Math.max(least, Math.min(width / box.width, height / box.height, 1.4));
+    resize();
+  }
+
   function replay(to) {
     step = to;
-    chosen = nodes[step];
-    const path = pathTo(chosen.parent);
-    for (const node of path) node.isOpen = true;
-    for (const node of layOut(step).filter((node) => node.isOpen && !path.includes(node))) {
-      if (extent(layOut(step)).width * LEGIBLE <= canvas.clientWidth) break;
-      node.isOpen = false;
-    }
+    chosen = nodes[steps[step].node] ?? bestNode();
+    for (const node of visited) node.isOpen = false;
+    visited = pathTo(chosen).filter((node) => !node.isOpen);
+    for (const node of visited) node.isOpen = true;
     draw();
-    fit();
-    if (camera.zoom < LEGIBLE) {
-      const y = Math.min(GAP, canvas.clientHeight * 0.7 - chosen.y * LEGIBLE);
-      aim({ zoom: LEGIBLE, x: canvas.clientWidth / 2 - chosen.x * LEGIBLE, y });
-    }
+    reveal(chosen, step === LAST);
+    describeStep(panel, step);
   }
 
   function turnLevel(isOpen) {
     const turnable = shown.filter((node) => node.children.length && node.isOpen !== isOpen);
     const level = (isOpen ? Math.min : Math.max)(...turnable.map((node) => node.depth));
-    for (const node of turnable) if (node.depth === level) node.isOpen = isOpen;
-    draw();
-    fit();
+    keeping(shown[0], () => turnable.filter((node) => node.depth === level).forEach((node) => (node.isOpen = isOpen)));
+    visited = [];
   }
 
-  canvas.onpointermove = (event) => event.buttons && aim({ x: camera.x + event.movementX, y: camera.y + event.movementY });
-  canvas.onwheel = (event) => {
+  viewport.onpointermove = (event) => event.buttons && event.pointerType === "mouse" && canvas.contains(event.target) && viewport.scrollBy(-event.movementX, -event.movementY);
+  viewport.onwheel = (event) => {
+    if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) return;
     event.preventDefault();
-    const factor = event.deltaY < 0 ? 1.12 : 1 / 1.12;
-    const { left, top } = canvas.getBoundingClientRect();
-    const [x, y] = [event.clientX - left, event.clientY - top];
-    aim({ zoom: camera.zoom * factor, x: x + (camera.x - x) * factor, y: y + (camera.y - y) * factor });
+    const { left, top } = viewport.getBoundingClientRect();
+    zoomBy(event.deltaY < 0 ? 1.12 : 1 / 1.12, event.clientX - left, event.clientY - top);
   };
-  document.getElementById("open-level").onclick = () => turnLevel(true);
-  document.getElementById("close-level").onclick = () => turnLevel(false);
-  document.getElementById("fit").onclick = fit;
-  document.getElementById("full-screen").onclick = () => (document.fullscreenElement ? document.exitFullscreen() : section.requestFullscreen());
-  for (const key of section.querySelectorAll(".key")) key.hidden = !nodes.some((node) => node.mark && key.classList.contains(node.mark));
+  const buttons = {
+    "open-level": () => turnLevel(true),
+    "close-level": () => turnLevel(false),
+    detail: () => keeping(shown.includes(chosen) ? chosen : shown[0], () => (detail = DETAILS.at(DETAILS.indexOf(detail) - 1))),
+    "zoom-in": () => zoomBy(1.25),
+    "zoom-out": () => zoomBy(0.8),
+    fit: () => fit(),
+    "full-screen": () => (document.fullscreenElement ? document.exitFullscreen() : section.requestFullscreen()),
+  };
+  for (const [id, action] of Object.entries(buttons)) document.getElementById(id).onclick = action;
 
-  openToFit(canvas.clientWidth / LEGIBLE, canvas.clientHeight / 0.6);
   draw();
-  fit();
-  player(section, (to) => to !== step && replay(to));
-  window.onresize = fit;
+  fit(LEGIBLE);
+  player(section, replay);
+  addEventListener("resize", fill);
 }
