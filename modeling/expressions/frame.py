@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -119,6 +120,9 @@ class Frame:
             return self.call(name, [], text, index)
         if name in scope.defines or name in BUILTINS:
             raise SpecError(f"'{name}' is a function: call it, as in `{name}(...)`")
+        if name == "inf" and scope.is_game:  # no reserved word, so a spec may use it for something else
+            scope.names_infinity = True
+            return Constant(text, index, math.inf)
         if name in scope.absent:
             raise SpecError(scope.absent[name][0], None, scope.absent[name][1])
         close = did_you_mean(name, [*self.visible, *scope.variables, *scope.constants, *scope.defines])

@@ -35,6 +35,7 @@ class Scope:
         declared = spec.variables if isinstance(spec, ConstraintSpec) else spec.state
         self.exact = isinstance(spec, ConstraintSpec)
         self.is_game = isinstance(spec, GameSpec)
+        self.names_infinity = False
         self.evaluator = Evaluator()
         self.constants: dict[str, Value] = {"true": True, "false": False}
         self.constants_read: set[str] = set()

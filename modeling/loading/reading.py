@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from modeling.formats.table_options import TableOptions
+from modeling.infinity import reading_for
 from modeling.loading.mappings import document_of
 from modeling.loading.params import DataSources, overridden
 from modeling.spec.bundled import bundled_paths, find_spec
@@ -31,7 +32,11 @@ def read_spec(
     """
     if not isinstance(spec, str | os.PathLike | Mapping):
         raise TypeError(f"expected a spec's path, a bundled name or a mapping, not {type(spec).__name__}")
-    read = validated(extended(document_of(spec))) if isinstance(spec, Mapping) else _read_file(find_spec(spec))
+    if isinstance(spec, Mapping):
+        with reading_for(spec.get("kind")):
+            read = validated(extended(document_of(spec)))
+    else:
+        read = _read_file(find_spec(spec))
     return _with_params(read, params, data, data_format, options)
 
 
@@ -69,7 +74,8 @@ def _with_params(
     data_format: str | None,
     options: TableOptions | None,
 ) -> Spec:
-    return spec.model_copy(update={"params": overridden(spec.params, params, data, data_format, options, spec)})
+    with reading_for(spec.kind):
+        return spec.model_copy(update={"params": overridden(spec.params, params, data, data_format, options, spec)})
 
 
 @dataclass(frozen=True)

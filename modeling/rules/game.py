@@ -11,10 +11,11 @@ from modeling.expressions.evaluator import Names
 from modeling.expressions.lookaround import BEFORE, MOBILITY, of_one_position
 from modeling.expressions.nodes import Apply, Constant, Node
 from modeling.expressions.values import Value, describe
+from modeling.infinity import holds_infinity, infinity_in
 from modeling.meter import METER
 from modeling.rules.agents import parse_agent
 from modeling.rules.lints import lints_of_rules, lints_of_sides, lints_of_starts
-from modeling.rules.model import Move, Position, RulesModel
+from modeling.rules.model import Move, Position, RulesModel, as_number
 from modeling.rules.rules import Ending, Rule, for_each_player, parse_ending, parse_rules
 from modeling.rules.traits import Traits
 from modeling.rules.visibility import Seen, parse_visibility
@@ -23,6 +24,7 @@ from modeling.source import Text
 from modeling.spec import schema
 from modeling.spec.schema import GameSpec
 
+CAN_BE_INFINITE = "between two opposed players, with no chance and nothing hidden"
 _REMEMBERED_POSITIONS = 64  # `stuck`, the value and the moves of one position are asked for together
 
 
@@ -81,6 +83,11 @@ class GameModel(RulesModel):
         end = schema.Ending.model_construct(when=Text("stuck"), winner=Text("draw"))
         changes = {"moves": self._starts, "starts": {}, "chance": {}, "end": (end,), "agents": {}}
         return GameModel(self.spec.model_copy(update=changes)) if self._starts else None
+
+    @cached_property
+    def may_be_infinite(self) -> bool:
+        has_values = any(ending.value for ending in self.endings)
+        return self.scope.names_infinity or (has_values and holds_infinity(self.spec.params))
 
     def begin_at(self, position: Position) -> None:
         """Make this the one start."""
@@ -185,7 +192,7 @@ class GameModel(RulesModel):
                 return (0,) * len(self.players)
             return shares(self._player(winner, ending.winner, "`winner`, unless `draw`,"), len(self.players))
         if ending and ending.value:
-            return (value := self.number_of(ending.value, position, "a game's value")), 0 - value
+            return (value := self._worth(self.value_of(ending.value, position), ending.value)), 0 - value
         if ending and ending.values:
             return tuple(self.value_of(ending.values, position))
         if not self._remembered_moves(position):
@@ -193,6 +200,13 @@ class GameModel(RulesModel):
             message = f"{self.players[position.mover]} has no legal move, and no `end` rule holds"
             raise SpecError(message, place, "add an `end` rule with `when: stuck`")
         return None
+
+    def _worth(self, value: Value, node: Node) -> float:
+        if (infinity := infinity_in(value)) is None:
+            return as_number(value, node, "a game's value")
+        if self.traits != Traits():
+            raise SpecError(f"a value can be infinite only {CAN_BE_INFINITE}", node.place, "use a large number")
+        return infinity
 
     def _next_mover(self, rule: Rule, position: Position, names: Names, state: dict[str, Value]) -> int:
         if rule.next:

@@ -28,6 +28,7 @@ from modeling.expressions.nodes import (
 from modeling.expressions.payoffs import PAYOFFS
 from modeling.expressions.scope import Scope
 from modeling.expressions.values import spelled
+from modeling.infinity import infinity_in
 from modeling.source import Place, Text
 from modeling.spec import schema
 
@@ -144,8 +145,17 @@ def for_each_player(scope: Scope, node: Node, may_be_single: bool = False) -> No
     return Apply(node.text, 0, PAYOFFS, (node, *settings))
 
 
+def _parse_value(scope: Scope, text: Text) -> Node:
+    """YAML's `.inf` is no expression."""
+    if not text.lstrip("+-").isidentifier() and (infinity := infinity_in(text)):
+        scope.names_infinity = True
+        return Constant(text, 0, infinity)
+    return scope.expression(text)
+
+
 def parse_ending(scope: Scope, written: schema.Ending) -> Ending:
-    winner, value = (None if text is None else scope.expression(text) for text in (written.winner, written.value))
+    winner = None if written.winner is None else scope.expression(written.winner)
+    value = None if written.value is None else _parse_value(scope, written.value)
     if value and (players := len(scope.constants["players"])) > 2:
         note = "write `values`, with a number for each player, or `winner`"
         raise SpecError(f"`value` needs exactly two players, and this game has {players}", value.place, note)

@@ -9,6 +9,7 @@ from pydantic.json_schema import models_json_schema
 from pydantic_core import ErrorDetails
 
 from modeling.errors import SpecError, did_you_mean
+from modeling.infinity import reading_for
 from modeling.spec.nodes import Entries, Items, describe, is_null, place_of
 from modeling.spec.schema import KINDS, Spec
 
@@ -30,7 +31,8 @@ def validated(document: Entries) -> Spec:
         raise SpecError(message, place_of(kind) or document.start, did_you_mean(kind, KINDS))
     _check_keys_of_other_kinds(document, kind)
     try:
-        return KINDS[kind].model_validate(document)
+        with reading_for(kind):
+            return KINDS[kind].model_validate(document)
     except ValidationError as error:
         raise _located(error.errors(include_url=False)[0], document) from None
     except SpecError as error:

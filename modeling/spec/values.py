@@ -12,6 +12,7 @@ from typing import Any
 
 from modeling import limits
 from modeling.errors import SpecError
+from modeling.infinity import allowed_infinity
 from modeling.spec.nodes import Scalar, is_null, place_of
 
 _BOOLEANS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
@@ -40,6 +41,8 @@ def scalar_value(node: Scalar) -> Any:
     if is_null(node):
         raise SpecError("a value is missing here", node.start, "data cannot hold null; for text, use quotes")
     if _NOT_FINITE.fullmatch(node):
+        if infinity := allowed_infinity(node):
+            return infinity
         raise SpecError(f"{node} is not a finite number", node.start)
     value = _fitted(int(node, 0), node) if _OTHER_BASE.fullmatch(node) else number(node)
     return str(node) if value is None else value
@@ -62,7 +65,7 @@ def plain_data(value: Any, depth: int = 0) -> Any:
     if hasattr(value, "tolist") and not isinstance(value, numbers.Real):
         return plain_data(value.tolist(), depth + 1)
     if isinstance(value, numbers.Real | Decimal):
-        if (exact := number(str(value))) is None:
+        if (exact := allowed_infinity(str(value)) or number(str(value))) is None:
             raise SpecError(f"{value} is not a finite number")
         return exact
     if (

@@ -19,10 +19,10 @@ def plain_number(number: float) -> float:
 def without_infinities(data: Any) -> Any:
     """JSON has no such numbers, so they become the texts that Python's `float` and JavaScript's `Number` read."""
     if isinstance(data, float):
-        return ("Infinity" if data > 0 else "-Infinity") if math.isinf(data) else data
+        return ("Infinity" if data > 0 else "-Infinity") if math.isinf(data) else None if math.isnan(data) else data
     if isinstance(data, dict):
         return {key: without_infinities(value) for key, value in data.items()}
-    return list(map(without_infinities, data)) if isinstance(data, list) else data
+    return list(map(without_infinities, data)) if isinstance(data, list | tuple) else data
 
 
 def figure(number: float) -> str:

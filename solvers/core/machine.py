@@ -6,6 +6,7 @@ The moves of a position are numbered as the interpreter lists them, so move `i` 
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any, Protocol
 
@@ -14,6 +15,17 @@ from modeling.expressions.nodes import Node
 from solvers.core.primitives import Random
 
 MOVE_IDS = 2**16
+INFINITE = 2.0**400
+"""What a machine gives for an infinite value, so that engines can add and subtract any."""
+
+
+def bounded(value: float) -> float:
+    return math.copysign(INFINITE, value) if math.isinf(value) else float(value)
+
+
+def unbounded(score: float) -> float:
+    """Any mean that has an infinite value in it is infinite too."""
+    return math.copysign(math.inf, score) if abs(score) > INFINITE**0.75 else score
 
 
 class Machine(Protocol):

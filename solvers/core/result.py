@@ -18,7 +18,7 @@ Solution: TypeAlias = dict[str, Any]
 Stats: TypeAlias = dict[str, int | float | str]
 
 NOT_IN_JSON = {"json": False}
-_MAY_BE_INFINITE = ("value", "estimate", "values", "estimates")
+_MAY_BE_INFINITE = ("value", "estimate", "values", "estimates", "each_move")
 
 
 class Progress(TypedDict):

@@ -81,7 +81,7 @@ class Gallery:
 
     def _partial(self, codes: dict[int, int]) -> list[Picture]:
         model, values = self.model, {}
-        if model.size > _MOST_VARIABLES:
+        if model.size > _MOST_VARIABLES or (not model.spec.view and "domains" in self.trace[0]):
             return []
         for name, variable in model.variables.items():
             own = range(model.starts[name], model.starts[name] + variable.size)
@@ -89,7 +89,7 @@ class Gallery:
                 [value_of(variable.domain, codes[at]) if at in codes else Unset(name) for at in own]
             )
         try:
-            return painter(model).pictures(values, is_partial=True) if model.spec.view else []
+            return painter(model).pictures(values, is_partial=True)
         except SpecError:
             return []
 

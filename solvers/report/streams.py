@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
+from solvers.core.figures import without_infinities
 from solvers.core.files import replacing, replacing_bytes
 from solvers.core.result import Result, Solution
 from solvers.report.records import solution_record
@@ -91,4 +92,7 @@ def write_output(path: Path, fields: Mapping[str, Any], tabs: Iterable[Tab]) -> 
 
 def as_json(fields: Mapping[str, Any]) -> str:
     """A move is written as its label."""
-    return json.dumps(fields, default=str)
+    try:
+        return json.dumps(fields, default=str, allow_nan=False)
+    except ValueError:
+        return json.dumps(without_infinities(dict(fields)), default=str)

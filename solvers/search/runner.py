@@ -11,7 +11,7 @@ from solvers.core.result import Stats
 from solvers.core.trace import MOST_NODES, Trace
 from solvers.native.twins import forced
 from solvers.search.by_name import SortedWorld
-from solvers.search.policy import goes_by_name
+from solvers.search.policy import goes_by_name, ties_of
 from solvers.search.run import Effort, GaveUp, Paths, SearchEngine, SearchRun
 from solvers.search.space import PlainWorld, World
 from solvers.search.tracing import Recorder
@@ -50,7 +50,8 @@ class Runner:
         if by_name := goes_by_name(self._options):
             small, large = SortedWorld(small), None
         if self._trace is not None or large:
-            recorder = None if self._trace is None else Recorder(small, self._trace, self._is_informed)
+            ties = ties_of(self._options)
+            recorder = None if self._trace is None else Recorder(small, self._trace, self._is_informed, ties)
             patience = MOST_NODES if recorder else 0 if forced() == "native" else small.patience
             try:
                 yield from self._run(small, patience, False, recorder)

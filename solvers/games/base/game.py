@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.nodes import Node
 from modeling.meter import METER
-from modeling.rules.game import GameModel
+from modeling.rules.game import CAN_BE_INFINITE, GameModel
 from modeling.rules.protocols import Game
 from modeling.rules.traits import Traits, players_of, traits_of
 from modeling.spelling import option
@@ -78,7 +78,7 @@ class FullGame:
         if value == 0:
             return "a draw"
         winner = self.players[0 if value > 0 else 1]
-        return f"{winner} wins" if self.names_winners else f"{winner} wins by {abs(value):g}"
+        return f"{winner} wins" if self.names_winners or math.isinf(value) else f"{winner} wins by {abs(value):g}"
 
     def payoffs_in_words(self, payoffs: Sequence[float]) -> str:
         if self.traits.opposed or not any(payoffs):
@@ -101,8 +101,12 @@ class FullGame:
         """The first player's payoff."""
         if not self.model and hasattr(self.game, "payoffs"):
             return None if (payoffs := self.payoffs(state)) is None else payoffs[0]
-        if not ((value := self.game.value(state)) is None or _is_number(value)):
-            raise SpecError(f"{type(self.game).__name__}.value must give a finite number or None, not {value!r}")
+        if (value := self.game.value(state)) is None or _is_number(value):
+            return value
+        if not (isinstance(value, float) and math.isinf(value) and self.traits == Traits()):
+            note = f"a value can be infinite only {CAN_BE_INFINITE}"
+            message = f"{type(self.game).__name__}.value must give a finite number or None, not {value!r}"
+            raise SpecError(message, None, note * (value in (math.inf, -math.inf)))
         return value
 
     def payoffs(self, state: Hashable) -> tuple[float, ...] | None:

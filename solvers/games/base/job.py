@@ -14,7 +14,7 @@ import numpy as np
 from modeling.expressions.nodes import Node
 from modeling.limits import SEARCH_DEPTH
 from solvers.core.budget import NO_LIMIT, Budget, Pulse
-from solvers.core.machine import LoadableGame
+from solvers.core.machine import LoadableGame, unbounded
 from solvers.core.result import Stats
 from solvers.games.base.game import FullGame
 from solvers.games.base.history import Past
@@ -45,6 +45,10 @@ class Answer:
     """What the mover expects from each move, numbered likewise."""
     information_sets: int | None = None
     exploitability: float | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "value", self.value and unbounded(self.value))
+        object.__setattr__(self, "values", None if self.values is None else list(map(unbounded, self.values)))
 
     def value_for(self, player: int) -> float:
         """0 if it has none."""

@@ -14,7 +14,7 @@ from modeling.expressions.nodes import Node
 from modeling.rules.game import against
 from modeling.rules.label_keys import label_key
 from modeling.rules.lines import gives_array, numbers_of
-from solvers.core.machine import MOVE_IDS
+from solvers.core.machine import MOVE_IDS, bounded
 from solvers.core.primitives import Random
 from solvers.games.base.game import FullGame
 from solvers.games.base.tree import draw_outcome
@@ -116,11 +116,11 @@ class PlainGame:
         return self._rules.value(self.read(at)) is not None
 
     def value(self, at: int) -> float:
-        return float(self._rules.value(self.read(at)) or 0)
+        return bounded(self._rules.value(self.read(at)) or 0)
 
     def payoff(self, at: int, player: int) -> float:
         payoffs = self._rules.payoffs(self.read(at))
-        return float(payoffs[player]) if payoffs else 0.0
+        return bounded(payoffs[player]) if payoffs else 0.0
 
     def observe(self, at: int, player: int, words: Ints) -> None:
         words[0] = self._number_of(self._rules.observation(self.read(at), player))

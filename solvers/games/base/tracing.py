@@ -14,6 +14,7 @@ from modeling.errors import SpecError
 from modeling.limits import SEARCH_DEPTH
 from modeling.rules.model import Position
 from solvers.core.figures import plain_number
+from solvers.core.machine import unbounded
 from solvers.core.trace import MOST_NODES, Trace, TraceNode, written
 from solvers.games.base.line import Line
 from solvers.games.base.tree import Tree
@@ -54,8 +55,9 @@ class Visits:
             return None
         waiting: dict[int, dict[int, Visit]] = defaultdict(dict)
         for ply, move, *scores in tree.log.rows[: tree.log.count].tolist():
-            waiting[int(ply)][int(move)] = Visit(*scores, waiting.pop(int(ply) + 1, {}))  # type: ignore[call-arg]
-        root = Visit(score, children=waiting[1])
+            value, alpha, beta = map(unbounded, scores)
+            waiting[int(ply)][int(move)] = Visit(value, alpha, beta, waiting.pop(int(ply) + 1, {}))
+        root = Visit(unbounded(score), children=waiting[1])
         return Visits(root, tree.log.plies, tree.value_of, with_windows, tree.by_turn, horizon)
 
     def trace(self, line: Line, best: list[int]) -> Trace:

@@ -254,6 +254,8 @@ def rules_library(model: GameModel | SearchModel) -> Library:
 
 def _library(model: GameModel | SearchModel, key: str, write: Callable[[Entries], Module]) -> Library:
     """Whatever goes wrong in the compiler, the interpreter can still run the rules."""
+    if isinstance(model, GameModel) and model.may_be_infinite:
+        raise NotLowered("machine code holds only finite numbers")
     try:
         from solvers.native import objects
 

@@ -3,6 +3,7 @@ const trace = JSON.parse(document.getElementById("trace").textContent);
 const steps = trace.steps;
 const LAST = steps.length - 1;
 const nodes = trace.nodes.map((node, number) => ({ ...node, number, children: [], steps: [], size: 0, isOpen: false }));
+const SYMBOLS = { alpha: "α", beta: "β" };
 const LETTER = 8.2, LINE = 17, GAP = 10, THUMBNAIL = 76;
 // How much a node shows, from the most to the least.
 const DETAILS = [{ picture: THUMBNAIL, drop: 28 }, { picture: 0, drop: 26 }, { picture: 0, drop: 17, isOneLine: true }].slice(trace.thumbnails ? 0 : 1);
@@ -53,7 +54,7 @@ function titleOf(node) {
 
 function linesOf(node, step, detail) {
   const facts = factsAt(node, step);
-  const line = (...names) => names.filter((name) => name in facts).map((name) => `${{ alpha: "α", beta: "β" }[name] ?? name}=${facts[name]}`).join(" ");
+  const line = (...names) => names.filter((name) => name in facts).map((name) => `${SYMBOLS[name] ?? name}=${facts[name]}`).join(" ");
   const side = node.children.length ? (["▲", "▼", "●"][[...trace.players, "chance"].indexOf(facts.mover)] ?? "") : "";
   const turn = facts.expanded ? `#${facts.expanded}` : "";
   const title = [side, titleOf(node), turn].filter(Boolean).join(" ") + (facts.value ? `: ${facts.value}` : "");

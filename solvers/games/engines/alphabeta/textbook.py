@@ -10,6 +10,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from solvers.core.machine import INFINITE
 from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.tree import PATIENCE, Tree
 from solvers.games.engines.minimax import answer_of
@@ -86,6 +87,6 @@ def search(job: GameJob, ties: str | None = None) -> Iterator[Answer]:
         order = order_of(job.line, ties)
         walk = tree.kept(Walk, lambda: Walk(tree, order), on=(tree, order))
         twin, walk.has_guessed = tree.kept.twin(value, job.budget, PATIENCE), False
-        score = twin.attempt(walk, tree.root, job.horizon, -math.inf, math.inf, reset=tree.log.clear)
+        score = twin.attempt(walk, tree.root, job.horizon, -INFINITE, INFINITE, reset=tree.log.clear)
         answers = answer_of(job, tree, score, not walk.has_guessed, with_windows=True)
     yield from answers
