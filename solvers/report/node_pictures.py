@@ -10,7 +10,7 @@ from modeling.constraints.model import value_of
 from modeling.errors import SpecError
 from modeling.expressions.declarations import Unset
 from modeling.views.changes import with_changes
-from modeling.views.drawings import Drawing, Graph, Grid, Mark, Picture, Table
+from modeling.views.drawings import Drawing, Graph, Grid, Lines, Mark, Picture, Table
 from solvers.api.pictures import painter, pictures
 from solvers.core.inputs import is_spec
 from solvers.core.trace import Choice, Trace
@@ -45,13 +45,14 @@ class Gallery:
             shown = self._assignment(number)
         else:
             shown = pictures(self.model, self.model.values(node.state)) if node.state else []
-        if not (drawings := [picture.drawing for picture in shown if picture.drawing]):
+        drawings = [picture.drawing for picture in shown if picture.drawing]
+        if not drawings or drawings == [Lines([node.name])]:
             return {"picture": None}
         self.fits_in_nodes &= _is_simple(drawings[0])
         self.has_boards |= isinstance(drawings[0], Grid)
         places = [[_written(self._place(end)) for end in attack] for attack in node.attacks]
         attacks = [pair for at, pair in enumerate(places) if all(pair) and pair not in places[:at]]
-        if (shapes := tuple(svg(drawing, targets=bool(attacks)) for drawing in drawings)) not in self.drawn:
+        if (shapes := tuple(svg(drawing, bool(attacks), compact=True) for drawing in drawings)) not in self.drawn:
             self._room -= sum(map(len, shapes))
         return {"picture": self.drawn.setdefault(shapes, len(self.drawn)), **({"attacks": attacks} if attacks else {})}
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from modeling.errors import printable
+from modeling.errors import printable, shortened
 from solvers.core.inputs import kind_of
 from solvers.core.result import Result
 from solvers.core.trace import Step, Trace, TraceNode, written
 from solvers.report.node_pictures import Gallery
 from solvers.report.steps import findings, remarks, values_text
 
+_LONGEST_FINDING = 400
 _MOST_SINGLED_OUT = 20  # values of a domain
 
 
@@ -24,7 +25,7 @@ def tree_data(result: Result) -> dict[str, Any]:
     gallery = Gallery(model, trace)
     drawn = {number: gallery.of(number) for number in sorted(range(len(depths)), key=depths.__getitem__)}
     last = "the trace is cut short" if trace.truncated else "the search is over"
-    closing = [printable(f"{heading}: {text}") for heading, text in findings(trace)]
+    closing = [printable(f"{heading}: {shortened(text, _LONGEST_FINDING)}") for heading, text in findings(trace)]
     return {
         "nodes": [_node(node) | {"depth": depths[number]} | drawn[number] for number, node in enumerate(trace.nodes)],
         "steps": [*_steps(trace), {"event": "end", "node": None, "text": last, "remarks": closing}],

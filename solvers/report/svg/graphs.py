@@ -29,13 +29,13 @@ _ARROW = 6
 _SIDES = (("middle", (0, -22)), ("middle", (0, 22)), ("start", (16, 0)), ("end", (-16, 0)))
 
 
-def draw_graph(canvas: Canvas, graph: Graph) -> None:
+def draw_graph(canvas: Canvas, graph: Graph, compact: bool) -> None:
     if not graph.nodes:
         return
     points = positions(graph) * (1, -1)
     points -= points.min(axis=0)
     width, height = points.max(axis=0)
-    room = min(EXTENT, 160 * math.sqrt(len(points)))
+    room = min(EXTENT, (95 if compact else 160) * math.sqrt(len(points)))
     points *= room / (max(width, height * min(room / _TALLEST, 1.4 if len(points) <= 40 else 1), height) or 1)
     radius = max(2.5, min(18.0, 80 / math.sqrt(len(points))))
     font = min(13.0, max(11.0, radius))

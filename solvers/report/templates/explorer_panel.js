@@ -34,8 +34,9 @@ function describeStep(panel, step) {
   panel.replaceChildren();
   add(panel, "h2", { class: told.event }, told.text);
   if (told.event === "end") {
+    if (trace.has_boards) addPictures(panel, bestNode(), step);
     addList(panel, told.remarks);
-    return addPictures(panel, bestNode(), step);
+    return trace.has_boards || addPictures(panel, bestNode(), step);
   }
   if (trace.has_boards && !told.queue) addPictures(panel, nodes[told.node], step);
   if (told.domains) addDomains(panel, step);

@@ -63,7 +63,8 @@ function linesOf(node, step, detail) {
     const window = isInner && facts.alpha ? `[${facts.alpha}, ${facts.beta}]` : "";
     return [[title, window, line(facts.f ? "f" : "g")].filter(Boolean).join(" ")];
   }
-  return [title, isInner ? line("alpha", "beta") : "", line("g", "h", "f"), facts.why].filter(Boolean);
+  const costs = line("g", "h", "f").length > 16 ? [line("g", "h"), line("f")] : [line("g", "h", "f")];
+  return [title, isInner ? line("alpha", "beta") : "", ...costs, facts.why].filter(Boolean);
 }
 
 // A box has room for all that its node will ever say, so that nothing moves while the search is replayed.
@@ -71,7 +72,7 @@ function measure(node, detail) {
   if (node.measuredFor === detail) return;
   const versions = [...node.steps.filter((at) => Object.keys(steps[at].facts).length), LAST].map((at) => linesOf(node, at, detail));
   const picture = node.picture === null ? 0 : detail.picture;
-  node.width = Math.max(picture, 16, ...versions.flat().map((line) => line.length * LETTER)) + 12;
+  node.width = Math.max(picture, 16, ...versions.flat().map((line) => line.length * LETTER)) + 15;
   node.height = Math.max(...versions.map((lines) => lines.length)) * LINE + 8 + (picture && picture + 3);
   node.measuredFor = detail;
 }
