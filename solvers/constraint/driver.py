@@ -81,7 +81,8 @@ class _Answer:
         question = request.question
         self.projected = elements_of(model, question.over or ())
         self.near = None if question.near is None else codes_near(model, question.near)
-        self.grounding, generators = _grounding(model, request, engine.NATIVE), generators_of(model)
+        native = engine.NATIVE | getattr(request.options, "also_native", frozenset())
+        self.grounding, generators = _grounding(model, request, native), generators_of(model)
         if question.unique and not generators:
             raise SpecError(f"{option('unique')} counts by the spec's `symmetries`, and it declares none")
         self.collector = Collector(model, request, generators)

@@ -18,6 +18,7 @@ from modeling.constraints.grounding import linear
 from modeling.constraints.grounding.bindings import SAFE, Bindings, DataColumns, NotColumnar, checked
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.terms import Affine, Condition, any_of, negation
+from modeling.constraints.grounding.written_pairs import WrittenPairs
 from modeling.constraints.model import ConstraintModel, Entry
 from modeling.expressions.nodes import Apply, Compare, Comprehension, Logic, Node, Variable, reads
 
@@ -73,6 +74,8 @@ class ColumnGrounder:
             constraints = list(self._constraints(entry.condition, bindings))
         except NotColumnar:
             return False
+        if WrittenPairs in self.native and any(isinstance(constraint, Alternatives) for constraint in constraints):
+            return False  # the domains may settle some of them
         for constraint in constraints:
             if isinstance(constraint, Alternatives):
                 for options in zip(*(self._conditions(*block) for block in constraint.blocks), strict=True):

@@ -34,6 +34,7 @@ from modeling.constraints.grounding.terms import (
     negation,
 )
 from modeling.constraints.grounding.wide import WideBuilder, refuse
+from modeling.constraints.grounding.written_pairs import WrittenPairs
 from modeling.constraints.model import ConstraintModel, Entry, code_of
 from modeling.errors import SpecError
 from modeling.expressions.declarations import Declaration
@@ -97,6 +98,7 @@ class Grounder:
         self._state = OnDemand(cache(lambda name: unknown(self.encoder, model.variables[name], model.starts[name])))
         self._penalties: list[Affine] = []
         self._pairs = PairTables(self.builder)
+        self._written_pairs = WrittenPairs(self.builder) if WrittenPairs in native else None
 
     def conditions(self, entry: Entry) -> Iterator[tuple[Names, Condition]]:
         """Each binding of the entry, and when it holds."""
@@ -113,7 +115,16 @@ class Grounder:
                 raise SpecError(message, place, "move the condition into the constraint: `implies(condition, ...)`")
             if wanted:
                 value, defined = encoder.catching(holds, names, self._state)
-                yield names, all_of([defined, self._condition(value, entry.condition, names)])
+                condition = all_of([defined, self._condition(value, entry.condition, names)])
+                yield names, self._as_written(entry, names, condition)
+
+    def _as_written(self, entry: Entry, names: Names, holds: Condition) -> Condition:
+        def value_of(node: Node) -> Value:
+            return self.encoder.catching(self._evaluator.compile(node), names, self._state)[0]
+
+        if self._written_pairs is None or entry.penalty:
+            return holds
+        return self._written_pairs.kept(holds, entry.condition, value_of)
 
     def _condition(self, value: Value, node: Node, names: Names) -> Condition:
         if isinstance(value, tuple | dict | Filtered | None):

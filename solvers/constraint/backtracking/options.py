@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from modeling.constraints.grounding.written_pairs import WrittenPairs
 from solvers.core.options import BackendOptions
 
 Strength: TypeAlias = Literal["none", "forward", "arc", "global"]
@@ -23,6 +24,15 @@ class Options(BackendOptions):
     restarts: bool | None = None
     """Start again after more and more failures, when looking for one solution or the best."""
 
+    @property
+    def is_by_hand(self) -> bool:
+        return self.inference == "ac3" or self.variable == "degree" or self.value == "lcv"
+
+    @property
+    def also_native(self) -> frozenset[type]:
+        """For the driver, which grounds the model."""
+        return frozenset([WrittenPairs] * (self.is_by_hand or self.inference in ("none", "forward")))
+
 
 @dataclass(frozen=True)
 class Strategy:
@@ -41,7 +51,7 @@ class Strategy:
 
 
 def strategy_for(options: Options, goal: str) -> Strategy:
-    is_by_hand = options.inference == "ac3" or options.variable == "degree" or options.value == "lcv"
+    is_by_hand = options.is_by_hand
     variable = options.variable or ("input" if is_by_hand else "wdeg")
     # In input order a restart would only retrace its steps, and otherwise it would break ties at random.
     restarts = not (variable == "input" or is_by_hand or options.ties) if options.restarts is None else options.restarts

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any, TypeAlias
 
 from modeling.constraints.grounding.parts import Parts
+from modeling.constraints.grounding.written_pairs import WrittenPairs
 from modeling.constraints.model import ConstraintModel
 from modeling.errors import SpecError
 from solvers.constraint.backtracking.options import Strategy, Strength
@@ -39,7 +40,7 @@ class Citations:
         self.work = 0
         with suppress(SpecError):  # a few quotients can be grounded only as the whole model is
             if model:
-                self._parts = Parts(model, NATIVE)
+                self._parts = Parts(model, NATIVE | {WrittenPairs})
                 self._scopes = list(map(self._parts.decisions_of, range(len(self._parts.instances))))
         for part, scope in enumerate(self._scopes):
             for variable in scope:
