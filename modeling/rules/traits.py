@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from dataclasses import dataclass
 from typing import Any
 
@@ -41,10 +42,25 @@ def traits_of(game: Any) -> Traits:
     name, players = type(game).__name__, len(players_of(game))
     if not 2 <= players <= limits.PLAYERS or len(set(players_of(game))) < players:
         raise SpecError(f"{name}.players must be 2 to {limits.PLAYERS} different names, not {game.players!r}")
-    if players > 2 and not hasattr(game, "payoffs"):
+    if players > 2 and not has_payoffs(game):
         raise SpecError(f"{name} has {players} players, so it needs `payoffs(state)`: a number for each, or None")
-    zero_sum = bool(getattr(game, "zero_sum", not hasattr(game, "payoffs")))
-    return Traits(players, zero_sum, hasattr(game, "weights"), hasattr(game, "observation"))
+    zero_sum = bool(getattr(game, "zero_sum", not has_payoffs(game)))
+    return Traits(players, zero_sum, hasattr(game, "weights"), _has_method(game, "observation", 2))
+
+
+def has_payoffs(game: Any) -> bool:
+    return _has_method(game, "payoffs", 1)
+
+
+def _has_method(game: Any, name: str, arguments: int) -> bool:
+    """A class may use the name for something of its own, such as a table."""
+    try:
+        inspect.signature(getattr(game, name)).bind(*[None] * arguments)
+    except (AttributeError, TypeError):
+        return False
+    except ValueError:  # a method written in C may not tell its parameters
+        return True
+    return True
 
 
 def players_of(game: Any) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from modeling.expressions.nodes import Node
 from modeling.meter import METER
 from modeling.rules.game import CAN_BE_INFINITE, GameModel
 from modeling.rules.protocols import Game
-from modeling.rules.traits import Traits, players_of, traits_of
+from modeling.rules.traits import Traits, has_payoffs, players_of, traits_of
 from modeling.spelling import option
 
 AnyGame: TypeAlias = Game[Any, Any]
@@ -37,6 +37,8 @@ class FullGame:
         self.model = model = game if isinstance(game, GameModel) else None
         self.players: Sequence[str] = players_of(game)
         self.traits = traits_of(game)
+        self._own_payoffs = getattr(game, "payoffs", None) if not model and has_payoffs(game) else None
+        self._own_observation = getattr(game, "observation", None) if self.traits.hidden else None
         self.repetition: int = getattr(game, "repetition", None) or 0
         self.key: Callable[[Any], Hashable] = getattr(game, "key", lambda state: state)
         self.weights: Callable[[Any], Sequence[float] | None] = getattr(game, "weights", lambda state: None)
@@ -99,7 +101,7 @@ class FullGame:
 
     def value(self, state: Hashable) -> float | None:
         """The first player's payoff."""
-        if not self.model and hasattr(self.game, "payoffs"):
+        if self._own_payoffs:
             return None if (payoffs := self.payoffs(state)) is None else payoffs[0]
         if (value := self.game.value(state)) is None or _is_number(value):
             return value
@@ -113,9 +115,9 @@ class FullGame:
         """What a finished game is worth to each player, or None while it goes on."""
         if self.model:
             return self.model.payoffs(state)  # type: ignore[arg-type]
-        if not hasattr(self.game, "payoffs"):
+        if not self._own_payoffs:
             return None if (value := self.value(state)) is None else (value, 0 - value)
-        if (given := self.game.payoffs(state)) is None:
+        if (given := self._own_payoffs(state)) is None:
             return None
         name, payoffs = type(self.game).__name__, tuple(given) if isinstance(given, Iterable) else ()
         if len(payoffs) != len(self.players) or not all(map(_is_number, payoffs)):
@@ -128,7 +130,7 @@ class FullGame:
         """All that the player sees of a state, which always includes whose move it is."""
         if self.model:
             return self.model.observation(state, player)  # type: ignore[arg-type]
-        seen = self.game.observation(state, player) if hasattr(self.game, "observation") else state
+        seen = self._own_observation(state, player) if self._own_observation else state
         try:
             hash(seen)
         except TypeError as error:

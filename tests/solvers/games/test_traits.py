@@ -104,6 +104,12 @@ def test_mistakes_in_a_class(members, message):
         line.payoffs()
 
 
+def test_a_class_may_use_the_new_names_for_things_of_its_own():
+    members = {"players": "ab", "payoffs": {0: 1, 1: 5}, "observation": lambda self: None}
+    members["value"] = lambda self, state: self.payoffs[state[0]] if state else None
+    assert solvers.solve(type("Older", (Auction,), members)(), "minimax").value == 5
+
+
 def test_random_games_count_every_players_wins():
     outcomes = solvers.bench(Auction(), 400).outcomes
     assert all(100 < outcomes[f"{player} wins"] < 200 for player in "abc") and 60 < outcomes["draws"] < 140
