@@ -19,7 +19,6 @@ state:  # a man's step is 0 in the yard, 1 to 51 on the track, then up his own c
 
 define:
   field(who, s): (13 * find(colours, who) + s - 1) % 52 if 1 <= s <= 51 else -1
-  following: players[(find(players, mover) + 1) % seats]
   turned(cell, k): (cell, (cell[1], 14 - cell[0]), (14 - cell[0], 14 - cell[1]), (14 - cell[1], cell[0]))[k % 4]
   spot(who, s, man): |  # where the view draws him
     if 1 <= s <= 51:
@@ -45,14 +44,14 @@ moves:
           step[who] = sorted(0 if field(who, s) == field(mover, dst) else s for s in step[who])
       again = die == 6
       die = 0
-    next: mover if again else following
+    next: mover if again else next_player(mover)
     label: "{src}-{dst}"
   pass:
     priority: -1
     do: |
       again = die == 6
       die = 0
-    next: mover if again else following
+    next: mover if again else next_player(mover)
 
 end:
   - when: any(min(step[who]) == 57 for who in players)

@@ -11,8 +11,8 @@ params:
 expects:
   - require: ranks in range(1, 14)
     message: "ranks is a whole number from 1 to 13, not {ranks}"
-  - require: len(suits) == 4 and trumps in suits
-    message: "trumps is one of the four letters of {suits}, not {trumps}"
+  - require: len(suits) == len(unique(suits)) == 4 and trumps in unique(suits)
+    message: "suits is four different letters and trumps is one of them, not {suits} and {trumps}"
 
 state:
   place:  # of each card
@@ -54,7 +54,7 @@ moves:
       if -1 not in table:
         leader = players[taker]
         tricks[leader] += 1
-    next: leader if -1 not in table else players[(find(players, mover) + 1) % 4]
+    next: leader if -1 not in table else next_player(mover)
     label: "{name(c)}"
 
 end:
