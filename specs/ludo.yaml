@@ -10,6 +10,8 @@ params:
   quarter: [[6, 1], [6, 2], [6, 3], [6, 4], [6, 5], [5, 6], [4, 6], [3, 6], [2, 6], [1, 6], [0, 6], [0, 7], [0, 8]]
 
 expects:
+  - require: len(colours) == 4
+    message: the board has four colours, not {colours}
   - require: seats in (2, 3, 4) and men in (1, 2, 3, 4)
     message: "Ludo is for 2 to 4 seats with 1 to 4 men each, not {seats} with {men}"
 
