@@ -219,6 +219,9 @@ def _unused(found: Analysis) -> list[tuple[str, str]]:
 
 
 def _best_play(found: Analysis) -> list[tuple[str, str]]:
+    if found.equilibrium:
+        means = ", ".join(f"{s['player']} {amount(v)}" for s, v in zip(found.seats, found.equilibrium, strict=False))
+        return [("exact means", f"{means}; the exploitability of this play is {found.exploitability:.2g}")]
     return [("with best play", _proved(found))] if found.best_play else []
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from solvers.games.analysis.shape import Shape
 from solvers.games.base.game import FullGame
+from solvers.games.base.job import GameJob
 
 USUAL_SECONDS = 30.0
 _MANY_GAMES, _FEW_GAMES = 1500, 80
@@ -19,6 +20,8 @@ _MOVE_SECONDS, _CHOICE_SECONDS = 2e-7, 2e-8
 _INTERPRETED = 300  # times as slow
 _NODE_MOVES = 2  # a node of a search, with its evaluation, costs about so many moves of a playout
 _FACTOR = 4
+_CFR_HISTORIES = 10**7  # walked for each second of the analysis, which takes a small part of that second
+_LEAST_ITERATIONS, _MOST_ITERATIONS = 50, 4096
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,29 @@ def style_for(rules: FullGame, shape: Shape) -> Style | None:
     return None if shape.longest is None else sampling
 
 
+class Equilibrium(NamedTuple):
+    agent: str
+    values: list[float]
+    """At the start of the game."""
+    exploitability: float
+
+
+def equilibrium(job: GameJob, seconds: float) -> Equilibrium | None:
+    """With hidden state nothing is safer to play, where the tree is small enough. It may raise `Stopped`."""
+    from solvers.games.engines.cfr.engine import TARGET, Options, solution
+    from solvers.games.engines.cfr.whole_game import whole_game
+
+    whole = whole_game(job)
+    affordable = _CFR_HISTORIES * seconds / whole.tree.count if whole else 0
+    if affordable < _LEAST_ITERATIONS:
+        return None
+    iterations = _power_of_two(min(affordable, _MOST_ITERATIONS))
+    solved = solution(job, Options(exploitability=TARGET, iterations=iterations))  # the agents will find it solved
+    assert solved.appraisal
+    agent = f"cfr:exploitability={TARGET},iterations={iterations}"
+    return Equilibrium(agent, list(solved.values), solved.appraisal.exploitability())
+
+
 class Rival(NamedTuple):
     agent: str
     thinks: str
@@ -84,15 +110,18 @@ class Rival(NamedTuple):
 def rivals_of(agent: Any) -> list[Rival]:
     """A random mover, and the same agent with less and with more to spend, where its text says what it spends."""
     rivals = [] if agent == "random" else [Rival("random", "not at all")]
-    spent = isinstance(agent, str) and re.search(r"\b(simulations|nodes|seconds|depth) *= *([0-9]*\.?[0-9]+)", agent)
+    text = agent if isinstance(agent, str) else ""
+    if "exploitability" in text and (engine := text.partition(":")[0]):  # its effort is whatever that takes
+        return [*rivals, *(Rival(f"{engine}:iterations={few}", f"for {few} iterations") for few in (4, 32))]
+    spent = re.search(r"\b(simulations|nodes|seconds|depth|iterations) *= *([0-9]*\.?[0-9]+)", text)
     if not spent:
         return rivals
     measure, amount = spent[1], float(spent[2])
 
     def rival(other: float, thinks: str) -> list[Rival]:
         written = f"{other:g}" if measure == "seconds" else str(int(other))
-        text = agent[: spent.start(2)] + written + agent[spent.end(2) :]
-        return [Rival(text, thinks, other > amount)] if float(written) > 0 else []
+        changed = text[: spent.start(2)] + written + text[spent.end(2) :]
+        return [Rival(changed, thinks, other > amount)] if float(written) > 0 else []
 
     if measure == "depth":
         return [*rivals, *rival(amount - 1, "a move less deep"), *rival(amount + 1, "a move deeper")]

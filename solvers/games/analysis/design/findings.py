@@ -63,6 +63,8 @@ class Analysis(Result):
     """`score` or `value`."""
     best_play: list[float] | None = None
     """What the game is worth to each player when neither errs, where that could be proved."""
+    equilibrium: list[float] | None = None
+    """With hidden state, the exact mean values of the policy that played, whose `exploitability` is given too."""
     agent: str | None = None
     openings: int = 0
     games: int = 0

@@ -4,16 +4,26 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
 
 from modeling.limits import GAME_LENGTH
+from modeling.meter import Stopped
 from solvers.core.figures import counted
 from solvers.games.agents.base import Agent
 from solvers.games.analysis.design.census import Census
-from solvers.games.analysis.design.competence import USUAL_SECONDS, Rival, Style, rivals_of, style_for
+from solvers.games.analysis.design.competence import (
+    USUAL_SECONDS,
+    Equilibrium,
+    Rival,
+    Style,
+    equilibrium,
+    rivals_of,
+    style_for,
+)
 from solvers.games.analysis.design.findings import Analysis, add_challengers, add_games
 from solvers.games.analysis.fairness import Outing
 from solvers.games.analysis.played import Played
@@ -52,6 +62,7 @@ class Cast(NamedTuple):
     length: int
     """A game is given up after so many moves."""
     games: int
+    equilibrium: Equilibrium | None = None
 
 
 class Study:
@@ -70,13 +81,16 @@ class Study:
         self._due = job.budget.search_seconds() + seconds
         if not self._shape:
             return found
-        self._play(seconds)
+        with suppress(Stopped):
+            self._play(seconds)
         if games := [game for fixture, game in sorted(self._games.items()) if not any(fixture.seats)]:
             cast, census = self._cast, self._census
             add_games(found, games, rules.players)
             add_challengers(found, self._outings())
             found.status, found.agent, found.openings = "solved", games[0].agents[0], cast.openings
             found.complete = len(games) == cast.games or not (self._plan.games or job.budget.interrupted)
+            if cast.equilibrium and not job.line.moves:
+                _, found.equilibrium, found.exploitability = cast.equilibrium
             found.endings, found.rules = census.endings(), census.rules()
             found.unplayed, found.labelled_games = census.unplayed(), census.labelled_games
         return found
@@ -103,6 +117,8 @@ class Study:
         if agent := plan.agent:
             trial = self._trial(agent, 2 * _TRIAL_GAMES, shape.lead_in + 4 * shape.openings) if may_repeat else []
             repeats = len({tuple(game.numbers) for game in trial}) == 1
+        elif rules.traits.hidden and (solved := equilibrium(self.job, USUAL_SECONDS if plan.games else plan.seconds)):
+            return Cast(solved.agent, plan.openings or 0, GAME_LENGTH, games, solved)
         elif style := style_for(rules, shape):
             self._trial(style.agent(_WARMING_EFFORT), 1, shape.lead_in)
             agent = style.agent(self._effort(style, shape))
