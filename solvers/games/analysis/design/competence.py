@@ -59,10 +59,10 @@ def _power_of_two(number: float) -> int:
     return 1 << round(math.log2(number))
 
 
-def style_for(rules: FullGame, shape: Shape) -> Style | None:
-    """Sampling needs no evaluation, and so has none of its bias. A search by one takes over where games are long.
+def styles_for(rules: FullGame, shape: Shape) -> list[Style]:
+    """Those worth trying. Sampling needs no evaluation, and so has none of its bias, but it is dear in a long game.
 
-    None if no agent could tell one move from another, since playouts never end.
+    There are none if no agent could tell one move from another, since playouts never end.
     """
     is_compiled = rules.model and not rules.why_interpreted
     step = (_MOVE_SECONDS + _CHOICE_SECONDS * shape.width) * (1 if is_compiled else _INTERPRETED)
@@ -70,11 +70,12 @@ def style_for(rules: FullGame, shape: Shape) -> Style | None:
     engine = "ismcts" if rules.traits.hidden else "mcts"
     enough = _power_of_two(max(64, 8 * shape.width))
     sampling = Style(f"{engine}:simulations", enough, step * max(shape.length / 2, 1), True)
-    is_dear = shape.longest is None or sampling.cost * enough > USUAL_SECONDS / _MANY_GAMES
-    if is_dear and rules.has_evaluation and not rules.traits.misfit():
-        engine = "expectiminimax" if rules.has_chance else "alphabeta"
-        return Style(f"{engine}:nodes", _power_of_two(max(256, 2 * shape.width**2)), step * _NODE_MOVES, False)
-    return None if shape.longest is None else sampling
+    games = 0 if shape.longest is None else USUAL_SECONDS / (sampling.cost * enough)
+    if games >= _MANY_GAMES or not rules.has_evaluation or rules.traits.misfit():
+        return [sampling] if games else []
+    engine = "expectiminimax" if rules.has_chance else "alphabeta"
+    search = Style(f"{engine}:nodes", _power_of_two(max(256, 2 * shape.width**2)), step * _NODE_MOVES, False)
+    return [search, sampling] if games >= _FEW_GAMES else [search]
 
 
 class Equilibrium(NamedTuple):

@@ -22,7 +22,7 @@ from solvers.games.analysis.design.competence import (
     Style,
     equilibrium,
     rivals_of,
-    style_for,
+    styles_for,
 )
 from solvers.games.analysis.design.findings import Analysis, add_challengers, add_games
 from solvers.games.analysis.fairness import Outing
@@ -35,6 +35,7 @@ _ENOUGH_GAMES = 5000
 """In the usual time. They fix a seat's score to within a point and a half."""
 _ENDLESS_GAMES = 10
 _TRIALS, _TRIAL_GAMES = 3, 3
+_AUDITION_GAMES = 16
 _OWN_GAMES = 4  # for each game of each rival
 _LISTED_LABELS = 100_000  # the legal moves of the first games are labelled, until there have been about so many
 _WARMING_EFFORT = 256  # enough to make an engine turn to machine code
@@ -115,24 +116,34 @@ class Study:
         games = plan.games or round(_ENOUGH_GAMES * max(plan.seconds / USUAL_SECONDS, 1))
         may_repeat = plan.openings is None and not rules.has_chance
         if agent := plan.agent:
-            trial = self._trial(agent, 2 * _TRIAL_GAMES, shape.lead_in + 4 * shape.openings) if may_repeat else []
+            trial = self._trial([agent], 2 * _TRIAL_GAMES, shape.lead_in + 4 * shape.openings) if may_repeat else []
             repeats = len({tuple(game.numbers) for game in trial}) == 1
         elif rules.traits.hidden and (solved := equilibrium(self.job, USUAL_SECONDS if plan.games else plan.seconds)):
             return Cast(solved.agent, plan.openings or 0, GAME_LENGTH, games, solved)
-        elif style := style_for(rules, shape):
-            self._trial(style.agent(_WARMING_EFFORT), 1, shape.lead_in)
-            agent = style.agent(self._effort(style, shape))
-            repeats = may_repeat and not style.is_random
+        elif styles := styles_for(rules, shape):
+            style, effort = self._choice(styles, shape)
+            agent, repeats = style.agent(effort), may_repeat and not style.is_random
         else:
             return Cast("random", plan.openings or 0, GAME_LENGTH, plan.games or _ENDLESS_GAMES)
         return Cast(agent, shape.openings if repeats else plan.openings or 0, shape.patience, games)
 
-    def _effort(self, style: Style, shape: Shape) -> int:
-        efforts = self._plan.efforts
-        alike = next((other for other in efforts if style.is_like(other)), style)
-        if alike not in efforts:
-            efforts[style] = style.effort(USUAL_SECONDS) if self._plan.games else self._timed_effort(style, shape)
-        return efforts[alike]
+    def _choice(self, styles: list[Style], shape: Shape) -> tuple[Style, int]:
+        plan = self._plan
+        for style in styles:
+            self._trial([style.agent(_WARMING_EFFORT)], 1, shape.lead_in)
+            if alike := next((other for other in plan.efforts if style.is_like(other)), None):
+                return style, plan.efforts[alike]
+        style = self._stronger(styles, shape) if len(styles) > 1 else styles[0]
+        plan.efforts[style] = style.effort(USUAL_SECONDS) if plan.games else self._timed_effort(style, shape)
+        return style, plan.efforts[style]
+
+    def _stronger(self, styles: list[Style], shape: Shape) -> Style:
+        """An evaluation may be far better than playouts or far worse, and a short match shows which."""
+        agents = [style.agent(style.effort(USUAL_SECONDS)) for style in styles]
+        seconds = None if self._plan.games else self._plan.seconds / 10
+        games = self._trial(agents, _AUDITION_GAMES, shape.patience, seconds)
+        lead = sum(game.shares()[game.agents.index(agents[0])] - 0.5 for game in games)
+        return styles[lead < 0]
 
     def _timed_effort(self, style: Style, shape: Shape) -> int:
         """A game's cost is not quite in proportion to the effort, so each new choice is timed again."""
@@ -141,17 +152,18 @@ class Study:
         while effort not in tried and len(tried) < _TRIALS and not budget.exhausted():
             tried.add(effort)
             began = budget.search_seconds()
-            games = self._trial(style.agent(effort), _TRIAL_GAMES, shape.patience, seconds / 30)
+            games = self._trial([style.agent(effort)], _TRIAL_GAMES, shape.patience, seconds / 30)
             style = style.timed(effort, (budget.search_seconds() - began) / (len(games) or 0.25))
             effort = style.effort(seconds)
         return effort
 
-    def _trial(self, agent: Any, games: int, length: int, seconds: float | None = None) -> list[Played]:
-        """Games that count for nothing."""
-        fixtures = [Fixture(-1 - number, (0,) * len(self.job.rules.players)) for number in range(games)]
+    def _trial(self, agents: list[Any], games: int, length: int, seconds: float | None = None) -> list[Played]:
+        """Games that count for nothing, in which the agents take the seats in turn."""
+        seats = range(len(self.job.rules.players))
+        fixtures = [Fixture(~game, tuple((game + seat) % len(agents) for seat in seats)) for game in range(games)]
         with self.job.budget.portion(seconds) as budget:
-            played = series(replace(self.job, budget=budget), lambda: [self._agent_of(agent)], fixtures, length=length)
-        return list(played.values())
+            job = replace(self.job, budget=budget)
+            return list(series(job, lambda: list(map(self._agent_of, agents)), fixtures, length=length).values())
 
     def _play(self, seconds: float) -> None:
         job, budget, cast, census, shape = self.job, self.job.budget, self._cast, self._census, self._shape
