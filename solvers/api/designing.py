@@ -135,8 +135,8 @@ class _Variant:
         def work() -> Analysis:
             proving = 0 if earlier or not _has_one_value(job) else min(seconds * _PROVING_SHARE, _PROVING_SECONDS)
             found = self.study.analysis(seconds - proving)
-            found.params, found.best_play = self.params, earlier.best_play if earlier else None
-            if proving and found.finished and not job.budget.exhausted():
+            found.params, found.best_play = self.params, earlier.best_play if earlier else found.best_play
+            if proving and found.finished and not found.best_play and not job.budget.exhausted():
                 found.best_play = _best_play(job, self.question, proving)
             return found
 

@@ -20,6 +20,7 @@ Fairness: TypeAlias = Literal["fair", "uneven", "unfair", "unclear"]
 SCORE_MARGIN = 0.05
 """A seat is near enough to even within this much of its share of the wins."""
 _VALUE_MARGIN = 2 * SCORE_MARGIN  # of a typical result, which comes to the same where games are won by 1
+_DIGITS = 3  # an equilibrium is no more exact than this
 _FEWEST_VALUES = 20  # below it, skewed results make Student's interval too narrow to judge by
 
 
@@ -103,6 +104,14 @@ class Measure:
         shares, even = _shares(outings), 1 / self.players
         return Lead(fmean(shares) - even, *(end - even for end in score_interval(shares, confidence)))
 
+    def exact_leads(self, means: Payoffs, games: Sequence[Payoffs]) -> list[Lead] | None:
+        """A score follows from a mean value if every game that is won has the same results."""
+        won = next((payoffs for payoffs in games if not is_draw(payoffs)), None)
+        if won is None or len(games) < _FEWEST_VALUES:
+            return None
+        unit = 1 if self.by_value else (max(won) - min(won)) * list(won).count(max(won))
+        return [Lead(*[round((mean - fmean(means)) / unit, _DIGITS)] * 3) for mean in means]
+
     def standing(self, lead: Lead) -> str:
         if self.by_value:
             return f"gets {_rounded(abs(lead.amount))} {'more' if lead.amount > 0 else 'less'} than the players' mean"
@@ -125,11 +134,16 @@ class Judgement(NamedTuple):
     favoured: str | None = None
 
 
-def judge(games: Sequence[Payoffs], players: Sequence[str]) -> Judgement:
-    """Each of the first three verdicts is a claim with 95% confidence, and `unclear` is what remains."""
+def judge(games: Sequence[Payoffs], players: Sequence[str], means: Payoffs | None = None) -> Judgement:
+    """Each of the first three verdicts is a claim with 95% confidence, and `unclear` is what remains.
+
+    Where the exact `means` of this play are known, the games only show how large its results are.
+    """
     measure, seats = Measure.of(games), range(len(players))
     claims = 1 if len(players) == 2 else len(players)  # one of two seats is as far ahead as the other is behind
     leads = [measure.lead([(payoffs, seat) for payoffs in games], claims) for seat in seats]
+    if exact := means and measure.exact_leads(means, games):
+        leads = exact
     ahead = max(seats, key=lambda seat: leads[seat].amount)
     seat = ahead if len(players) == 2 else max(seats, key=lambda seat: (leads[seat].least, leads[seat].amount))
     lead, widest, margin = leads[seat], max(lead.most for lead in leads), measure.distance(measure.margin)
@@ -147,5 +161,6 @@ def judge(games: Sequence[Payoffs], players: Sequence[str]) -> Judgement:
     else:
         words = f"no seat has a clear lead, but {counted(len(games), 'game')} cannot rule out one of "
         fairness, words = "unclear", words + measure.distance(widest)
+    words += ", by exact calculation" if exact else ""
     imbalance = max(abs(lead.amount) for lead in leads) / measure.margin
     return Judgement(fairness, words, imbalance, players[ahead] if leads[ahead].low > 0 else None)

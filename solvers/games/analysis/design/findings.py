@@ -12,7 +12,7 @@ from solvers.core.figures import counted
 from solvers.core.result import NOT_IN_JSON, Result
 from solvers.games.analysis.design.census import EndingCount, RuleCount, Unplayed
 from solvers.games.analysis.design.competence import Rival
-from solvers.games.analysis.fairness import Fairness, Measure, Outing, Record, is_draw, judge, record_of
+from solvers.games.analysis.fairness import Fairness, Measure, Outing, Payoffs, Record, is_draw, judge, record_of
 from solvers.games.analysis.intervals import wilson_interval
 from solvers.games.analysis.played import Played
 
@@ -109,7 +109,7 @@ class Variants(Result):
         return super().to_json() | {"variants": [variant.to_json() for variant in self.variants]}
 
 
-def add_games(analysis: Analysis, games: Sequence[Played], players: Sequence[str]) -> None:
+def add_games(analysis: Analysis, games: Sequence[Played], players: Sequence[str], means: Payoffs | None) -> None:
     """A forfeit says nothing about the rules, so it counts no more than an unfinished game does."""
     finished = [(game, game.values) for game in games if game.values is not None and not game.forfeit]
     results = [values for _, values in finished]
@@ -131,7 +131,7 @@ def add_games(analysis: Analysis, games: Sequence[Played], players: Sequence[str
         analysis.lengths = dict(sorted(Counter(lengths).items()))
         analysis.judged_by = "value" if Measure.of(results).by_value else "score"
     if 2 * len(finished) > len(games):
-        analysis.fairness, words, analysis.imbalance, analysis.favoured = judge(results, players)
+        analysis.fairness, words, analysis.imbalance, analysis.favoured = judge(results, players, means)
         analysis.verdict = f"{analysis.fairness.capitalize()}: {words}.{_reservations(analysis)}"
     elif games:
         analysis.verdict = f"Unclear: {_unfinished(games)}."

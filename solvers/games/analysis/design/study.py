@@ -14,6 +14,7 @@ from modeling.limits import GAME_LENGTH
 from modeling.meter import Stopped
 from solvers.core.figures import counted
 from solvers.games.agents.base import Agent
+from solvers.games.agents.engine_agent import EngineAgent
 from solvers.games.analysis.design.census import Census
 from solvers.games.analysis.design.competence import (
     USUAL_SECONDS,
@@ -21,6 +22,7 @@ from solvers.games.analysis.design.competence import (
     Rival,
     Style,
     equilibrium,
+    perfect_player,
     rivals_of,
     styles_for,
 )
@@ -59,11 +61,14 @@ class Cast(NamedTuple):
     """Who plays, and on what terms."""
 
     agent: Any
+    rivals: list[Rival]
     openings: int
     length: int
     """A game is given up after so many moves."""
     games: int
     equilibrium: Equilibrium | None = None
+    value: float | None = None
+    """The game's, where it was solved to make the agent."""
 
 
 class Study:
@@ -86,12 +91,13 @@ class Study:
             self._play(seconds)
         if games := [game for fixture, game in sorted(self._games.items()) if not any(fixture.seats)]:
             cast, census = self._cast, self._census
-            add_games(found, games, rules.players)
             add_challengers(found, self._outings())
             found.status, found.agent, found.openings = "solved", games[0].agents[0], cast.openings
             found.complete = len(games) == cast.games or not (self._plan.games or job.budget.interrupted)
             if cast.equilibrium and not job.line.moves:
                 _, found.equilibrium, found.exploitability = cast.equilibrium
+            found.best_play = None if cast.value is None else [cast.value, 0 - cast.value]
+            add_games(found, games, rules.players, None if cast.openings else found.equilibrium or found.best_play)
             found.endings, found.rules = census.endings(), census.rules()
             found.unplayed, found.labelled_games = census.unplayed(), census.labelled_games
         return found
@@ -119,13 +125,17 @@ class Study:
             trial = self._trial([agent], 2 * _TRIAL_GAMES, shape.lead_in + 4 * shape.openings) if may_repeat else []
             repeats = len({tuple(game.numbers) for game in trial}) == 1
         elif rules.traits.hidden and (solved := equilibrium(self.job, USUAL_SECONDS if plan.games else plan.seconds)):
-            return Cast(solved.agent, plan.openings or 0, GAME_LENGTH, games, solved)
+            return Cast(solved.agent, rivals_of(solved.agent), plan.openings or 0, GAME_LENGTH, games, solved)
         elif styles := styles_for(rules, shape):
+            seconds = math.inf if plan.games else plan.seconds / 2
+            if (styles[-1].is_dear or not styles[-1].is_random) and (perfect := perfect_player(self.job, seconds)):
+                rivals = [*rivals_of(perfect[0]), Rival(styles[-1].agent(styles[-1].enough), "only a little")]
+                return Cast(perfect[0], rivals, plan.openings or 0, shape.patience, games, value=perfect[1])
             style, effort = self._choice(styles, shape)
             agent, repeats = style.agent(effort), may_repeat and not style.is_random
         else:
-            return Cast("random", plan.openings or 0, GAME_LENGTH, plan.games or _ENDLESS_GAMES)
-        return Cast(agent, shape.openings if repeats else plan.openings or 0, shape.patience, games)
+            return Cast("random", [], plan.openings or 0, GAME_LENGTH, plan.games or _ENDLESS_GAMES)
+        return Cast(agent, rivals_of(agent), shape.openings if repeats else plan.openings or 0, shape.patience, games)
 
     def _choice(self, styles: list[Style], shape: Shape) -> tuple[Style, int]:
         plan = self._plan
@@ -168,7 +178,8 @@ class Study:
     def _play(self, seconds: float) -> None:
         job, budget, cast, census, shape = self.job, self.job.budget, self._cast, self._census, self._shape
         assert shape
-        agents = [cast.agent, *(rival.agent for rival in rivals_of(cast.agent))]
+        agents = [cast.agent, *(rival.agent for rival in cast.rivals)]
+        workers = 1 if isinstance(cast.agent, EngineAgent) else self._plan.workers  # it is the only one with the table
         listed = _LISTED_LABELS / (shape.length * shape.width + 1)
         own = count(1 + sum(not any(fixture.seats) for fixture in self._games))
 
@@ -182,7 +193,7 @@ class Study:
             self._games[fixture] = game
 
         def seated() -> list[Agent]:
-            return list(map(self._agent_of, agents))
+            return [agent if isinstance(agent, EngineAgent) else self._agent_of(agent) for agent in agents]
 
         def unplayed() -> Iterator[Fixture]:
             schedule = fixtures(len(job.rules.players), len(agents) - 1, cast.games)
@@ -192,13 +203,13 @@ class Study:
         while self._left() > 0 and not budget.exhausted() and next(unplayed(), None):
             with budget.portion(self._left() if seconds < math.inf else None) as portion:
                 timed = replace(job, budget=portion)
-                series(timed, seated, unplayed(), cast.openings, self._plan.workers, record, cast.length)
+                series(timed, seated, unplayed(), cast.openings, workers, record, cast.length)
 
     def _outings(self) -> dict[Rival, list[Outing]]:
         """Each rival has as many games in each seat, so that no seat's advantage is taken for its own."""
         outings, seats = {}, range(len(self.job.rules.players))
         finished = [(f.seats, g.values) for f, g in sorted(self._games.items()) if g.values and not g.forfeit]
-        for index, rival in enumerate(rivals_of(self._cast.agent), 1):
+        for index, rival in enumerate(self._cast.rivals, 1):
             by_seat = [[(values, seat) for seated, values in finished if seated[seat] == index] for seat in seats]
             outings[rival] = [outing for turn in zip(*by_seat, strict=False) for outing in turn]
         return outings
