@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from modeling.errors import SpecError
@@ -31,7 +30,6 @@ from solvers.games.engines.each_move import each_move, known_moves, through_chan
 THINKING_SECONDS = 4.0
 _PROVING_SECONDS = 30.0
 _CIRCLING_DEPTH = 40
-_UNVALUED = "chance moves next, and what an outcome is worth depends on who sees it"
 
 
 def answer(game: AnyGame, request: Request) -> Result:
@@ -141,16 +139,21 @@ def _each_move_unprompted(job: GameJob, question: Question) -> Result:
 
 
 def _each_move(backend: Backend, options: Any, job: GameJob) -> Result:
-    line, ask = job.line, partial(think, backend, options)
-    if job.rules.traits.hidden:
-        is_chance = job.rules.weights(line.state)
-        answer = Answer(None, False, [], note=_UNVALUED) if is_chance else ask(_veiled(job))
-        rows = known_moves(line, answer)
-    else:
+    line, rules = job.line, job.rules
+
+    def ask(job: GameJob) -> Answer:
+        return _decided(think(backend, options, _veiled(job)))
+
+    if not rules.traits.hidden:
         is_plain_function = backend.family == "own" and not backend.low_level
         answer, rows = each_move(job, through_chance(ask) if is_plain_function else ask, backend.anytime)
-    result = replace(as_result(backend.name, line, answer), each_move=rows, mover=job.rules.players[line.mover()])
-    return replace(result, status="solved") if answer.note == _UNVALUED else result
+    elif rules.weights(line.state):  # the outcomes are seen by other eyes than the mover's, so their mean is no answer
+        with job.budget.portion(job.budget.seconds and job.budget.seconds / 2) as budget:
+            answer = ask(replace(job, budget=budget))
+        _, rows = each_move(job, ask, deepens=False)
+    else:
+        rows = known_moves(line, answer := ask(job))
+    return replace(as_result(backend.name, line, answer), each_move=rows, mover=rules.players[line.mover()])
 
 
 def _think_for(seconds: float | None, backend: Backend, job: GameJob) -> Result:
@@ -161,11 +164,12 @@ def _think_for(seconds: float | None, backend: Backend, job: GameJob) -> Result:
 
 
 def _thought(backend: Backend, options: Any, job: GameJob) -> Result:
+    return as_result(backend.name, job.line, _decided(think(backend, options, _veiled(job))))
+
+
+def _decided(answer: Answer) -> Answer:
     """Of a policy, it names the likeliest move. An agent would draw one."""
-    answer = think(backend, options, _veiled(job))
-    if policy := answer.policy:
-        answer = replace(answer, moves=[policy.index(max(policy))])
-    return as_result(backend.name, job.line, answer)
+    return replace(answer, moves=[answer.policy.index(max(answer.policy))]) if answer.policy else answer
 
 
 def _veiled(job: GameJob) -> GameJob:

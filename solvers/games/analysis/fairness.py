@@ -20,7 +20,7 @@ Fairness: TypeAlias = Literal["fair", "uneven", "unfair", "unclear"]
 SCORE_MARGIN = 0.05
 """A seat is near enough to even within this much of its share of the wins."""
 _VALUE_MARGIN = 2 * SCORE_MARGIN  # of a typical result, which comes to the same where games are won by 1
-_DIGITS = 3  # an equilibrium is no more exact than this
+_NEGLIGIBLE = 0.02  # of the margin: an equilibrium is no more exact than this
 _FEWEST_VALUES = 20  # below it, skewed results make Student's interval too narrow to judge by
 
 
@@ -110,7 +110,8 @@ class Measure:
         if won is None or len(games) < _FEWEST_VALUES:
             return None
         unit = 1 if self.by_value else (max(won) - min(won)) * list(won).count(max(won))
-        return [Lead(*[round((mean - fmean(means)) / unit, _DIGITS)] * 3) for mean in means]
+        leads = [(mean - fmean(means)) / unit for mean in means]
+        return [Lead(*[lead if abs(lead) > _NEGLIGIBLE * self.margin else 0] * 3) for lead in leads]
 
     def standing(self, lead: Lead) -> str:
         if self.by_value:

@@ -146,8 +146,6 @@ def _row(line: Line, action: object, answer: Answer) -> MoveValue:
 
 def known_moves(line: Line, answer: Answer) -> list[MoveValue]:
     """With hidden state, the position after a move would tell too much. So the engine values the moves itself."""
-    if weights := line.rules.weights(line.state):
-        return _gathered(line, [_final(line.extended([move])) or _UNKNOWN for move in range(len(weights))])[1]
     actions, legal, rows = {str(action): action for action in line.legal()}, Knowledge.of(line).legal, []
     for at, label in enumerate(legal):
         row = MoveValue(move=line.rules.shown(actions[label]), proved=False)
