@@ -22,6 +22,7 @@ _MOVE_SECONDS, _CHOICE_SECONDS = 2e-7, 2e-8
 _INTERPRETED = 300  # times as slow
 _NODE_MOVES = 2  # a node of a search, with its evaluation, costs about so many moves of a playout
 _FACTOR = 4
+_SHORT = 16  # moves, so few that the tree of mcts reaches the end
 _TABLE_BYTES = 2**28
 _CFR_HISTORIES = 10**7  # walked for each second of the analysis, which takes a small part of that second
 _LEAST_ITERATIONS, _MOST_ITERATIONS = 50, 4096
@@ -38,15 +39,6 @@ class Style:
     """The seconds that a game takes for each unit of effort."""
     is_random: bool
     """It varies its games by itself."""
-
-    @property
-    def games(self) -> float:
-        """How many the usual time buys, with just enough effort."""
-        return USUAL_SECONDS / (self.cost * self.enough)
-
-    @property
-    def is_dear(self) -> bool:
-        return self.games < _MANY_GAMES
 
     def agent(self, effort: int) -> str:
         return f"{self.setting}={effort}"
@@ -82,18 +74,20 @@ def styles_for(rules: FullGame, shape: Shape) -> list[Style]:
     engine = "ismcts" if rules.traits.hidden else "mcts"
     enough = _power_of_two(max(64, 8 * shape.width))
     sampling = Style(f"{engine}:simulations", enough, step * max(shape.length / 2, 1), True)
-    games = 0 if shape.longest is None else sampling.games
-    if (games and not sampling.is_dear) or not rules.has_evaluation or rules.traits.misfit():
+    games = 0 if shape.longest is None else USUAL_SECONDS / (sampling.cost * enough)
+    if games >= _MANY_GAMES or not rules.has_evaluation or rules.traits.misfit():
         return [sampling] if games else []
     engine = "expectiminimax" if rules.has_chance else "alphabeta"
     search = Style(f"{engine}:nodes", _power_of_two(max(256, 2 * shape.width**2)), step * _NODE_MOVES, False)
     return [search, sampling] if games >= _FEW_GAMES else [search]
 
 
-def perfect_player(job: GameJob, seconds: float) -> tuple[EngineAgent, float] | None:
+def perfect_player(job: GameJob, shape: Shape, seconds: float) -> tuple[EngineAgent, float] | None:
     """With the game's value. Playouts and shallow searches both misjudge a long game of chance, so it is solved."""
     rules, backend = job.rules, BACKENDS["retrograde"]
-    if not rules.has_chance or rules.repetition or rules.traits.misfit() or job.machines.new(1).key_words > 1:
+    if not rules.has_chance or shape.length <= _SHORT or rules.repetition or rules.traits.misfit():
+        return None
+    if job.machines.new(1).key_words > 1:  # then there are far too many positions
         return None
     agent = EngineAgent(backend.name, backend, backend.options(), Effort.model_validate({}))
     with job.budget.portion(seconds if math.isfinite(seconds) else None, counts_compiling=False) as budget:

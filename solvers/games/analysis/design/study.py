@@ -128,7 +128,7 @@ class Study:
             return Cast(solved.agent, rivals_of(solved.agent), plan.openings or 0, GAME_LENGTH, games, solved)
         elif styles := styles_for(rules, shape):
             seconds = math.inf if plan.games else plan.seconds / 2
-            if (styles[-1].is_dear or not styles[-1].is_random) and (perfect := perfect_player(self.job, seconds)):
+            if perfect := perfect_player(self.job, shape, seconds):
                 rivals = [*rivals_of(perfect[0]), Rival(styles[-1].agent(styles[-1].enough), "only a little")]
                 return Cast(perfect[0], rivals, plan.openings or 0, shape.patience, games, value=perfect[1])
             style, effort = self._choice(styles, shape)
