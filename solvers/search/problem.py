@@ -81,7 +81,15 @@ class FullProblem(Generic[State]):
 def _name_in(spec: RulesModel, position: Position) -> str:
     """The values that tell it from others."""
     values = tuple(value for name, value in spec.values(position).items() if name not in spec.hidden)
-    return spelled(values[0] if len(values) == 1 else values, 20)
+    is_simple = len(values) == 1 and not isinstance(values[0], tuple)
+    return spelled(values[0]) if is_simple else f"({', '.join(map(_compact, values))})"
+
+
+def _compact(value: Any) -> str:
+    """A grid as `1 2/3 0`."""
+    if not isinstance(value, tuple):
+        return spelled(value)
+    return ("/" if value and isinstance(value[0], tuple) else " ").join(map(_compact, value[:64]))
 
 
 def replay(problem: Problem[State], actions: Iterable[object]) -> list[State]:

@@ -47,7 +47,7 @@ function markAt(node, step) {
 }
 
 function titleOf(node) {
-  const isNamed = node.name && node.name.length <= 22 && (trace.kind === "search" ? !node.name.startsWith("(") : !node.parent);
+  const isNamed = node.name && node.name.length <= 22 && (trace.kind === "search" ? node.name.length <= 12 || !node.name.startsWith("(") : !node.parent);
   const title = isNamed ? node.name : node.label;
   return title.length > 24 ? `${title.slice(0, 23)}…` : title;
 }

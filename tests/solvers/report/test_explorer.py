@@ -90,10 +90,10 @@ def test_levels_open_and_no_nodes_overlap(page):
 def test_a_phone_stacks_the_panels_and_scrolls_the_tree(page):
     page.set_viewport_size({"width": 390, "height": 844})
     opened(page, "romania")
-    page.click("#open-level")
     [viewport], [panel] = page.evaluate(BOXES, "#viewport"), page.evaluate(BOXES, "#chosen")
     assert panel["top"] >= viewport["bottom"] and viewport["width"] > 300 and page.evaluate(LEAST_TEXT) >= 12
-    assert page.evaluate("[document.documentElement.scrollWidth, viewport.scrollWidth > 390]") == [390, True]
+    widths = [page.locator(each).evaluate("(element) => element.scrollWidth") for each in ("html", "#viewport")]
+    assert widths[0] == 390 < widths[1]
 
 
 def test_names_stay_text(page):

@@ -269,7 +269,10 @@ class Recorder:
             self.running()
             self._show_decision()
             self._step("solution", "solution")
-            self.trace.mark(self._node, "solution")
+            *above, last = self.trace.path_to(self._node)
+            for number in (each for each in above if not self.trace.nodes[each].mark):
+                self.trace.mark(number, "best")
+            self.trace.mark(last, "solution")
             self.trace.nodes[self._node].state |= {each: values[0] for each, values in enumerate(self._domains)}
         elif not self._is_explained:
             self._show_decision()
