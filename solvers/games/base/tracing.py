@@ -119,8 +119,10 @@ class _Teller:
         node.made_at, node.facts = len(trace.steps), {"mover": mover, "value": value, **window}
         if not visit.children or len(self._moves()) == self.plies:
             source = "result" if has_ended else self._source(visit)
-            self._tell("leaf", number, f"{node.name} {_WORTH[source].format(written(value))}", value=value, by=source)
-            trace.summary["leaves"].append(node.name)
+            bound, remark = self._bound(visit) if source in ("table", "search") else ({}, "")
+            text = f"{node.name} {_WORTH[source].format(written(value) + remark)}"
+            self._tell("leaf", number, text, value=value, by=source, **bound)
+            trace.summary["leaves"] += [node.name] * (source != "search")
             return
         opening = "".join(f", {_SYMBOLS[key]} = {written(bound)}" for key, bound in window.items())
         self._tell("enter", number, f"{node.name}: {mover} moves{opening}", mover=mover, **window)
@@ -128,12 +130,14 @@ class _Teller:
             self._average(visit, number, weights)
         else:
             self._choose(visit, number)
-        is_bound = bool(window) and parent is not None and not visit.alpha < visit.score < visit.beta
-        bound = (
-            {"bound": "upper" if visit.score <= visit.alpha else "lower"} if is_bound and math.isfinite(value) else {}
-        )
-        remark = f", {'an' if bound['bound'] == 'upper' else 'a'} {bound['bound']} bound" if bound else ""
+        bound, remark = self._bound(visit)
         self._tell("return", number, f"{node.name} returns {written(value)}{remark}", value=value, **bound)
+
+    def _bound(self, visit: Visit) -> tuple[dict[str, str], str]:
+        """A score outside the window is only a bound. As a field, and as words."""
+        if visit.alpha < visit.score < visit.beta or math.isinf(visit.score):
+            return {}, ""
+        return ({"bound": "upper"}, " or less") if visit.score <= visit.alpha else ({"bound": "lower"}, " or more")
 
     def _source(self, visit: Visit) -> str:
         if visit.children or len(self._moves()) == self.visits.plies:
@@ -236,6 +240,6 @@ _SYMBOLS = {"alpha": "α", "beta": "β"}
 _WORTH = {
     "result": "is worth {}",
     "estimate": "is estimated at {}",
-    "table": "scores {}, by the evaluation or by what is known of it",
+    "table": "scores {}, by the evaluation or from memory",
     "search": "returns {}, by a search that is not shown",
 }

@@ -18,9 +18,10 @@ BIG = 10**12
 PROPAGATORS = {"variable": "wdeg"}  # any choice keeps a count off the mask table
 OPTIONS = st.fixed_dictionaries(
     {
-        "inference": st.sampled_from([None, "none", "forward", "arc", "global"]),
-        "variable": st.sampled_from([None, "input", "smallest", "wdeg"]),
-        "value": st.sampled_from([None, "min", "max", "random", "split"]),
+        "inference": st.sampled_from([None, "none", "forward", "ac3", "arc", "global"]),
+        "variable": st.sampled_from([None, "input", "smallest", "degree", "wdeg"]),
+        "value": st.sampled_from([None, "min", "max", "random", "split", "lcv"]),
+        "ties": st.sampled_from([None, "last", "alphabetical"]),
         "restarts": st.sampled_from([None, True, False]),
     }
 )
@@ -240,14 +241,14 @@ def test_the_trace_is_the_textbooks_tree(plain):
     trace = Trace()
     search(queens(4), "first", {"inference": "forward", "variable": "input"}, trace=trace)
     assert [(node.parent, node.label, node.mark) for node in trace.nodes] == [
-        (None, "start", ""),
+        (None, "start", "best"),
         (0, "x0 = 1", ""),
         (1, "x1 = 3", "failed"),
         (1, "x1 = 4", ""),
         (3, "x2 = 2", "failed"),
-        (0, "x0 = 2", ""),
-        (5, "x1 = 4", ""),
-        (6, "x2 = 1", ""),
+        (0, "x0 = 2", "best"),
+        (5, "x1 = 4", "best"),
+        (6, "x2 = 1", "best"),
         (7, "x3 = 3", "solution"),
     ]
     assert trace.nodes[-1].state == {0: 2, 1: 4, 2: 1, 3: 3} and not trace.truncated
