@@ -68,12 +68,16 @@ def _first_of(text: str) -> str:
     return re.split("," if "," in text else " ", text)[0]
 
 
+def _is_drawn(model: GameModel, history: Sequence[Position]) -> bool:
+    return model.outcome(history) != model.value(history[-1])
+
+
 def _continued(model: RulesModel, line: Sequence[Move], label: str) -> Move:
-    history = positions(model, line)
+    position = line[-1].after if line else model.initial
     with reached_by(model, line):
-        if isinstance(model, GameModel) and model.outcome(history) != model.value(history[-1]):
+        if isinstance(model, GameModel) and model.repetition and _is_drawn(model, positions(model, line)):
             raise IllegalMove(f"'{label}' is illegal: the game is already drawn by repetition")
-        return find_move(model, history[-1], label)
+        return find_move(model, position, label)
 
 
 @METER.interpreting()

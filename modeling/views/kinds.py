@@ -24,7 +24,9 @@ def _grid(view: Reading) -> Grid:
 
 def _board(view: Reading) -> Grid:
     height, width = view.get("board", _size)
-    if max(height, width) > limits.DRAWN_MARKS:
+    if (
+        height * width if view.written.cards else max(height, width)
+    ) > limits.DRAWN_MARKS:  # an empty place is drawn too
         raise TooLarge
     on_board = partial(_cell, height, width)
     marks = dict(view.each(lambda names: (view.get("at", on_board, names=names), view.mark(names, "●"))))

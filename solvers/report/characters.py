@@ -56,7 +56,7 @@ def _style(mark: Mark) -> str:
 
 def _grid(grid: Grid, terminal: Terminal) -> Iterator[str]:
     margin = max((safe(name).width + 1 for name in grid.rows), default=0)
-    box_height, box_width = grid.boxes or (grid.height, grid.width or 1)
+    box_height, box_width = (step or grid.height + grid.width or 1 for step in grid.boxes or (0, 0))
     shifts, (top, right, bottom, left) = grid.shifts(), grid.edges or (None,) * 4
     flanks = [terminal.styled(f" {edge.name} ", _filled(edge)) if edge else safe("") for edge in (left, right)]
     room = terminal.width - margin - (grid.width - 1) // box_width - sum(flank.width for flank in flanks)

@@ -59,7 +59,7 @@ def _tiling(grid: Grid) -> tuple[Squares, float]:
     if side < _DOT:
         return Squares(grid, side, side), 0
     least = FONT if side >= _SIDE else LEAST_FONT
-    side = max(side, 1.6 * least * bool(words))
+    side = max(side, 1.6 * least if words else LEAST_FONT / _FILLED)
     width = max(side, ems * least, widest(grid.columns) + 8 if side >= _LEAST_SIDE else 0)
     font = max(least, min(0.5 * side, width / (ems or 1)))
     if grid.hexagons:

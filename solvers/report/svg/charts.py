@@ -8,7 +8,7 @@ from solvers.core.figures import figure, ticks
 from solvers.report.svg.canvas import EXTENT, FAINT, PAPER, RING, RULE, Canvas, path_through, text_width, widest
 
 _ROW, _STRIP, _FONT, _GAP = 30, 20, 13, 6
-_PHONE, _WIDEST = 380, 6000  # a plain bar chart misleads unless its whole axis is in sight
+_PHONE, _WIDEST = 380, 6000
 _MOST_IN_KEY = 100
 
 
@@ -16,7 +16,7 @@ def draw_chart(canvas: Canvas, chart: Chart) -> None:
     """A label stands in its bar, or else beside it, or else above it with a line to it."""
     (low, high), rows = chart.extent, chart.rows()
     crowd = max((sum(_needed(bar) for bar in bars) for _, bars in rows if len(bars) > 1), default=0)
-    extent = min(max(EXTENT, 1.25 * crowd), _WIDEST) if crowd else max(_PHONE - widest(chart.lanes), _PHONE / 2)
+    extent = _extent(chart, crowd)
     scale = extent / (high - low)
     narrow = [[bar for bar in bars if _needed(bar) > (bar.end - bar.start) * scale] for _, bars in rows]
     raised = [bars if len(row) > 1 else [] for bars, (_, row) in zip(narrow, rows, strict=True)]
@@ -45,6 +45,13 @@ def draw_chart(canvas: Canvas, chart: Chart) -> None:
         top += _ROW
     if crowd:
         canvas.key(_key(chart, is_all_inside=not any(narrow)), min(extent, EXTENT))
+
+
+def _extent(chart: Chart, crowd: float) -> float:
+    """Wide enough for the labels of the fullest row. If that is hopeless, it is better to see the whole."""
+    if not crowd:  # a plain bar chart misleads unless its whole axis is in sight
+        return max(_PHONE - widest(chart.lanes), _PHONE / 2)
+    return max(EXTENT, 1.25 * crowd) if crowd <= _WIDEST else EXTENT
 
 
 def _ticks(chart: Chart, extent: float) -> list[float]:
