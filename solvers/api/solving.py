@@ -21,6 +21,7 @@ from solvers.core.question import Question
 from solvers.core.refusals import check_applies
 from solvers.core.request import Request, drive
 from solvers.core.result import Result
+from solvers.core.trace import Trace
 
 Options = ParamSpec("Options")
 
@@ -70,6 +71,10 @@ def answer(model: Any, backend: Any, question: Question, budget: Budget) -> Resu
         result = Result(status="unknown", backend=name_of(backend or "none"), note="stopped before the search began")
         result.count, result.complete = (0, False) if question.enumerates else (None, None)
     result.model, result.question = model, question
+    if question.trace:
+        result.trace = Trace() if result.trace is None else result.trace
+        if budget.exhausted() and result.status not in ("optimal", "unsatisfiable"):
+            result.trace.stop("the search was stopped")
     return account.closed(result)
 
 

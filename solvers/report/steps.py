@@ -67,8 +67,7 @@ def _listed(items: Iterable[str], size: int = 0, otherwise: str = "none") -> str
 def findings(trace: Trace) -> Iterator[tuple[str, str]]:
     """The summary, as headings and text."""
     summary = trace.summary
-    if "ties" in summary:
-        yield "ties", summary["ties"]
+    yield from ((key, summary[key]) for key in ("note", "ties") if key in summary)
     for iteration in summary.get("iterations", ()):
         limit = "".join(f" with the {key} {written(iteration[key])}" for key in ("limit", "bound") if key in iteration)
         yield f"visited{limit}", _listed(iteration["visited"])

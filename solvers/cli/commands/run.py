@@ -78,7 +78,7 @@ def command(
         from solvers.report.pages import result_page
 
         saving.save_page(result_page(replace(result, solutions=pictured)))
-    elif result.trace and not common.as_json:
+    elif result.trace is not None and not common.as_json:
         from solvers.report.steps import trace_lines
 
         say(*trace_lines(result.trace), "")

@@ -66,6 +66,8 @@ class Visits:
         plies = min(self.plies, height)
         while (teller := _Teller(self, line.copy(), best, plies)).trace.truncated and plies > 1:
             plies -= 1
+        if self.with_windows and self.horizon is None:
+            teller.trace.summary["note"] = "this is the last iteration of a search with refinements"
         if self.plies < SEARCH_DEPTH or plies < height:
             teller.trace.cut_short = f"the search went deeper than these {plies} moves"
         elif self.with_windows and self.horizon is not None:
