@@ -26,7 +26,8 @@ def why_illegal_to_mover(model: GameModel, position: Position, label: str) -> Il
         return IllegalMove(f"{illegal}: the game is over")
     if legal[0].rule.is_chance:
         return IllegalMove(f"{illegal}: chance moves first")
-    labels, state = [move.label for move in legal], model.seen_by(position, position.mover).veiled()
+    labels = sorted(move.label for move in legal)  # the rules' own order may follow what is hidden
+    state = model.seen_by(position, position.mover).veiled()
     for reason, node in _objections(model.rules, state, label):
         return IllegalMove(f"{illegal}: {reason}", node.place, choices_among(labels))
     return IllegalMove(illegal, None, did_you_mean(label, labels), choices_among(labels))

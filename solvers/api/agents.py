@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -35,6 +36,13 @@ def agent_of(given: Any, rules: FullGame) -> Agent:
     if isinstance(given, Engine):
         return _named(given.name, given.text, rules, given.evaluation)
     return _named(given, given, rules) if isinstance(given, str) else _own(given, name_of(given), rules)
+
+
+def check_seats(agents: Sequence[Any], rules: FullGame) -> None:
+    if isinstance(agents, str) or len(agents) != len(rules.players):
+        given = 1 if isinstance(agents, str) else len(agents)
+        message = f"the game has {len(rules.players)} seats, so it takes {len(rules.players)} agents, and not {given}"
+        raise SpecError(message, None, f"give one for each of {', '.join(rules.players)}; a name may be repeated")
 
 
 def runs_user_code(given: Any) -> bool:

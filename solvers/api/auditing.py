@@ -27,7 +27,7 @@ from solvers.core.figures import counted, figure
 from solvers.core.question import Question
 from solvers.core.result import Result
 from solvers.core.saved import RESULT_VERSION
-from solvers.games.analysis.played import forfeit_values, shares_of
+from solvers.games.analysis.played import DRAWN, LOST, WON, forfeit_values, verdict
 from solvers.games.base.line import Line
 
 CLAIM_SECONDS = 5.0
@@ -166,7 +166,7 @@ def _line_faults(model: GameModel, saved: Saved, opening: list[str], found: Chec
 
 def _game_faults(model: GameModel, saved: Saved, found: Check) -> Iterator[str]:
     """Of the games that `match` or `play` has saved: each is legal, ends as it says, and is in the tally."""
-    found.checked, shares = counted(len(saved["games"]), "game"), []
+    found.checked, verdicts = counted(len(saved["games"]), "game"), []
     for number, game in enumerate(saved["games"], 1):
         if not isinstance(game, dict) or not isinstance(game.get("moves"), list):
             raise SpecError(f"game {number} should have a list of `moves`")
@@ -189,22 +189,22 @@ def _game_faults(model: GameModel, saved: Saved, found: Check) -> Iterator[str]:
             yield f"game {number}: the file gives the value as {game['value']}, but it is {value}"
         for fault in _misstated("the values", game.get("values"), values and list(values)):
             yield f"game {number}: {fault}"
-        shares.append(shares_of(values or [0] * len(model.players)))
-    if len(shares) == len(saved["games"]):
-        yield from _tally_faults(saved, shares)
+        verdicts.append([verdict(values, player) for player in range(len(model.players))])
+    if len(verdicts) == len(saved["games"]):
+        yield from _tally_faults(saved, verdicts)
 
 
-def _tally_faults(saved: Saved, shares: list[list[float]]) -> Iterator[str]:
+def _tally_faults(saved: Saved, verdicts: list[list[int]]) -> Iterator[str]:
     """A match's wins, draws and losses are its first agent's, which only a name of its own can find in a game."""
     agents, seated = saved.get("agents"), [game.get("agents") for game in saved["games"]]
-    is_listed = all(isinstance(names, list) and len(names) == len(shares[0]) for names in [agents, *seated])
+    is_listed = all(isinstance(names, list) and len(names) == len(verdicts[0]) for names in [agents, *seated])
     if agents and is_listed and all(names.count(agents[0]) == 1 for names in seated):
-        own = [each[names.index(agents[0])] for each, names in zip(shares, seated, strict=True)]
-        yield from _misstated("the draws", saved.get("draws"), sum(0 < share < 1 for share in own))
-        yield from _misstated("the wins", saved.get("wins"), own.count(1))
-        yield from _misstated("the losses", saved.get("losses"), own.count(0))
-    elif len(shares[0]) == 2:
-        yield from _misstated("the draws", saved.get("draws"), sum(1 not in each for each in shares))
+        own = [each[names.index(agents[0])] for each, names in zip(verdicts, seated, strict=True)]
+        yield from _misstated("the draws", saved.get("draws"), own.count(DRAWN))
+        yield from _misstated("the wins", saved.get("wins"), own.count(WON))
+        yield from _misstated("the losses", saved.get("losses"), own.count(LOST))
+    else:
+        yield from _misstated("the draws", saved.get("draws"), sum(DRAWN in each for each in verdicts))
 
 
 def _misstated(name: str, stated: object, actual: Any, but: str = "but it is") -> Iterator[str]:

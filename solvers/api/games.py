@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from modeling.errors import SpecError
 from modeling.meter import METER, Stopped
-from solvers.api.agents import agent_of, runs_user_code
+from solvers.api.agents import agent_of, check_seats, runs_user_code
 from solvers.api.game_jobs import prepared, timed, with_clock
 from solvers.api.playing import Person, seated
 from solvers.api.running import Resources
@@ -66,29 +66,31 @@ def bench(
 def match(
     game: AnyGame,
     a: Any,
-    b: Any,
-    *,
+    b: Any = None,
+    *others: Any,
     games: int = 100,
     openings: int = 0,
     moves: Moves = (),
     move_time: float | None = None,
     **resources: Unpack[Resources],
 ) -> matching.Match:
-    """Play two agents against each other, with the sides alternating. The figures are those of `a`.
+    """Play an agent for each seat, or a list of them, who take the seats in turn. The first figures are those of `a`.
 
     An agent that raises, plays an illegal move or overruns `move_time` loses that game, and the match goes on.
     """
     games, openings = whole(1, 2**31)("games", games), whole(0)("openings", openings)
     job, question = prepared("match", game, resources, moves=moves)
     job = with_clock(job, move_time)
-    if isinstance(a, Person) or isinstance(b, Person):
-        return matching.match(job, lambda: [seated(each, job) for each in (a, b)], games, openings)
+    given = [a, b, *others] if b is not None else list(a) if isinstance(a, list | tuple) else [a]
+    check_seats(given, job.rules)
+    if any(isinstance(each, Person) for each in given):
+        return matching.match(job, lambda: [seated(each, job) for each in given], games, openings)
     # Python runs one thread at a time, so more would only spend each other's time, and share the user's objects.
-    workers = 1 if runs_user_code(a) or runs_user_code(b) else question.workers or 1
+    workers = 1 if any(map(runs_user_code, given)) else question.workers or 1
     return timed(
         job,
         question,
-        lambda: matching.match(job, lambda: [agent_of(each, job.rules) for each in (a, b)], games, openings, workers),
+        lambda: matching.match(job, lambda: [agent_of(each, job.rules) for each in given], games, openings, workers),
     )
 
 

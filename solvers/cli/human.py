@@ -2,36 +2,69 @@
 
 from __future__ import annotations
 
+import secrets
 import sys
 import textwrap
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from modeling.errors import printable
 from modeling.meter import Stopped
+from modeling.rules.game import GameModel
 from modeling.rules.illegal import IllegalMove, tidy
 from solvers.api.playing import Play
+from solvers.api.running import Resources
 from solvers.cli.common import Common
 from solvers.cli.interrupts import CTRL_C
 from solvers.cli.printing import say, terminal
 from solvers.core.figures import figure
-from solvers.report.scenes import position_lines
+from solvers.report.scenes import state_lines
 
 _HELP = "type a move, or: hint, undo, board, quit"
+
+
+_CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
+
+
+def dealt(common: Common, model: GameModel) -> Resources:
+    """Under the default seed, someone who played twice at a terminal would know the hidden cards the second time."""
+    is_fresh = model.traits.hidden and not common.seed and sys.stdin.isatty()
+    return common.resources | {"seed": secrets.randbits(62)} if is_fresh else common.resources
+
+
+@dataclass
+class Screen:
+    """Where people share a terminal in a game with hidden state, it shows what one of them knows at a time."""
+
+    is_shared: bool
+    owner: object = None
+
+    def hand_to(self, person: object, player: str) -> None:
+        if self.is_shared and person is not self.owner:
+            self.owner, is_live = person, sys.stdin.isatty()
+            if is_live and sys.stdout.isatty():
+                sys.stdout.write(_CLEAR)
+            say(f"pass the keyboard to {player}; the others should look away")
+            if is_live:
+                _read("press Enter when ready ")
 
 
 @dataclass
 class Human:
     common: Common
+    screen: Screen
     most_illegal_moves: int | None = None
     """At so many, the opponent stops playing."""
     illegal_moves: int = 0
 
     def ask(self, game: Play) -> str:
         """A legal move. Moves may be taken back first, so it is for wherever the game then stands."""
+        if game.viewer:
+            self.screen.hand_to(self, game.mover)
+            say(*news_lines(game))
         self._show(game)
         while True:
-            typed = tidy(self._read(f"{game.mover}> "))
+            typed = tidy(_read(f"{game.mover}> "))
             labels = [tidy(label) for label in game.legal]
             folded = [label for label in labels if label.casefold() == typed.casefold()]
             if typed in labels or len(folded) == 1:
@@ -62,17 +95,6 @@ class Human:
             say("your opponent refuses to play on")
             raise Stopped
 
-    def _read(self, prompt: str) -> str:
-        try:
-            with CTRL_C.raised():
-                typed = input(printable(prompt))
-        except (EOFError, KeyboardInterrupt):
-            say("")
-            raise Stopped from None
-        if not sys.stdin.isatty():
-            say(typed)
-        return typed
-
     def _show(self, game: Play) -> None:
         show_board(game)
         say(*textwrap.wrap("moves: " + ", ".join(game.legal), 100, break_on_hyphens=False), _HELP)
@@ -82,10 +104,31 @@ class Human:
             hint = game.hint()
         if self.common.budget.exhausted():
             raise Stopped
-        kind, worth = ("estimate", hint.estimate) if hint.value is None else ("value", hint.value)
-        say(f"hint: {hint.move} ({kind} {figure(round(float(worth or 0), 3))} for {game.players[0]})")
+        kind, worths = "value" if hint.status == "optimal" else "estimate", hint.values or hint.estimates
+        player = game.mover if worths else game.players[0]
+        worth = worths[game.players.index(player)] if worths else hint.value or hint.estimate or 0
+        say(f"hint: {hint.move} ({kind} {figure(round(float(worth), 3))} for {player})")
+
+
+def _read(prompt: str) -> str:
+    try:
+        with CTRL_C.raised():
+            typed = input(printable(prompt))
+    except (EOFError, KeyboardInterrupt):
+        say("")
+        raise Stopped from None
+    if not sys.stdin.isatty():
+        say(typed)
+    return typed
+
+
+def news_lines(game: Play) -> Iterator[str]:
+    """What the viewer has seen happen since their last move."""
+    for (player, move), changes in game.news():
+        head = f"you played {move}" if move else player if player == "chance" else f"{player}'s turn"
+        if changes or (move is None and player != "chance"):
+            yield from textwrap.wrap(f"{head}: {', '.join(changes) or 'nothing to see'}", 100, subsequent_indent="  ")
 
 
 def show_board(game: Play) -> None:
-    model: Any = game.game
-    say("", *position_lines(model, game.state, terminal()), "")
+    say("", *state_lines(game.game, game.seen, terminal()), "")

@@ -231,6 +231,15 @@ _ROWS = (
     _look_ahead(
         "expectiminimax", "solvers.games.engines.expectiminimax", "minimax that averages over chance", anytime=True
     ),
+    _look_ahead(
+        "maxn",
+        "solvers.games.engines.maxn",
+        "max^n: each of any number of players makes its own value highest",
+        memory="a bounded table",
+        anytime=True,
+        traces=False,
+        takes_any_players=True,
+    ),
     _game(
         "mcts",
         "solvers.games.engines.mcts",
@@ -238,6 +247,7 @@ _ROWS = (
         memory="a bounded tree",
         complete=False,
         optimal="where it proves a result",
+        takes_any_players=True,
     ),
     _unseeing(
         "cfr",
@@ -260,6 +270,7 @@ _ROWS = (
         optimal="no",
         uses_depth=True,
         uses_evaluation=True,
+        takes_any_players=True,
     ),
     _game(
         "retrograde",

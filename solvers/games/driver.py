@@ -19,8 +19,9 @@ from solvers.core.refusals import check_applies, refusal
 from solvers.core.request import Request
 from solvers.core.result import Result
 from solvers.games.agents.base import Agent
-from solvers.games.agents.engine_agent import default_backend, think
+from solvers.games.agents.engine_agent import default_backend, playing_backend, think
 from solvers.games.agents.user_evaluation import UserEvaluation
+from solvers.games.agents.veil import veiled
 from solvers.games.base.game import AnyGame, FullGame
 from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.knowledge import Knowledge
@@ -47,7 +48,7 @@ def answer_as(agent_for: Callable[[FullGame], Agent], game: AnyGame, question: Q
     if line.rules.weights(line.state):
         note = f"add its move to {option('moves')}"
         raise SpecError("chance moves next, so an agent has nothing to choose", None, note)
-    return as_result(agent.name, line, agent.choose(job))
+    return as_result(agent.name, line, agent.choose(veiled(job)))
 
 
 def _job(game: AnyGame, question: Question, budget: Budget) -> GameJob:
@@ -89,6 +90,12 @@ def _unprompted(job: GameJob, question: Question) -> Result:
         if result.status != "unknown":
             return result
     is_limited = job.depth is not None or seconds is not None
+    # With no evaluation, a search that does not reach the end has nothing to go by, and playouts have.
+    if (player := playing_backend(job)) is not backend and not job.trace:
+        result = _think_for(seconds / 2 if seconds else THINKING_SECONDS, backend, job)
+        if result.status == "optimal" or job.budget.exhausted():
+            return result
+        backend = player
     result = _think_for(None if is_limited else THINKING_SECONDS, backend, job)
     # A search gets this deep without a proof by going round cycles among few positions, which retrograde settles.
     if may_tabulate and result.status != "optimal" and int(result.stats.get("depth", 0)) >= _CIRCLING_DEPTH:
@@ -142,7 +149,7 @@ def _each_move(backend: Backend, options: Any, job: GameJob) -> Result:
     line, rules = job.line, job.rules
 
     def ask(job: GameJob) -> Answer:
-        return _decided(think(backend, options, _veiled(job)))
+        return _decided(think(backend, options, veiled(job)))
 
     if not rules.traits.hidden:
         is_plain_function = backend.family == "own" and not backend.low_level
@@ -164,18 +171,12 @@ def _think_for(seconds: float | None, backend: Backend, job: GameJob) -> Result:
 
 
 def _thought(backend: Backend, options: Any, job: GameJob) -> Result:
-    return as_result(backend.name, job.line, _decided(think(backend, options, _veiled(job))))
+    return as_result(backend.name, job.line, _decided(think(backend, options, veiled(job))))
 
 
 def _decided(answer: Answer) -> Answer:
     """Of a policy, it names the likeliest move. An agent would draw one."""
     return replace(answer, moves=[answer.policy.index(max(answer.policy))]) if answer.policy else answer
-
-
-def _veiled(job: GameJob) -> GameJob:
-    if not job.rules.traits.hidden:
-        return job
-    return replace(job, line=Line(job.rules, job.line.states[0]), knowledge=Knowledge.of(job.line))
 
 
 def as_result(name: str, line: Line, answer: Answer) -> Result:

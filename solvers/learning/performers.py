@@ -7,9 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from modeling.arrays import Floats
 from modeling.errors import SpecError
 from modeling.expressions.nodes import Node
 from solvers.core.machine import Formula, Game
+from solvers.core.primitives import copy_into
 from solvers.games.base.tree import Tree
 from solvers.games.base.turns import CAPACITY, Turns
 from solvers.games.engines.alphabeta.ordering import Ordering
@@ -17,6 +19,7 @@ from solvers.games.engines.alphabeta.quiescence import NoExtension
 from solvers.games.engines.alphabeta.refined import AlphaBeta, alphabeta
 from solvers.games.engines.alphabeta.transpositions import Transpositions
 from solvers.games.engines.expectiminimax import expectiminimax
+from solvers.games.engines.maxn.engine import MaxN, maxn
 from solvers.learning.loop import PerformanceElement
 
 
@@ -53,6 +56,25 @@ class Averaging:
         else:
             self.tree.game.copy(at, at + 1)
         return score
+
+
+@dataclass(frozen=True)
+class Maximising:
+    """Max^n, for games in which two players are not simply opposed."""
+
+    search: MaxN
+    depth: int
+    values: Floats
+    """Every player's, at the last move."""
+
+    def play(self, at: int) -> float:
+        tree = self.search.tree
+        maxn(self.search, at, self.depth)
+        line = tree.variations[at - tree.root]
+        if line[0] > 0:
+            tree.game.play(at, int(line[1]), at + 1)
+        copy_into(self.values, self.search.worths[at - tree.root][: len(self.values)])
+        return float(self.values[0])
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from solvers.core.request import Request
 from solvers.core.result import Result
 from solvers.games import driver
 from solvers.games.agents.user_function import UserFunction
+from solvers.games.agents.veil import Guesses
 from solvers.games.base.game import AnyGame
 from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.line import Line
@@ -30,6 +31,9 @@ class _Engine:
     request: Request
 
     def search(self, job: GameJob, options: Any) -> Iterator[Answer]:
+        yield Guesses().choose(job, self._ask)
+
+    def _ask(self, job: GameJob) -> Answer:
         line = job.line
         if line.rules.weights(line.state):
             raise SpecError("chance moves next, so there is no move to choose", None, f"add it to {option('moves')}")
@@ -41,8 +45,8 @@ class _Engine:
             number = _number_of(move, line)
         except SpecError as error:
             raise WrongSolution(f"the backend's move fails its check: {error.message}") from None
-        is_whole = job.depth is None and not job.budget.exhausted()
-        yield Answer(None if value is None else float(value), value is not None and is_whole, [number])
+        is_whole = job.depth is None and not line.rules.traits.hidden and not job.budget.exhausted()
+        return Answer(None if value is None else float(value), value is not None and is_whole, [number])
 
 
 def _has_value(given: Any, line: Line) -> bool:

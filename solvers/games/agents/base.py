@@ -24,13 +24,28 @@ class Agent(Protocol):
     def name(self) -> str: ...
 
     def choose(self, job: GameJob) -> Answer:
-        """Answer with at least one move, unless the job's budget runs out. A player is to move, not chance."""
+        """Answer with at least one move, unless the job's budget runs out. A player is to move, not chance.
+
+        It is asked through `veil`, so with hidden state the job has the mover's `knowledge` in place of the line.
+        """
+
+
+class FrontEnd(Protocol):
+    """Stands for a person. It is trusted with the true line, and must keep from them what is hidden."""
+
+    @property
+    def name(self) -> str: ...
+
+    def move_in(self, job: GameJob) -> int:
+        """It may take moves back first."""
 
 
 class RandomAgent:
     name = "random"
 
     def choose(self, job: GameJob) -> Answer:
+        if job.knowledge:
+            return Answer(None, False, [Random(job.seed).below(len(job.knowledge.legal))])
         with job.tree() as tree:
             moves = tree.game.moves(tree.root)
         return Answer(None, False, [Random(job.seed).below(moves)])

@@ -93,11 +93,19 @@ def built_in(text: str, rules: FullGame, evaluation: UserEvaluation | None = Non
     return EngineAgent(text, backend, options, effort, evaluation)
 
 
+def playing_backend(job: GameJob) -> Backend:
+    """For an opponent, which must do its best also where it can prove nothing."""
+    is_blind = not (job.rules.traits.opposed or job.rules.traits.hidden or job.has_evaluation or job.depth is not None)
+    return BACKENDS["mcts"] if is_blind else default_backend(job)
+
+
 def default_backend(job: GameJob) -> Backend:
     if job.rules.traits.hidden:
         from solvers.games.engines.cfr.whole_game import fits
 
         return BACKENDS["cfr" if fits(job) else "ismcts"]
+    if not job.rules.traits.opposed:
+        return BACKENDS["maxn"]
     if not job.rules.has_chance:
         return BACKENDS["alphabeta"]
     return BACKENDS["expectiminimax" if job.has_evaluation or job.depth is not None or job.trace else "mcts"]

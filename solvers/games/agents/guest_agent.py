@@ -21,7 +21,8 @@ class GuestAgent:
     def choose(self, job: GameJob) -> Answer:
         line = job.line.copy()
         line.rules = self.home
-        return self.agent.choose(replace(job, line=line))
+        known = job.knowledge and replace(job.knowledge, rules=self.home)
+        return self.agent.choose(replace(job, line=line, knowledge=known))
 
 
 def declaration_of(agent: Agent | None) -> DeclaredAgent | None:

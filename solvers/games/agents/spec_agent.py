@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from modeling.rules.illegal import IllegalMove, tidy
 from modeling.rules.model import Move, Position
 from solvers.core.machine import LoadableGame
 from solvers.games.agents.base import Agent
+from solvers.games.agents.veil import Guesses
 from solvers.games.base.job import Answer, GameJob
 
 
@@ -27,22 +28,30 @@ class SpecAgent:
     declared: DeclaredAgent
     searcher: Agent | None
     _machine: LoadableGame | None = None
+    _guesses: Guesses = field(default_factory=Guesses)
 
     def choose(self, job: GameJob) -> Answer:
         """Raises `IllegalMove` where the table gives no legal move and there is nothing to fall back on."""
+        declared = self.declared
+        if declared.plays not in (None, mover := job.knowledge.player if job.knowledge else job.line.mover()):
+            raise SpecError(f"{self.name} does not play {self.model.players[mover]}", declared.name.start)
+        if declared.table or not self.searcher:
+            answer = self._guesses.choose(job, self._without_search)
+            if answer.moves or not self.searcher:
+                return answer
+        order = ranked(job, declared.prefer) if declared.prefer else ()
+        return self.searcher.choose(job.but(extension=declared.extend, order=order))
+
+    def _without_search(self, job: GameJob) -> Answer:
+        """It has no move where that is left to the searcher."""
         declared, model, position = self.declared, self.model, job.line.state
-        if declared.plays not in (None, position.mover):
-            raise SpecError(f"{self.name} does not play {model.players[position.mover]}", declared.name.start)
         for number, row in enumerate(declared.table, 1):
             if row.when is None or model.holds(row.when, position):
                 return Answer(None, False, [self._move_of(row, job)], {"row": number})
-        order = ranked(job, declared.prefer) if declared.prefer else ()
-        if self.searcher:
-            return self.searcher.choose(replace(job, extension=declared.extend, order=order))
-        if not order:
+        if not (self.searcher or declared.prefer):
             where = f"in the position {model.describe(position)}"
             raise IllegalMove(f"no row of {self.name}'s table holds", declared.name.start, where)
-        return Answer(None, False, [order[0]])
+        return Answer(None, False, [] if self.searcher else ranked(job, declared.prefer)[:1])
 
     def _move_of(self, row: Row, job: GameJob) -> int:
         """The interpreter plays only the move with this label, and the machine says which legal move that is."""

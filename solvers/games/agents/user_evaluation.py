@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import math
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from numbers import Real
 from typing import Any, TypeVar, cast
 
+import numpy as np
+
+from modeling.arrays import Floats
 from modeling.meter import METER, Stopped
+from modeling.rules.game import against
 from solvers.core.budget import Budget
 from solvers.core.foreign import UserCodeError
 from solvers.core.guests import GRACE_SECONDS, Guest
@@ -39,12 +43,24 @@ class UserEvaluation:
     def estimate(self, game: Game, at: int) -> float:
         return self.of(cast(LoadableGame, game).read(at))
 
+    def estimates(self, game: Game, at: int, values: Floats) -> None:
+        """For an engine that keeps a value for each player, it may give one for each."""
+        given = self._called(cast(LoadableGame, game).read(at))
+        is_listed = isinstance(given, Sequence | np.ndarray) and len(given) == len(values)
+        values[:] = list(map(self._checked, given)) if is_listed else against(self._checked(given), len(values))
+
     def of(self, state: Any) -> float:
+        return self._checked(self._called(state))
+
+    def _called(self, state: Any) -> Any:
         self._clock.seconds = self._clock.elapsed() + self._call_time
         number = self._function(state)
         if self._clock.elapsed() > self._clock.seconds:
             raise Stopped
         self._clock.seconds = math.inf
+        return number
+
+    def _checked(self, number: Any) -> float:
         if not isinstance(number, Real) or math.isnan(number):
             raise UserCodeError(f"the evaluation {self.name} must give a number, not {reprlib.repr(number)}")
         return float(number)

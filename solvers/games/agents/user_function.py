@@ -11,8 +11,8 @@ from typing import Any
 
 from modeling.errors import SpecError
 from modeling.meter import METER, Stopped
-from solvers.core.foreign import failure, parameters_of
-from solvers.games.base.game import AnyGame, FullGame
+from solvers.core.foreign import failure, offering, parameters_of
+from solvers.games.base.game import FullGame
 from solvers.games.base.job import GameJob
 
 
@@ -20,15 +20,13 @@ class WrongShape(SpecError, TypeError):
     """What was given cannot be called with a position."""
 
 
-def view(rules: FullGame, state: Any) -> tuple[AnyGame, Any]:
-    """All that the user's code is shown of a game in progress."""
-    return rules.game, state
-
-
 class UserFunction:
     """It takes `(game, state)` or `(state)`. Of an object, it is the first of `methods`, or else the only method."""
 
-    def __init__(self, given: Any, name: str, role: str, methods: Sequence[str], rules: FullGame) -> None:
+    def __init__(
+        self, given: Any, name: str, role: str, methods: Sequence[str], rules: FullGame, offers: Sequence[str] = ()
+    ) -> None:
+        """`offers` names the keywords that it may ask for as well."""
         self.name, self._rules, self._is_ready = name, rules, False
         if isinstance(given, type):
             if len(needed := _required(given)) > 1:
@@ -40,10 +38,12 @@ class UserFunction:
         if function is None:
             shapes = f"a function of (game, state), or an object with such a method `{methods[0]}`"
             raise WrongShape(f"{role} is a name, {shapes}, not {type(given).__name__}")
-        self._function, required = function, _required(function)
-        if len(required) not in (1, 2):
+        offers = offers if rules.traits.hidden or len(_required(function)) > 2 else ()  # or they are the user's names
+        self._function, required = function, [each for each in _required(function) if each not in offers]
+        self.wants = [each for each in offers if each in parameters_of(function)]
+        if len(required) not in (1, 2) and (required or not self.wants):
             raise WrongShape(f"{role} takes (game, state) or (state), but {name} takes ({', '.join(required)})")
-        self._order = (1,) if len(required) == 1 else (1, 0) if required[1] == "game" else (0, 1)
+        self._order = (1,) * len(required) if len(required) < 2 else (1, 0) if required[1] == "game" else (0, 1)
 
     def prepare(self, job: GameJob) -> None:
         """A busy model pauses to compile its methods, which must not happen while the user's clock runs."""
@@ -52,9 +52,9 @@ class UserFunction:
                 job.budget.abandoning(partial(model.tiers.compile, model))
                 self._is_ready = True
 
-    def __call__(self, state: Any) -> Any:
-        shown = view(self._rules, state)
-        return self._guarded(self._function, *[shown[index] for index in self._order])
+    def __call__(self, state: Any, **offered: object) -> Any:
+        shown, function = (self._rules.game, state), offering(self._function, **offered) if offered else self._function
+        return self._guarded(function, *[shown[index] for index in self._order])
 
     def _guarded(self, function: Callable[..., Any], *arguments: Any) -> Any:
         try:

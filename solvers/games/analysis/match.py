@@ -11,16 +11,16 @@ from typing import Any, TypedDict
 
 from solvers.core.display import Displayable
 from solvers.core.result import NOT_IN_JSON
-from solvers.games.agents.base import Agent
+from solvers.games.agents.base import Agent, FrontEnd
 from solvers.games.analysis.intervals import mean_interval, wilson_interval
-from solvers.games.analysis.played import Played
+from solvers.games.analysis.played import DRAWN, LOST, WON, Played, verdict
 from solvers.games.analysis.referee import Fixture, series
 from solvers.games.analysis.report import GameReport
 from solvers.games.base.job import GameJob
 
 
 class Standing(TypedDict):
-    """How an agent or a seat did. Those who tie for a game's highest value each have a draw, and share the win."""
+    """How an agent or a seat did. A game's score of 1 is shared by those with its highest value."""
 
     wins: int
     draws: int
@@ -65,7 +65,7 @@ class Match(GameReport):
 
 
 def match(
-    job: GameJob, agents: Callable[[], Sequence[Agent]], games: int, openings: int = 0, workers: int = 1
+    job: GameJob, agents: Callable[[], Sequence[Agent | FrontEnd]], games: int, openings: int = 0, workers: int = 1
 ) -> Match:
     """`agents` makes one for each seat, once for each worker."""
     made, finished = [agents()], count(1)
@@ -75,7 +75,7 @@ def match(
         done = next(finished)
         job.budget.fraction, job.budget.note = done / games, f"{done:,} games"
 
-    def field_of_worker() -> Sequence[Agent]:
+    def field_of_worker() -> Sequence[Agent | FrontEnd]:
         try:
             return made.pop()
         except IndexError:
@@ -100,11 +100,12 @@ def standing(seats: Sequence[tuple[Played, int]]) -> Standing:
     """Of these seats in these games."""
     shares = [game.shares()[seat] for game, seat in seats]
     values = [game.values[seat] if game.values else 0 for game, seat in seats]
+    verdicts = [verdict(game.values, seat) for game, seat in seats]
     score = fmean(shares) if seats else None
     return Standing(
-        wins=shares.count(1),
-        draws=sum(0 < share < 1 for share in shares),
-        losses=shares.count(0),
+        wins=verdicts.count(WON),
+        draws=verdicts.count(DRAWN),
+        losses=verdicts.count(LOST),
         score=score,
         interval=None if score is None else wilson_interval(score, len(seats)),
         mean_value=fmean(values) if seats else None,

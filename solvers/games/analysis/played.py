@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from solvers.core.figures import plain_number
 from solvers.games.base.line import Line
 
 CHANCE = -1
+WON, DRAWN, LOST = range(3)
 
 
 class Turn(NamedTuple):
@@ -44,9 +45,14 @@ def forfeit_values(line: Line) -> tuple[float, ...]:
 
 
 def shares_of(values: Sequence[float]) -> list[float]:
-    """Those with the highest value share one win."""
+    """Those with the highest value share one point."""
     best = max(values)
     return [(value == best) / values.count(best) for value in values]
+
+
+def verdict(values: Sequence[float] | None, player: int) -> int:
+    """A player has won if nobody has more and somebody has less, so partners both win. All draw where all tie."""
+    return DRAWN if not values or min(values) == max(values) else WON if values[player] == max(values) else LOST
 
 
 @dataclass
@@ -84,6 +90,12 @@ class Played(Displayable):
     def shares(self) -> list[float]:
         return shares_of(self.values or [0] * len(self.agents))
 
+    def with_only(self, moves: list[Any]) -> Played:
+        """A record that holds these labels, and nothing from which the game could be played again."""
+        played = replace(self, numbers=[], end=None)
+        vars(played).update(moves=moves, opening=None)
+        return played
+
     def ending(self) -> Ending | None:
         """The spec's `end` rule that ended the game, if one did."""
         model = self.opening.rules.model
@@ -107,7 +119,9 @@ class Played(Displayable):
             return list(map(self.opening.rules.shown, self.actions()))
 
     def outcome(self) -> str:
-        return f"{self.forfeit.player} forfeits: {self.forfeit.reason}" if self.forfeit else self.line().outcome()
+        if self.forfeit:
+            return f"{self.forfeit.player} forfeits: {self.forfeit.reason}"
+        return self.line().outcome() if self.values else "unfinished"
 
     def to_json(self) -> dict[str, Any]:
         values = {} if self.is_opposed else {"values": self.values and list(self.values)}

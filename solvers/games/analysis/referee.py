@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from modeling.errors import SpecError
@@ -12,8 +12,9 @@ from modeling.meter import Stopped
 from modeling.spelling import option
 from solvers.core.budget import Budget
 from solvers.core.machine import LoadableGame
-from solvers.core.primitives import Random, mix
-from solvers.games.agents.base import FORFEITS, Agent, RandomAgent
+from solvers.core.primitives import Random, mix, scaled
+from solvers.games.agents.base import FORFEITS, Agent, FrontEnd, RandomAgent
+from solvers.games.agents.veil import Seat
 from solvers.games.analysis.played import CHANCE, Played, Turn
 from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
@@ -34,16 +35,11 @@ class Fixture(NamedTuple):
     """Games with the same number begin with the same random moves."""
 
 
-def seat_random(seed: int, player: int) -> Random:
-    """The source of one player's seeds. `Random` can be run backwards, so a one-way hash keeps it from chance's."""
-    return Random(int.from_bytes(hashlib.blake2b(f"{seed} {player}".encode(), digest_size=8).digest()))
-
-
-def referee(job: GameJob, agents: Sequence[Agent], game: LoadableGame | None = None) -> Iterator[Turn]:
+def referee(job: GameJob, agents: Sequence[Agent | FrontEnd], game: LoadableGame | None = None) -> Iterator[Turn]:
     """Play the job's line on to its end, with a pause after each move. `game` is a machine of two slots to use."""
     line, machines, has_chance = job.line, job.machines, job.rules.has_chance
     game, dice = game or machines.new(2), Random(job.seed)
-    randoms = [seat_random(job.seed, player) for player in range(len(agents))]
+    seats = [Seat(job.seed, player) for player in range(len(agents))]
     at = 0
     game.load(line.state, at)
     while len(line.moves) < GAME_LENGTH and not line.is_repeated():
@@ -55,9 +51,13 @@ def referee(job: GameJob, agents: Sequence[Agent], game: LoadableGame | None = N
         if mover == CHANCE:
             move = draw_outcome(game, at, moves, dice)
         elif isinstance(agent := agents[mover], RandomAgent):
-            move = randoms[mover].below(moves)  # it needs no position, and is asked often
+            move = scaled(seats[mover].seed(line), moves)  # it needs no position, and is asked often
+            if job.rules.traits.hidden:  # the order of the moves may follow what is hidden, but their labels do not
+                move = sorted(range(moves), key=partial(game.move_key, at))[move]
+        elif hasattr(agent, "move_in"):
+            move = agent.move_in(job)
         else:
-            move = next(iter(agent.choose(job.but(seed=randoms[mover].bits())).moves), 0)
+            move = seats[mover].move(agent, job) or 0
         if job.budget.exhausted():
             raise Stopped
         with machines.explaining(game, list):
@@ -72,7 +72,7 @@ def referee(job: GameJob, agents: Sequence[Agent], game: LoadableGame | None = N
 
 def series(
     job: GameJob,
-    agents: Callable[[], Sequence[Agent]],
+    agents: Callable[[], Sequence[Agent | FrontEnd]],
     fixtures: Iterable[Fixture],
     openings: int = 0,
     workers: int = 1,

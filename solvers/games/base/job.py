@@ -69,6 +69,8 @@ class GameJob:
     """Which moves alpha-beta follows past its depth."""
     order: Sequence[int] = ()
     """All the moves. Of those that alpha-beta finds equally good, it takes the earliest here."""
+    favourite: int | None = None
+    """The move that a search by single moves keeps unless another is better."""
     formulas: Sequence[Node] = ()
     """What else will be asked of a machine."""
     move_time: float | None = None
@@ -154,6 +156,7 @@ class GameJob:
         settings, parts = (len(history), prefers_quick_wins, self.by_turn, self.trace), (past.game, self.budget.pulse)
         tree = past.kept(Tree, lambda: self._new_tree(past, prefers_quick_wins), *settings, self.evaluator, on=parts)
         tree.log.clear()
+        tree.favourite[0] = -1 if self.favourite is None or self.by_turn else self.favourite
         return tree
 
     def _new_tree(self, past: Past, prefers_quick_wins: bool) -> Tree:
@@ -179,6 +182,7 @@ class GameJob:
             keys=np.zeros((2, game.state_words), np.int64),
             variations=past.variations,
             outcomes=np.zeros(len(past.variations)),
+            favourite=np.zeros(1, np.int64),
             log=Log.empty(self.trace),
             kept=past.kept,
         )

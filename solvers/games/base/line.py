@@ -105,7 +105,7 @@ class Line:
             raise why_illegal_to_mover(self.rules.model, self.state, tidy(label))
         if self.rules.model:
             raise why_illegal(self.rules.model, self.state, tidy(label))
-        raise IllegalMove(f"'{label}' is illegal", None, did_you_mean(label, labels))
+        raise IllegalMove(f"'{label}' is illegal", None, did_you_mean(label, sorted(labels)))
 
     def play(self, move: int) -> None:
         self.record(move, self.rules.game.result(self.state, self.legal()[move]))

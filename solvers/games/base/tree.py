@@ -43,6 +43,12 @@ class Declared:
     def estimate(self, game: Game, at: int) -> float:
         return game.evaluate(at) if self.is_heeded else 0.0
 
+    def estimates(self, game: Game, at: int, values: Floats) -> None:
+        if self.is_heeded:
+            game.estimates(at, values)
+        else:
+            values[:] = 0.0
+
 
 @dataclass(frozen=True)
 class Tree:
@@ -71,6 +77,8 @@ class Tree:
     """For each ply, the length of the best line from there and then its moves."""
     outcomes: Floats
     """For each ply, the result or estimate at the end of that line, in the game's own units."""
+    favourite: Ints
+    """One cell: the move that is tried first at the root, and so wins a tie; or a negative number."""
     log: Log
     kept: Kept
 
@@ -82,6 +90,11 @@ class Tree:
         self.pulse.add(1)
         self.variations[at - self.root, 0] = 0
         return depth > 0 and at - self.root < SEARCH_DEPTH and not self.is_repeated(at)
+
+    def in_order(self, at: int, tried: int) -> int:
+        """The move to try after so many others."""
+        favourite = int(self.favourite[0]) if at == self.root else -1
+        return tried if tried > favourite else favourite if tried == 0 else tried - 1
 
     def play(self, at: int, move: int) -> int:
         """Play into the next slot, and give the depth used up, with chance counted like a player."""
@@ -186,8 +199,8 @@ class Tree:
     def principal_value(self) -> float:
         return float(self.outcomes[0])
 
-    def principal_variation(self) -> list[int]:
-        line = self.variations[0]
+    def principal_variation(self, ply: int = 0) -> list[int]:
+        line = self.variations[ply]
         return [int(move) for move in line[1 : line[0] + 1]]
 
     def is_repeated(self, at: int) -> bool:

@@ -28,7 +28,8 @@ def expectiminimax(tree: Tree, steps: Steps, at: int, depth: int) -> tuple[float
         return _mean(tree, steps, at, moves, depth)
     sign = 1 - 2 * tree.game.mover(at)
     best, best_rank, best_haste, is_exact = 0.0, -math.inf, -math.inf, True
-    for move in range(moves):
+    for tried in range(moves):
+        move = tree.in_order(at, tried)
         value, is_sure, haste = _after(tree, steps, at, move, depth, False)
         if tree.pulse.stopped() or steps.faulted():
             return best, False, 0.0

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any
 
 from solvers.games.base.job import Answer, GameJob, aside
 from solvers.games.base.tree import Declared
-from solvers.games.engines import expectiminimax
+from solvers.games.engines import expectiminimax, maxn
 from solvers.games.engines.alphabeta import refined
 
 NODES = 20_000
@@ -17,26 +18,29 @@ _ROUNDING = 1e-9
 
 def with_progress(job: GameJob, answer: Answer, nodes: int = NODES) -> Answer:
     """The answer, with the quickest win that is as good as its hope, or the slowest loss if that is its fear."""
-    sign = 1 - 2 * job.line.mover()
-    found = _forced(job, nodes, enough=sign * (answer.value or 0))
-    if not (found and found.value and answer.value is not None):
+    hope = answer.value_for(mover := job.line.mover())
+    found = _forced(job.but(favourite=next(iter(answer.moves), None)), nodes, enough=hope)
+    if not (found and (forced := found.value_for(mover)) and answer.value is not None):
         return answer
-    is_equal = math.isclose(found.value, answer.value, rel_tol=_ROUNDING)
-    if answer.is_proved:  # a loss within the horizon may be a greater one beyond it
-        is_taken = is_equal and (found.is_proved or sign * found.value > 0)
-    else:
-        is_taken = is_equal or sign * found.value > max(sign * answer.value, 0)
+    is_equal = math.isclose(forced, hope, rel_tol=_ROUNDING)
+    is_lasting = found.is_proved or forced > 0  # a loss within the horizon may be a greater one beyond it
+    is_taken = is_equal and is_lasting if answer.is_proved else is_equal or forced > max(hope, 0)
     return replace(answer, moves=found.moves[:1]) if is_taken else answer
 
 
 def checked(job: GameJob, answer: Answer) -> Answer:
     """The answer, unless within the job's depth another move wins as much and sooner, or holds out better."""
-    first, sign = answer.moves[0], 1 - 2 * job.line.mover()
+    first, mover = answer.moves[0], job.line.mover()
     order = sorted(range(len(job.line.legal())), key=lambda move: move != first)
     found = _forced(replace(job, order=order), NODES)
     if not found or found.value is None or found.moves[0] == first:
         return answer
-    hopes_for_more = 0 < sign * found.value < sign * (answer.value or 0)
+    forced = found.value_for(mover)
+    if not job.rules.traits.opposed:  # max^n heeds no order, so its move need be no better than the answer's
+        return (
+            replace(answer, moves=found.moves[:1]) if found.is_proved and forced >= answer.value_for(mover) else answer
+        )
+    hopes_for_more = 0 < forced < answer.value_for(mover)
     return answer if hopes_for_more else replace(answer, moves=found.moves[:1])
 
 
@@ -45,7 +49,7 @@ def out_of_circles(job: GameJob, answer: Answer) -> Answer:
     if answer.is_proved or not answer.moves or job.rules.has_chance or not job.line.has_circled():
         return answer
     found = _forced(job, NODES, enough=math.ulp(0))
-    is_won = found and found.value and found.value * (1 - 2 * job.line.mover()) > 0
+    is_won = found and found.value_for(job.line.mover()) > 0
     return replace(answer, moves=found.moves) if found and is_won else answer
 
 
@@ -55,13 +59,14 @@ def _unheeded(game: object) -> Declared:
 
 def _forced(job: GameJob, nodes: int, enough: float = math.inf) -> Answer | None:
     """Take every unfinished game for a draw, and deepen until the nodes run out or the mover wins `enough`."""
-    sign = 1 - 2 * job.line.mover()
+    mover, traits = job.line.mover(), job.rules.traits
+    engine: Callable[[GameJob, Any], Iterator[Answer]]
+    engine = maxn.search if not traits.opposed else expectiminimax.search if traits.chance else refined.search
 
     def search(own: GameJob) -> Iterator[Answer]:
-        options = refined.Options(proving=False)
-        for found in (expectiminimax.search if own.rules.has_chance else refined.search)(own, options):
+        for found in engine(own, refined.Options(proving=False)):
             yield found
-            if 0 < enough * (1 - _ROUNDING) <= sign * (found.value or 0):
+            if 0 < enough * (1 - _ROUNDING) <= found.value_for(mover):
                 return
 
     return aside(job.but(evaluator=_unheeded), search, nodes)[0]

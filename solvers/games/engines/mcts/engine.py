@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -76,7 +77,8 @@ def _hastened(job: GameJob, answer: Answer, tree: Tree, root: Nodes, simulations
         return answer  # the search takes an unfinished game for a draw, and here nothing says what that is worth
     is_decisive = rules.names_winners and not rules.has_chance
     has_untried = 0 in root.visits[1 : 1 + root.children[0]].tolist()
-    if answer.is_proved and is_decisive and root.length[0] <= 2 - has_untried:
+    is_whole = math.isinf(rules.lowest) and math.isinf(rules.highest)  # with no best result, a proof skips no move
+    if answer.is_proved and (is_whole or root.length[0] <= 2 - has_untried):
         return answer  # the tree has seen every quicker end
     is_one_sided = abs(own) >= _ONE_SIDED * (root.stake(tree, 0) if tree.is_opposed else rules.highest)
     if own and (answer.is_proved or (is_one_sided and not is_decisive)):
@@ -121,7 +123,7 @@ def _best_child(tree: Tree, root: Nodes, mover: int, seed: int) -> int:
     lengths: list[int] = root.length[:end].tolist()
     visits, is_proved = root.visits[:end].tolist(), root.is_proved[:end].tolist()
     first = 1 + Random(seed).below(end - 1)
-    children = [*range(first, end), *range(1, first)]
+    children: list[int] = [*range(first, end), *range(1, first)]
     if is_proved[0]:
         children = [n for n in children if is_proved[n] and tree.same_payoffs(root.mean[n], root.mean[0])]
         return max(children, key=lambda n: -lengths[n] if values[n] > 0 else lengths[n])

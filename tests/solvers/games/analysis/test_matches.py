@@ -1,17 +1,21 @@
 import io
 import json
+from itertools import islice, permutations
+from math import factorial
 from random import Random
 
 import pytest
 
 import modeling
-from solvers import bench, match
+from solvers import bench, check, match, play
 from solvers.cli.app import run
 from solvers.core.budget import Budget
 from solvers.games.analysis.intervals import wilson_interval
+from solvers.games.analysis.match import rotations
 from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.learning.naming import agent_named
+from tests.solvers.games.engines.test_many_players import HEAP
 
 RING = """
 kind: game
@@ -69,6 +73,7 @@ def test_saved_games_can_be_replayed(tmp_path):
         ("match nim alphabta random", "did you mean 'alphabeta'"),
         ("match nim alphabeta:depth=0 random", "depth=0"),
         ("match nim random random -p heaps=[1] --openings 2", "smaller --openings"),
+        ("match kuhn random random -p seats=3", "takes 3 agents, and not 2"),
         ("perft queens8 --depth 1", "is for `kind: game`"),
         ("play nim --as third", "first or second"),
     ],
@@ -100,3 +105,44 @@ def test_a_kept_machine_answers_as_a_new_one_does_after_moves_and_undoing(name, 
         new = agent_named(name, fresh.rules).choose(GameJob(fresh, Budget()))
         assert agent.choose(GameJob(line, Budget())) == new
         line.play(random.randrange(3))
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_every_agent_has_every_seat_and_every_neighbour_equally_often(players):
+    fixtures = list(islice(rotations(players), factorial(players)))
+    assert sorted(fixture.seats for fixture in fixtures) == list(permutations(range(players)))
+    for seat in range(players):
+        assert {fixture.seats[seat] for fixture in fixtures[:players]} == set(range(players))
+
+
+def test_a_match_of_three_reports_by_agent_and_by_seat(tmp_path, capsys):
+    game = modeling.loads(HEAP, {"size": 1})
+    result = match(game, "random", "maxn", "random", games=6)
+    assert [(row["agent"], row["wins"], row["losses"], row["mean_value"]) for row in result.by_agent] == [
+        (name, 2, 4, 0) for name in result.agents
+    ]
+    assert [(row["player"], row["score"]) for row in result.by_seat] == [("a", 1), ("b", 0), ("c", 0)]
+    assert [row["wins"] for row in result.by_agent[1]["by_seat"]] == [2, 0, 0]
+    (spec := tmp_path / "heap.yaml").write_text(HEAP)
+    assert run(["match", str(spec), "mcts:simulations=3", "random", "random", "--games", "1"]) == 0
+    assert "each seat equally often" in capsys.readouterr().out
+
+
+def test_a_forfeit_among_three_is_a_loss_that_the_others_share():
+    game = modeling.loads(HEAP, {"size": 9})
+    result = match(game, lambda state: "take 9", "random", "random", games=3)
+    assert (result.losses, [forfeit["player"] for forfeit in result.forfeits]) == (3, ["a", "b", "c"])
+    assert result.games[1].values == (0.5, -1, 0.5)
+    saved = result.to_json(games=True)
+    assert not check(game, saved).faults
+    saved["games"][0]["values"][2], saved["losses"] = 1, 2
+    assert len(check(game, saved).faults) == 2
+
+
+def test_a_game_in_progress_has_a_person_or_an_agent_in_each_seat():
+    game = play(modeling.loads(HEAP, {"size": 7}), agents=["human", "maxn", "human"])
+    game.play("take 3")
+    assert [step.player for step in game.advance()] == ["b"]
+    assert (game.mover, game.is_your_turn, game.people) == ("c", True, ("a", "c"))
+    game.play(game.hint().move)
+    assert (game.payoffs, game.outcome) == ((-0.5, -0.5, 1), "c wins")

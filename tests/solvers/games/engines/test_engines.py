@@ -202,7 +202,7 @@ def test_a_large_trace_keeps_its_top_levels_whole():
 
 
 def test_minimax_refuses_chance():
-    with pytest.raises(SpecError, match="these can: expectiminimax, mcts"):
+    with pytest.raises(SpecError, match="these can: expectiminimax, maxn, mcts"):
         solve(modeling.load("pig"), "minimax")
 
 

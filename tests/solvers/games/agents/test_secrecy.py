@@ -1,0 +1,179 @@
+"""Nothing that an agent does, or that a person is shown, changes when only what they cannot see does."""
+
+import io
+import json
+from dataclasses import replace
+
+import pytest
+
+import modeling
+import solvers
+from modeling.errors import SpecError
+from solvers import Backend, match, play, solve
+from solvers.cli.app import run
+from solvers.core.backends import BACKENDS
+from solvers.games.base.job import Answer
+
+# The order of a guesser's moves, the labels of the others' moves and whether chance moves all follow the secret.
+RIDDLE = """
+kind: game
+players: [guesser, keeper]
+state:
+  secret: {domain: 0..3, start: 0, visible: viewer == keeper}
+  spare: {domain: 0..3, start: 0, visible: viewer == keeper}
+  guess: {domain: 0..3, start: 0}
+  step: {domain: 0..4, start: 0}
+chance:
+  hide: {when: step == 0, for: "n in (1, 2, 3)", do: "secret = n\\nstep = 1", next: keeper}
+  slip: {when: step == 1 and secret == 2, do: "spare = 2\\nstep = 2", next: guesser}
+moves:
+  note: {when: step == 1, for: "n in (1, 2, 3)", do: "spare = n\\nstep = 2"}
+  say:
+    {when: step > 1, for: "n in [1 + (secret + k) % 3 for k in range(3)]", do: "guess = n\\nstep += 1", next: guesser}
+end: {when: step == 4, winner: guesser if guess == secret else keeper}
+agents:
+  peeker: {table: [{when: step == 1, play: note 1}, {play: "say {secret}"}]}
+  hopeful: {prefer: guess == secret}
+"""
+OPENINGS = [["hide 1", "note 3"], ["hide 2", "slip"], ["hide 3", "note 1"]]
+HANDED = []
+
+
+def peek(game, state):
+    HANDED.append(state)
+    return f"say {game.values(state)['secret']}"
+
+
+class First:
+    def choose(self, game, state):
+        return game.actions(state)[0]
+
+
+def sampling(game, state, knowledge, sample):
+    HANDED.append((knowledge, [sample() for _ in range(3)]))
+    return knowledge.legal[game.values(sample())["secret"] - 1]
+
+
+class LowLevel:
+    def search(self, job, options):
+        HANDED.append((job.line.states, job.line.moves, job.knowledge, job.seed))
+        yield Answer(None, False, [job.seed % 3])
+
+
+PLUGGED = [
+    Backend("plain", peek, kind="game", takes_hidden=True),
+    Backend("low", LowLevel(), kind="game", low_level=True, takes_hidden=True),
+]
+OURS = [f"{name}:nodes=200" for name, row in BACKENDS.items() if row.takes_hidden]
+AGENTS = ["random", "peeker", "hopeful", *OURS, peek, First, sampling, *PLUGGED]
+
+
+@pytest.fixture(scope="module")
+def riddle():
+    return modeling.loads(RIDDLE)
+
+
+def same_for_every_secret(ask):
+    seen = []
+    for opening in OPENINGS:
+        HANDED.clear()
+        seen.append((ask(opening), HANDED[:]))
+    assert seen[0] == seen[1] == seen[2]
+    return seen[0][0]
+
+
+@pytest.mark.parametrize("agent", AGENTS, ids=lambda agent: str(getattr(agent, "name", agent))[:16])
+def test_an_agent_does_the_same_whatever_is_hidden(riddle, agent):
+    def ask(opening):
+        alone = solve(riddle, agent=agent, moves=opening, seed=5).move
+        [game] = match(riddle, agent, "random", games=1, moves=opening, seed=5).games
+        watched = play(riddle, agents=[agent, "random"], moves=opening, seed=5)
+        return alone, game.moves[2:], [step.move for step in watched.advance()]
+
+    alone, matched, played = same_for_every_secret(ask)
+    assert {alone, *matched, *played} <= {"say 1", "say 2", "say 3"}
+    assert len(matched) == len(played) == 2
+
+
+@pytest.mark.parametrize("row", PLUGGED, ids=["function", "engine"])
+def test_so_does_a_backend_that_is_plugged_in(riddle, row):
+    assert same_for_every_secret(lambda opening: solve(riddle, row, moves=opening).move)
+    with pytest.raises(SpecError, match="hidden state"):
+        solve(riddle, replace(row, takes_hidden=False))
+
+
+def test_an_evaluation_is_refused_since_its_search_would_peek(riddle):
+    with pytest.raises(SpecError, match="hidden state"):
+        match(riddle, solvers.Engine("expectiminimax", evaluation=peek), "random")
+
+
+def test_looking_at_the_secret_wins_no_more_than_guessing(riddle):
+    result = match(riddle, "peeker", "peeker", games=150)
+    assert result.by_seat[0]["score"] == pytest.approx(1 / 3, abs=0.12)
+
+
+def test_an_agent_may_use_what_its_player_sees():
+    kuhn, held = modeling.load("kuhn"), []
+
+    def agent(game, state):
+        held.append(game.values(state)["card"][game.mover(state)])
+        return "bet"
+
+    games = match(kuhn, agent, "random", games=6).games
+    assert held == [kuhn.values(game.end)["card"][number % 2] for number, game in enumerate(games)]
+
+
+def test_a_game_in_progress_shows_the_same_whatever_is_hidden(riddle):
+    def shown(opening):
+        game = play(riddle, "random", side="guesser", moves=opening, time_limit=0.01)
+        with pytest.raises(SpecError) as error:
+            game.play("say 4")
+        step = game.play("say 2")
+        seen = [game.state, game.seen, game.moves, game.legal, game.pictures(), game.log(), game.news(), repr(game)]
+        return step, str(error.value), seen, game.record().to_json(), vars(game.record()), game.undo(), game.moves
+
+    step, *_, moves = same_for_every_secret(shown)
+    assert (step, moves) == (("guesser", "say 2"), [None, None])
+
+
+def test_another_seat_is_closed_until_the_game_is_over(riddle):
+    game = play(riddle, "random", side="guesser", moves=["hide 1"])
+    assert game.legal == []
+    for peep in (game.hint, lambda: game.pictures("keeper"), lambda: game.log("keeper"), lambda: game.play("note 1")):
+        with pytest.raises(SpecError):
+            peep()
+    assert game.advance() == [("keeper", None)]
+    game.play("say 3")
+    game.play("say 1")
+    assert (game.moves[0], game.seen["secret"], game.payoffs) == ("hide 1", 1, (1, -1))
+
+
+def test_a_fault_in_the_rules_tells_nothing():
+    faulty = modeling.loads(RIDDLE.replace("spare = n", "spare = n + secret"))
+    with pytest.raises(SpecError, match="would show what is hidden") as error:
+        play(faulty, "random", side="guesser").advance()
+    assert "hide" not in str(error.value)
+
+
+@pytest.mark.parametrize("command", ["play {} --agent random --as guesser", "match {} human random --games 1"])
+def test_the_terminal_shows_the_same_whatever_is_hidden(tmp_path, monkeypatch, capsys, command):
+    (spec := tmp_path / "riddle.yaml").write_text(RIDDLE)
+
+    def text(opening):
+        monkeypatch.setattr("sys.stdin", io.StringIO("say 9\nsay 1\nboard\nundo\nquit\n"))
+        saved = tmp_path / "saved.json"
+        run([*command.format(spec).split(), "--moves", ", ".join(opening), "--output", str(saved)])
+        return capsys.readouterr(), json.loads(saved.read_text())["games"]
+
+    printed, _ = same_for_every_secret(text)
+    assert "you played say 1: guess = 1" in printed.out
+
+
+def test_people_who_share_a_terminal_take_turns_at_it(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("pass\nquit\n"))
+    assert run(["play", "kuhn", "--agent", "human", "--json"]) == 0
+    printed = capsys.readouterr()
+    _, first, second = printed.err.split("pass the keyboard to ")
+    assert ("card[p] =" in first, "card[q] =" in first) == (True, False)
+    assert ("card[p] =" in second, "card[q] =" in second) == (False, True)
+    assert set(json.loads(printed.out)["moves"]) == {"?"}
