@@ -11,7 +11,7 @@ from solvers.api.pictures import painter
 from solvers.core.result import Result, Solution
 from solvers.report.characters import picture_lines
 from solvers.report.each_move import moves_sheet
-from solvers.report.scenes import Scene, opening, position_lines, result_scenes, state_lines
+from solvers.report.scenes import Scene, move_pictures, opening, position_lines, result_scenes, state_lines
 from solvers.report.summary import details, headline, statistics
 from solvers.report.terminal import Terminal, joined, padded, safe, wrapped
 
@@ -32,7 +32,9 @@ def result_lines(result: Result, terminal: Terminal, every_step: bool = False) -
     elif every_step:
         drawn = scene_lines(result_scenes(result)[0], terminal)
     elif model.kind == "game":
-        drawn = position_lines(model, [model.initial, *(move.after for move in opening(result))][-1], terminal)
+        played = opening(result)
+        drawn = picture_lines(move_pictures(model, played[-1]), terminal) if played else []
+        drawn = drawn or position_lines(model, played[-1].after if played else model.initial, terminal)
     if drawn:
         yield from [*drawn, ""]
     if result.each_move:

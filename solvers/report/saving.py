@@ -13,6 +13,7 @@ from solvers.api.comparison import Comparison
 from solvers.api.density import Density
 from solvers.api.playing import Play
 from solvers.constraint.explain import Explanation
+from solvers.core.figures import figure
 from solvers.core.files import check_writable, replacing
 from solvers.core.result import Result
 from solvers.core.saved import RESULT_VERSION
@@ -31,6 +32,7 @@ from solvers.report.pages import Page, comparison_page, curve_page, page_of, res
 from solvers.report.records import constraint_records
 from solvers.report.sheets import Record, Sheet, curves_of, result_record
 from solvers.report.streams import EXTENSIONS, write_output
+from solvers.report.summary import headline, statistics
 from solvers.report.tabs import Tab, result_tabs, summary_tab
 
 
@@ -141,10 +143,25 @@ def page_for(result: Any) -> Page:
 
 
 def _plain_page(result: Any) -> Page:
-    """For a result with nothing to draw: its first table, and its figures."""
-    tab, model = tabs_of(result)[0], getattr(result, "model", None)
+    """For a result with nothing to draw: its tables, and its figures."""
+    model = getattr(result, "model", None)
+    tabs = [tab for tab in tabs_of(result) if tab.title not in ("Result", "Summary")]
     page = Page(type(result).__name__) if model is None else page_of(model)
-    if not isinstance(result, list):
-        page = replace(page, facts=[(name, str(value)) for name, value in result_record(result).items()])
-    rows = [["" if cell is None else str(cell) for cell in row] for row in tab.rows]
-    return page if tab.title == "Result" else replace(page, sheet=Sheet([*tab.headings], rows, "<" * len(tab.headings)))
+    page = replace(page, sheets_below=[(tab.title, _sheet_of(tab)) for tab in tabs])
+    facts = {} if isinstance(result, list) else dict(result_record(result))
+    if isinstance(result, Result):
+        words = headline(result) if result.status == "unsatisfiable" else ""
+        figures = [("backend", result.backend), *statistics(result)]
+        page = replace(page, status=result.status, headline=words, figures=figures)
+        facts = {name: value for name, value in facts.items() if name not in ("status", "backend", *result.stats)}
+    return replace(page, facts=[(name.replace("_", " "), _written(value)) for name, value in facts.items()])
+
+
+def _sheet_of(tab: Tab) -> Sheet:
+    return Sheet([*tab.headings], [list(map(_written, row)) for row in tab.rows], "<" * len(tab.headings))
+
+
+def _written(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else figure(value) if isinstance(value, float) else str(value)

@@ -18,6 +18,7 @@ from solvers.report.svg.canvas import (
     LEAST_FONT,
     PAPER,
     RING,
+    UNDER_RING,
     Canvas,
     ink_on,
     path_through,
@@ -119,10 +120,11 @@ def _last_move(canvas: Canvas, tiling: Squares) -> None:
     for cell in sorted(grid.changed):
         mark = grid.marks.get(cell)
         is_filled = mark and mark.colour and mark.text not in DISCS
+        outline = _outlines(tiling, [cell], 1 - (6 if is_filled else 3) / tiling.height)
+        if is_filled:
+            canvas.shape("path", d=outline, **UNDER_RING)
         style = RING if is_filled else CHANGED if cell in grid.affected else RING | CHANGED
-        canvas.shape(
-            "path", d=_outlines(tiling, [cell], 1 - 3 / tiling.height), data_changed="{},{}".format(*cell), **style
-        )
+        canvas.shape("path", d=outline, data_changed="{},{}".format(*cell), **style)
 
 
 def _box_rules(tiling: Squares) -> str:

@@ -18,6 +18,7 @@ EXTENT = 760
 LEAST_FONT = 11
 CHANGED: dict[str, Any] = {"class": "changed", "fill": "#ffd83d", "fill_opacity": 0.45}
 RING: dict[str, Any] = {"class": "changed", "fill": "none", "stroke": "#f5a800", "stroke_width": 3}
+UNDER_RING: dict[str, Any] = {"fill": "none", "stroke": INK, "stroke_width": 6}  # a mark may have the colour of a ring
 HALO: dict[str, Any] = {"stroke": PAPER, "stroke_width": 4, "paint_order": "stroke", "stroke_linejoin": "round"}
 
 _MARGIN = 4

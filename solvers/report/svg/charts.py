@@ -5,7 +5,18 @@ from __future__ import annotations
 from modeling.views.colours import is_colour
 from modeling.views.drawings import Bar, Chart
 from solvers.core.figures import figure, ticks
-from solvers.report.svg.canvas import EXTENT, FAINT, PAPER, RING, RULE, Canvas, path_through, text_width, widest
+from solvers.report.svg.canvas import (
+    EXTENT,
+    FAINT,
+    PAPER,
+    RING,
+    RULE,
+    UNDER_RING,
+    Canvas,
+    path_through,
+    text_width,
+    widest,
+)
 
 _ROW, _STRIP, _FONT, _GAP = 30, 20, 13, 6
 _PHONE, _WIDEST = 380, 6000
@@ -71,6 +82,7 @@ def _bar(canvas: Canvas, bar: Bar, left: float, top: float, width: float, number
     fill, width = bar.mark.colour.rgb if bar.mark.colour else RULE, max(width, 1.5)
     canvas.rect(left, top + 3, width, _ROW - 6, tooltip, rx=3, fill=fill, stroke=PAPER if width > 4 else "none")
     if is_changed:
+        canvas.rect(left, top + 3, width, _ROW - 6, rx=3, **UNDER_RING | {"stroke_width": 5})
         canvas.rect(left, top + 3, width, _ROW - 6, rx=3, data_changed=number, **RING)
     canvas.target(number, "rect", tooltip, x=left, y=top + 3, width=max(width, 12), height=_ROW - 6)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import accumulate
 
 from modeling.views.drawings import Lines, Table
-from solvers.report.svg.canvas import CHANGED, PAPER, RING, RULE, Canvas, monospace_width, text_width
+from solvers.report.svg.canvas import CHANGED, PAPER, RING, RULE, UNDER_RING, Canvas, monospace_width, text_width
 
 _ROW, _LINE = 30, 24
 
@@ -22,8 +22,10 @@ def draw_table(canvas: Canvas, table: Table) -> None:
         for column, (mark, left, width) in enumerate(zip(marks, lefts, widths, strict=False)):
             canvas.rect(left, row * _ROW, width, _ROW, fill=mark.colour.rgb if mark.colour else PAPER, stroke=RULE)
             if (row, column) in table.changed:
-                style = RING if mark.colour else RING | CHANGED
-                canvas.rect(left + 2, row * _ROW + 2, width - 4, _ROW - 4, data_changed=f"{row},{column}", **style)
+                box = left + 3, row * _ROW + 3, width - 6, _ROW - 6
+                if mark.colour:
+                    canvas.rect(*box, **UNDER_RING)
+                canvas.rect(*box, data_changed=f"{row},{column}", **(RING if mark.colour else RING | CHANGED))
             canvas.label(mark, left + width / 2, (row + 0.5) * _ROW)
             canvas.target((row, column), "rect", x=left, y=row * _ROW, width=width, height=_ROW)
 

@@ -3,10 +3,12 @@
   const reel = JSON.parse(document.getElementById("reel").textContent);
   const [scene, list] = section.querySelector(".stage").children;
   const captions = [...list.children];
+  const hasStart = captions[0].textContent === "start"; // moves are counted from 0, and solutions from 1
   const go = player(section, (step) => {
     const scrolled = [...scene.querySelectorAll(".scroll")].map((box) => box.scrollLeft);
     scene.innerHTML = reel.scenes[step].map((line) => reel.lines[line]).join("\n");
     scene.querySelectorAll(".scroll").forEach((box, at) => (box.scrollLeft = scrolled[at] ?? 0));
+    if (!hasStart) section.querySelector("output").textContent = `${step + 1} of ${captions.length}`;
     list.querySelector(".current")?.classList.remove("current");
     captions[step].classList.add("current");
     list.scrollTop = captions[step].offsetTop - (list.clientHeight - captions[step].offsetHeight) / 2;

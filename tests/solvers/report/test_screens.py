@@ -134,3 +134,8 @@ def test_a_long_plan_can_be_stepped_through_without_a_jump(page):
 def test_a_count_shows_its_params(page):
     page.set_content(result_page(solvers.solve(modeling.load("queens8", {"n": 5}), "backtracking", count=True)).html())
     assert (page.inner_text(".param"), "10 solutions" in page.inner_text("header")) == ("n = 5", True)
+
+
+def test_solutions_are_counted_from_one(page):
+    page.set_content(result_page(solvers.solve(modeling.load("queens8", {"n": 4}), "backtracking", all=True)).html())
+    assert (page.inner_text("nav .current"), page.inner_text("output")) == ("solution 1", "1 of 2")

@@ -120,3 +120,11 @@ def test_a_players_own_cards_are_face_up_and_the_others_face_down():
     [(_, hands)] = pictures(model, model.seen_by(state, 1))
     faces = {text.text: text.get("fill") for text in shapes(hands, "text") if len(text.text) == 2}
     assert (faces, len(shapes(hands, of_class="back"))) == ({"A♥": "#c4362e", "K♥": "#c4362e"}, 6)
+
+
+def test_the_last_move_shows_on_a_cell_of_the_colour_of_its_frame():
+    grid = Grid(1, 1, {(0, 0): Mark("O", Palette().colour("#f5a800"))})
+    plain, marked = (
+        [shape.get("stroke") for shape in shapes(each)] for each in (grid, grid._replace(changed={(0, 0)}))
+    )
+    assert marked.count("#1d2430") == plain.count("#1d2430") + 1
