@@ -7,6 +7,7 @@ import sys
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from modeling.errors import printable
 from modeling.meter import Stopped
@@ -18,7 +19,7 @@ from solvers.cli.common import Common
 from solvers.cli.interrupts import CTRL_C
 from solvers.cli.printing import say, terminal
 from solvers.core.figures import figure
-from solvers.report.scenes import state_lines
+from solvers.report.scenes import move_lines, state_lines
 
 _HELP = "type a move, or: hint, undo, board, quit"
 
@@ -131,4 +132,6 @@ def news_lines(game: Play) -> Iterator[str]:
 
 
 def show_board(game: Play) -> None:
-    say("", *state_lines(game.game, game.seen, terminal()), "")
+    model: Any = game.game
+    last = [] if game.viewer else game.true_line.actions(-1)  # the move itself would show what is hidden
+    say("", *(move_lines(model, last[0], terminal()) if last else state_lines(model, game.seen, terminal())), "")

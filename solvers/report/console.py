@@ -11,7 +11,7 @@ from solvers.api.pictures import painter
 from solvers.core.result import Result, Solution
 from solvers.report.characters import picture_lines
 from solvers.report.each_move import moves_sheet
-from solvers.report.scenes import Scene, move_pictures, opening, position_lines, result_scenes, state_lines
+from solvers.report.scenes import Scene, move_lines, opening, position_lines, result_scenes, state_lines
 from solvers.report.summary import details, headline, statistics
 from solvers.report.terminal import Terminal, joined, padded, safe, wrapped
 
@@ -33,8 +33,7 @@ def result_lines(result: Result, terminal: Terminal, every_step: bool = False) -
         drawn = scene_lines(result_scenes(result)[0], terminal)
     elif model.kind == "game":
         played = opening(result)
-        drawn = picture_lines(move_pictures(model, played[-1]), terminal) if played else []
-        drawn = drawn or position_lines(model, played[-1].after if played else model.initial, terminal)
+        drawn = move_lines(model, played[-1], terminal) if played else position_lines(model, model.initial, terminal)
     if drawn:
         yield from [*drawn, ""]
     if result.each_move:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from solvers.core.figures import counted, figure
+from solvers.core.figures import figure
 from solvers.games.analysis.match import Match
 from solvers.games.analysis.played import Played
+from solvers.report import standings
 from solvers.report.outcomes import length_of, outcome_of
 from solvers.report.pages import Page, page_of
 from solvers.report.scenes import line_scenes
-from solvers.report.sheets import Sheet, column
+from solvers.report.sheets import Sheet
 from solvers.report.summary import statistics
 
 _LISTED_GAMES = 100
@@ -28,41 +29,23 @@ def game_page(game: Played) -> Page:
 
 def match_page(match: Match) -> Page:
     """The score, the first game, and how the games ended. One that was pickled has lost its rules, and its games."""
-    page, sheets = Page("Match"), [("Score", _standings_sheet(match))] * bool(match.games)
-    if match.games and match.games[0].opening:
-        page = game_page(match.games[0])
+    first = next((game for game in match.games[:1] if game.opening), None)
+    shows_values = not (first and first.opening.rules.names_winners)
+    tables = {"By agent": ("agent", match.by_agent), "By seat": ("player", match.by_seat)} if match.games else {}
+    sheets = [(title, standings.standings_sheet(*table, shows_values)) for title, table in tables.items()]
+    page = Page("Match")
+    if first:
+        page = game_page(first)
         page = replace(page, scenes_title=f"Game 1 · {page.scenes_title}")
         listed = "Games" if len(match.games) <= _LISTED_GAMES else f"The first {_LISTED_GAMES} games"
         sheets.append((listed, _games_sheet(match)))
-    return replace(page, headline=_headline(match), sheets_below=sheets, figures=statistics(match))
-
-
-def _headline(match: Match) -> str:
-    games = counted(len(match.games), "game") + ("" if match.complete else " before it was stopped")
-    if not match.games:
-        return f"{' against '.join(match.agents)}, {games}"
-    if len(match.agents) > 2:
-        return f"{games}: " + ", ".join(f"{row['agent']} {row['score']:.0%}" for row in match.by_agent)
-    tally = f"won {match.wins:,}, drew {match.draws:,}, lost {match.losses:,}, score {match.score:.1%}"
-    return f"{' against '.join(match.agents)}, {games}: {tally}"
-
-
-def _standings_sheet(match: Match) -> Sheet:
-    rows, share = match.by_agent, "{:.1%}".format
-    opening = match.games[0].opening
-    has_stakes = not (opening and opening.rules.names_winners)
-    columns = {
-        "agent": [row["agent"] for row in rows],
-        "won": column(row["wins"] for row in rows),
-        "drew": column(row["draws"] for row in rows),
-        "lost": column(row["losses"] for row in rows),
-        "score": column((row["score"] for row in rows), share),
-        "95% interval": column((row["interval"] for row in rows), lambda ends: " to ".join(map(share, ends))),
-        "mean value": column((row["mean_value"] if has_stakes else None for row in rows), "{:+.3f}".format),
-    }
-    for at, seat in enumerate(match.by_seat):
-        columns[f"as {seat['player']}"] = column((row["by_seat"][at]["score"] for row in rows), share)
-    return Sheet.of(columns, ("agent",))
+    return replace(
+        page,
+        headline=standings.headline(match) + ("" if match.score is None else f", score {match.score:.1%}"),
+        sheets_below=sheets,
+        facts=[*page.facts, *(("note", remark) for remark in standings.remarks(match))],
+        figures=statistics(match),
+    )
 
 
 def _games_sheet(match: Match) -> Sheet:

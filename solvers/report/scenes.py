@@ -47,6 +47,11 @@ def position_lines(model: RulesModel, position: Position, terminal: Terminal) ->
     return state_lines(model, model.values(position), terminal)
 
 
+def move_lines(model: RulesModel, move: Move, terminal: Terminal) -> list[str]:
+    """The position after a move, in which a terminal with colour marks it."""
+    return picture_lines(move_pictures(model, move), terminal) or position_lines(model, move.after, terminal)
+
+
 def solution_scenes(model: Any, solutions: Sequence[Solution]) -> list[Scene]:
     numbered = enumerate(solutions[:MOST_SOLUTIONS], 1)
     return [Scene(f"solution {number}", pictures(model, model.from_json(solution))) for number, solution in numbered]

@@ -35,7 +35,7 @@ def sheets(match: Match, shows_values: bool) -> list[Sheet]:
         {"agent": match.by_agent} if len(match.agents) > 2 or (match.games and not match.games[0].is_opposed) else {}
     )
     tables["player"] = match.by_seat
-    return [_sheet(key, rows, shows_values) for key, rows in tables.items() if match.games]
+    return [standings_sheet(key, rows, shows_values) for key, rows in tables.items() if match.games]
 
 
 def remarks(match: Match) -> Iterator[str]:
@@ -50,7 +50,7 @@ def remarks(match: Match) -> Iterator[str]:
         yield f"{counted(others, 'more game')} ended by forfeit; --output saves every reason"
 
 
-def _sheet(key: str, rows: Sequence[Mapping[str, Any]], shows_values: bool) -> Sheet:
+def standings_sheet(key: str, rows: Sequence[Mapping[str, Any]], shows_values: bool) -> Sheet:
     def column(name: str, form: str = "{}") -> list[str]:
         return [form.format(row[name]) if row[name] is not None else "" for row in rows]
 

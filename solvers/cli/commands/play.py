@@ -12,6 +12,7 @@ from solvers.cli.human import Human, Screen, dealt, show_board
 from solvers.cli.options import Moves, Spec, Start
 from solvers.cli.printing import say
 from solvers.cli.saving import Saving
+from solvers.report.outcomes import outcome_of
 
 EXAMPLES = """
 solve play connect4
@@ -63,7 +64,8 @@ def command(
     labels, played = record.moves, record.to_json()
     results: dict[str, object] = {name: played[name] for name in ("value", "values", "forfeit") if name in played}
     fields: dict[str, object] = {"moves": labels, **results, "illegal_moves": you.illegal_moves}
-    common.finish(fields, [f"moves: {', '.join(labels)}", game.outcome] if labels else [game.outcome])
+    outcome = outcome_of(record) if record.opening else game.outcome
+    common.finish(fields, [f"moves: {', '.join(labels)}", outcome] if labels else [outcome])
 
 
 def _play_out(game: Play, people: dict[str, Human], common: Common) -> None:

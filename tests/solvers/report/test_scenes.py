@@ -106,9 +106,19 @@ def test_a_match_page_has_the_agents_the_seats_and_the_score():
     page = page_for(solvers.match(modeling.load("nim", {"heaps": [1]}), "random", "alphabeta", games=3))
     assert page.headline == "random against alphabeta, 3 games: won 2, drew 0, lost 1, score 66.7%"
     assert page.scenes_title == "Game 1 · first: random, second: alphabeta"
-    (_, score), (_, games) = page.sheets_below
+    (_, score), (_, seats), (_, games) = page.sheets_below
     assert [row[:5] for row in score.rows] == [
         ["random", "2", "0", "1", "66.7%"],
         ["alphabeta", "1", "0", "2", "33.3%"],
     ]
+    assert [row[:2] for row in seats.rows] == [["first", "3"], ["second", "0"]]
     assert games.rows[1] == ["2", "alphabeta", "random", "first wins", "1"]
+
+
+def test_a_match_of_three_with_hidden_cards_shows_every_seat_and_every_card():
+    page = page_for(solvers.match(modeling.load("kuhn", {"seats": 3}), "random", "random", "random", games=3))
+    (_, agents), (_, seats), (_, games) = page.sheets_below
+    assert (len(agents.rows), [row[0] for row in seats.rows]) == (3, ["p", "q", "r"])
+    assert games.headings == ["game", "p", "q", "r", "result", "moves"]
+    dealt = [scene.caption[-1] for scene in page.scenes if scene.player == "chance"]
+    assert [mark.text for mark in page.scenes[-1].pictures[0].drawing.marks.values()] == dealt
