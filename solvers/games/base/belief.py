@@ -17,6 +17,7 @@ from solvers.core.primitives import Random, mix
 from solvers.games.base.histories import Candidates, Chain, Evidence, Histories, Steps
 from solvers.games.base.knowledge import Knowledge, in_order
 from solvers.games.base.line import Line
+from solvers.games.base.lots import draw_weighted
 from solvers.games.base.machines import Machines
 from solvers.games.base.plain import PlainGame
 from solvers.games.base.sampling import sample
@@ -141,8 +142,7 @@ def sample_line(known: Knowledge, machines: Machines, seed: int, memory: dict[st
     """A line that the player cannot tell from the true one, drawn by its probability."""
     belief = Belief(known, machines, mix(seed), memory)
     found = belief.histories(1)
-    drawn = np.searchsorted(np.cumsum(weights_of(found))[:-1], Random(seed).uniform(), "right")
-    line = belief.line(found.numbers[drawn])
+    line = belief.line(found.numbers[draw_weighted(weights_of(found), Random(seed))])
     if known.legal and known.rules.traits.hidden and in_order(map(str, line.legal())) != known.legal:
         refuse_leak(line, known.legal)
     return line

@@ -12,11 +12,12 @@ from solvers.core.budget import Pulse
 from solvers.core.machine import Game
 from solvers.core.primitives import Random, copy_into, popcount
 from solvers.games.base.knowledge import NOT_OWN
+from solvers.games.base.lots import draw_weighted
+from solvers.games.base.positions import ABSENT
 from solvers.games.base.tree import same_words
 
 FAR = 2**30
 """The distance of a move that cannot be the one that was played, whatever it would show."""
-ABSENT = -1
 
 
 @dataclass(frozen=True)
@@ -124,12 +125,7 @@ class Candidates:
 
     def draw(self, random: Random) -> int:
         """The key of one, by its probability."""
-        left, drawn = random.uniform() * self.mass(), 0
-        for i in range(self.count):
-            if left >= 0 and self.chances[i] > 0:
-                drawn = i
-            left -= float(self.chances[i])
-        return int(self.keys[drawn])
+        return int(self.keys[draw_weighted(self.chances[: self.count], random)])
 
 
 @dataclass

@@ -166,4 +166,6 @@ def _refuse_shared_label(job: GameJob, survey: Survey) -> None:
     labels, model = list(map(str, line.legal())), job.rules.model
     shared = max(labels, key=labels.count)
     note = "a player knows its moves by their labels, and never sees another's, so each needs its own"
-    raise SpecError(f"different moves of one position are labelled '{shared}'", model and model.spec.place, note)
+    raise SpecError(
+        f"different moves of one position are labelled '{shared}'", model.spec.place if model else None, note
+    )
