@@ -24,6 +24,7 @@ from solvers.games.base.knowledge import Knowledge
 from solvers.games.base.lots import draw_weighted
 
 _MOVER = "mover="
+_FEW_FACTS = 3
 
 
 class Step(NamedTuple):
@@ -59,7 +60,7 @@ class Policy:
             raise SpecError(f"{name} is a policy for other rules than this game's", None, note)
 
     def in_words(self) -> Iterator[tuple[Situation, str]]:
-        """Each set in short. What follows from the player's own move, or cannot be news, is left out."""
+        """Each set in short: the player's own moves in brackets, and what it saw that could have been otherwise."""
         seen: dict[tuple[int, str | None], dict[Step, int]] = defaultdict(dict)
         paths, nodes = [], 0
         for player, steps in self.shares:
@@ -69,17 +70,19 @@ class Policy:
                 if (node := seen[place].setdefault(step, nodes)) == nodes:
                     nodes += 1
             paths.append(path)
-        foreseen = {place: set.intersection(*(set(step.facts) for step in steps)) for place, steps in seen.items()}
+        common = {place: set.intersection(*(set(step.facts) for step in steps)) for place, steps in seen.items()}
         for situation, path in zip(self.shares, paths, strict=True):
-            told = (_told(step, foreseen[place]) for step, place in zip(situation.steps, path, strict=True))
+            told = (_told(step, common[place]) for step, place in zip(situation.steps, path, strict=True))
             yield situation, "; ".join(filter(None, told))
 
 
-def _told(step: Step, foreseen: set[str]) -> str:
-    def is_news(fact: str) -> bool:
-        return fact not in foreseen or not (step.move or fact.startswith(_MOVER) or fact.endswith(f"={UNSEEN}"))
-
-    return ": ".join(filter(None, [step.move, ", ".join(filter(is_news, step.facts))]))
+def _told(step: Step, common: set[str]) -> str:
+    """The `common` facts hold whatever happens at this point. A few are told if there is nothing else to tell."""
+    news = [fact for fact in step.facts if fact not in common]
+    if step.move is not None:
+        return " ".join([f"[{step.move}]", ", ".join(news)]).rstrip()
+    rest = [fact for fact in step.facts if not fact.startswith(_MOVER) and not fact.endswith(f"={UNSEEN}")]
+    return ", ".join(news or (rest if len(rest) <= _FEW_FACTS else []))
 
 
 class Wording:

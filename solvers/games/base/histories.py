@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -173,6 +174,13 @@ class Chain:
     changed_from: int = 0
     changed_to: int = 0
     """Before the one step and from the other on, the trial is the same as the history."""
+
+    def begin(self, seed: int, loose: Iterable[int]) -> None:
+        self.length, self.random.state = 0, Random(seed).state
+        for steps in (self.forks, self.loose, self.changed):
+            steps.clear()
+        for step in loose:
+            self.loose.add(step)
 
     def follow(self, at: int, step: int, key: int) -> bool:
         """Play the move with this key into the next slot, and say whether there is one and it agrees."""

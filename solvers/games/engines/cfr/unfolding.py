@@ -154,7 +154,7 @@ def unfolded(job: GameJob, tree: Tree, most: int) -> tuple[Survey, GameTree] | N
 
 def _attempt(job: GameJob, survey: Survey, nodes: GameTree) -> bool:
     def begin_again() -> None:
-        survey.sets.digests.clear()
+        survey.sets.clear()
         survey.mark_count, nodes.count, nodes.last[:] = 1, 1, range(len(nodes.last))
 
     with job.searching(survey.tree):
