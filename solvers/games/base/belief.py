@@ -59,7 +59,7 @@ class Belief:
         memory, name = {} if memory is None else memory, f"belief {known.player}"
         self._kept: _Kept = memory.get(name) or memory.setdefault(name, _Kept())
         self._known, self._machines, self._seed = known, machines, seed
-        self._found = self._kept.listed.get(known)
+        self._found: Histories | None = self._kept.listed.get(known)
         self.is_exact = self._found is not None
         """Whether the histories are all that there are, each with its exact weight."""
 

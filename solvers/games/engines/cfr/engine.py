@@ -41,15 +41,15 @@ _EXTERNAL_HISTORIES = 5_000  # in one iteration
 
 
 class Options(BackendOptions):
-    exploitability: float | None = Field(None, ge=0, allow_inf_nan=False)
+    exploitability: float | None = Field(default=None, ge=0, allow_inf_nan=False)
     """Stop once it is this small: by default 0.001, unless `iterations` is given."""
-    iterations: int | None = Field(None, ge=1, le=2**53)
+    iterations: int | None = Field(default=None, ge=1, le=2**53)
     """Stop after so many."""
     variant: Literal["predictive", "discounted", "plus", "vanilla"] = "predictive"
     """How earlier iterations are weighed, without sampling."""
     sampling: Literal["auto", "none", "external", "outcome"] = "auto"
     """By default it samples only if the tree does not fit."""
-    seed: int = Field(0, ge=0, le=2**62)
+    seed: int = Field(default=0, ge=0, le=2**62)
     """For sampling."""
 
 

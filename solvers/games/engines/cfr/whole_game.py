@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from modeling import limits
 from modeling.arrays import Floats
 from modeling.meter import Stopped
 from solvers.core.budget import Budget, Pulse
@@ -23,9 +24,6 @@ from solvers.native.twins import Twin
 
 T = TypeVar("T")
 
-HISTORIES = 10_000_000
-"""A tree of so many fits, if the memory allows."""
-INTERPRETED_HISTORIES = 300_000
 _PATIENCE = 30_000
 NOTHING, RESPONSES, EVERY_SET = range(3)
 """How much is appraised."""
@@ -90,7 +88,7 @@ def whole_game(job: GameJob, any_size: bool = False) -> WholeGame | None:
     def unfold() -> WholeGame | None:
         start = from_the_start(job)
         tree = start.new_tree()
-        most = INTERPRETED_HISTORIES if isinstance(tree.game, PlainGame) else HISTORIES
+        most = limits.INTERPRETED_TREE if isinstance(tree.game, PlainGame) else limits.WHOLE_TREE
         if not (found := unfolded(start, tree, 2**62 if any_size else most)):
             if job.budget.exhausted():
                 raise Stopped

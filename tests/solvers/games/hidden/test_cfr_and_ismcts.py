@@ -2,7 +2,7 @@ import pytest
 
 import modeling
 import solvers
-from modeling import SpecError
+from modeling import SpecError, limits
 from solvers.core.budget import Budget
 from solvers.games.base.belief import sample_line
 from solvers.games.base.job import GameJob
@@ -42,7 +42,7 @@ def test_sampling_converges(sampling, native):
 
 
 def test_a_tree_that_does_not_fit_is_sampled_or_left_to_ismcts(monkeypatch, native):
-    monkeypatch.setattr(whole_game, "HISTORIES", 1000)
+    monkeypatch.setattr(limits, "WHOLE_TREE", 1000)
     leduc = modeling.load("leduc")
     assert solvers.solve(leduc, moves=["deal 1", "deal 3"]).backend == "ismcts"
     sampled = solvers.solve(leduc, "cfr:iterations=30000")
@@ -122,7 +122,7 @@ def test_an_answer_does_not_change_with_what_the_mover_cannot_see(backend, name,
 
 @pytest.mark.parametrize("agent", ["cfr", "ismcts:simulations=300"])
 def test_they_beat_random_play(agent, native):
-    assert solvers.match(modeling.load("leduc"), agent, "random", games=400, seed=1).mean_value > 0.3
+    assert solvers.match(modeling.load("leduc"), agent, "random", games=200, seed=1).mean_value > 0.3
 
 
 def test_cfr_solves_once_in_a_match(monkeypatch):

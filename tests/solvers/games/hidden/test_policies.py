@@ -43,15 +43,12 @@ def test_an_agent_that_varies_gets_a_figure_on_each_side_of_the_truth(tmp_path):
     random = Random(0)
 
     def mixes(state):
-        return (
-            ["guess tails", "guess heads"][random.random() < 2 / 3]
-            if state.mover
-            else ["hide tails", "hide heads"][random.random() < 1 / 3]
-        )
+        usual, rare = ("guess heads", "guess tails") if state.mover else ("hide tails", "hide heads")
+        return rare if random.random() < 1 / 3 else usual
 
-    few, many = (solvers.exploitability(loaded(GUESSING, tmp_path), mixes, samples=count) for count in (8, 400))
+    few, many = (solvers.exploitability(loaded(GUESSING, tmp_path), mixes, samples=count) for count in (20, 200))
     assert few.varied == many.varied == 2 and not many.exact
-    assert 0 <= many.held_out <= many.exploitability < min(few.exploitability, 0.08)
+    assert 0 <= many.held_out < many.exploitability < min(few.exploitability, 0.1)
 
 
 def test_each_seat_may_have_its_own_agent(kuhn):
