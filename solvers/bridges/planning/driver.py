@@ -14,12 +14,13 @@ from modeling.rules.lines import examine, raise_fault
 from modeling.rules.model import Position
 from modeling.rules.search import SearchModel
 from modeling.spelling import option
-from solvers.bridges.planning.unrolling import Unrolling, as_written
+from solvers.bridges.planning.unrolling import Unrolling
 from solvers.constraint import cpsat
 from solvers.constraint.collector import WrongSolution
 from solvers.constraint.cpsat.queries import best_of
 from solvers.core.request import Request
 from solvers.core.result import Result
+from solvers.search.grounded import as_written
 from solvers.search.problem import FullProblem, Step, total_cost
 
 
@@ -62,7 +63,7 @@ def _deepen(model: SearchModel, request: Request, result: Result) -> None:
 
     with budget.compiling("grounding"):
         start = Unrolling(model, 0, 0, cpsat.NATIVE)
-        candidates = len(list(start.candidates(start.states[0])))
+        candidates = len(list(start.rules.candidates(start.states[0])))
     for steps in count() if question.depth is None else range(question.depth + 1):
         result.stats["horizon"], budget.note = steps, f"{steps} moves"
         with budget.compiling("grounding"):

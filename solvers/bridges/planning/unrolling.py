@@ -2,45 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import accumulate, combinations, cycle, islice, pairwise
 
 from modeling.constraints.flat import FlatModel
 from modeling.constraints.grounding import linear
-from modeling.constraints.grounding.cases import tabulated
 from modeling.constraints.grounding.encoder import Encoder
 from modeling.constraints.grounding.faults import Strict, leaves_domain
 from modeling.constraints.grounding.grounder import decision_builder, unknown
-from modeling.constraints.grounding.merging import affine_of, switch
+from modeling.constraints.grounding.merging import switch
 from modeling.constraints.grounding.numeric import numeric
-from modeling.constraints.grounding.relations import extreme, ordered, same, truth
-from modeling.constraints.grounding.symbolic import Symbolic
+from modeling.constraints.grounding.relations import extreme, ordered, same
 from modeling.constraints.grounding.terms import Affine, Condition, Exact, Filtered, all_of, any_of, negation
 from modeling.constraints.model import value_of
-from modeling.errors import SpecError
 from modeling.expressions.declarations import Declaration, Domain
-from modeling.expressions.evaluator import Names
-from modeling.expressions.nodes import Assign, Call, For, If, Node, Return, Statement, walk
-from modeling.expressions.values import Value, number
+from modeling.expressions.evaluator import Names, State
+from modeling.expressions.values import Value
 from modeling.meter import METER
 from modeling.rules.model import Position
 from modeling.rules.rules import Rule
 from modeling.rules.search import SearchModel
 from modeling.source import Text
-
-State = dict[str, Value]
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """One binding of a rule, in a state that is unknown."""
-
-    legal: Condition
-    cost: Affine
-    priority: Affine
-    after: State
+from solvers.search.grounded import GroundedRules
 
 
 class Unrolling:
@@ -52,7 +36,7 @@ class Unrolling:
         choices = Declaration(Text("move"), (range(steps),), Domain(range(candidates)))
         self.builder = decision_builder([*declarations, choices])
         self.encoder = Encoder(self.builder, native)
-        self._evaluator = Symbolic(self.encoder)
+        self.rules = GroundedRules(model, self.encoder)
         self._starts = list(accumulate((declaration.size for declaration in declarations), initial=0))
         terms = (unknown(self.encoder, *placed) for placed in zip(declarations, self._starts, strict=False))
         self.states = [{name: next(terms) for name in model.state} for _ in range(steps + 1)]
@@ -65,12 +49,12 @@ class Unrolling:
 
     def to_the_goal(self, cheaper_than: Exact | None) -> FlatModel:
         """Its objective orders plans by cost."""
-        goal, defined = self.encoder.catching(self._evaluator.evaluate, self.model.goal, self.states[-1])
+        goal = self.rules.is_goal(self.states[-1])
         cost = Affine(self._cost.weights)
         objective = (
             linear.variable_of(self.builder, linear.scaled(cost, linear.denominator(cost))) if cost.weights else None
         )
-        return self._flat(all_of([defined, truth(self.encoder, goal)]), cheaper_than, objective)
+        return self._flat(goal, cheaper_than, objective)
 
     def to_anywhere(self, cheaper_than: Exact | None) -> FlatModel:
         """Paths that never return to a state. With none of this length, no longer plan is needed."""
@@ -94,27 +78,11 @@ class Unrolling:
         )
         return [Position(tuple(islice(values, len(self.model.state)))) for _ in self.states]
 
-    def candidates(self, state: State) -> Iterator[Candidate]:
-        for rule in self.model.rules:
-            try:
-                _check_effects(rule.do)
-                names: Names = {}
-                METER.restart()
-                for guards in self._evaluator.guarded_bindings(rule.clauses)(names, state, ()):
-                    played, defined = self.encoder.catching(
-                        self.encoder.under, guards, self._played, self._evaluator, rule, dict(names), dict(state)
-                    )
-                    if played:
-                        yield replace(played, legal=all_of([*guards, defined, played.legal]))
-            except SpecError as error:
-                error.message = f"cpsat cannot encode the rule '{rule.name}': {error.message}"
-                raise error.at(rule.name.start) from None
-
     def _fails(self, state: State) -> Condition:
         encoder, strict = self.encoder, Strict(self.encoder)
 
         def play(rule: Rule, names: Names) -> None:
-            if played := self._played(strict, rule, names, dict(state)):
+            if played := self.rules.played(strict, rule, names, dict(state)):
                 for name, declaration in self.model.state.items():
                     outside = encoder.under(
                         [played.legal], leaves_domain, encoder, declaration, state[name], played.after[name]
@@ -131,28 +99,8 @@ class Unrolling:
 
         return negation(encoder.catching(examine)[1])
 
-    def _played(self, evaluator: Symbolic, rule: Rule, names: Names, state: State) -> Candidate | None:
-        encoder = self.encoder
-
-        def value(node: Node | None, default: Value, *guards: Condition) -> Value:
-            return encoder.under(guards, evaluator.compile(node), names, state) if node else default
-
-        if (applies := truth(encoder, value(rule.when, True))) is False:
-            return None
-        cost = self._exact(value(rule.amount, 1, applies))
-        encoder.undefined_when(all_of([applies, ordered(encoder, "<", cost, 0)]))
-        encoder.under([applies], evaluator.block(rule.do), names, state)
-        if (ensured := truth(encoder, value(rule.ensure, True, applies))) is False:
-            return None
-        legal = all_of([applies, ensured])
-        return Candidate(legal, cost, self._exact(value(rule.priority, 0, applies, ensured)), state)
-
-    def _exact(self, amount: Value) -> Affine:
-        exact = affine_of(self.encoder, amount)
-        return numeric(self.encoder, tabulated(self.encoder, as_written, amount)) if exact is None else exact
-
     def _step(self, choice: int, before: State, after: State) -> Affine:
-        encoder, candidates = self.encoder, list(self.candidates(before))
+        encoder, candidates = self.encoder, list(self.rules.candidates(before))
         highest = (
             extreme(encoder, True, Filtered([(c.legal, c.priority) for c in candidates]), 0)
             if any(r.priority for r in self.model.rules)
@@ -176,22 +124,3 @@ class Unrolling:
         self.encoder.require(cheaper_than is None or ordered(self.encoder, "<", self._cost, cheaper_than))
         flat = self.builder.finish(objective)
         return replace(flat, constraints=[*self._path, *flat.constraints])
-
-
-def as_written(amount: Value) -> Fraction:
-    """A float as the decimal that it prints as."""
-    return Fraction(repr(+number(amount, "a cost or a priority")))
-
-
-def _check_effects(statements: Sequence[Statement]) -> None:
-    """Paths merge after statements, so state may not change in the middle of an expression."""
-    for statement in statements:
-        whole = statement.value if isinstance(statement, Assign | Return) else statement
-        if isinstance(statement, If | For):
-            _check_effects((*statement.then, *statement.otherwise) if isinstance(statement, If) else statement.body)
-            whole = statement.condition if isinstance(statement, If) else statement.sequence
-        for call in walk(whole):
-            if isinstance(call, Call) and call.define.assigns:
-                if call is not whole:
-                    raise SpecError(f"'{call.define.name}' assigns state inside a larger expression", call.place)
-                _check_effects(call.define.body)

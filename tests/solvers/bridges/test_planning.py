@@ -49,7 +49,7 @@ def test_an_exhausted_space_is_unsatisfiable_but_a_depth_limit_proves_nothing():
 
 
 def test_a_rule_with_no_encoding_is_refused_by_name():
-    with pytest.raises(modeling.SpecError, match="cannot encode the rule 'step'"):
+    with pytest.raises(modeling.SpecError, match="the rule 'step' cannot be written as constraints"):
         solvers.solve(modeling.loads(f"{COUNTER}    do: n = int(n > 1 and bump)"), "cpsat")
 
 
