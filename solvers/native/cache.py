@@ -1,10 +1,11 @@
-"""Machine code on disk. The cache only saves time: whatever is wrong with it, the code is built again."""
+"""Machine code and tables on disk. The cache only saves time: whatever is wrong with it, they are built again."""
 
 import hashlib
 import os
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from itertools import accumulate
 from pathlib import Path
 
 import platformdirs
@@ -16,20 +17,25 @@ _CHECKSUM_BYTES = 32
 _LOCK_SECONDS = 120
 _NAME_DIGITS = 32
 MOST_FILES = 2000
+MOST_BYTES = 2 * 2**30
 
 
 def read(key: str) -> bytes | None:
     try:
-        with (path := _path(key)).open("rb") as file:
+        with (path := _path(key)).open("rb", buffering=0) as file:
             if not is_private(os.fstat(file.fileno())):
                 return None
-            stored = file.read()
+            seal, content = file.read(len(_HEADER) + _CHECKSUM_BYTES), file.read()
     except OSError:
         return None
     with suppress(OSError):
         os.utime(path)  # pruning goes by the time of last use
-    code = stored[len(_HEADER) + _CHECKSUM_BYTES :]
-    return code if stored == _sealed(key, code) else None
+    return content if seal == _seal(key, content) else None
+
+
+def write(key: str, content: bytes | memoryview) -> None:
+    with suppress(OSError):
+        _store(_path(key), _seal(key, content), content)
 
 
 def read_or_build(key: str, build: Callable[[], bytes]) -> bytes:
@@ -43,9 +49,7 @@ def read_or_build(key: str, build: Callable[[], bytes]) -> bytes:
             held.enter_context(FileLock(_path(key).with_suffix(".lock"), timeout=_LOCK_SECONDS, mode=0o600))
         if code := read(key):
             return code
-        code = build()
-        with suppress(OSError):
-            _store(_path(key), _sealed(key, code))
+        write(key, code := build())
         return code
 
 
@@ -59,11 +63,11 @@ def why_unused() -> str | None:
     return None
 
 
-def _store(path: Path, content: bytes) -> None:
+def _store(path: Path, *parts: bytes | memoryview) -> None:
     handle, draft = tempfile.mkstemp(".draft", f"{path.stem}.", path.parent)  # private, whatever the umask
     try:
         with os.fdopen(handle, "wb") as file:
-            file.write(content)
+            file.writelines(parts)
         Path(draft).replace(path)  # Windows refuses while another process reads the old file
     finally:
         Path(draft).unlink(missing_ok=True)
@@ -74,8 +78,10 @@ def _prune(folder: Path) -> None:
     """Every edit to a spec's rules adds code, so the least recently used goes. Other people's files are left alone."""
     patterns = ("[0-9a-f]" * _NAME_DIGITS + suffix for suffix in (".object", ".lock", ".*.draft"))
     files = [file for pattern in patterns for file in folder.glob(pattern)]
-    for file in sorted(files, key=os.path.getmtime)[:-MOST_FILES]:
-        file.unlink(missing_ok=True)
+    files.sort(key=os.path.getmtime, reverse=True)
+    for newer, (file, size) in enumerate(zip(files, accumulate(map(os.path.getsize, files)), strict=True)):
+        if newer >= MOST_FILES or size > MOST_BYTES:
+            file.unlink(missing_ok=True)
 
 
 def _folder() -> Path:
@@ -88,5 +94,7 @@ def _path(key: str) -> Path:
     return _folder() / (hashlib.sha256(key.encode()).hexdigest()[:_NAME_DIGITS] + ".object")
 
 
-def _sealed(key: str, code: bytes) -> bytes:
-    return _HEADER + hashlib.sha256(key.encode() + code).digest() + code
+def _seal(key: str, content: bytes | memoryview) -> bytes:
+    checksum = hashlib.sha256(key.encode())
+    checksum.update(content)
+    return _HEADER + checksum.digest()
