@@ -6,7 +6,7 @@ BIN = $(VENV)/bin
 PEERS_VENV ?= .venv-peers
 # The newest releases that run on Python 3.11. aima's own requirements are for its chapters on learning.
 PEERS = ortools==9.15.6755 cpmpy==1.1.1 pycsp3==2.6.1 nucs==14.1.0 python-constraint2==2.9.0 open-spiel==2.0.2 chess==2.0.0 \
-	easyAI==2.0.12 "--no-deps --ignore-requires-python aima==2024.9.28"
+	easyAI==2.0.12 up-fast-downward==1.0.0 "--no-deps --ignore-requires-python aima==2024.9.28"
 
 .PHONY: run test deep fuzz test-install check bench
 
@@ -31,6 +31,7 @@ deep: $(VENV)/installed-dev
 	$(BIN)/python -m tests.deep.constraints
 	$(BIN)/python -m tests.deep.misuse
 	$(BIN)/python -m tests.deep.rules
+	$(BIN)/python -m tests.deep.derived
 
 fuzz: $(VENV)/installed-dev
 	$(BIN)/pip install -q atheris

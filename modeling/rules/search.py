@@ -24,6 +24,7 @@ from modeling.expressions.nodes import (
 from modeling.expressions.values import Value
 from modeling.rules.lints import lints_of_rules
 from modeling.rules.model import Move, Position, RulesModel
+from modeling.rules.patterns import parse_pattern
 from modeling.rules.rules import parse_rules
 from modeling.source import Text
 from modeling.spec.fields import Listed
@@ -43,6 +44,14 @@ class SearchModel(RulesModel):
         self.backward = self.rules if spec.reversible else parse_rules(self.scope, spec.backward)
         """The rules whose moves lead to a position's predecessors, if the spec gives any."""
         self.heuristics = {str(name): self.scope.expression(text) for name, text in spec.heuristics.items()}
+        self.patterns = {
+            str(name): [parse_pattern(self.scope, pattern) for pattern in patterns]
+            for name, patterns in spec.patterns.items()
+        }
+        """Further heuristics, each the pattern databases of some patterns."""
+        for name in spec.patterns:
+            if name in spec.heuristics:
+                raise SpecError(f"'{name}' is both in `heuristics` and in `patterns`", name.start)
         self.targets = [] if isinstance(spec.goal, Text) else list(map(self._target, spec.goal))
         """The goal's mappings of state to values, unless it is written as a condition."""
         self.goal = self.scope.expression(spec.goal) if isinstance(spec.goal, Text) else self._reaching_a_target()

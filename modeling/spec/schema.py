@@ -227,6 +227,14 @@ class ConstraintSpec(BaseSpec):
         return self
 
 
+class Pattern(Section):
+    """What one pattern database keeps of the state: whole variables, some elements, or where some values lie."""
+
+    variables: tuple[Name, ...] = ()
+    elements: dict[Name, Given] = {}
+    values: dict[Name, Given] = {}
+
+
 class SearchSpec(BaseSpec):
     """A puzzle: a start, moves and a goal."""
 
@@ -237,6 +245,7 @@ class SearchSpec(BaseSpec):
     reversible: Flag = False
     backward: dict[Name, SearchRule] = {}
     heuristics: dict[Name, Expression] = {}
+    patterns: dict[Name, Annotated[tuple[Pattern, ...], Field(min_length=1)]] = {}
 
 
 class GameSpec(BaseSpec):

@@ -58,7 +58,7 @@ def check(
             return _examined(model, saved, moves, question.seed, budget)
         from solvers.search.heuristics import Guided
 
-        guided = Guided(model, resolved(heuristic, "a heuristic", "heuristic"))
+        guided = Guided(model, resolved(heuristic, "a heuristic", "heuristic"), budget)
         with Guest(budget, GRACE_SECONDS) as guest:
             return guest.do(lambda: _examined(guided, None, moves, question.seed, budget))
 

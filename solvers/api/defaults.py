@@ -9,7 +9,7 @@ from modeling.constraints.model import ConstraintModel
 from modeling.spelling import option
 from solvers.core.backends import BACKENDS
 from solvers.core.budget import Budget
-from solvers.core.inputs import is_spec, kind_of
+from solvers.core.inputs import kind_of
 from solvers.core.question import Question
 from solvers.core.request import Request, drive
 from solvers.core.result import Result
@@ -22,9 +22,9 @@ def answer_by_default(model: Any, question: Question, budget: Budget) -> Result:
     if kind_of(model) == "game":
         return _game(model, question, budget)
     if kind_of(model) == "search":
-        informed = question.heuristic or (model.heuristics if is_spec(model) else hasattr(model, "heuristic"))
-        name = "iddfs" if question.depth is not None else "astar" if informed else "ucs"
-        return drive(model, Request.to(BACKENDS[name], question, budget))
+        with budget.compiling("loading the backend"):
+            from solvers.search.driver import answer_unprompted
+        return answer_unprompted(model, question, budget)
     return _constraints(model, question, budget)
 
 

@@ -19,6 +19,7 @@ from modeling.rules.sample import Sample
 from modeling.rules.search import SearchModel
 from solvers.checking import audit
 from solvers.checking.atlas import SAMPLE_SECONDS, Atlas, empty_atlas, fill, time_share
+from solvers.checking.refutation import add_cheapest_plans
 from solvers.core.budget import RULES_SECONDS, Budget
 from solvers.search.adapters import LoweredWorld, ObjectWorld
 from solvers.search.heuristics import OwnHeuristic
@@ -39,6 +40,7 @@ def check_puzzle(model: SearchModel, budget: Budget, seed: int) -> Survey:
         is_done = check.sample.exhaustive and check.claims.are_settled() and not check.sample.faults_past_goals
         if not is_done and not check.audit():
             check.sample_up_to(_WIDER_SAMPLE, backward=True)
+            check.refute()
     return check.survey()
 
 
@@ -77,6 +79,14 @@ class _Check:
         if self.model.backward and (claim := self.claims.way_back()).holds is None:
             self.claims.record(claim, atlas.expanded(), self._one_way_move(run, atlas), atlas.is_complete)
         return atlas.is_complete
+
+    def refute(self) -> None:
+        names = enumerate(self.model.heuristics)
+        if undecided := [column for column, name in names if self.claims.admissible(name).holds is None]:
+            try:
+                add_cheapest_plans(self.sample, undecided, self.budget)
+            finally:
+                self.claims.test_heuristics()
 
     def survey(self) -> Survey:
         with METER.stopping_when(None):
@@ -131,11 +141,11 @@ class _Check:
         try:
             for formula in self.model.heuristics.values():  # all the worlds must pack states alike
                 if not isinstance(formula, OwnHeuristic):
-                    LoweredWorld(self.model, formula, 0, self.budget.memory_bytes)
-            return LoweredWorld(self.model, heuristic, 0, self.budget.memory_bytes)
+                    LoweredWorld(self.model, formula, self.budget.memory_bytes)
+            return LoweredWorld(self.model, heuristic, self.budget.memory_bytes)
         except NotLowered as reason:
             self.fallback = reason.remark
             problem = FullProblem(self.model)
             if heuristic:
                 problem.heuristic = partial(self.model.number_of, heuristic, role="a heuristic")
-            return ObjectWorld(problem, 0)
+            return ObjectWorld(problem)

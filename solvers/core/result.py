@@ -43,6 +43,15 @@ class MoveValue(TypedDict, total=False):
     """With which chance or a policy plays it."""
 
 
+class PatternUsed(TypedDict):
+    """A table of a derived heuristic. Those with the same `sum` are added, and the greatest sum counts."""
+
+    sum: int
+    kept: str
+    forgotten: str
+    entries: int
+
+
 @dataclass(kw_only=True, repr=False)
 class Result(Displayable):
     """A field that does not apply is None, and is left out of the JSON."""
@@ -70,6 +79,7 @@ class Result(Displayable):
     """These three repeat the options of those names, which say what was counted or proved."""
     plan: list[Any] | None = None
     cost: float | None = None
+    patterns: list[PatternUsed] | None = None
     value: float | None = None
     """A game's proved value for its first player."""
     estimate: float | None = None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from modeling.rules.traits import players_of
 from solvers.core.figures import counted, duration, figure, figures
 from solvers.core.inputs import is_spec
-from solvers.core.result import Result
+from solvers.core.result import PatternUsed, Result
 from solvers.core.tallies import rule_of
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 LISTED_BROKEN = 6
 _LISTED_MOVES = 500
+_LISTED_PATTERNS = 6
 _SELDOM = 0.0005
 
 
@@ -92,6 +93,7 @@ def details(result: Result) -> list[tuple[str, str]]:
         if moves:
             rest = [f"... {len(moves) - _LISTED_MOVES:,} more"] if len(moves) > _LISTED_MOVES else []
             found.append((heading, ", ".join([*map(str, moves[:_LISTED_MOVES]), *rest])))
+    found += [("pattern", text) for text in _patterns(result.patterns or [])]
     if result.note:
         found.append(("note", result.note))
     return found
@@ -101,6 +103,17 @@ def shares(policy: Mapping[str, float]) -> str:
     """The moves that are played more than very seldom, likeliest first."""
     ranked = sorted(policy.items(), key=lambda pair: -pair[1])
     return ", ".join(f"{label} {share:.1%}" for label, share in ranked if share >= min(_SELDOM, ranked[0][1]))
+
+
+def _patterns(patterns: list[PatternUsed]) -> Iterator[str]:
+    """The tables of the first sum. With one table in each sum, those of the first few."""
+    sums = patterns[-1]["sum"] if patterns else 0
+    shown = patterns[:_LISTED_PATTERNS] if sums == len(patterns) else [each for each in patterns if each["sum"] == 1]
+    for at, pattern in enumerate(shown):
+        joint = "" if at == 0 else "or if greater, " if sums == len(patterns) else "plus "
+        yield f"{joint}keeps {pattern['kept']}; forgets {pattern['forgotten']} ({pattern['entries']:,} entries)"
+    if others := sums - shown[-1]["sum"] if shown else 0:
+        yield f"or if greater, {counted(others, 'other choice')} of patterns"
 
 
 def _broken(result: Result) -> Iterator[str]:

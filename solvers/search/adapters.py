@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,6 +18,7 @@ from solvers.search.space import PlainWorld, Space, World
 
 if TYPE_CHECKING:
     from solvers.native.rules.machines import NativeMachine
+    from solvers.search.derived.tables import Tables
 
 _SCATTER = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio: it spreads Python's hashes into the top bits
 
@@ -68,9 +68,8 @@ class ObjectSpace:
 
 
 class ObjectWorld(PlainWorld):
-    def __init__(self, problem: FullProblem[Any], least_cost: float) -> None:
+    def __init__(self, problem: FullProblem[Any]) -> None:
         self._problem = problem
-        self.least_cost = least_cost
         self.start = self._row(problem.initial)
         try:
             hash(self.start[0])
@@ -138,11 +137,18 @@ class MachineWorld(World):
 class LoweredWorld(MachineWorld):
     """A puzzle. Raises `NotLowered` for rules that only the interpreter can run."""
 
-    def __init__(self, model: SearchModel, heuristic: Node | None, least_cost: float, memory_bytes: int) -> None:
-        from solvers.native.rules import native_problem
+    def __init__(
+        self,
+        model: SearchModel,
+        heuristic: Node | None,
+        memory_bytes: int,
+        tables: Tables | None = None,
+        start: Position | None = None,
+    ) -> None:
+        from solvers.search.derived.machines import guided_problem
 
-        super().__init__(model, partial(native_problem, model, heuristic=heuristic, memory=memory_bytes))
-        self._model, self.least_cost = model, least_cost
+        super().__init__(model, lambda slots: guided_problem(model, slots, heuristic, memory_bytes, tables))
+        self._model, self.start = model, self._row(start or model.initial)
 
     def goals(self) -> Sequence[Ints]:
         return list(map(self._row, self._model.goals))

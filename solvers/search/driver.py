@@ -3,33 +3,34 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
 from modeling.errors import SpecError
-from modeling.expressions.nodes import Node
 from modeling.meter import METER, Stopped
 from modeling.rules.claims import exceeds
 from modeling.rules.lines import reached_by
 from modeling.rules.protocols import Problem
-from modeling.rules.search import SearchModel
+from solvers.core.backends import BACKENDS
+from solvers.core.budget import Budget
 from solvers.core.guests import GRACE_SECONDS, Guest
+from solvers.core.inputs import is_spec
+from solvers.core.question import Question
 from solvers.core.request import Request
 from solvers.core.result import Result, Stats
 from solvers.core.trace import Trace
-from solvers.search.adapters import LoweredWorld, ObjectWorld
-from solvers.search.confirmation import Confirmation
+from solvers.search.escalation import SHORT_TRY, Escalation, Guide, Written
 from solvers.search.heuristics import OwnHeuristic, chosen_heuristic
 from solvers.search.plans import BrokenPlan, one_way_move, overestimate, replayed
 from solvers.search.policy import policy_of
 from solvers.search.problem import FullProblem, Step, total_cost
 from solvers.search.run import GaveUp, explaining_faults
-from solvers.search.runner import Runner
-from solvers.search.space import World
 
 _EXACT_COSTS = 2**53  # kernels add costs as doubles
+_PROOF_WORK = 10_000_000  # nodes, or a few seconds
+_PROOF_SHARE = 4  # and so many times what finding the plan took
 
 
 class Found(NamedTuple):
@@ -40,8 +41,8 @@ class Found(NamedTuple):
     stats: Stats
 
 
-def answer(model: Problem[Any], request: Request) -> Result:
-    planner = Planner(model, request)
+def answer(model: Problem[Any], request: Request, is_default: bool = False) -> Result:
+    planner = Planner(model, request, is_default)
     if not planner.own:
         return planner.judged(planner.search())
     with Guest(request.budget, GRACE_SECONDS) as guest, suppress(Stopped):
@@ -49,78 +50,80 @@ def answer(model: Problem[Any], request: Request) -> Result:
     return Result(status="unknown", backend=request.backend.name, note="the heuristic did not return")
 
 
+def answer_unprompted(model: Problem[Any], question: Question, budget: Budget) -> Result:
+    """With no backend named. A spec that a short try does not finish gets a derived heuristic."""
+    has_one = chosen_heuristic(model, None) if is_spec(model) else hasattr(model, "heuristic")
+    name = "iddfs" if question.depth is not None else "astar" if question.heuristic or has_one else "ucs"
+    return answer(model, Request.to(BACKENDS[name], question, budget), is_default=question.depth is None)
+
+
 class Planner:
-    def __init__(self, model: Problem[Any], request: Request) -> None:
+    def __init__(self, model: Problem[Any], request: Request, is_default: bool = False) -> None:
         self.request, self.backend, self.budget = request, request.backend, request.budget
-        self.problem = FullProblem(model)
-        self.spec = model if isinstance(model, SearchModel) else None
-        self.uniform_cost = self.spec.uniform_cost() if self.spec else None if hasattr(model, "step_cost") else 1
+        self.problem, self.guide, self.is_default = FullProblem(model), Guide(model, request.budget), is_default
+        self.spec, self.notes = self.guide.spec, self.guide.notes
         given, is_informed = request.question.heuristic, self.backend.uses_heuristic
         own = None if isinstance(given, str | None) else OwnHeuristic(given, model)
-        formula = None if own else chosen_heuristic(model, given)
-        self.own, self.formula = (own, formula) if is_informed else (None, None)
+        chosen = None if own else chosen_heuristic(model, given)
+        self.own, chosen = (own, chosen) if is_informed else (None, None)
+        self.formula = None if isinstance(chosen, str) else chosen
+        self.derived = chosen if isinstance(chosen, str) else None
         if own:
             self.problem.heuristic = own
-        elif self.spec and formula:
-            self.problem.heuristic = partial(self.spec.number_of, formula, role="a heuristic")
-        self.is_guided = is_informed and bool(own or (formula if self.spec else hasattr(model, "heuristic")))
-        self.small = ObjectWorld(self.problem, float(self.uniform_cost or 0))
+        elif self.spec and self.formula:
+            self.problem.heuristic = partial(self.spec.number_of, self.formula, role="a heuristic")
+        self.is_guided = is_informed and bool(own or (self.formula if self.spec else hasattr(model, "heuristic")))
+        """By a heuristic that might overestimate."""
         self.trace = Trace() if request.question.trace else None
         self.reopens = policy_of(request.options).reopens
-        self.notes: list[str] = []
+        self._work = 0
 
     def search(self) -> Found:
         """By the backend's engine."""
         request, began = self.request, self.budget.search_seconds()
-        runner = Runner.by(self.backend, request.options, self.budget, request.question.depth, self.trace)
-        self.notes += runner.notes
-        states, is_finished = self._search(runner)
-        seconds = self.budget.search_seconds() - began
-        return Found(states, is_finished, {"seconds": seconds, **runner.stats(max(len(states) - 1, 0))})
+        written = Written(self.problem.heuristic, self.formula) if self.is_guided else None
+        search = Escalation(self.guide, self.backend, written, request.options, request.question.depth, self.trace)
+        if self.is_default and not self.own:
+            search.first_try, search.picks_backend = SHORT_TRY, True
+        if self.spec:
+            with reached_by(self.spec, []):  # these come before any kernel
+                self.problem.is_goal(self.spec.initial)
+                if self.formula:
+                    self.problem.heuristic(self.spec.initial)
+        try:
+            with explaining_faults(self.spec, self.formula):
+                self.derive()
+                states, is_finished = search.states(), True
+        except GaveUp as stop:
+            self.notes.append(str(stop))
+            states, is_finished = list(stop.path), False
+        self.backend, self.trace, self._work = search.backend, search.trace, search.work
+        return Found(states, is_finished, {"seconds": self.budget.search_seconds() - began, **search.stats})
+
+    def derive(self) -> None:
+        """If the chosen heuristic is a derived one, build its first tables."""
+        if self.derived:
+            self.guide.derive(self.derived)
+            self.problem.heuristic = self.guide.estimator(None)
 
     def judged(self, found: Found) -> Result:
         """What a search has found, replayed, and proved as far as it can be."""
         states, is_finished, stats = found
         result = Result(status="unknown", backend=self.backend.name, stats=stats, trace=self.trace)
         searched = self.budget.search_seconds()
-        confirmation = Confirmation(self.budget, self.small, self._large(None))
         try:
-            self._conclude(result, states, is_finished, confirmation)
+            self._conclude(result, states, is_finished)
         except GaveUp as reason:
             self.notes.append(str(reason))
-        confirming = float(confirmation.stats.get("confirmation_seconds", 0))
-        result.stats |= {"replay_seconds": self.budget.search_seconds() - searched - confirming, **confirmation.stats}
+        confirming = float(result.stats.get("confirmation_seconds", 0))
+        result.stats["replay_seconds"] = self.budget.search_seconds() - searched - confirming
+        if derivation := self.guide.derivation:
+            result.patterns = derivation.patterns() or None
+            result.stats |= {"table_entries": len(derivation.tables.distances), "table_seconds": derivation.seconds}
         result.note = "; ".join(dict.fromkeys(self.notes)) or None
         return result
 
-    def _search(self, runner: Runner) -> tuple[list[Any], bool]:
-        if self.spec:
-            with reached_by(self.spec, []):  # these come before any kernel
-                self.problem.is_goal(self.spec.initial)
-                if self.formula:
-                    self.problem.heuristic(self.spec.initial)
-        large = None if self.own else self._large(self.formula)  # machine code cannot call Python
-        try:
-            with explaining_faults(self.spec, self.formula):
-                path = next(runner.paths(self.small, large), [])
-        except GaveUp as stop:
-            self.notes.append(str(stop))
-            return [runner.world.state(row) for row in stop.path], False
-        return list(map(runner.world.state, path)), True
-
-    def _large(self, formula: Node | None) -> Callable[[], World] | None:
-        return partial(self._lowered, self.spec, formula) if self.spec else None
-
-    def _lowered(self, spec: SearchModel, formula: Node | None) -> World:
-        from solvers.native.rules import NotLowered
-
-        try:
-            return LoweredWorld(spec, formula, self.small.least_cost, self.budget.memory_bytes)
-        except NotLowered as reason:
-            self.notes.append(reason.remark)
-            return self.small
-
-    def _conclude(self, result: Result, states: list[Any], is_finished: bool, confirmation: Confirmation) -> None:
+    def _conclude(self, result: Result, states: list[Any], is_finished: bool) -> None:
         try:
             steps = self._adopt(result, states) if states else []
         except BrokenPlan as error:
@@ -132,7 +135,7 @@ class Planner:
             result.status = "optimal"
         elif is_finished and (not states or self._finds_cheapest()) and self._is_exact(result.cost or 0):
             claim = self._claim_behind(result)
-            if not claim or self._confirm(result, steps, claim, confirmation):
+            if not claim or self._confirm(result, steps, claim):
                 result.status = "unsatisfiable" if result.plan is None else "optimal"
 
     def _adopt(self, result: Result, states: Sequence[Any]) -> list[Step[Any]]:
@@ -144,7 +147,7 @@ class Planner:
 
     def _finds_cheapest(self) -> bool:
         return self.backend.optimal == "yes" or (
-            self.backend.optimal == "with equal costs" and self.uniform_cost is not None
+            self.backend.optimal == "with equal costs" and self.guide.uniform_cost is not None
         )
 
     def _is_exact(self, cost: float) -> bool:
@@ -173,12 +176,12 @@ class Planner:
             return "the way back, by `goals` and `predecessors`,"
         return "`reversible`" if self.spec.spec.reversible else "`backward`"
 
-    def _confirm(self, result: Result, steps: list[Step[Any]], claim: str, confirmation: Confirmation) -> bool:
+    def _confirm(self, result: Result, steps: list[Step[Any]], claim: str) -> bool:
         """Whether the answer is proved without the claim. A better plan takes its place, and is then proved too."""
         cost, answer = (math.inf, "there is no plan") if result.cost is None else (result.cost, "it is optimal")
         try:
             with explaining_faults(self.spec):
-                rival = confirmation.rival(cost)
+                rival = self._rival(cost, result.stats)
         except (GaveUp, Stopped) as stop:
             reason = self.budget.why_stopped() if self.budget.exhausted() else str(stop).partition(":")[0]
             doubt = f"{answer} if {claim}, and a search without that claim did not finish: {reason}"
@@ -192,11 +195,28 @@ class Planner:
                 return False
             found = "no plan" if result.plan is None else f"a plan that costs {cost}"
             self.notes.append(self._refutation(better_steps) or f"it is false that {claim}")
-            self.notes.append(f"{self.backend.name} found {found}, and this one comes from uniform-cost search")
+            self.notes.append(f"{self.backend.name} found {found}, and this one comes from a search without that claim")
             result.status, result.plan, result.cost = better.status, better.plan, better.cost
             return self._is_exact(better.cost)
         self.notes += filter(None, [self._refutation(steps)])
         return True
+
+    def _rival(self, cost: float, stats: Stats) -> list[Any]:
+        """The states of the cheapest plan, if that costs less than this, by a search that takes nothing on trust.
+
+        Only a search forward from the start will do. A heuristic that is consistent on every state seen may still
+        overestimate just beyond them, and no test near a plan shows that no other move lacks its way back.
+        """
+        search = Escalation(self.guide, BACKENDS["astar"], cost=cost, first_try=SHORT_TRY)
+        search.picks_backend = self.is_default
+        if not (self.is_default and self.spec and self.budget.seconds):
+            search.most_work = _PROOF_WORK + _PROOF_SHARE * self._work if self.spec else SHORT_TRY
+        began = self.budget.search_seconds()
+        try:
+            return search.states()
+        finally:
+            stats["confirmation_nodes"] = search.stats.get("nodes", 0)
+            stats["confirmation_seconds"] = self.budget.search_seconds() - began
 
     def _refutation(self, steps: Sequence[Step[Any]]) -> str | None:
         """What a plan shows to be false of the claim behind the search."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from modeling.arrays import Floats, Ints
 from solvers.search.policy import Policy, added, policy_of
-from solvers.search.run import EXHAUSTED, FULL, Effort, GaveUp, Path, Paths, SearchRun
+from solvers.search.run import EXHAUSTED, FULL, Effort, NoRoom, Path, Paths, SearchRun
 from solvers.search.space import Space, same_key
 
 
@@ -134,10 +134,10 @@ class SearchGraph:
         """Make room for the nodes wanted, here and in the frontier's arrays, within a share of the memory."""
         arrays = [*frontier, *(field for field in vars(self).values() if isinstance(field, np.ndarray))]
         node_bytes = run.world.state_bytes + sum(array.nbytes // len(array) for array in arrays)
-        most = min(int(share * run.budget.memory_bytes) // node_bytes, _MOST_NODES)
+        most = min(int(share * run.memory_bytes) // node_bytes, _MOST_NODES)
         if self.wanted > most:
             other = "leave out `tree`, which may go round a cycle for ever" if self.policy.is_tree else None
-            raise GaveUp(f"{run.out_of_memory()}, or {other or 'try idastar or iddfs, which need little'}")
+            raise NoRoom(f"{run.out_of_memory()}, or {other or 'try idastar or iddfs, which need little'}")
         if self.wanted > len(self.parent):
             capacity = min(max(2 * self.wanted, _FIRST_BYTES // node_bytes), most)
             for array in arrays:  # in place, so that the old and the new are not both held

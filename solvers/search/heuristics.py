@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
@@ -11,15 +12,28 @@ from modeling.expressions.nodes import Node
 from modeling.meter import Stopped
 from modeling.rules.model import Position
 from modeling.rules.search import SearchModel
+from solvers.core.budget import Budget
 from solvers.core.foreign import UserCodeError, failure, function_of, name_of, with_model
+from solvers.search.escalation import Guide
+from solvers.search.run import GaveUp
+
+DERIVED = "derived"
 
 
-def chosen_heuristic(model: object, name: str | None) -> Node | None:
-    named = model.heuristics if isinstance(model, SearchModel) else {}
-    if name is not None and name not in named:
-        known = f"the heuristics are {', '.join(named)}" if named else "only a spec's `heuristics` have names"
+def chosen_heuristic(model: object, name: str | None) -> Node | str | None:
+    """A formula, or the name of a heuristic that is derived. By default it is the spec's first."""
+    if not isinstance(model, SearchModel):
+        if name is not None:
+            raise SpecError(f"there is no heuristic '{name}'", None, "only a spec's `heuristics` have names")
+        return None
+    named: dict[str, Node | str] = {**model.heuristics, **{name: name for name in model.patterns}}
+    if name is None:
+        return next(iter(named.values()), None)
+    named.setdefault(DERIVED, DERIVED)
+    if name not in named:
+        known = f"the heuristics are {', '.join(named)}"
         raise SpecError(f"there is no heuristic '{name}'", None, did_you_mean(name, named), known)
-    return named[name] if name else next(iter(named.values()), None)
+    return named[name]
 
 
 class OwnHeuristic:
@@ -47,15 +61,19 @@ class OwnHeuristic:
 
 
 class Guided(SearchModel):
-    """A puzzle with one heuristic alone: one of its spec's, by name, or the user's own."""
+    """A puzzle with one heuristic alone: one that has a name, or the user's own."""
 
-    def __init__(self, model: SearchModel, given: object) -> None:
+    def __init__(self, model: SearchModel, given: object, budget: Budget) -> None:
         written = {name: text for name, text in model.spec.heuristics.items() if name == given}
         super().__init__(model.spec.model_copy(update={"heuristics": written}))
-        if isinstance(given, str):
-            chosen_heuristic(model, given)
-        else:
-            own: Any = OwnHeuristic(given, model)
+        own: Any = None if isinstance(given, str) else OwnHeuristic(given, model)
+        if isinstance(given, str) and isinstance(chosen_heuristic(model, given), str):
+            guide = Guide(model, budget)
+            with suppress(GaveUp):
+                guide.derive(given)
+            own = OwnHeuristic(guide.estimator(None), model)
+            own.name = given
+        if own:
             self.heuristics = {own.name: own}
 
     def number_of(self, node: Any, position: Position, role: str) -> float:

@@ -34,8 +34,16 @@ FOUND, EXHAUSTED, FULL, HALTED = range(4)
 class GaveUp(Exception):
     """The search ended with states left unexplored. The message says why."""
 
-    path: Sequence[Ints] = ()
+    path: Sequence[Any] = ()
     """A way to a goal that it had found, but not yet shown to be cheapest."""
+
+
+class Spent(GaveUp):
+    """It has generated as many nodes as it may."""
+
+
+class NoRoom(GaveUp):
+    """It needs more memory than it may have."""
 
 
 class Faulted(Exception):
@@ -101,13 +109,18 @@ class SearchRun:
         if space.faulted():
             raise Faulted(self.world.line_to_fault(space, where))
         if outcome == HALTED:
-            is_spent = self.effort.generated > self.effort.allowance and not self.budget.exhausted()
-            raise GaveUp(f"it takes over {self.effort.allowance:,} nodes" if is_spent else self.budget.why_stopped())
+            if self.effort.generated > self.effort.allowance and not self.budget.exhausted():
+                raise Spent(f"it takes over {self.effort.allowance:,} nodes")
+            raise GaveUp(self.budget.why_stopped())
         return outcome
 
-    def out_of_memory(self) -> GaveUp:
+    @property
+    def memory_bytes(self) -> int:
+        return self.budget.memory_bytes - self.world.reserved_bytes
+
+    def out_of_memory(self) -> NoRoom:
         limit = self.budget.memory_bytes // 2**20
-        return GaveUp(f"the search needs more than its {limit:,} MB of memory: raise {option('memory')}")
+        return NoRoom(f"the search needs more than its {limit:,} MB of memory: raise {option('memory')}")
 
 
 class SearchEngine(Protocol):

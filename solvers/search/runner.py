@@ -18,14 +18,9 @@ from solvers.search.tracing import Recorder
 
 
 class Runner:
-    def __init__(
-        self,
-        algorithm: Callable[[SearchRun], Paths],
-        budget: Budget,
-        depth: int | None = None,
-        most_nodes: Callable[[World], int] = lambda world: NO_LIMIT,
-    ) -> None:
-        self._algorithm, self._budget, self._depth, self._most_nodes = algorithm, budget, depth, most_nodes
+    def __init__(self, algorithm: Callable[[SearchRun], Paths], budget: Budget, depth: int | None = None) -> None:
+        self._algorithm, self._budget, self._depth = algorithm, budget, depth
+        self.most_nodes: Callable[[World], int] = lambda world: NO_LIMIT
         self._nodes_before = budget.pulse.nodes()
         self._effort = Effort(budget.pulse)
         self._trace: Trace | None = None
@@ -65,7 +60,7 @@ class Runner:
         with self._budget.compiling():
             world = self._budget.abandoning(large, RULES_SECONDS) if large else small
         self._budget.compile_seconds = compiled + self._budget.elapsed() - began
-        yield from self._run(world, self._most_nodes(world), not by_name)
+        yield from self._run(world, self.most_nodes(world), not by_name)
 
     def _run(self, world: World, allowance: int, native: bool, recorder: Recorder | None = None) -> Paths:
         self.world, self._effort = world, Effort(self._budget.pulse, allowance)
@@ -75,6 +70,10 @@ class Runner:
         finally:
             if recorder:
                 recorder.settle()
+
+    @property
+    def generated(self) -> int:
+        return self._effort.generated
 
     def stats(self, moves: int | None) -> Stats:
         """`moves` is the length of the path that was found."""

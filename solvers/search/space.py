@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
@@ -60,6 +61,10 @@ class World(ABC):
     start: Ints
     state_bytes = 0
     """What a stored state takes besides its row."""
+    reserved_bytes = 0
+    """The memory that its tables take."""
+    ceiling = math.inf
+    """No plan is wanted past a node whose g + h is above this. Below infinity, it also drops dead ends."""
     least_cost = 0.0
     """No move costs less."""
     deepest: int | None = None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from modeling.errors import SpecError
@@ -15,10 +16,13 @@ from solvers.core.result import Result
 from solvers.search.driver import Found, Planner
 from solvers.search.plans import BrokenPlan
 from solvers.search.problem import FullProblem
+from solvers.search.run import GaveUp
 
 
 def answer(model: Problem[Any], request: Request) -> Result:
     planner = Planner(model, request)
+    with suppress(GaveUp):
+        planner.derive()
     problem = Posed(model, planner.problem, request.budget.pulse)
     began = request.budget.search_seconds()
     try:

@@ -1,6 +1,5 @@
 """Best-first search: always expand the node with the least f, which is g, h or their sum."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,8 +17,10 @@ class Frontier:
     heap: Heap
     counts_g: bool
     counts_h: bool
+    ceiling: float
+    """A node whose f is above this is dropped."""
     horizon: float
-    """A node whose g is this much or more is tested for the goal, but not expanded."""
+    """One whose g is above this is tested for the goal, but not expanded, since any move would break the ceiling."""
 
     def in_order(self, graph: SearchGraph) -> list[int]:
         return self.heap.in_order()
@@ -36,7 +37,7 @@ def best_first(graph: SearchGraph, frontier: Frontier) -> int:
         graph.visit(node)
         if graph.is_new_goal(HERE, node):
             return FOUND
-        if graph.g[node] >= frontier.horizon:
+        if graph.g[node] > frontier.horizon:
             frontier.heap.pop()
         elif not expand_best(graph, frontier):
             return FULL
@@ -54,19 +55,21 @@ def expand_best(graph: SearchGraph, frontier: Frontier) -> bool:
         if child != NONE:
             g = float(graph.g[child]) if frontier.counts_g else 0.0
             h = estimate(graph.space, CHILD) if frontier.counts_h else 0.0
-            frontier.heap.push(added(g, h), graph.policy.tie(h, child), child)
+            if added(g, h) <= frontier.ceiling:
+                frontier.heap.push(added(g, h), graph.policy.tie(h, child), child)
     return True
 
 
-def frontier_of(run: SearchRun, graph: SearchGraph, g: bool, h: bool, horizon: float = math.inf) -> Frontier:
+def frontier_of(run: SearchRun, graph: SearchGraph, g: bool, h: bool) -> Frontier:
+    bounds = run.world.ceiling, run.world.ceiling - run.world.least_cost
     if goes_by_name(run.options):
         by_path = ties_of(run.options) == "path"
-        return Frontier(NameHeap(graph.size, lambda node: key_of(run.world, graph.path(node), by_path)), g, h, horizon)
-    return Frontier(heap_of_roots(np.arange(graph.size), len(graph.parent)), g, h, horizon)
+        return Frontier(NameHeap(graph.size, lambda node: key_of(run.world, graph.path(node), by_path)), g, h, *bounds)
+    return Frontier(heap_of_roots(np.arange(graph.size), len(graph.parent)), g, h, *bounds)
 
 
-def search_by(run: SearchRun, *, g: bool, h: bool, horizon: float = math.inf) -> Paths:
+def search_by(run: SearchRun, *, g: bool, h: bool) -> Paths:
     """Where g counts, a state is reopened when a cheaper way to it turns up, so h need not be consistent."""
     graph = graph_from(run, [run.world.start], IF_CHEAPER if g else NEVER)
-    frontier = frontier_of(run, graph, g, h, horizon)
+    frontier = frontier_of(run, graph, g, h)
     return paths(run, best_first, graph, frontier, frontier.heap.entries, counts_g=g)

@@ -160,7 +160,7 @@ def paths_within(run: SearchRun, path: Descent, limit: int | None, bound: float 
 def _deepen(run: SearchRun, path: Descent, rows: Path) -> None:
     """Move the path into twice as many slots."""
     slots = 2 * len(path.g)
-    if 2 * _bytes_of(path) + slots * (run.world.state_bytes + _SLOT_ROWS * rows[0].nbytes) > run.budget.memory_bytes:
+    if 2 * _bytes_of(path) + slots * (run.world.state_bytes + _SLOT_ROWS * rows[0].nbytes) > run.memory_bytes:
         raise run.out_of_memory()
     for array in (path.g, path.moves, path.tried, path.hashes, path.chain):
         array.resize(slots, refcheck=False)

@@ -14,7 +14,7 @@ def search(run: SearchRun) -> Paths:
     descent = descent_of(run)
     descent.space.unpack(run.world.start, 0)
     bound = added(0.0, estimate(descent.space, 0))
-    while bound < math.inf:
+    while bound < math.inf and bound <= run.world.ceiling:
         run.budget.note = f"bound {bound:g}"
         yield from paths_within(run, descent, run.world.deepest, bound)
         bound = descent.next_bound

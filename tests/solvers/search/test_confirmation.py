@@ -8,7 +8,7 @@ import pytest
 import modeling
 import solvers
 from modeling import SpecError
-from solvers.search import confirmation
+from solvers.search import driver
 
 DETOUR = """
 kind: search
@@ -100,7 +100,8 @@ def test_the_confirmation_is_counted_apart():
     ],
 )
 def test_an_answer_that_is_dear_to_confirm_names_its_claim(backend, tiles, status, note, monkeypatch):
-    monkeypatch.setattr(confirmation, "_NATIVE_NODES", 1000)
+    monkeypatch.setattr(driver, "_PROOF_WORK", 1000)
+    monkeypatch.setattr(driver, "_PROOF_SHARE", 0)
     result = solvers.solve(modeling.load("sliding", {"tiles": tiles}), backend)
     assert result.status == status and note in result.note and "over 1,000 nodes" in result.note
 

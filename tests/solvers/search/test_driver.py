@@ -74,7 +74,7 @@ def test_rules_that_cannot_be_lowered_run_in_the_interpreter(monkeypatch):
     def refuse(*_, **__):
         raise rules.NotLowered("they are too large")
 
-    monkeypatch.setattr(rules, "native_problem", refuse)
+    monkeypatch.setattr("solvers.search.derived.machines.native_problem", refuse)
     result = solvers.solve(modeling.load("doubling"), "bfs")
     assert (result.cost, result.note) == (14, "the rules ran in the interpreter, since they are too large")
 

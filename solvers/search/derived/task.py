@@ -1,0 +1,95 @@
+"""A puzzle as a planning task: elements with few values, and operators that test, set and copy them.
+
+The task may allow more than the rules do, or charge less, but never the reverse. So its distances are lower bounds.
+A value is its place in the element's domain, and a set of values is a bit mask.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from modeling.expressions.declarations import Declaration
+from modeling.expressions.values import Value
+from modeling.rules.model import Position
+from solvers.search.derived.bits import image, members
+
+MOST_VALUES = 1024
+
+Condition: TypeAlias = Mapping[int, int]
+"""The values that each of some elements may have."""
+
+
+class NothingDerived(Exception):
+    """The message says why."""
+
+
+@dataclass(frozen=True)
+class Element:
+    declaration: Declaration
+    at: int
+    """Its place in the variable."""
+
+    @property
+    def values(self) -> Sequence[Value]:
+        """One with a large domain is not tracked: all its values are the same to the task."""
+        return tuple(self.declaration.domain) if is_tracked(self.declaration) else (None,)
+
+
+def is_tracked(declaration: Declaration) -> bool:
+    return len(declaration.domain) <= MOST_VALUES
+
+
+def elements_of(state: Mapping[str, Declaration]) -> list[Element]:
+    return [Element(declaration, at) for declaration in state.values() for at in range(declaration.size)]
+
+
+def origin_of(declaration: Declaration) -> int:
+    """Machine code reads an element as a number: its value in a range, and otherwise its place. This is the first."""
+    return values.start if isinstance(values := declaration.domain.values, range) else 0
+
+
+def values_in(position: Position, state: Mapping[str, Declaration]) -> list[int]:
+    return [
+        declaration.domain.positions[element] if is_tracked(declaration) else 0
+        for declaration, value in zip(state.values(), position.values, strict=True)
+        for element in declaration.elements(value)
+    ]
+
+
+class Copy(NamedTuple):
+    source: int
+    table: tuple[int, ...]
+    """The new value, for each that the source may have had."""
+
+
+@dataclass(frozen=True)
+class Operator:
+    needs: Condition
+    sets: Condition
+    """Each of these elements takes any one of its values. Unless the rule was too intricate, there is only one."""
+    copies: Mapping[int, Copy]
+    cost: Fraction
+
+    @property
+    def changed(self) -> list[int]:
+        return sorted([*self.sets, *self.copies])
+
+    def after(self, element: int) -> int:
+        """The values that an element may have afterwards. `needs` must cover every element."""
+        if copy := self.copies.get(element):
+            return image(copy.table, self.needs[copy.source])
+        return self.sets.get(element, self.needs[element])
+
+    def applies(self, state: Sequence[int]) -> bool:
+        return all(values >> state[element] & 1 for element, values in self.needs.items())
+
+    def applied(self, state: Sequence[int]) -> list[int]:
+        after = list(state)
+        for element, values in self.sets.items():
+            after[element] = members(values)[0]
+        for element, copy in self.copies.items():
+            after[element] = copy.table[state[copy.source]]
+        return after

@@ -1,0 +1,211 @@
+"""Heuristics that are worked out from the rules."""
+
+import json
+import math
+
+import pytest
+
+import modeling
+import solvers
+from modeling import SpecError
+from solvers.core.budget import Budget
+from solvers.search.derived import databases, derivation, translation
+from tests.solvers.search.puzzles import check_admissible, puzzle
+
+KORF_79 = {"size": 4, "tiles": [0, 1, 9, 7, 11, 13, 5, 3, 14, 12, 4, 2, 8, 6, 10, 15]}
+HALVES = """
+extends: sliding
+patterns:
+  halves:
+    - values: {board: [0, 1, 2, 3, 4]}
+    - values: {board: "range(5, 9)"}
+"""
+
+
+@pytest.mark.parametrize("first", range(0, 32, 8))
+def test_it_never_overestimates_on_generated_puzzles(first):
+    shares = [share for seed in range(first, first + 8) for share in check_admissible(modeling.loads(puzzle(seed)))]
+    assert any(0 < share < 0.99 for share in shares) and any(share > 0.99 for share in shares)
+
+
+def test_that_test_catches_costs_that_are_counted_twice(monkeypatch):
+    def greedy(builder, patterns):
+        return [builder.database(pattern, builder.analysis.reached) for pattern in patterns]
+
+    monkeypatch.setattr(derivation, "added", greedy)
+    with pytest.raises(AssertionError):
+        check_admissible(modeling.load("pancakes"))
+
+
+def test_rules_that_take_too_many_cases_are_relaxed_and_not_lost(monkeypatch):
+    for name in ("_MOVE_SPLITS", "_LEAST_SPLITS", "_GOAL_SPLITS"):
+        monkeypatch.setattr(translation, name, 4)
+    assert sum(sum(check_admissible(modeling.loads(puzzle(seed)))) for seed in range(2, 20, 4)) > 0
+
+
+@pytest.mark.parametrize("backend", ["astar", "idastar"])
+@pytest.mark.parametrize(
+    "name", ["sliding", "hanoi", "pancakes", "sokoban", "water_jugs", "romania", "bridge_and_torch"]
+)
+def test_its_plans_are_optimal_without_a_second_search(name, backend):
+    model = modeling.load(name)
+    result = solvers.solve(model, backend, heuristic="derived")
+    assert (result.status, result.cost, result.note) == ("optimal", solvers.solve(model, "ucs").cost, None)
+    assert result.patterns and "confirmation_nodes" not in result.stats
+
+
+@pytest.mark.parametrize(("name", "cost"), [("blocks", 17), ("pocket_cube", 9)])
+def test_the_default_derives_one_after_a_short_try(name, cost):
+    result = solvers.solve(modeling.load(name))
+    assert (result.status, result.cost, result.backend) == ("optimal", cost, "astar") and result.patterns
+
+
+def test_a_small_puzzle_derives_nothing():
+    result = solvers.solve(modeling.load("water_jugs"))
+    assert (result.backend, result.patterns) == ("ucs", None) and "table_seconds" not in result.stats
+
+
+def test_it_proves_the_plan_of_a_written_heuristic():
+    result = solvers.solve(modeling.load("sliding", KORF_79))
+    assert (result.status, result.cost) == ("optimal", 42) and result.patterns
+
+
+def test_it_corrects_the_plan_of_a_written_heuristic(monkeypatch):
+    monkeypatch.setattr("solvers.search.driver.SHORT_TRY", 1000)
+    model = modeling.loads(
+        "extends: sliding\nheuristics: {manhattan: '9 * sum(board[r, c] != 3 * r + c for r, c in cells(board))'}"
+    )
+    result = solvers.solve(model, "astar")
+    assert (result.status, result.cost) == ("optimal", 26) and result.patterns and "overestimates" in result.note
+
+
+def test_the_default_goes_over_to_idastar_when_memory_runs_out(monkeypatch):
+    monkeypatch.setattr(derivation, "SIZES", (2**6, 2**7))
+    result = solvers.solve(modeling.loads("extends: sliding\nheuristics: null", KORF_79), memory=1)
+    assert (result.status, result.cost, result.backend) == ("optimal", 42, "idastar")
+    assert 2 * result.stats["table_entries"] < 2**20
+
+
+@pytest.mark.parametrize("backend", ["astar", "idastar"])
+def test_a_dead_end_is_not_searched(backend):
+    level = "########\n#$     #\n#  $ . #\n# .    #\n#@     #\n########"
+    result = solvers.solve(modeling.load("sokoban", {"level": level}), backend, heuristic="derived")
+    assert result.status == "unsatisfiable" and result.stats["nodes"] <= 1
+
+
+@pytest.mark.parametrize(
+    ("spec", "why"),
+    [
+        ("extends: doubling\nparams: {target: 5000}", "only state with more than 1,024 values"),
+        ("extends: hanoi\nmoves: {move: {for: d in range(discs), do: 'peg[d] = 3', cost: 0}}", "at no distance"),
+        (
+            'extends: water_jugs\ndefine: {spill(j): "water[j] = 0\\nreturn 1"}\n'
+            "moves: {empty: {for: j in jugs, do: 'water[j] = spill(j) - 1'}}",
+            "'spill' assigns state inside a larger expression",
+        ),
+    ],
+)
+def test_where_nothing_can_be_derived_it_is_zero_and_says_why(spec, why):
+    model = modeling.loads(spec)
+    result = solvers.solve(model, heuristic="derived")
+    assert (result.status, result.cost, result.patterns) == ("optimal", solvers.solve(model, "ucs").cost, None)
+    assert "the derived heuristic is 0, since" in result.note and why in result.note
+
+
+def test_a_heuristic_of_the_spec_keeps_that_name():
+    result = solvers.solve(modeling.loads("extends: hanoi\nheuristics: {derived: 0}"), heuristic="derived")
+    assert (result.cost, result.patterns) == (15, None)
+
+
+def test_a_spec_names_its_own_patterns():
+    model = modeling.loads(HALVES)
+    runs = solvers.compare(model, ["astar"], heuristics="manhattan,halves,derived").runs
+    assert [(run.status, run.cost) for run in runs] == [("optimal", 26)] * 3
+    assert runs[1].stats["nodes"] < runs[0].stats["nodes"]
+    assert json.loads(json.dumps(runs[1].to_json()))["patterns"] == [
+        {
+            "sum": 1,
+            "kept": f"where board has {tiles}",
+            "forgotten": "the other values of board; gap",
+            "entries": entries,
+        }
+        for tiles, entries in [("0, 1, 2, 3, 4", math.perm(9, 5)), ("5, 6, 7, 8", math.perm(9, 4))]
+    ]
+
+
+def test_patterns_that_overlap_still_never_overestimate():
+    patterns = "[{elements: {peg: 'range(3)'}}, {elements: {peg: [1, 2, 3]}}, {values: {peg: [3]}}]"
+    model = modeling.loads(f"extends: hanoi\npatterns: {{mine: {patterns}}}")
+    assert [claim["holds"] for claim in solvers.check(model, heuristic="mine").claims[:2]] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("patterns", "message"),
+    [
+        ("{mine: [{values: {bored: [1]}}]}", "'bored', which is not state"),
+        ("{mine: [{values: {board: [9]}}]}", "'board' has no value 9"),
+        ("{mine: [{elements: {board: [[3, 0]]}}]}", "'board' has no index"),
+        ("{mine: [{elements: {gap: [0]}}]}", "'gap' has no elements"),
+        ("{mine: [{values: {board: size}}]}", "must be a list"),
+        ("{mine: [{}]}", "keeps nothing"),
+        ("{manhattan: [{variables: [gap]}]}", "both in `heuristics` and in `patterns`"),
+    ],
+)
+def test_a_wrong_pattern_is_refused_at_its_place(patterns, message):
+    with pytest.raises(SpecError, match=message) as refusal:
+        modeling.loads(f"extends: sliding\npatterns: {patterns}")
+    assert refusal.value.place.line == 2
+
+
+def test_a_pattern_past_the_memory_is_refused():
+    model = modeling.loads("extends: sliding\npatterns: {whole: [{variables: [board]}]}", KORF_79)
+    with pytest.raises(SpecError, match="need more than"):
+        solvers.solve(model, heuristic="whole")
+
+
+class TestCache:
+    @pytest.fixture(autouse=True)
+    def filled(self, monkeypatch):
+        """The sizes of the tables that are filled. Only the tables get a cache of their own."""
+        stored, sizes, fill = {}, [], databases.fill
+
+        class Cache:
+            read, write = stored.get, lambda key, content: stored.update({key: bytes(content)})
+
+        for module in (databases, derivation):
+            monkeypatch.setattr(module, "CACHED_FROM", 1)
+            monkeypatch.setattr(module, "cache", Cache)
+        monkeypatch.setattr(databases, "fill", lambda search, *rest: sizes.append(1) or fill(search, *rest))
+        return sizes
+
+    def test_another_start_builds_nothing(self, filled):
+        solvers.solve(modeling.load("sliding"), heuristic="derived")
+        assert filled
+        filled.clear()
+        result = solvers.solve(modeling.load("sliding", {"tiles": [8, 0, 6, 5, 4, 7, 2, 3, 1]}), heuristic="derived")
+        assert (result.status, result.cost, filled) == ("optimal", 31, [])
+
+    @pytest.mark.parametrize(
+        "change", ["goal: {peg: 2}", "params: {pegs: 4}", "moves: {jump: {do: peg = pegs, cost: 3}}\nreversible: false"]
+    )
+    def test_other_rules_or_another_goal_get_their_own_tables(self, change):
+        solvers.solve(modeling.load("hanoi"), heuristic="derived")
+        assert check_admissible(modeling.loads(f"extends: hanoi\n{change}"))[-1] == 1
+
+
+def test_building_stops_with_the_budget(monkeypatch):
+    budget, database = Budget(), databases.Builder.database
+    monkeypatch.setattr(databases.Builder, "database", lambda *given: budget.interrupt() or database(*given))
+    result = solvers.solve(modeling.load("sliding"), heuristic="derived", budget=budget)
+    assert (result.status, result.note) == ("unknown", "interrupted")
+
+
+def test_check_refutes_a_heuristic_in_a_space_too_large_to_list(monkeypatch):
+    monkeypatch.setattr("solvers.checking.puzzles._MOST_MOVES", 1000)
+    monkeypatch.setattr("solvers.checking.puzzles._WIDER_SAMPLE", 300)
+    monkeypatch.setattr("solvers.checking.puzzles._GLANCE", 30)
+    at_the_start = "18 if all(on[b] == initial[b] for b in blocks) else 0"
+    model = modeling.loads(f"extends: blocks\nheuristics:\n  one_too_many: {at_the_start}")
+    assert solvers.check(model).claims[0]["holds"] is False
+    monkeypatch.setattr("solvers.checking.puzzles.add_cheapest_plans", lambda *given: None)
+    assert solvers.check(model).claims[0]["holds"] is None
