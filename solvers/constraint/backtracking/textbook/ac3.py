@@ -75,7 +75,7 @@ class AC3(PlainPropagation):
     def _run_other(self, store: Store, weights: Weights, propagator: int) -> bool:
         sizes = {variable: store.size(variable) for variable in sorted(self._decisions[propagator])}
         if not self._run(store, propagator):
-            self._blame(propagator, weights)
+            self.blame(propagator, weights)
             return False
         self._enqueue(store, (arc for x, size in sizes.items() if store.size(x) < size for arc in self._arcs_into(x)))
         return True
