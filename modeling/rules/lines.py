@@ -150,7 +150,8 @@ def examine(model: RulesModel, position: Position, *formulas: Node, earlier: Seq
 
 
 def gives_array(model: GameModel, formula: Node) -> bool:
-    return formula in (model.all_features, *model.features.values()) or formula.text == WHOLE_STATE
+    arrays = model.all_features, *model.features.values(), *model.for_all_players.values()
+    return formula in arrays or formula.text == WHOLE_STATE
 
 
 def numbers_of(model: GameModel, formula: Node, history: Sequence[Position]) -> list[float]:

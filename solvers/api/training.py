@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Unpack
 
 from modeling.errors import SpecError
 from modeling.rules.game import GameModel
+from modeling.spelling import option
 from solvers.api.agents import agent_of
 from solvers.api.game_jobs import prepared, timed, with_clock
 from solvers.api.running import Resources
 from solvers.core.inputs import kind_of
 from solvers.core.question import instance_of, path, whole
+from solvers.learning.schedules import MOST_GAMES
 from solvers.learning.training import Course, Training, run_course
 
 
@@ -20,8 +24,8 @@ def train(
     model: Any,
     learner: str | None = None,
     *,
-    games: int = 1000,
-    out: str | Path,
+    games: int | None = None,
+    out: str | Path | None = None,
     examples: Any = (),
     resume: str | Path | None = None,
     opponent: Any = None,
@@ -42,8 +46,8 @@ def train(
     is_several = isinstance(examples, Iterable) and not isinstance(examples, str)
     course = Course(
         learner,
-        whole(0, 2**53)("games", games),
-        path("out", out),
+        None if games is None else whole(0, MOST_GAMES)("games", games),
+        _new_file(model) if out is None and not resume else path("out", resume if out is None else out),
         [path("examples", each) for each in (examples if is_several else [examples])],
         path("resume", resume) if resume else None,
         rival.name if rival else opponent,
@@ -52,3 +56,13 @@ def train(
         rival,
     )
     return timed(job, question, lambda: run_course(with_clock(job, None), course))
+
+
+def _new_file(model: GameModel) -> Path:
+    """A name that the user did not choose never replaces a file."""
+    stem = re.sub(r"\W+", "-", str(model.spec.name or Path(model.spec.place.source.name).stem).lower())[:60]
+    file = Path(f"{stem.strip('-') or 'game'}-agent.json")
+    if os.path.lexists(file):
+        ways = f"go on from it with {option('resume', str(file))}, or name a file with {option('out')}"
+        raise SpecError(f"{file} exists already", None, ways)
+    return file

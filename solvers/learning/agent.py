@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from modeling.errors import SpecError
@@ -24,21 +24,24 @@ class TrainedAgent:
     learner: Learner
 
     def choose(self, job: GameJob) -> Answer:
-        return self.engine.choose(replace(for_learning(job), evaluator=self.learner.on))
+        return self.engine.choose(for_learning(job, type(self.learner)).but(evaluator=self.learner.on))
 
 
 def trained_agent(name: str, path: Path, rules: FullGame, settings: str) -> Agent:
-    game = for_learning(GameJob(Line(rules), Budget())).machines.new(2)
-    return playing(name, Trained.load(path).restored(path, rules, game), settings)
+    if not rules.model:
+        raise SpecError("a trained agent is for a spec, and cannot play a game that is written in Python")
+    record = Trained.load(path)
+    kind, _ = record.recipe(path, rules)
+    game = for_learning(GameJob(Line(rules), Budget()), kind).machines.new(2)
+    return playing(name, record.restored(path, rules, game), settings)
 
 
 def playing(name: str, learner: Learner, settings: str) -> Agent:
-    """It searches as it did in training, unless the settings, which are its engine's, say otherwise."""
+    """It searches as its learner says, unless the settings, which are its engine's, say otherwise."""
     given = {setting.partition("=")[0].strip() for setting in settings.split(",")}
     if "evaluation" in given:
         raise SpecError(f"{name} plays by what it has learned, so it takes no evaluation")
-    backend = "rollout" if "rollouts" in given else "expectiminimax" if learner.rules.has_chance else "alphabeta"
-    depth = "" if given & {"seconds", "nodes", "rollouts"} else f"depth={learner.options.depth}"
+    engine = "rollout:by=turn" if "rollouts" in given else learner.engine(bool(given & {"seconds", "nodes"}))
     extension = extension_of(learner.model)
-    table = "table=false" if backend == "alphabeta" and extension and hindsight(extension) > 2 else ""
-    return TrainedAgent(name, built_in(f"{backend}:by=turn,{depth},{table},{settings}", learner.rules), learner)
+    table = "table=false" if engine.startswith("alphabeta") and extension and hindsight(extension) > 2 else ""
+    return TrainedAgent(name, built_in(f"{engine},{table},{settings}", learner.rules), learner)

@@ -10,9 +10,10 @@ import numpy as np
 from modeling.arrays import Floats, Ints
 from modeling.limits import GAME_LENGTH
 from solvers.core.machine import Formula
+from solvers.core.primitives import copy_into
 from solvers.games.base.tree import Tree, same_words
 from solvers.games.base.turns import Turns
-from solvers.learning.generators import Drill
+from solvers.learning.generators import Drill, Games
 from solvers.learning.loop import NONE, Feedback
 
 
@@ -40,6 +41,48 @@ class Hindsight:
             if self.extension.value(spare + 1) != 0:
                 return False
         return True
+
+
+@dataclass
+class Returns:
+    """TD(λ). Once a game is over, each position should have had a blend of the scores that came after it.
+
+    A random move says nothing of the position before it, so the blend starts afresh there, as in Watkins's Q(λ).
+    """
+
+    games: Games
+    scores: Floats
+    """The performer's, for each slot and player. They give way to the targets."""
+    trace: float
+    """λ: the weight of what came later, against a position's own score."""
+    discount: float
+    intended: Ints
+    """For each slot, the hash of the position that the performer moved to, or NONE where chance moved."""
+    first: int = 0
+    """The slot of the game's first choice."""
+
+    @staticmethod
+    def of(games: Games, scores: Floats, trace: float, discount: float) -> Returns:
+        return Returns(games, scores, trace, discount, np.zeros(len(scores), np.int64))
+
+    def judge(self, before: int, at: int, score: float, feedback: Feedback) -> None:
+        game = self.games.tree.game
+        if before == NONE:
+            self.first = at
+        else:
+            self.intended[before + 1 : at] = NONE
+        if not self.games.is_over(at):
+            self.intended[at] = game.hash(at + 1)
+            return
+        for slot in range(at - 1, self.first - 1, -1):
+            own, later = self.scores[slot], self.scores[slot + 1]
+            if self.intended[slot] == NONE:
+                copy_into(own, later)
+            else:
+                trace = self.trace if self.intended[slot] == game.hash(slot + 1) else 0.0
+                for player in range(len(own)):
+                    own[player] = self.discount * (trace * float(later[player]) + (1 - trace) * float(own[player]))
+            feedback.add(slot, float(own[0]))
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A game's features, as a trained file records them."""
+"""A game's features or state, as a trained file records them."""
 
 from __future__ import annotations
 
@@ -10,10 +10,19 @@ from collections.abc import Iterator, Mapping
 from modeling.rules.game import GameModel
 from modeling.source import Text
 
+PLAYERS = "the players"
+"""Among the fingerprints of a state."""
+
 
 def fingerprints(model: GameModel) -> dict[str, str]:
     """For each feature, a digest of its text and of the defines and params that it uses. Layout does not count."""
     return {name: digest(dict(_sources(model, name, set()))) for name in model.features}
+
+
+def state_fingerprints(model: GameModel) -> dict[str, str]:
+    """The same for the encoding of the state, which the rules and the start do not affect."""
+    state = {name: digest([list(map(list, v.dimensions)), v.domain.values]) for name, v in model.state.items()}
+    return {**state, PLAYERS: digest(model.players)}
 
 
 def digest(facts: object) -> str:

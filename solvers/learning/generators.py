@@ -25,11 +25,15 @@ class Games:
     """So many moves at the start are random."""
     explore: float
     """The share of later moves that are."""
+    varies: bool = False
+    """Each game has any number of random moves up to `openings`, so that the first moves are learned too."""
+    length: int = TRAINING_LENGTH
+    """A game is cut off after so many moves."""
 
     def begin(self, episode: int) -> int:
         self.random.state = mix(mix(self.seed) ^ episode)
         at = self.past_chance(self.tree.root)
-        for _ in range(self.openings):
+        for _ in range(self.random.below(self.openings + 1) if self.varies else self.openings):
             if not self.is_over(at) and self.tree.game.play_random(at, at + 1, self.random):
                 at = self.past_chance(at + 1)
         return at
@@ -53,30 +57,41 @@ class Games:
 
     def is_over(self, at: int) -> bool:
         tree = self.tree
-        return tree.is_repeated(at) or tree.game.ended(at) or at - tree.root >= TRAINING_LENGTH or tree.halted()
+        return tree.is_repeated(at) or tree.game.ended(at) or at - tree.root >= self.length or tree.halted()
 
 
 @dataclass
 class Sparring:
-    """Games in which a partner has one side. Each opening is played twice, with the sides changed."""
+    """Games in which a partner has every side but one. Each opening is played once for each side."""
 
     games: Games
     partner: PerformanceElement
     side: int = 0
     """The learner's."""
-    gain: float = 0.0
-    """The learner's result in the last game."""
+    points: float = 0.0
+    """The learner's share of first place in the last game."""
 
     def begin(self, episode: int) -> int:
-        self.side = episode % 2
-        return self.past_partner(self.games.begin(episode // 2))
+        players = self.games.tree.game.players
+        self.side = episode % players
+        return self.past_partner(self.games.begin(episode // players))
 
     def follow(self, at: int) -> int:
-        after, game = self.games.follow(at), self.games.tree.game
+        after = self.games.follow(at)
         if after != NONE:
             return self.past_partner(after)
-        self.gain = game.value(at) * (1 - 2 * self.side) if game.ended(at) else 0.0
+        self.points = self.share(at)
         return NONE
+
+    def share(self, at: int) -> float:
+        """A game that is left unfinished is a draw."""
+        game, ahead, level = self.games.tree.game, 0, 0
+        if not game.ended(at):
+            return 1 / game.players
+        for player in range(game.players):
+            ahead += int(game.payoff(at, player) > game.payoff(at, self.side))
+            level += int(game.payoff(at, player) == game.payoff(at, self.side))
+        return 0.0 if ahead > 0 else 1 / level
 
     def past_partner(self, at: int) -> int:
         while not self.games.is_over(at) and self.games.tree.game.mover(at) != self.side:
@@ -98,7 +113,7 @@ class Rivalry:
 
     def follow(self, at: int) -> int:
         after = self.sparring.follow(at)
-        if after == NONE and self.sparring.gain > 0:
+        if after == NONE and self.sparring.points == 1:
             copy_into(self.frozen, self.weights)
         return after
 

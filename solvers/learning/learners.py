@@ -7,14 +7,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
+import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
 from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.nodes import Node
-from modeling.limits import NETWORK_WEIGHTS, SEARCH_DEPTH, TRAINING_LENGTH
+from modeling.limits import GAME_LENGTH, NETWORK_WEIGHTS, SEARCH_DEPTH, TRAINING_LENGTH
 from modeling.rules.game import GameModel
-from solvers.core.machine import Formula, LoadableGame
+from solvers.core.machine import LoadableGame
 from solvers.core.options import BackendOptions, read_options
 from solvers.core.primitives import Random
 from solvers.games.base.game import FullGame
@@ -22,24 +23,33 @@ from solvers.games.base.job import GameJob
 from solvers.games.base.tree import HIGHEST_ESTIMATE, Evaluator, Tree
 from solvers.games.base.turns import Turns
 from solvers.learning import examples, measures
-from solvers.learning.critics import Choice, Expert, Foresight, Hindsight, Master
+from solvers.learning.accumulator import LANES, Accumulator
+from solvers.learning.critics import Choice, Expert, Foresight, Hindsight, Master, Returns
 from solvers.learning.examples import Corpus, Examples
-from solvers.learning.features import digest, fingerprints
+from solvers.learning.features import digest, fingerprints, state_fingerprints
 from solvers.learning.generators import Drill, Games, Rivalry, Sparring
+from solvers.learning.inputs import Features, Inputs, encoding_of
 from solvers.learning.linear import Linear
 from solvers.learning.loop import Loop, PerformanceElement
 from solvers.learning.memory import Memory
 from solvers.learning.network import Network
-from solvers.learning.performers import Glancing, condition, searching
+from solvers.learning.patterns import Patterns, Teaching
+from solvers.learning.performers import Glancing, Greedy, condition, searching
+from solvers.learning.tuples import Tuples
 
 Arrays = dict[str, NDArray[Any]]
 
+_DISCOUNT = 0.998  # so that a winner hurries. Among dice, a game's length is no sign of dawdling
+
 
 class Options(BackendOptions):
-    depth: int = Field(ge=1, le=SEARCH_DEPTH - TRAINING_LENGTH)
-    """In turns, both in training and afterwards."""
     openings: int = Field(ge=0, le=TRAINING_LENGTH)
     """Random moves at the start of each game."""
+
+
+class SearchOptions(Options):
+    depth: int = Field(ge=1, le=SEARCH_DEPTH - TRAINING_LENGTH)
+    """In turns, both in training and afterwards."""
 
 
 class PlayOptions(Options):
@@ -67,6 +77,7 @@ class Learner(ABC):
     Options: ClassVar[type[Options]]
     read: ClassVar[Callable[..., Corpus] | None] = None
     """Reads the files of examples, for a learner that needs them."""
+    takes_any_players: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         self.evaluator, self.arrays = self.blank()
@@ -75,23 +86,38 @@ class Learner(ABC):
 
     @abstractmethod
     def blank(self) -> tuple[Any, Arrays]:
-        """The evaluator, which is also the learning element, and all the arrays that training changes."""
+        """The evaluator, and all the arrays that training changes."""
 
     @abstractmethod
     def loop(self, tree: Tree, lessons: Examples) -> Loop:
         """The tree searches with the evaluator."""
+
+    @classmethod
+    def usual(cls, has_chance: bool) -> dict[str, float]:
+        """The defaults that depend on the game. Dice give variety of their own, and make deep search dear."""
+        return {"depth": 1, "openings": 0, "explore": 0} if has_chance else {"depth": 3, "openings": 4, "explore": 0.05}
 
     def held_out(self, tree: Tree, tests: Examples, run: measures.Run) -> dict[str, float]:
         return {}
 
     def on(self, game: LoadableGame) -> Evaluator:
         """The evaluator, for another machine."""
-        evaluator: Evaluator = replace(self.evaluator, features=game.formula(self.model.all_features))
+        evaluator: Evaluator = replace(self.evaluator, features=self.features(game))
         return evaluator
 
+    def engine(self, is_limited: bool) -> str:
+        """How the agent searches. `is_limited` says that the user has chosen how much."""
+        backend = "expectiminimax" if self.rules.has_chance else "alphabeta"
+        return f"{backend}:by=turn" + f",depth={self.options.depth}" * (not is_limited)
+
     @staticmethod
-    def fingerprints(model: GameModel, game: LoadableGame) -> dict[str, str]:
-        return fingerprints(model)
+    def encodes(model: GameModel) -> bool:
+        """Whether it reads the encoding of the state, in place of features."""
+        return not model.features
+
+    @classmethod
+    def fingerprints(cls, model: GameModel, game: LoadableGame) -> dict[str, str]:
+        return state_fingerprints(model) if cls.encodes(model) else fingerprints(model)
 
     def stored(self) -> Arrays:
         """Views of the arrays, as far as they are in use."""
@@ -100,23 +126,92 @@ class Learner(ABC):
     def make_room(self, lengths: Mapping[str, int]) -> None:  # noqa: B027
         """Prepare to be filled from stored arrays of these lengths."""
 
-    def features(self) -> Formula:
-        if not self.model.features:
-            raise SpecError("this game has no `features` to learn from", self.model.spec.place, "rote needs none")
-        return self.game.formula(self.model.all_features)
+    def features(self, game: LoadableGame) -> Features:
+        model = self.model
+        return Inputs.of(encoding_of(model), game) if self.encodes(model) else game.formula(model.all_features)
 
     def performer(self, tree: Tree) -> PerformanceElement:
         turns = self.turns if self.rules.has_chance else None
         return searching(tree, self.options.depth, turns, self.extension)
 
+    def opponent(self, tree: Tree) -> PerformanceElement:
+        """For tests, with the tree's evaluator."""
+        return self.performer(tree)
+
     def games(self, tree: Tree) -> Games:
-        return Games(tree, Random(0), self.seed, self.options.openings, self.options.explore)
+        return replace(self.tests(tree, self.seed), explore=self.options.explore)
+
+    def tests(self, tree: Tree, seed: int) -> Games:
+        return Games(tree, Random(0), seed, self.options.openings, 0.0)
+
+
+class Zero(Learner):
+    """TD(λ) on games against itself, from nothing but the rules."""
+
+    class Options(PlayOptions, StepOptions):
+        hidden: int = Field(128, ge=LANES, multiple_of=LANES)
+        """Units in the hidden layer."""
+        trace: float = Field(ge=0, le=1)
+        """λ: how far a result reaches back."""
+
+    takes_any_players = True
+
+    @classmethod
+    def usual(cls, has_chance: bool) -> dict[str, float]:
+        """Luck is noise in the targets, which small steps and a short trace average out."""
+        if has_chance:
+            return {"openings": 0, "explore": 0.01, "rate": 0.07, "half_pace": 15_000, "trace": 0.6}
+        return {"openings": 4, "explore": 0.08, "rate": 1, "half_pace": 4_000, "trace": 0.8}
+
+    def blank(self) -> tuple[Patterns, Arrays]:
+        encoding, units = encoding_of(self.model), self.options.hidden
+        players = encoding.players
+        heads = 1 if self.rules.traits.opposed else players
+        check_weights(encoding.size * (units + 2 * heads * players), units)
+        tuples = Tuples.blank(encoding, heads * players, NETWORK_WEIGHTS)
+        layer = Accumulator.blank(encoding.size, units, heads, players, self.seed)
+        patterns = Patterns.of(Inputs.of(encoding, self.game), tuples, layer, heads, np.zeros(1))
+        arrays = {"tuples": tuples.weights, "weights": layer.weights, "outputs": layer.outputs}
+        return patterns, {**arrays, "stakes": patterns.stakes}
+
+    def loop(self, tree: Tree, lessons: Examples) -> Loop:
+        self.evaluator.forget()
+        games, greedy = replace(self.games(tree), varies=True), Greedy.of(tree)
+        critic = Returns.of(games, greedy.scores, self.options.trace, 1.0 if self.rules.has_chance else _DISCOUNT)
+        return Loop(games, greedy, critic, Teaching(self.evaluator, greedy.scores, self.options.rate))
+
+    def on(self, game: LoadableGame) -> Evaluator:
+        patterns: Patterns = self.evaluator
+        return patterns.frozen(Inputs.of(encoding_of(self.model), game))
+
+    def engine(self, is_limited: bool) -> str:
+        if not self.rules.traits.opposed:
+            return "maxn:"
+        return "expectiminimax:" if self.rules.has_chance else "alphabeta:"
+
+    @staticmethod
+    def encodes(model: GameModel) -> bool:
+        return True
+
+    def performer(self, tree: Tree) -> PerformanceElement:
+        return Greedy.of(tree)
+
+    def opponent(self, tree: Tree) -> PerformanceElement:
+        """Where that is cheap it looks two moves ahead, since one that ignores threats loses to anything."""
+        if self.rules.has_chance or not self.rules.traits.opposed:
+            return Greedy.of(tree)
+        return searching(replace(tree, by_turn=False), 2, None, condition(tree.game, None))
+
+    def tests(self, tree: Tree, seed: int) -> Games:
+        """With no search above them, games may be long, as races with dice are."""
+        length = GAME_LENGTH - 2 if self.rules.has_chance else TRAINING_LENGTH
+        return replace(super().tests(tree, seed), length=length)
 
 
 class SelfPlay(Learner):
     """Samuel's learning by generalisation."""
 
-    class Options(PlayOptions, StepOptions):
+    class Options(PlayOptions, StepOptions, SearchOptions):
         rate: float = Field(0.003, gt=0, le=1)
         half_pace: int = Field(500, ge=1, le=2**53)
         lead: float = Field(1.0, gt=0, allow_inf_nan=False)
@@ -124,7 +219,7 @@ class SelfPlay(Learner):
 
     def blank(self) -> tuple[Linear, Arrays]:
         lead = self.options.lead if self.rules.is_decisive else 0.0
-        linear = Linear.blank(self.features(), self.options.rate, lead)
+        linear = Linear.blank(self.features(self.game), self.options.rate, lead)
         return linear, {"weights": linear.weights, "largest": linear.largest, "frozen": linear.weights.copy()}
 
     def loop(self, tree: Tree, lessons: Examples) -> Loop:
@@ -138,7 +233,7 @@ class SelfPlay(Learner):
 class Rote(Learner):
     """Samuel's rote learning."""
 
-    class Options(PlayOptions):
+    class Options(PlayOptions, SearchOptions):
         shrink: float = Field(0.01, ge=0, lt=1)
         """The share of its value that a position loses each time that it is backed up."""
         win: float = Field(1e6, gt=0, le=HIGHEST_ESTIMATE)
@@ -161,7 +256,11 @@ class Rote(Learner):
         return memory
 
     @staticmethod
-    def fingerprints(model: GameModel, game: LoadableGame) -> dict[str, str]:
+    def encodes(model: GameModel) -> bool:
+        return False
+
+    @classmethod
+    def fingerprints(cls, model: GameModel, game: LoadableGame) -> dict[str, str]:
         """It reads the state itself, so a stored key must mean the same position."""
         game.load(model.initial, 1)
         state = {name: digest([list(map(len, v.dimensions)), v.domain]) for name, v in model.state.items()}
@@ -177,7 +276,7 @@ class Rote(Learner):
 class Book(Learner):
     """Samuel's book learning."""
 
-    class Options(StepOptions):
+    class Options(StepOptions, SearchOptions):
         half_pace: int = Field(500, ge=1, le=2**53)
         rate: float = Field(0.003, gt=0, le=1)
         margin: float = Field(0.1, gt=0, allow_inf_nan=False)
@@ -186,7 +285,7 @@ class Book(Learner):
     read = staticmethod(examples.recorded_moves)
 
     def blank(self) -> tuple[Linear, Arrays]:
-        linear = Linear.blank(self.features(), self.options.rate, 0.0)
+        linear = Linear.blank(self.features(self.game), self.options.rate, 0.0)
         return linear, {"weights": linear.weights, "largest": linear.largest}
 
     def loop(self, tree: Tree, lessons: Examples) -> Loop:
@@ -199,7 +298,7 @@ class Book(Learner):
         return {"agreement": first, "coefficient": coefficient}
 
 
-class NetworkOptions(StepOptions):
+class NetworkOptions(StepOptions, SearchOptions):
     hidden: int = Field(40, ge=1)
     """Units in the hidden layer."""
     stakes: float = Field(0.0, ge=0, allow_inf_nan=False)
@@ -207,10 +306,13 @@ class NetworkOptions(StepOptions):
 
 
 class NetworkLearner(Learner):
+    @classmethod
+    def usual(cls, has_chance: bool) -> dict[str, float]:
+        return {**super().usual(has_chance), "depth": 1}
+
     def blank(self) -> tuple[Network, Arrays]:
-        features, units = self.features(), self.options.hidden
-        if (features.size + 2) * units > NETWORK_WEIGHTS:
-            raise SpecError(f"{units:,} hidden units need more than the limit of {NETWORK_WEIGHTS:,} weights")
+        features, units = self.features(self.game), self.options.hidden
+        check_weights((features.size + 2) * units, units)
         network = Network.blank(features, units, self.options.rate, self.options.stakes, Random(self.seed))
         return network, {"weights": network.weights, "biases": network.biases, "output": network.output}
 
@@ -239,7 +341,9 @@ class TemporalDifference(NetworkLearner):
         return Loop(self.games(tree), self.performer(tree), Hindsight(tree, self.extension, True), self.evaluator)
 
 
+DEFAULT_LEARNER = "zero"
 LEARNERS: dict[str, type[Learner]] = {
+    "zero": Zero,
     "self-play": SelfPlay,
     "rote": Rote,
     "book": Book,
@@ -248,28 +352,30 @@ LEARNERS: dict[str, type[Learner]] = {
 }
 
 
+def check_weights(weights: int, units: int) -> None:
+    if weights > NETWORK_WEIGHTS:
+        raise SpecError(f"{units:,} hidden units need more than the limit of {NETWORK_WEIGHTS:,} weights")
+
+
 def extension_of(model: GameModel) -> Node | None:
     """Learners search past their depth as the spec's own agents do, so that they meet those on equal terms."""
     return next((agent.extend for agent in model.agents.values() if agent.extend), None)
 
 
-def for_learning(job: GameJob) -> GameJob:
+def for_learning(job: GameJob, kind: type[Learner]) -> GameJob:
     """The job, with all that a learner asks of a machine."""
     model = job.rules.model
-    if not model:
-        raise SpecError("a trained agent is for a spec, and cannot play a game that is written in Python")
-    formulas = [*job.formulas, model.all_features] if model.features else job.formulas
-    return replace(job, extension=job.extension or extension_of(model), formulas=formulas)
+    assert model
+    read = [encoding_of(model).formula] if kind.encodes(model) else [model.all_features] * bool(model.features)
+    return job.but(extension=job.extension or extension_of(model), formulas=[*job.formulas, *read])
 
 
 def find_learner(text: str, rules: FullGame) -> tuple[str, Options]:
-    """The name and the options in `name:settings`. Dice give variety of their own, and make deep search dear."""
+    """The name and the options in `name:settings`."""
     written, _, settings = text.partition(":")
     if (name := written.strip().lower().replace("_", "-")) not in LEARNERS:
         known = f"the learners are {', '.join(LEARNERS)}"
         raise SpecError(f"there is no learner '{written}'", None, did_you_mean(name, LEARNERS), known)
-    schema, is_shallow = LEARNERS[name].Options, rules.has_chance or issubclass(LEARNERS[name], NetworkLearner)
-    usual = {"depth": 1 if is_shallow else 3, "openings": 4, "explore": 0.05}
-    usual.update({"openings": 0, "explore": 0} if rules.has_chance else {})
+    schema, usual = LEARNERS[name].Options, LEARNERS[name].usual(rules.has_chance)
     defaults = [f"{option}={value}" for option, value in usual.items() if option in schema.model_fields]
     return name, read_options(schema, name, ",".join([*defaults, settings]))

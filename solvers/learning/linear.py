@@ -8,12 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from modeling.arrays import Floats
-from solvers.core.machine import Formula, Game
+from solvers.core.machine import Game
+from solvers.learning.inputs import Features
 
 
 @dataclass(frozen=True)
 class Linear:
-    features: Formula
+    features: Features
     inputs: Floats
     weights: Floats
     largest: Floats
@@ -23,7 +24,7 @@ class Linear:
     """Errors are measured in tanh(value / lead), so that a win is a finite target. With 0 they are plain."""
 
     @staticmethod
-    def blank(features: Formula, rate: float, lead: float) -> Linear:
+    def blank(features: Features, rate: float, lead: float) -> Linear:
         return Linear(features, np.zeros(features.size), np.zeros(features.size), np.ones(features.size), rate, lead)
 
     def estimate(self, game: Game, at: int) -> float:

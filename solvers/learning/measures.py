@@ -24,9 +24,16 @@ class Stated:
     """Any of a spec's evaluations."""
 
     formula: Formula
+    for_all: Formula
+    """The same with a number for each player, if it is written so."""
 
     def estimate(self, game: Game, at: int) -> float:
         return self.formula.value(at)
+
+    def estimates(self, game: Game, at: int, values: Floats) -> None:
+        self.for_all.fill(at, values)
+        if self.for_all.size == 1:
+            values[1] = -float(values[0])
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,7 @@ class Arbitrary:
 
 
 def duel(sparring: Sparring, performer: PerformanceElement, games: int) -> float:
-    """The performer's share of the points. A draw counts half, and so does a game that is left unfinished."""
+    """The performer's share of the first places."""
     points = 0.0
     for game in range(games):
         at = sparring.begin(game)
@@ -49,7 +56,7 @@ def duel(sparring: Sparring, performer: PerformanceElement, games: int) -> float
             at = sparring.follow(at)
         if sparring.games.tree.halted():
             break
-        points += 1.0 if sparring.gain > 0 else 0.0 if sparring.gain < 0 else 0.5
+        points += sparring.points
     return points / games
 
 

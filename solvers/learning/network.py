@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from modeling.arrays import Floats, Ints
-from solvers.core.machine import Formula, Game
+from solvers.core.machine import Game
 from solvers.core.primitives import Random, copy_into
+from solvers.learning.inputs import Features
 from solvers.learning.linear import squashed
 
 _FIRST_WEIGHTS = 0.2
@@ -18,7 +19,7 @@ _SATURATED = 40.0  # far past this, exp would overflow
 
 @dataclass
 class Network:
-    features: Formula
+    features: Features
     weights: Floats
     """A row for each input, with a column for each hidden unit."""
     biases: Floats
@@ -34,7 +35,7 @@ class Network:
     count: int = 0
 
     @staticmethod
-    def blank(features: Formula, units: int, rate: float, stakes: float, random: Random) -> Network:
+    def blank(features: Features, units: int, rate: float, stakes: float, random: Random) -> Network:
         def drawn(*shape: int) -> Floats:
             return np.reshape([_FIRST_WEIGHTS * (2 * random.uniform() - 1) for _ in range(math.prod(shape))], shape)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from solvers.games.engines.alphabeta.quiescence import NoExtension
 from solvers.games.engines.alphabeta.refined import AlphaBeta, alphabeta
 from solvers.games.engines.alphabeta.transpositions import Transpositions
 from solvers.games.engines.expectiminimax import expectiminimax
-from solvers.games.engines.maxn.engine import MaxN, maxn
+from solvers.games.engines.maxn.engine import Estimator, MaxN, Shared, maxn
 from solvers.learning.loop import PerformanceElement
 
 
@@ -75,6 +76,49 @@ class Maximising:
             tree.game.play(at, int(line[1]), at + 1)
         copy_into(self.values, self.search.worths[at - tree.root][: len(self.values)])
         return float(self.values[0])
+
+
+@dataclass(frozen=True)
+class Greedy:
+    """Takes the single move that looks best for its mover, even where the turn goes on.
+
+    It keeps no line of play, so a game may be longer than a search may be deep.
+    """
+
+    tree: Tree
+    estimator: Estimator
+    scores: Floats
+    """For each slot that it has played in, every player's score."""
+
+    @staticmethod
+    def of(tree: Tree) -> Greedy:
+        estimator = cast(Estimator, tree.evaluator) if hasattr(tree.evaluator, "estimates") else Shared(tree.evaluator)
+        return Greedy(tree, estimator, np.zeros((tree.game.slots, tree.game.players)))
+
+    def play(self, at: int) -> float:
+        game, best, child = self.tree.game, self.scores[at], self.scores[at + 1]
+        moves = 0 if self.tree.is_repeated(at) else game.moves(at)
+        if moves == 0 or game.is_chance(at):
+            self.appraise(at)
+            return float(best[0])
+        mover, best_move = game.mover(at), 0
+        for move in range(moves):
+            game.play(at, move, at + 1)
+            self.appraise(at + 1)
+            if move == 0 or child[mover] > best[mover]:
+                copy_into(best, child)
+                best_move = move
+            if self.tree.pulse.tick():
+                break
+        game.play(at, best_move, at + 1)
+        return float(best[0])
+
+    def appraise(self, at: int) -> None:
+        tree = self.tree
+        if tree.game.ended(at) or tree.is_repeated(at):
+            tree.results(at, self.scores[at])
+        else:
+            self.estimator.estimates(tree.game, at, self.scores[at])
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,8 @@ from modeling.spelling import option
 from solvers.core.figures import counted
 from solvers.core.files import check_writable
 from solvers.core.machine import LoadableGame
-from solvers.core.primitives import Random, mix
+from solvers.core.primitives import mix
+from solvers.core.refusals import check_takes
 from solvers.core.result import Result
 from solvers.games.agents.base import Agent
 from solvers.games.analysis.match import match
@@ -26,17 +27,16 @@ from solvers.games.base.job import GameJob
 from solvers.games.base.tree import Evaluator
 from solvers.learning.agent import playing
 from solvers.learning.examples import Examples
-from solvers.learning.generators import Games, Sparring
-from solvers.learning.learners import LEARNERS, Learner, find_learner, for_learning
+from solvers.learning.generators import Sparring
+from solvers.learning.learners import DEFAULT_LEARNER, LEARNERS, find_learner, for_learning
 from solvers.learning.loop import Feedback, learn
 from solvers.learning.measures import Arbitrary, Stated, duel
 from solvers.learning.naming import agent_named
 from solvers.learning.performers import check_turns
+from solvers.learning.schedules import BATCH_SECONDS, GAMES, ByGames, ByTime, Stop
 from solvers.learning.trained import Trained
 from solvers.native.twins import Twin
 
-_POINTS = 10
-_BATCH_SECONDS = 0.2
 _NO_EXAMPLES = Examples(np.zeros((0, 0), np.int64), np.zeros(0))
 
 
@@ -45,7 +45,7 @@ class Course:
     """What `solve train` is asked for."""
 
     learner: str | None
-    games: int
+    games: int | None
     out: Path
     examples: Sequence[Path] = ()
     resume: Path | None = None
@@ -63,6 +63,8 @@ class Training(Result):
     """In all, those before a resumption included."""
     games_per_second: float | None = None
     """Of learning alone."""
+    file: str
+    """Where the agent is saved."""
     opponent: str
     curve: list[dict[str, float]]
     """After so many `games`: the `score` against the opponent, and the figures for held-out examples."""
@@ -78,10 +80,11 @@ def run_course(job: GameJob, course: Course) -> Training:
         raise SpecError(f"{option('out')} would overwrite the examples in {course.out}")
     try:
         with METER.stopping_when(job.budget.exhausted):
-            trainer = _Trainer(for_learning(job), course)
+            trainer = _Trainer(job, course)
     except Stopped:
-        note, name = "stopped before training began", course.learner or "train"
-        return Training(status="unknown", backend=name, complete=False, games=0, opponent="", curve=[], note=note)
+        note, name = "stopped before training began", course.learner or DEFAULT_LEARNER
+        nothing: dict[str, Any] = {"games": 0, "file": "", "opponent": "", "curve": []}
+        return Training(status="unknown", backend=name, complete=False, note=note, **nothing)
     return trainer.run()
 
 
@@ -91,14 +94,31 @@ class _Trainer:
     def __init__(self, job: GameJob, course: Course) -> None:
         assert job.rules.model
         self.job, self.course, self.model, self.budget = job, course, job.rules.model, job.budget
-        with replace(job, by_turn=True).tree(evaluates=True) as tree:
+        self.record = record = self._resumed(course.resume) if course.resume else self._begun()
+        kind, options = record.recipe(course.resume or course.out, job.rules)
+        self.job = job = for_learning(job, kind)
+        with job.but(by_turn=True).tree(evaluates=True) as tree:
             self.game = game = cast(LoadableGame, tree.game)
-        self.record = self._resumed(course.resume) if course.resume else self._begun(game)
-        self.learner = self.record.restored(course.resume or course.out, job.rules, game)
+        if course.resume:
+            self.learner = record.restored(course.resume, job.rules, game)
+        else:
+            self.learner = kind(job.rules, self.model, game, options, record.seed)
+            record.features = kind.fingerprints(self.model, game)
+            record.keep(self.learner.stored())
         self.tree = replace(tree, evaluator=self.learner.evaluator, times_by_depth=True)
         self.lessons, self.tests, self.skipped = self._examples(game)
         self._rival()
         self.seconds = 0.0
+        self.schedule = self._schedule()
+
+    def _schedule(self) -> ByGames | ByTime:
+        games, done = self.course.games, self.record.games
+        if games is None and self.learner.encodes(self.model):
+            return ByTime(self.budget)
+        if (games := GAMES if games is None else games) < done:
+            message = f"{self.course.resume} has had {counted(done, 'game')} already"
+            raise SpecError(message, None, f"{option('games')} counts them too")
+        return ByGames(games)
 
     def _rival(self) -> Agent | None:
         """None if the opponent is an evaluation."""
@@ -114,26 +134,20 @@ class _Trainer:
                 )
             raise
 
-    def _begun(self, game: LoadableGame) -> Trained:
-        if not self.course.learner:
-            raise SpecError(
-                f"name a {option('learner')}, or a file to {option('resume')}",
-                None,
-                f"the learners are {', '.join(LEARNERS)}",
-            )
-        name, options = find_learner(self.course.learner, self.job.rules)
-        learner = LEARNERS[name](self.job.rules, self.model, game, options, self.job.seed)
+    def _begun(self) -> Trained:
+        name, options = find_learner(self.course.learner or DEFAULT_LEARNER, self.job.rules)
+        check_takes(f"the learner {name}", self.model, any_players=LEARNERS[name].takes_any_players)
         return Trained(
             game=str(self.model.spec.name or "unnamed"),
             command=None,
             learner=f"{name}:{','.join(f'{option}={value}' for option, value in options)}",
             seed=self.job.seed,
             games=0,
-            features=learner.fingerprints(self.model, game),
+            features={},
             examples=None,
             opponent=self.course.opponent or next(iter(self.model.evaluations), ""),
             curve=[],
-            arrays=_listed(learner),
+            arrays={},
         )
 
     def _resumed(self, path: Path) -> Trained:
@@ -150,10 +164,6 @@ class _Trainer:
         if course.opponent not in (None, record.opponent) or self.job.seed not in (0, record.seed):
             own = f"{option('seed')}, {record.seed}, and {option('opponent')}, {record.opponent}"
             raise SpecError(f"{path} goes on with its own {own}")
-        if course.games < record.games:
-            raise SpecError(
-                f"{path} has had {counted(record.games, 'game')} already", None, f"{option('games')} counts them too"
-            )
         return record
 
     def _examples(self, game: LoadableGame) -> tuple[Examples, Examples, list[str]]:
@@ -176,18 +186,20 @@ class _Trainer:
         return lessons, tests, corpus.skipped
 
     def run(self) -> Training:
-        first, wanted = self.record.games, self.course.games
-        stops = sorted({first, *(max(first, wanted * point // _POINTS) for point in range(1, _POINTS + 1))})
+        first, testing, is_complete = self.record.games, list[float](), False
         with METER.stopping_when(None):
-            for stop in stops:
-                self._learn_until(stop)
-                self._measure()
+            for stop in self.schedule.stops(first, testing):
+                is_complete = self._learn_until(stop) and stop.is_last
+                if stop.tests:
+                    began = self.budget.search_seconds()
+                    self._measure()
+                    testing.append(self.budget.search_seconds() - began)
                 # An earlier file of this name is kept until there is something to put in its place.
-                if self.record.games > first or self.record.games == wanted or not self.course.out.exists():
+                if self.record.games > first or is_complete or not self.course.out.exists():
                     self._save()
                 if self.budget.exhausted():
                     break
-        return self._result(self.record.games - first)
+        return self._result(self.record.games - first, is_complete)
 
     def _call(self, kernel: Callable[..., Any], *arguments: Any) -> Any:
         with self.job.machines.explaining(self.game, lambda: self.game.fault_line()[1:]):
@@ -195,11 +207,13 @@ class _Trainer:
         check_turns(self.learner.turns)
         return result
 
-    def _learn_until(self, stop: int) -> None:
+    def _learn_until(self, stop: Stop) -> bool:
+        """Say whether the stop was reached."""
         loop, feedback, batch = self.learner.loop(self.tree, self.lessons), Feedback.empty(GAME_LENGTH), 1
         half_pace, reached = getattr(self.learner.options, "half_pace", 1), None
-        while (done := self.record.games) < stop:
-            began, last = self.budget.search_seconds(), min(done + batch, stop)
+        while not (has_arrived := self._has_reached(stop)):
+            began, done = self.budget.search_seconds(), self.record.games
+            last = min(done + batch, stop.games)
             self._call(learn, self.tree, loop, feedback, done, last, half_pace)
             if self.budget.exhausted():
                 break
@@ -207,12 +221,16 @@ class _Trainer:
             reached = {name: array.copy() for name, array in self.learner.stored().items()}
             if not all(np.isfinite(array).all() for array in reached.values()):
                 raise SpecError("the weights grew without bound", None, "try a smaller rate, or smaller features")
-            self.record.games, self.seconds, batch = last, self.seconds + spent, batch * (1 + (spent < _BATCH_SECONDS))
-            self.budget.fraction, self.budget.activity = last / self.course.games, "training"
+            self.record.games, self.seconds, batch = last, self.seconds + spent, batch * (1 + (spent < BATCH_SECONDS))
+            self.budget.fraction, self.budget.activity = self.schedule.fraction(last), "training"
             scores = [f"score {point['score']:.0%}" for point in self.record.curve[-1:] if "score" in point]
             self.budget.note = ", ".join([f"{last:,} games", *scores])
         if reached:
-            self.record.arrays = {name: array.tolist() for name, array in reached.items()}
+            self.record.keep(reached)
+        return has_arrived
+
+    def _has_reached(self, stop: Stop) -> bool:
+        return self.record.games >= stop.games or self.budget.search_seconds() >= stop.seconds
 
     def _measure(self) -> None:
         if self.budget.exhausted() or any(point["games"] == self.record.games for point in self.record.curve):
@@ -228,17 +246,17 @@ class _Trainer:
         games, openings = self.course.test_games, learner.options.openings
         if rival := self._rival():
             job = GameJob(self.job.line, self.budget, seed=seed, call_time=self.job.call_time)
-            pair = playing("the learner", learner, ""), rival
-            result = match(job, lambda: pair, games, openings)
+            own = playing("the learner", learner, f"depth={getattr(learner.options, 'depth', 1)}")
+            result = match(job, lambda: [own, *[rival] * (len(self.model.players) - 1)], games, openings)
             if result.forfeits:  # a score made of them would say nothing of the learner
                 self.budget.remark(f"the scores include games lost by forfeit: {result.forfeits[0]['reason']}")
             return result.score or 0.0
         game, tree = self.game, self.tree
         game.load(self.model.initial, tree.root)  # examples are posed in that slot
-        evaluator: Evaluator = Stated(game.formula(self.model.evaluations[name])) if name else Arbitrary(seed)
-        sparring = Sparring(
-            Games(tree, Random(0), seed, openings, 0.0), learner.performer(replace(tree, evaluator=evaluator))
-        )
+        evaluator: Evaluator = Arbitrary(seed)
+        if node := self.model.evaluations.get(name):
+            evaluator = Stated(game.formula(node), game.formula(self.model.for_all_players.get(node, node)))
+        sparring = Sparring(learner.tests(tree, seed), learner.opponent(replace(tree, evaluator=evaluator)))
         return float(self._call(duel, sparring, learner.performer(tree), games))
 
     def _save(self) -> None:
@@ -248,15 +266,16 @@ class _Trainer:
         record.command = course.spec and f"solve train {course.spec} {shlex.join([*words, '--out', course.out.name])}"
         record.save(course.out)
 
-    def _result(self, games: int) -> Training:
+    def _result(self, games: int, is_complete: bool) -> Training:
         record, names = self.record, list(self.model.features)
-        weights = record.arrays.get("weights", []) if "largest" in record.arrays else []
+        weights = cast(list[float], record.arrays["weights"]) if "largest" in record.arrays else []
         return Training(
             status="solved",
             backend=record.learner,
-            complete=record.games == self.course.games,
+            complete=is_complete,
             games=record.games,
             games_per_second=games / self.seconds if games else None,
+            file=str(self.course.out),
             opponent=record.opponent or "arbitrary estimates",
             curve=record.curve,
             weights=dict(zip(names, weights, strict=True)) if weights and len(weights) == len(names) else None,
@@ -264,7 +283,3 @@ class _Trainer:
             model=self.model,
             interrupted=self.budget.interrupted,
         )
-
-
-def _listed(learner: Learner) -> dict[str, list[Any]]:
-    return {name: array.tolist() for name, array in learner.stored().items()}

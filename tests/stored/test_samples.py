@@ -12,7 +12,7 @@ from tests.solvers.cli.conftest import solve as solve
 
 SAMPLES = Path(__file__).with_name("samples")
 EXAMPLES = {"book": "--examples games.pdn", "supervised": "--examples scored.jsonl"}
-LEARNERS = ["self-play", "rote", "book", "supervised", "td"]
+LEARNERS = ["self-play", "rote", "book", "supervised", "td", "zero"]
 
 
 @pytest.fixture(autouse=True)

@@ -39,6 +39,7 @@ def trained(model, learner, games, out="a.json", **more):
 
 
 LEARNERS = {
+    "zero:hidden=4,explore=0.3": 100,
     "self-play:depth=1,rate=0.2,explore=0.3": 60,
     "rote:depth=1,explore=0.5,openings=0": 100,
     "book": 4,
@@ -63,12 +64,13 @@ def test_a_resumed_run_equals_an_unbroken_one(pile, learner):
     assert resumed["arrays"] == whole["arrays"] != other["arrays"]
 
 
-def test_native_training_equals_plain_training_on_a_game_with_dice(monkeypatch):
+@pytest.mark.parametrize("learner", ["td:hidden=5", "zero:hidden=40"])
+def test_native_training_equals_plain_training_on_a_game_with_dice(monkeypatch, learner):
     Path("pig.yaml").write_text("extends: pile.yaml\n" + DICE)
     model = modeling.load("pig.yaml")
-    _, plain = trained(model, "td:hidden=5", 10, test_games=0)
+    _, plain = trained(model, learner, 10, test_games=0)
     monkeypatch.setenv("QUEENSIDE_KERNELS", "native")
-    assert trained(model, "td:hidden=5", 10, test_games=0)[1] == plain
+    assert trained(model, learner, 10, test_games=0)[1] == plain
 
 
 DICE = """

@@ -72,7 +72,7 @@ def test_a_file_for_other_features_is_refused_with_the_reason(solve, change, rea
     [
         (lambda text: text[:-40], "is damaged"),
         (lambda text: "[]", "is not a trained agent"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "has version 2"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "has version 3"),
         (lambda text: text.replace('"weights":[', '"weights":[1,'), "weights should be 3 numbers"),
         (lambda text: text.replace('"seed": 0', '"seed": "x"'), "seed"),
     ],
@@ -86,8 +86,8 @@ def test_a_damaged_file_is_refused(solve, damage, message):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("tictactoe --learner td", "no `features`"),
-        ("pile.yaml", "name a --learner"),
+        ("pile.yaml --learner zero:hidden=999996", "limit"),
+        ("pile.yaml --learner zero:hidden=5", "multiple of 4"),
         ("pile.yaml --learner selfplay", "did you mean 'self-play'"),
         ("pile.yaml --learner td:hidden=0", "td:hidden=0"),
         ("pile.yaml --learner td:hidden=9999999", "limit"),
