@@ -20,6 +20,7 @@ class Comparison:
     rate: float | None = None
     seconds: float | None = None
     megabytes: float | None = None
+    score: float | None = None
 
 
 def side(call: str, **arguments: object) -> Side:
@@ -135,6 +136,10 @@ COMPARISONS = [
                unit="simulations", ratio=3),
     Comparison("training", "learn backgammon by temporal differences",
                side("command.training", games=2000), None, 2000, unit="games", rate=300),
+    *(Comparison(f"learned-{spec}", f"{game}: train for five minutes, then play `mcts` 100 times at 15 ms a move",
+                 side("learned.against_mcts", spec=spec, params=params, training=300, move_time=0.015, games=100),
+                 None, 100, score=0.6)
+      for spec, game, params in [("othello", "`othello`", {}), ("hex", "`hex`, 11 by 11", {"size": 11})]),
     Comparison("cores-count", "count 16 queens on two cores",
                *two_cores("library.count", spec="queens_pairwise", n=16), 14772512, ratio=1.7),
     Comparison("cores-perft", "chess perft 6 on two cores",

@@ -37,6 +37,7 @@ def blank_row(comparison: Comparison) -> Row:
         f"{{:g}} {comparison.unit}/s": comparison.rate,
         "{:g} s": comparison.seconds,
         "{:,} MB": comparison.megabytes,
+        "score {:.0%}": comparison.score,
     }
     target = ", ".join(form.format(value) for form, value in targets.items() if value)
     return Row(comparison.name, comparison.work, peer, target=target)
@@ -76,7 +77,7 @@ def _checked(measurement: Measurement, comparison: Comparison, who: str) -> Meas
 
 
 def _verdict(comparison: Comparison, ours: Measurement, ratio: float | None, is_lower_bound: bool) -> str:
-    floors = [(ratio, comparison.ratio), (_rate(ours), comparison.rate)]
+    floors = [(ratio, comparison.ratio), (_rate(ours), comparison.rate), (ours.score, comparison.score)]
     ceilings = [(ours.seconds, comparison.seconds), (ours.megabytes, comparison.megabytes)]
     met = [value >= least for value, least in floors if least] + [value <= most for value, most in ceilings if most]
     if is_lower_bound and comparison.ratio and ratio < comparison.ratio:
@@ -92,6 +93,7 @@ def _figure(measurement: Measurement, unit: str) -> str:
     seconds = measurement.seconds
     time = f"{_rounded(seconds)} s" if seconds >= 1 else f"{_rounded(1000 * seconds)} ms"
     figure = f"{_rounded(_rate(measurement))} {unit}/s" if unit else "> " * measurement.capped + time
+    figure = figure if measurement.score is None else f"score {measurement.score:.0%}"
     return f"{figure} ({measurement.note})" if measurement.note else figure
 
 

@@ -25,6 +25,8 @@ class Measurement:
     sampled: bool = False
     """It stopped on purpose, once it had a rate."""
     megabytes: float = 0
+    score: float | None = None
+    """The share of a match's points, where that is the figure."""
 
 
 class Stopwatch:

@@ -35,6 +35,12 @@ def test_verdicts(ours, theirs, ratio, verdict):
     assert (row(ours, theirs).ratio, row(ours, theirs).verdict) == (ratio, verdict)
 
 
+@pytest.mark.parametrize(("score", "verdict"), [(0.59, "**missed**"), (0.6, "met")])
+def test_a_match_is_judged_by_its_score(score, verdict):
+    found = measured_row(Comparison("duel", "play", OURS, score=0.6), lambda _: Measurement(9, score=score))
+    assert (found.ours, found.target, found.verdict) == (f"score {score:.0%}", "score 60%", verdict)
+
+
 def test_what_is_missing_is_said():
     setting = Setting(Path("nowhere"), data=None)
     sudoku = next(comparison for comparison in COMPARISONS if comparison.name == "sudoku-gecode")
