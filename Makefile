@@ -8,10 +8,14 @@ PEERS_VENV ?= .venv-peers
 PEERS = ortools==9.15.6755 cpmpy==1.1.1 pycsp3==2.6.1 nucs==14.1.0 python-constraint2==2.9.0 open-spiel==2.0.2 chess==2.0.0 \
 	easyAI==2.0.12 up-fast-downward==1.0.0 "--no-deps --ignore-requires-python aima==2024.9.28"
 
-.PHONY: run test deep fuzz test-install check bench
+.PHONY: run web test deep fuzz test-install check bench
 
 run: $(VENV)/installed
 	$(BIN)/solve specs/queens8.yaml --backend cpsat
+
+# make web [FOLDER=folder or spec]
+web: $(VENV)/installed-web
+	$(BIN)/solve web $(if $(FOLDER),"$(FOLDER)")
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest -q -n auto
@@ -58,6 +62,10 @@ $(VENV)/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install -q -e .
 	touch $@
 
+$(VENV)/installed-web: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e ".[web]"
+	touch $@ $(VENV)/installed
+
 $(VENV)/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install -q --no-compile -e ".[dev]"
-	touch $@ $(VENV)/installed
+	touch $@ $(VENV)/installed $(VENV)/installed-web

@@ -104,6 +104,14 @@ class Effect:
         gone = Counter(self.was(spot).text for spot in spots) - Counter(self.becomes(spot).text for spot in spots)
         return [spot for spot in spots if self.was(spot).text in gone and amount(self.was(spot))]
 
+    def keeps_text(self, source: Spot, goal: Spot) -> bool:
+        return self.was(source).text == self.becomes(goal).text
+
+    def twins(self, spot: Spot) -> list[Spot]:
+        """The cells of its row that already showed what this one comes to show."""
+        row = (other for other in self._before if (other.picture, other.at[0]) == (spot.picture, spot.at[0]))
+        return [other for other in row if self.keeps_text(other, spot)]
+
     def rarity(self, spot: Spot) -> int:
         """How many pieces look like the one that stood here."""
         return sum(mark.text == self.was(spot).text for mark in self._before.values())

@@ -61,6 +61,8 @@ class _RuleClicks:
 
     def routes(self) -> list[list[Route]]:
         readings, has_more = self._bound_cells()
+        if not readings and not self.is_large and all(cards := list(map(self._from_hand, self.effects))):
+            return cards if _differ(cards) else [[] for _ in cards]
         if not readings and self._sows():
             return _sowing(self.effects)
         readings = readings or self._numbered_cell()
@@ -73,14 +75,12 @@ class _RuleClicks:
         return [[] for _ in self.moves] if self.is_large else self._inferred()
 
     def _inferred(self) -> list[list[Route]]:
-        """A table keeps the score rather than pieces, and a cell that all the moves share chooses none of them."""
+        """A table keeps the score rather than pieces, so it is left out."""
         changes = Counter(spot for effect in self.effects for spot in effect.changed)
         tables = {number for number, picture in enumerate(self.pictures) if isinstance(picture.drawing, Table)}
-        found = (self._from_hand(effect) or _from_changes(effect, changes) for effect in self.effects)
+        found = (_from_changes(effect, changes) for effect in self.effects)
         routes = [[route for route in own if route[0].picture not in tables] for own in found]
-        if len(routes) > 1 and all(own == routes[0] for own in routes):
-            return [[] for _ in routes]
-        return self._dropping(routes)
+        return self._dropping(routes) if _differ(routes) else [[] for _ in routes]
 
     def _is_borne_out(self, reading: Reading) -> bool:
         return all(reading(move) in effect.changed for move, effect in self.sample)
@@ -123,11 +123,14 @@ class _RuleClicks:
         return any(effect.taken() for effect in effects)
 
     def _from_hand(self, effect: Effect) -> list[Route]:
-        drawings = enumerate(picture.drawing for picture in self.pictures)
-        hands = [at for at, drawing in drawings if isinstance(drawing, Grid) and (drawing.cards or drawing.height == 1)]
-        if len(effect.changed) == 1 or len(self.pictures) == 1 == len(effect.lowered):
-            return []
-        return [(spot,) for hand in hands for spot in effect.taken(hand)]
+        """The card that is played, and not those that close up behind it. A row beside a board is a hand too."""
+        grids = {at: grid for at, (_, grid) in enumerate(self.pictures) if isinstance(grid, Grid)}
+        hands = [at for at, grid in grids.items() if grid.cards or (grid.height == 1 and len(grids) > 1)]
+        far = (way for way in effect.carried if way[0].distance(way[1]) > 1 and effect.keeps_text(*way))
+        played = [source for source, _ in far if source.picture in hands]
+        played = played or [spot for hand in hands for spot in effect.taken(hand)]
+        shown = (spot for spot in effect.filled if spot.picture in hands and grids[spot.picture].cards)
+        return [(spot,) for spot in played or (twin for spot in shown for twin in effect.twins(spot))]
 
     def _dropping(self, routes: list[list[Route]]) -> list[list[Route]]:
         """A piece that is given only its column falls to its cell, so the whole column makes the move."""
@@ -144,6 +147,11 @@ class _RuleClicks:
         rows = range(self.sizes[picture][0])
         columns = [[(Spot(picture, (row, own[0][0].at[1])),) for row in rows] for own in routes]
         return [list(dict.fromkeys([*own, *column])) for own, column in zip(routes, columns, strict=True)]
+
+
+def _differ(routes: list[list[Route]]) -> bool:
+    """A cell that all the moves share chooses none of them."""
+    return len(routes) == 1 or any(own != routes[0] for own in routes)
 
 
 def _size(picture: Picture) -> tuple[int, int] | None:

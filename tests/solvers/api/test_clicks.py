@@ -5,6 +5,7 @@ import pytest
 import modeling
 import solvers
 from modeling.rules.lines import replay
+from solvers.api.pictures import pictures
 
 
 def clicks_after(model, *labels):
@@ -36,6 +37,7 @@ CASTLING = {"fen": "4k3/8/8/8/8/8/8/4K2R w K - 0 1"}
         ("chess", {}, ["e2e4", "a7a6", "e4e5", "d7d5"], "e5d6", [(3, 4), (2, 3)]),
         ("chess", CASTLING, [], "e1g1", [(7, 4), (7, 6)]),
         ("checkers", {}, ["11-15", "22-18"], "15x22", [(3, 4), (5, 2)]),
+        ("goofspiel", {"shuffled": False}, [], "2", [(0, 3)]),
         ("kalah", {}, ["sow 0"], "sow 1", [(0, 5)]),
         ("sliding", {}, [], "up", [(0, 1)]),
         ("hanoi", {}, [], "1 to 3", [(0, 0), (3, 2)]),
@@ -139,6 +141,20 @@ view:
   - {grid: "['AKQJT9'[c] for c in range(6) if holder[c] == viewer]", cards: true}
 """)
     assert clicks_after(model, "deal") == {"play 0": [[(0, 0)]], "play 2": [[(0, 1)]], "play 4": [[(0, 2)]]}
+
+
+def test_every_card_of_a_deal_of_whist_is_clicked_where_it_lies():
+    whist = modeling.load("whist", {"ranks": 9})
+    position, tried = whist.initial, 0
+    while moves := whist.actions(position):
+        if not moves[0].rule.is_chance:
+            [(_, table)] = pictures(whist, whist.seen_by(position, position.mover))
+            for move, each in zip(moves, solvers.clicks(moves), strict=True):
+                [spot] = each.routes[0]
+                assert table.marks[spot.at].text == move.label[0] + "♠♥♦♣"["SHDC".index(move.label[1])]
+                tried += 1
+        position = moves[tried % len(moves)].after
+    assert tried >= 36
 
 
 def test_clicks_do_not_give_away_what_a_move_would_find():
