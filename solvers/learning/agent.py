@@ -44,4 +44,6 @@ def playing(name: str, learner: Learner, settings: str) -> Agent:
     engine = "rollout:by=turn" if "rollouts" in given else learner.engine(bool(given & {"seconds", "nodes"}))
     extension = extension_of(learner.model)
     table = "table=false" if engine.startswith("alphabeta") and extension and hindsight(extension) > 2 else ""
-    return TrainedAgent(name, built_in(f"{engine},{table},{settings}", learner.rules), learner)
+    backend, _, own = engine.partition(":")
+    text = f"{backend}:{','.join(filter(None, [own, table, settings]))}".rstrip(":")
+    return TrainedAgent(name, built_in(text, learner.rules), learner)

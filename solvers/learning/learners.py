@@ -186,8 +186,8 @@ class Zero(Learner):
 
     def engine(self, is_limited: bool) -> str:
         if not self.rules.traits.opposed:
-            return "maxn:"
-        return "expectiminimax:" if self.rules.has_chance else "alphabeta:"
+            return "maxn"
+        return "expectiminimax" if self.rules.has_chance else "alphabeta"
 
     @staticmethod
     def encodes(model: GameModel) -> bool:

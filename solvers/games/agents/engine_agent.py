@@ -25,6 +25,7 @@ from solvers.games.engines.progress import out_of_circles, with_progress
 
 DEFAULT_NODES = 200_000
 """For a search that would deepen for ever. Unlike seconds, nodes give the same move on every machine."""
+_LEAST_NODES = 1_000
 
 
 class Effort(BackendOptions):
@@ -66,6 +67,9 @@ class EngineAgent:
         if not answer.moves and not job.budget.exhausted():
             if job.move_time and budget.search_seconds() >= job.move_time:
                 raise Overrun(self.name, job.move_time)
+            if effort.seconds:  # on a busy machine, a short time can pass before the search has begun
+                least = {"depth": 1} if self.backend.uses_depth else {"nodes": _LEAST_NODES}
+                return replace(self, effort=effort.model_copy(update={"seconds": None, **least})).choose(job)
             raise SpecError(f"{self.name} found no move: {answer.note}", None, "give it a depth, or more to spend")
         return answer
 

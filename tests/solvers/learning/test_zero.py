@@ -184,3 +184,14 @@ def test_a_file_that_does_not_fit_is_refused(solve, spec, damage, message):
     Path("a.json").write_text(damage(Path("a.json").read_text()), encoding="utf-8")
     outcome = solve(f"{spec} --agent a.json")
     assert outcome.status == 2 and message in outcome.err
+
+
+@pytest.mark.parametrize("agent", ["a.json", "mcts"])
+def test_an_agent_moves_however_short_its_time(solve, agent):
+    solve("train pile.yaml --games 0 --test-games 0 --out a.json")
+    assert (
+        solve("pile.yaml", "--moves", "13-11 11-9 9-7 7-5 5-4 4-2", "--agent", f"{agent}:seconds=1e-9", "--json").json[
+            "move"
+        ]
+        == "2-0"
+    )
