@@ -39,6 +39,8 @@ TOURNAMENT_AGENTS = 64
 # Past one of these, nothing is refused: a game is left unfinished, a view undrawn, or a slower way is taken.
 GAME_LENGTH = 10_000  # moves, chance included
 TRAINING_LENGTH = 900  # moves of a training game or a rollout, which share SEARCH_DEPTH with the searches along them
+WHOLE_TREE = 10_000_000  # the histories of a game that `cfr` solves without sampling
+INTERPRETED_TREE = 300_000  # the same, where the rules are not compiled
 DRAWN_MARKS = 20_000  # cells, pieces, bars, edges or lines in one view
 DRAWN_STEPS = 20_000  # the moves of a plan or game on one page
 SYMMETRY_TABLE = 5_000_000  # members of a symmetry group, times variables, times values

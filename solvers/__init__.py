@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from solvers.api.exporting import Export, export
     from solvers.api.games import bench, evaluate, match, perft, tabulate, verify
     from solvers.api.playing import Play, play
+    from solvers.api.policies import exploitability, policy
     from solvers.api.solving import solve
     from solvers.api.training import train
     from solvers.bridges.own.csp import CSP
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from solvers.games.analysis.bench import Bench
     from solvers.games.analysis.design.findings import Analysis, Variants
     from solvers.games.analysis.evaluation import Evaluation
+    from solvers.games.analysis.exploitability import Exploitability, PolicyTable
     from solvers.games.analysis.match import Match
     from solvers.games.analysis.perft import Perft
     from solvers.games.analysis.played import Played
@@ -75,6 +77,10 @@ else:
             "tabulate": "solvers.api.games",
             "play": "solvers.api.playing",
             "Play": "solvers.api.playing",
+            "exploitability": "solvers.api.policies",
+            "policy": "solvers.api.policies",
+            "Exploitability": "solvers.games.analysis.exploitability",
+            "PolicyTable": "solvers.games.analysis.exploitability",
             "Engine": "solvers.api.engine",
             "pettingzoo_env": "solvers.environments",
             "Bench": "solvers.games.analysis.bench",
@@ -111,12 +117,14 @@ __all__ = [
     "Engine",
     "Evaluation",
     "Explanation",
+    "Exploitability",
     "Export",
     "Game",
     "Match",
     "Perft",
     "Play",
     "Played",
+    "PolicyTable",
     "Problem",
     "Result",
     "Tabulation",
@@ -136,12 +144,14 @@ __all__ = [
     "density",
     "evaluate",
     "explain",
+    "exploitability",
     "export",
     "match",
     "perft",
     "pettingzoo_env",
     "plan_cost",
     "play",
+    "policy",
     "replay",
     "save",
     "solve",

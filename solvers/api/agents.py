@@ -23,6 +23,7 @@ from solvers.core.registry import backend_names, canonical, find_backend
 from solvers.games.agents.base import Agent
 from solvers.games.agents.engine_agent import Effort, EngineAgent
 from solvers.games.agents.guest_agent import GuestAgent
+from solvers.games.agents.policy import Policy, PolicyAgent
 from solvers.games.agents.user_agent import UserAgent
 from solvers.games.agents.user_evaluation import UserEvaluation
 from solvers.games.base.game import FullGame
@@ -33,6 +34,8 @@ _OTHER_SPEC = re.compile(r"(?P<file>(?:[a-z]:)?[^:]+\.ya?ml)(?::(?P<agent>.*))?"
 
 def agent_of(given: Any, rules: FullGame) -> Agent:
     """A name with options, `FILE.py:NAME`, `OTHER.yaml:NAME`, an `Engine`, or the user's own function or object."""
+    if isinstance(policy := getattr(given, "strategy", None), Policy):
+        return PolicyAgent(f"policy of {given.agents[0]}", policy, rules)
     if isinstance(given, Engine):
         return _named(given.name, given.text, rules, given.evaluation)
     return _named(given, given, rules) if isinstance(given, str) else _own(given, name_of(given), rules)

@@ -25,6 +25,10 @@ Openings = Annotated[
     int | None,
     Option(metavar="MOVES", min=0, help="Begin with so many random moves. By default, only if games would repeat."),
 ]
+Samples = Annotated[
+    int | None,
+    Option(metavar="N", help="How often to ask an agent in each information set. By default, for some seconds."),
+]
 
 
 def load_game(common: Common, spec: str) -> GameModel:

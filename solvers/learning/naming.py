@@ -17,6 +17,7 @@ from solvers.core.backends import BACKENDS
 from solvers.core.registry import canonical
 from solvers.games.agents.base import Agent
 from solvers.games.agents.engine_agent import built_in
+from solvers.games.agents.policy import PolicyAgent
 from solvers.games.agents.spec_agent import SpecAgent
 from solvers.games.agents.user_evaluation import UserEvaluation
 from solvers.games.base.game import FullGame
@@ -64,6 +65,12 @@ def _can_extend(engine: str, rules: FullGame) -> bool:
 
 
 def _trained(name: str, path: Path, rules: FullGame, settings: str, evaluation: UserEvaluation | None) -> Agent:
+    from solvers.games.agents.policy_file import is_policy_file, load_policy
+
+    if is_policy_file(path):
+        if settings or evaluation:
+            raise SpecError(f"{path} is a policy, which does not search, so it takes no options")
+        return PolicyAgent(name, load_policy(path), rules)
     from solvers.learning.agent import trained_agent
 
     if evaluation:

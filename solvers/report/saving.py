@@ -17,7 +17,9 @@ from solvers.core.figures import figure
 from solvers.core.files import check_writable, replacing
 from solvers.core.result import Result
 from solvers.core.saved import RESULT_VERSION
+from solvers.games.agents.policy_file import save_policy
 from solvers.games.analysis.design.findings import Analysis, Variants
+from solvers.games.analysis.exploitability import PolicyTable
 from solvers.games.analysis.match import Match
 from solvers.games.analysis.played import Played
 from solvers.games.analysis.report import GameReport
@@ -29,6 +31,7 @@ from solvers.report.design.tables import analysis_tabs, tournament_tabs
 from solvers.report.design.tournaments import tournament_page
 from solvers.report.matches import game_page, match_page
 from solvers.report.pages import Page, comparison_page, curve_page, page_of, result_page
+from solvers.report.policies import policy_records
 from solvers.report.records import constraint_records
 from solvers.report.sheets import Record, Sheet, curves_of, result_record
 from solvers.report.streams import EXTENSIONS, write_output
@@ -43,7 +46,9 @@ def save(result: Any, path: str | os.PathLike[str], *, long: bool = False) -> No
         raise SpecError(f"the extension says what to write, so {path} must end in .json, .csv, .xlsx or .html")
     result = _saveable(result)
     check_writable(path)
-    if extension == ".json":
+    if extension == ".json" and isinstance(result, PolicyTable) and result.strategy:
+        save_policy(result.strategy, path)
+    elif extension == ".json":
         write_output(path, {"version": RESULT_VERSION, **_fields(result)}, ())
     elif extension in EXTENSIONS:
         write_output(path, {}, tabs_of(result, long))
@@ -86,6 +91,8 @@ def tabs_of(result: Any, long: bool = False) -> list[Tab]:
             return analysis_tabs(result.variants if isinstance(result, Variants) else [result])
         case Played():
             return [_games_tab([result])]
+        case PolicyTable():
+            return [Tab.of("Policy", policy_records(result)), summary_tab(replace(result, table=None))]
         case Training():
             return [Tab.of("Curve", result.curve), summary_tab(result)]
         case Explanation(conflict=[_, *_] as conflict):

@@ -9,6 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 import modeling
+import solvers
 from modeling.constraints.checker import Checker
 from modeling.constraints.grounding import ground
 from modeling.constraints.symmetry import generators_of, group_of
@@ -66,6 +67,10 @@ def plan(path):
     audit(bundled("water_jugs"), read_saved(path, "search"), [], Budget(0))
 
 
+def policy(path):
+    solvers.exploitability(bundled("kuhn"), str(path))
+
+
 def records(path):
     return [(record.title, [squares(move.text) for move in record.moves]) for record in read_pdn(path)]
 
@@ -105,6 +110,7 @@ READERS = {
     "checkpoint": reader("checkpoint.json", lambda path: Checkpoint(path, "a model").load()),
     "pdn": reader("*.pdn", records),
     "scored": reader("*.jsonl", lambda path: list(read_scored(path, bundled("tictactoe")))),
+    "policy": reader("policy.json", policy),
     "agent": reader(
         "agent-*.json", lambda path: trained_agent("agent", path, FullGame(bundled(SAMPLES / "featured.yaml")), "")
     ),

@@ -93,6 +93,12 @@ def test_a_trained_agent_trains_on(solve, learner):
     assert solve(f"train pile.yaml {options} --out more.json --json").json["games"] == games
 
 
+def test_a_policy_still_plays_its_equilibrium(solve):
+    measured = solve("exploitability sealed.yaml policy.json --json").json
+    assert measured["exploitability"] <= 0.001 and measured["estimates"][0] == pytest.approx(1 / 3, abs=0.002)
+    assert "the param 'prize'" in solve("exploitability sealed.yaml policy.json -p prize=3").err
+
+
 @pytest.mark.parametrize(
     ("name", "command"),
     [
@@ -103,6 +109,7 @@ def test_a_trained_agent_trains_on(solve, learner):
         ("match.json", "check pile.yaml --solution match.json"),
         ("checkpoint-table.json", "board.yaml --count --checkpoint checkpoint-table.json"),
         ("agent-td.json", "pile.yaml --agent agent-td.json"),
+        ("policy.json", "exploitability sealed.yaml policy.json"),
         ("scored.jsonl", "train pile.yaml --learner supervised --examples scored.jsonl --out new.json"),
     ],
 )

@@ -1,5 +1,6 @@
 """Turn a flat model's definitions and constraints into propagators."""
 
+from collections.abc import Callable, Mapping
 from itertools import product
 from math import prod
 from typing import get_args
@@ -22,6 +23,14 @@ _MOST_TABULATED = 1024
 
 def network_of(model: flat.FlatModel, strength: Strength, budget: Budget) -> Network:
     network = Network(model, strength, budget)
+    post_model(network, POSTERS)
+    clauses.post_watches(network)
+    post_pair_tables(network)
+    return network
+
+
+def post_model(network: Network, posters: Mapping[type, Callable[..., None]]) -> None:
+    model, strength = network.flat, network.strength
     for variable, values in model.listed.items():
         if not network.is_narrow(variable):
             table.post_member(network, flat.Member(variable, values))
@@ -30,12 +39,9 @@ def network_of(model: flat.FlatModel, strength: Strength, budget: Budget) -> Net
         if strength != "global" and _is_worth_a_table(network, definition):
             _tabulate(network, target, definition)
         else:
-            POSTERS[type(definition)](network, definition, target)
+            posters[type(definition)](network, definition, target)
     for constraint in model.constraints:
-        POSTERS[type(constraint)](network, constraint)
-    clauses.post_watches(network)
-    post_pair_tables(network)
-    return network
+        posters[type(constraint)](network, constraint)
 
 
 def _is_worth_a_table(network: Network, definition: flat.Definition) -> bool:

@@ -68,14 +68,15 @@ class Propagation:
                 return CONSISTENT
             if not self.inference.allows(store, propagator):
                 continue
-            if self.records[propagator, IS_REDUNDANT]:
-                alive = self._run_if_it_pays(store, propagator)
-            else:
-                alive = self._run(store, propagator)
-            if not alive:
-                self._blame(propagator, weights)
+            if not self.run(store, propagator):
+                self.blame(propagator, weights)
                 return FAILED
         return UNFINISHED
+
+    def run(self, store: Store, propagator: int) -> bool:
+        if self.records[propagator, IS_REDUNDANT]:
+            return self._run_if_it_pays(store, propagator)
+        return self._run(store, propagator)
 
     def _run_if_it_pays(self, store: Store, propagator: int) -> bool:
         """A run that prunes nothing is followed by a rest, which grows with its cost and with the idle runs before."""
@@ -98,7 +99,7 @@ class Propagation:
         self.work += int(record[COST])
         return _propagate(int(record[KIND]), store, variables, numbers, int(record[CONSTANT]))
 
-    def _blame(self, propagator: int, weights: Weights) -> None:
+    def blame(self, propagator: int, weights: Weights) -> None:
         record = self.records[propagator]
         if record[KIND] == _CLAUSES:
             lists = self.pool[record[NUMBERS] :]

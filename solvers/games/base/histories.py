@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,11 +13,12 @@ from solvers.core.budget import Pulse
 from solvers.core.machine import Game
 from solvers.core.primitives import Random, copy_into, popcount
 from solvers.games.base.knowledge import NOT_OWN
+from solvers.games.base.lots import draw_weighted
+from solvers.games.base.positions import ABSENT
 from solvers.games.base.tree import same_words
 
 FAR = 2**30
 """The distance of a move that cannot be the one that was played, whatever it would show."""
-ABSENT = -1
 
 
 @dataclass(frozen=True)
@@ -124,12 +126,7 @@ class Candidates:
 
     def draw(self, random: Random) -> int:
         """The key of one, by its probability."""
-        left, drawn = random.uniform() * self.mass(), 0
-        for i in range(self.count):
-            if left >= 0 and self.chances[i] > 0:
-                drawn = i
-            left -= float(self.chances[i])
-        return int(self.keys[drawn])
+        return int(self.keys[draw_weighted(self.chances[: self.count], random)])
 
 
 @dataclass
@@ -177,6 +174,13 @@ class Chain:
     changed_from: int = 0
     changed_to: int = 0
     """Before the one step and from the other on, the trial is the same as the history."""
+
+    def begin(self, seed: int, loose: Iterable[int]) -> None:
+        self.length, self.random.state = 0, Random(seed).state
+        for steps in (self.forks, self.loose, self.changed):
+            steps.clear()
+        for step in loose:
+            self.loose.add(step)
 
     def follow(self, at: int, step: int, key: int) -> bool:
         """Play the move with this key into the next slot, and say whether there is one and it agrees."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from modeling.arrays import Ints
+from modeling.limits import PLAYERS
 from solvers.core.machine import Game
 from solvers.core.primitives import mix
 from solvers.games.base.knowledge import NOT_OWN, Knowledge
@@ -106,14 +107,22 @@ class InformationSets:
         """In bytes."""
         return sum(array.nbytes for array in (self.digests.rows, self.digests.index, self.first, self.keys))
 
+    def has_room(self, sets: int, actions: int) -> bool:
+        return self.digests.room() >= sets and self.actions + actions <= len(self.keys)
+
     def grow(self) -> None:
         """Double what has run short."""
-        if self.digests.room() == 0:
+        if self.digests.room() < PLAYERS:
             self.digests.double()
             self.first.resize(len(self.digests.rows) + 1, refcheck=False)
         else:
             self.keys.resize(2 * len(self.keys), refcheck=False)
         self.is_short = False
+
+    def clear(self) -> None:
+        self.digests.index.fill(0)
+        self.digests.count = self.digests.indexed = 0
+        self.is_short = self.has_leak = False
 
     def find(self, digest: int) -> int:
         self.wanted[0] = digest
@@ -122,7 +131,7 @@ class InformationSets:
     def add(self, digest: int, game: Game, at: int, moves: int) -> int:
         """A new set, with the position's moves. Those that share a label count as one. `ABSENT` if there is no room."""
         number, end = self.count, self.actions
-        if self.digests.room() == 0 or end + moves > len(self.keys):
+        if not self.has_room(1, moves):
             self.is_short = True
             return ABSENT
         for move in range(moves):

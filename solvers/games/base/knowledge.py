@@ -77,10 +77,11 @@ class Knowledge:
 
 
 def in_order(labels: Iterable[str]) -> tuple[str, ...]:
-    """Without repeats, and as in a dictionary, but with `bid 9` before `bid 10`."""
-    return tuple(sorted(set(labels), key=_naturally))
+    """Without repeats."""
+    return tuple(sorted(set(labels), key=naturally))
 
 
 @lru_cache(2**12)
-def _naturally(label: str) -> tuple[str, str]:
+def naturally(label: str) -> tuple[str, str]:
+    """A key that sorts as a dictionary does, but puts `bid 9` before `bid 10`."""
     return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), label), label

@@ -10,7 +10,8 @@ from __future__ import annotations
 import math
 
 from modeling.arrays import Ints
-from solvers.games.base.histories import ABSENT, Chain, Histories
+from solvers.games.base.histories import Chain, Histories
+from solvers.games.base.positions import ABSENT
 
 EXCHANGE, REDRAW_ONE, REDRAW_TWO, REDRAW_SOME, REDRAW_BETWEEN = range(5)
 _CHANGES = (EXCHANGE, EXCHANGE, EXCHANGE, REDRAW_ONE, REDRAW_ONE, REDRAW_TWO, REDRAW_SOME, REDRAW_BETWEEN)

@@ -5,6 +5,8 @@ It need not remove them all at once, as its own changes wake it again. But when 
 whether the constraint holds, and when a definition's inputs are fixed it must fix the target.
 
 To add one, add a module: mark its function with `@propagator`, and the one that posts it with `@posts`.
+Its variables are all that it reasons from, so their domains explain whatever it does. A function marked with
+`@explains` can give a shorter reason, from which more is learned.
 """
 
 from importlib import import_module

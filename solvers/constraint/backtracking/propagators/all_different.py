@@ -6,7 +6,9 @@ from itertools import combinations
 from modeling.arrays import Ints
 from modeling.constraints import flat
 from solvers.constraint.backtracking.agenda import FIXED
-from solvers.constraint.backtracking.kinds import CHEAP, posts, propagator
+from solvers.constraint.backtracking.clause_learning.conflict import Conflict
+from solvers.constraint.backtracking.clause_learning.implications import NOBODY
+from solvers.constraint.backtracking.kinds import CHEAP, explains, posts, propagator
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import edge_finding, hall, linear, pigeonhole
 from solvers.constraint.backtracking.store import Store
@@ -51,3 +53,17 @@ def propagate(store: Store, variables: Ints, offsets: Ints, position: int) -> bo
         if k != position and not store.remove(variables[k], taken - int(offsets[k])):
             return False
     return True
+
+
+@explains(propagate)
+def explain(conflict: Conflict, variables: Ints, offsets: Ints, position: int) -> bool:
+    own, other = variables[position], conflict.focus
+    if other == NOBODY or not (conflict.is_fixed(own) and conflict.is_fixed(other)):
+        return False
+    offset = conflict.low(own) + int(offsets[position]) - conflict.low(other)
+    for k in range(len(variables)):
+        if k != position and variables[k] == other and offsets[k] == offset:
+            conflict.cite_value(own)
+            conflict.cite_value(other)
+            return True
+    return False

@@ -3,7 +3,9 @@
 from modeling.arrays import Ints
 from modeling.constraints import flat
 from solvers.constraint.backtracking.agenda import FIXED
-from solvers.constraint.backtracking.kinds import COSTLY, posts, propagator
+from solvers.constraint.backtracking.clause_learning.conflict import Conflict
+from solvers.constraint.backtracking.clause_learning.implications import NOBODY
+from solvers.constraint.backtracking.kinds import COSTLY, explains, posts, propagator
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import all_different
 from solvers.constraint.backtracking.store import Store
@@ -44,3 +46,36 @@ def follow(store: Store, successors: Ints, first: int) -> tuple[int, int]:
     while length < len(successors) and store.is_fixed(successors[last]) and store.low(successors[last]) != first:
         last, length = store.low(successors[last]), length + 1
     return last, length
+
+
+@explains(propagate)
+def explain(conflict: Conflict, successors: Ints, entered: Ints, constant: int) -> bool:
+    return has_cycle(conflict, successors, len(successors) - 1)
+
+
+def has_cycle(conflict: Conflict, successors: Ints, longest: int) -> bool:
+    """Whether fixed successors close a cycle of at most so many nodes. If so, they are cited."""
+    for first in range(len(successors)):
+        is_suspect = conflict.focus == NOBODY or successors[first] == conflict.focus
+        if is_suspect and 0 < cycle_length(conflict, successors, first) <= longest:
+            cite_cycle(conflict, successors, first)
+            return True
+    return False
+
+
+def cycle_length(conflict: Conflict, successors: Ints, first: int) -> int:
+    """0 if the fixed successors do not lead back to this node."""
+    node = first
+    for length in range(1, len(successors) + 1):
+        if not (0 <= node < len(successors) and conflict.is_fixed(successors[node])):
+            return 0
+        node = conflict.low(successors[node])
+        if node == first:
+            return length
+    return 0
+
+
+def cite_cycle(conflict: Conflict, successors: Ints, node: int) -> None:
+    for _ in range(cycle_length(conflict, successors, node)):
+        conflict.cite_value(successors[node])
+        node = conflict.low(successors[node])

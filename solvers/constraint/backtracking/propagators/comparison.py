@@ -3,7 +3,8 @@
 from modeling.arrays import Ints
 from modeling.constraints.flat import Comparison
 from solvers.constraint.backtracking.agenda import DOMAIN
-from solvers.constraint.backtracking.kinds import ARITHMETIC, posts, propagator
+from solvers.constraint.backtracking.clause_learning.conflict import Conflict
+from solvers.constraint.backtracking.kinds import ARITHMETIC, explains, posts, propagator
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import disequality, linear
 from solvers.constraint.backtracking.store import Store
@@ -46,3 +47,20 @@ def equal(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
         weight = int(weights[unknown])
         possible = rest % weight == 0 and store.contains(terms[unknown], rest // weight)
     return possible or store.fix(truth, 0)
+
+
+@explains(at_most)
+def explain_at_most(conflict: Conflict, variables: Ints, weights: Ints, bound: int) -> bool:
+    terms, truth = variables[: len(weights)], variables[len(weights)]
+    conflict.cite_domain(truth)
+    if conflict.low(truth) == 1:
+        return linear.exceeds(conflict, terms, weights, 1, bound)
+    return conflict.high(truth) == 0 and linear.exceeds(conflict, terms, weights, -1, -bound - 1)
+
+
+@explains(equal)
+def explain_equal(conflict: Conflict, variables: Ints, weights: Ints, bound: int) -> bool:
+    """A sum that must differ fails only when all is fixed, and then every value is needed."""
+    terms, truth = variables[: len(weights)], variables[len(weights)]
+    conflict.cite_domain(truth)
+    return conflict.low(truth) == 1 and linear.explain_equal(conflict, terms, weights, bound)

@@ -7,9 +7,11 @@ an all-different that is too wide for `hall`.
 from collections.abc import Sequence
 
 from modeling.arrays import Ints
-from solvers.constraint.backtracking.kinds import COSTLY, propagator
+from solvers.constraint.backtracking.clause_learning.conflict import Conflict
+from solvers.constraint.backtracking.kinds import COSTLY, explains, propagator
 from solvers.constraint.backtracking.lists import sort_by
 from solvers.constraint.backtracking.network import Network
+from solvers.constraint.backtracking.propagators import windows
 from solvers.constraint.backtracking.propagators.mirror import least, most, raise_to
 from solvers.constraint.backtracking.store import BEYOND, Store
 
@@ -59,3 +61,19 @@ def propagate(store: Store, variables: Ints, numbers: Ints, sign: int) -> bool:
                 if later > start and not raise_to(store, variables[task], sign, later - shift):
                     return False
     return True
+
+
+@explains(propagate)
+def explain(conflict: Conflict, variables: Ints, numbers: Ints, sign: int) -> bool:
+    n = len(variables) // 2
+    starts, durations = variables[:n], variables[n:]
+    for task in range(n):
+        length = conflict.low(durations[task])
+        shift = int(numbers[task]) if sign > 0 else -int(numbers[task]) - length
+        windows.note(conflict, task, starts[task], sign, shift, length)
+    if windows.is_overloaded(conflict, starts, durations, sign):
+        return True
+    for task in range(n):
+        if starts[task] == conflict.focus:
+            return windows.starts_too_soon(conflict, starts, durations, sign, task)
+    return False

@@ -7,9 +7,11 @@ of their upper bounds (López-Ortiz and others, 2003). With a negative sign, the
 from collections.abc import Sequence
 
 from modeling.arrays import Ints
-from solvers.constraint.backtracking.kinds import COSTLY, propagator
+from solvers.constraint.backtracking.clause_learning.conflict import Conflict
+from solvers.constraint.backtracking.kinds import COSTLY, explains, propagator
 from solvers.constraint.backtracking.lists import sort_by
 from solvers.constraint.backtracking.network import Network
+from solvers.constraint.backtracking.propagators import windows
 from solvers.constraint.backtracking.propagators.mirror import least, most, raise_to
 from solvers.constraint.backtracking.store import Store
 from solvers.core.primitives import bit, lowest_bit, shift_down
@@ -61,3 +63,11 @@ def _holds(values: Ints, value: int) -> bool:
 
 def _include(values: Ints, value: int) -> None:
     values[value >> 6] |= bit(value & 63)
+
+
+@explains(propagate)
+def explain(conflict: Conflict, variables: Ints, numbers: Ints, sign: int) -> bool:
+    """Some interval holds more variables than values."""
+    for k in range(len(variables)):
+        windows.note(conflict, k, variables[k], sign, int(numbers[k]), 1)
+    return windows.is_overloaded(conflict, variables, variables[:0], sign)

@@ -7,7 +7,9 @@ from modeling.arrays import Ints
 from modeling.constraints import flat
 from modeling.constraints.flat import Relation
 from solvers.constraint.backtracking.agenda import BOUNDS, DOMAIN, FIXED
-from solvers.constraint.backtracking.kinds import ARITHMETIC, posts, propagator
+from solvers.constraint.backtracking.clause_learning.conflict import Conflict
+from solvers.constraint.backtracking.decisions import EQUAL
+from solvers.constraint.backtracking.kinds import ARITHMETIC, explains, posts, propagator
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import disequality
 from solvers.constraint.backtracking.propagators.mirror import least, lower_to, most, raise_to
@@ -135,3 +137,62 @@ def _reversed(word: int) -> int:
         word = shift_down(word, width) & mask | shift_up(word & mask, width)
         mask ^= shift_up(mask, width >> 1)
     return word
+
+
+@explains(at_most)
+def explain_at_most(conflict: Conflict, variables: Ints, weights: Ints, bound: int) -> bool:
+    return exceeds(conflict, variables, weights, 1, bound)
+
+
+@explains(equal)
+def explain_equal(conflict: Conflict, variables: Ints, weights: Ints, bound: int) -> bool:
+    if len(variables) == 2 and conflict.assumed & 3 == EQUAL and _misses(conflict, variables, weights, bound):
+        return True
+    return (
+        exceeds(conflict, variables, weights, 1, bound)
+        or exceeds(conflict, variables, weights, -1, -bound)
+        or _misses(conflict, variables, weights, bound)
+    )
+
+
+def exceeds(conflict: Conflict, variables: Ints, weights: Ints, sign: int, bound: int) -> bool:
+    """Whether `sign` times the sum is above the bound. What it has to spare weakens the bounds that are cited."""
+    spare, leasts = -bound - 1, conflict.scratch[0]
+    for k in range(len(variables)):
+        weight = sign * int(weights[k])
+        leasts[k] = conflict.least(variables[k], weight)
+        spare += abs(weight) * int(leasts[k])
+    if spare < 0:
+        return False
+    for k in range(len(variables)):
+        weight = sign * int(weights[k])
+        risen = int(leasts[k]) - conflict.given_least(variables[k], weight)
+        if risen > 0:
+            eased = min(risen, _steps(spare, abs(weight)))
+            spare -= eased * abs(weight)
+            conflict.cite_least(variables[k], weight, int(leasts[k]) - eased)
+    return True
+
+
+def _misses(conflict: Conflict, variables: Ints, weights: Ints, bound: int) -> bool:
+    """Whether all variables but one are fixed, and that one lacks the value that would complete the sum."""
+    if len(variables) == 0:
+        return False
+    last = int(len(variables) > 1 and variables[0] == conflict.focus)
+    for k in range(len(variables)):
+        if not conflict.is_fixed(variables[k]):
+            last = k
+    for k in range(len(variables)):
+        if k != last:
+            if not conflict.is_fixed(variables[k]):
+                return False
+            bound -= int(weights[k]) * conflict.low(variables[k])
+    weight = int(weights[last])
+    if bound % weight == 0:
+        if conflict.contains(variables[last], bound // weight):
+            return False
+        conflict.cite_without(variables[last], bound // weight)
+    for k in range(len(variables)):
+        if k != last:
+            conflict.cite_value(variables[k])
+    return True

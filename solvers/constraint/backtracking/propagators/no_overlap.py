@@ -4,7 +4,8 @@ from itertools import combinations
 
 from modeling.arrays import Ints
 from modeling.constraints import flat
-from solvers.constraint.backtracking.kinds import ARITHMETIC, Propagator, posts, propagator
+from solvers.constraint.backtracking.clause_learning.conflict import Conflict
+from solvers.constraint.backtracking.kinds import ARITHMETIC, Propagator, explains, posts, propagator
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import cumulative, edge_finding
 from solvers.constraint.backtracking.store import Store
@@ -59,3 +60,19 @@ def precede(store: Store, task: Ints, later: Ints) -> bool:
         and store.at_most(start, store.high(next_start) - store.low(duration))
         and store.at_most(duration, store.high(next_start) - store.low(start))
     )
+
+
+@explains(propagate)
+def explain(conflict: Conflict, variables: Ints, numbers: Ints, constant: int) -> bool:
+    swapped, first, second = variables[0], variables[1:3], variables[3:]
+    conflict.cite_domain(swapped)
+    if conflict.low(swapped) == 1:
+        return overruns(conflict, second, first)
+    return conflict.high(swapped) == 0 and overruns(conflict, first, second)
+
+
+def overruns(conflict: Conflict, task: Ints, later: Ints) -> bool:
+    """Whether a task is sure to end after the other starts."""
+    duration = conflict.low(task[1])
+    conflict.cite_at_least(task[1], duration)
+    return conflict.cite_overtaking(task[0], later[0], 1, duration)

@@ -4,7 +4,8 @@ from itertools import combinations
 
 from modeling.arrays import Ints
 from modeling.constraints import flat
-from solvers.constraint.backtracking.kinds import ARITHMETIC, posts, propagator
+from solvers.constraint.backtracking.clause_learning.conflict import Conflict
+from solvers.constraint.backtracking.kinds import ARITHMETIC, explains, posts, propagator
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import (
     cumulative,
@@ -62,3 +63,19 @@ def propagate(store: Store, variables: Ints, numbers: Ints, constant: int) -> bo
     if no_overlap.fits(store, first, second):
         return True
     return store.at_most(first[2], 1 - store.low(second[2])) and store.at_most(second[2], 1 - store.low(first[2]))
+
+
+@explains(propagate)
+def explain(conflict: Conflict, variables: Ints, numbers: Ints, constant: int) -> bool:
+    swapped, first, second = variables[0], variables[1:4], variables[4:]
+    conflict.cite_domain(swapped)
+    if conflict.low(swapped) == 1:
+        absent = first[2] if conflict.high(first[2]) == 0 else second[2]
+        if conflict.high(absent) == 1:
+            return no_overlap.overruns(conflict, second, first)
+        conflict.cite_value(absent)
+        return True
+    conflict.cite_domain(first[2])
+    conflict.cite_domain(second[2])
+    are_in_order = conflict.high(swapped) == 0 and conflict.low(first[2]) == 1 and conflict.low(second[2]) == 1
+    return are_in_order and no_overlap.overruns(conflict, first, second)

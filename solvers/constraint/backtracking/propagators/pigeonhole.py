@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from modeling.arrays import Ints
 from solvers.constraint.backtracking.agenda import DOMAIN
-from solvers.constraint.backtracking.kinds import COSTLY, propagator
+from solvers.constraint.backtracking.clause_learning.conflict import Conflict
+from solvers.constraint.backtracking.kinds import COSTLY, explains, propagator
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.store import Store
 from solvers.core.primitives import lowest_bit, popcount
@@ -38,3 +39,17 @@ def propagate(store: Store, variables: Ints, numbers: Ints, first: int) -> bool:
             if own != 0:
                 store.fix(variables[k], start + lowest_bit(own))
     return True
+
+
+@explains(propagate)
+def explain(conflict: Conflict, variables: Ints, numbers: Ints, first: int) -> bool:
+    """Too few values are left, since every variable has lost the others."""
+    n, left = len(variables), 0
+    for value in range(first, first + 64 * (len(numbers) - n)):
+        k = 0
+        while k < n and not conflict.contains(variables[k], value - int(numbers[k])):
+            k += 1
+        left += int(k < n)
+        for loser in range(n if k == n else 0):
+            conflict.cite_without(variables[loser], value - int(numbers[loser]))
+    return left < n

@@ -4,7 +4,8 @@ import math
 
 from modeling.arrays import Ints
 from modeling.constraints import flat
-from solvers.constraint.backtracking.kinds import ARITHMETIC, posts, propagator
+from solvers.constraint.backtracking.clause_learning.conflict import Conflict
+from solvers.constraint.backtracking.kinds import ARITHMETIC, explains, posts, propagator
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.store import Store
 
@@ -47,3 +48,26 @@ def _divide(store: Store, x: int, y: int, z: int) -> bool:
     if last < 0:
         low, high, first, last = -high, -low, -last, -first
     return store.within(x, -max(-low // first, -low // last), max(high // first, high // last))
+
+
+@explains(propagate)
+def explain(conflict: Conflict, variables: Ints, numbers: Ints, constant: int) -> bool:
+    """With no negative factor: z is below the product of their least values, or above that of their most."""
+    x, y, z = variables[0], variables[1], variables[2]
+    if conflict.low(x) < 0 or conflict.low(y) < 0:
+        return False
+    least, most = conflict.low(x) * conflict.low(y), conflict.high(x) * conflict.high(y)
+    if conflict.high(z) < least:
+        conflict.cite_at_least(x, conflict.low(x))
+        conflict.cite_at_least(y, conflict.low(y))
+        conflict.cite_at_most(z, least - 1)
+        return True
+    if conflict.low(z) <= most:
+        return False
+    conflict.cite_at_least(z, most + 1)
+    zero = x if conflict.high(x) == 0 else y
+    for factor in variables[:2]:
+        if most > 0 or factor == zero:
+            conflict.cite_at_least(factor, 0)
+            conflict.cite_at_most(factor, conflict.high(factor))
+    return True

@@ -4,7 +4,8 @@ from itertools import combinations
 
 from modeling.arrays import Ints
 from modeling.constraints import flat
-from solvers.constraint.backtracking.kinds import ARITHMETIC, posts, propagator
+from solvers.constraint.backtracking.clause_learning.conflict import Conflict
+from solvers.constraint.backtracking.kinds import ARITHMETIC, explains, posts, propagator
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import no_overlap, optional_tasks
 from solvers.constraint.backtracking.store import Store
@@ -33,3 +34,16 @@ def propagate(store: Store, variables: Ints, numbers: Ints, constant: int) -> bo
     if ways > 1 or store.low(first) == 0 or store.low(second) == 0:
         return True
     return no_overlap.precede(store, variables[earlier:], variables[later:])
+
+
+@explains(propagate)
+def explain(conflict: Conflict, variables: Ints, numbers: Ints, constant: int) -> bool:
+    """Both are present, and no way to lie apart is left."""
+    for way in range(4):
+        one = _FIELDS * (way & 1) + (way & 2)
+        other = _FIELDS * (1 - (way & 1)) + (way & 2)
+        present = variables[_FIELDS * (way & 1) + _PRESENT]
+        if conflict.low(present) == 0 or not no_overlap.overruns(conflict, variables[one:], variables[other:]):
+            return False
+        conflict.cite_value(present)
+    return True

@@ -3,8 +3,11 @@
 from modeling.arrays import Ints
 from modeling.constraints import flat
 from solvers.constraint.backtracking.agenda import FIXED
-from solvers.constraint.backtracking.kinds import CHEAP, COSTLY, posts, propagator
+from solvers.constraint.backtracking.clause_learning.conflict import Conflict
+from solvers.constraint.backtracking.clause_learning.implications import NOBODY
+from solvers.constraint.backtracking.kinds import CHEAP, COSTLY, explains, posts, propagator
 from solvers.constraint.backtracking.network import Network
+from solvers.constraint.backtracking.propagators import circuit
 from solvers.constraint.backtracking.store import Store
 
 
@@ -45,3 +48,18 @@ def forbid_cycles(store: Store, successors: Ints, entered: Ints, constant: int) 
             if length > depot or not store.remove(successors[last], first):
                 return False
     return on_paths >= depot
+
+
+@explains(enter)
+def explain_entering(conflict: Conflict, successors: Ints, numbers: Ints, node: int) -> bool:
+    """The node and the one that was pruned have the same successor."""
+    if conflict.focus == NOBODY:
+        return False
+    conflict.cite_domain(successors[node])
+    conflict.cite_domain(conflict.focus)
+    return True
+
+
+@explains(forbid_cycles)
+def explain_cycle(conflict: Conflict, successors: Ints, entered: Ints, constant: int) -> bool:
+    return circuit.has_cycle(conflict, successors, len(successors))

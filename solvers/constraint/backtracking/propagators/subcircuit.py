@@ -3,11 +3,10 @@
 from modeling.arrays import Ints
 from modeling.constraints import flat
 from solvers.constraint.backtracking.agenda import DOMAIN
-from solvers.constraint.backtracking.kinds import COSTLY, posts, propagator
+from solvers.constraint.backtracking.clause_learning.conflict import NEVER, Conflict
+from solvers.constraint.backtracking.kinds import COSTLY, explains, posts, propagator
 from solvers.constraint.backtracking.network import Network
-from solvers.constraint.backtracking.propagators import (
-    all_different,
-)
+from solvers.constraint.backtracking.propagators import all_different, circuit
 from solvers.constraint.backtracking.store import Store
 
 _OPEN, _ENTERED, _ON_PATH, _ON_CYCLE = range(4)
@@ -64,3 +63,24 @@ def _skip_the_rest(store: Store, successors: Ints, states: Ints) -> bool:
         if states[node] != _ON_CYCLE and not store.fix(successors[node], node):
             return False
     return True
+
+
+@explains(propagate)
+def explain(conflict: Conflict, successors: Ints, states: Ints, constant: int) -> bool:
+    """A cycle leaves out a node that cannot be its own successor."""
+    n, on_cycle = len(successors), conflict.scratch[0]
+    for first in range(n):
+        length = circuit.cycle_length(conflict, successors, first)
+        if length > 1:
+            on_cycle[:n], node = 0, first
+            for _ in range(length):
+                on_cycle[node], node = 1, conflict.low(successors[node])
+            outsider, earliest = 0, NEVER
+            for node in range(n):
+                if not on_cycle[node] and conflict.lost_at(successors[node], node) < earliest:
+                    outsider, earliest = node, conflict.lost_at(successors[node], node)
+            if earliest != NEVER:
+                circuit.cite_cycle(conflict, successors, first)
+                conflict.cite_without(successors[outsider], outsider)
+            return earliest != NEVER
+    return False

@@ -10,7 +10,9 @@ from modeling.arrays import Ints
 from modeling.constraints import flat
 from solvers.constraint.backtracking import support
 from solvers.constraint.backtracking.agenda import DOMAIN
-from solvers.constraint.backtracking.kinds import COSTLY, posts, propagator
+from solvers.constraint.backtracking.clause_learning.conflict import NEVER, Conflict
+from solvers.constraint.backtracking.clause_learning.implications import ROOT
+from solvers.constraint.backtracking.kinds import COSTLY, explains, posts, propagator
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.store import Store
 
@@ -65,4 +67,27 @@ def _is_possible(store: Store, variables: Ints, row: Ints) -> bool:
     for column in range(len(variables)):  # noqa: SIM110
         if not store.contains(variables[column], int(row[column])):
             return False
+    return True
+
+
+@explains(propagate)
+def explain(conflict: Conflict, variables: Ints, rows: Ints, counter: int) -> bool:
+    """Each row has lost a value. The best to cite is of an event that is cited already, and then the earliest."""
+    width, focus = len(variables), 0
+    for column in range(width):
+        if variables[column] == conflict.focus:
+            focus = column
+    low, high = conflict.given_low(variables[focus]), conflict.given_high(variables[focus])
+    for start in range(0, len(rows), width):
+        if not low <= rows[start + focus] <= high:
+            continue
+        best, least = 0, NEVER
+        for column in range(width):
+            event = conflict.lost_at(variables[column], int(rows[start + column]))
+            price = 1 if ROOT < event < NEVER and conflict.cited.has(event) else 2 * min(event, NEVER // 2)
+            if price < least:
+                best, least = column, price
+        if least == NEVER:
+            return False
+        conflict.cite_without(variables[best], int(rows[start + best]))
     return True

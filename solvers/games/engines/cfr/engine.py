@@ -20,19 +20,20 @@ from solvers.core.primitives import Random
 from solvers.core.result import Stats
 from solvers.games.base.information_sets import digest_of
 from solvers.games.base.job import Answer, GameJob
-from solvers.games.base.knowledge import Knowledge
+from solvers.games.base.lots import draw_weighted
 from solvers.games.base.plain import OutOfMemory, PlainGame
 from solvers.games.base.positions import ABSENT
 from solvers.games.base.tree import PATIENCE
 from solvers.games.engines.cfr import monte_carlo
 from solvers.games.engines.cfr.best_response import Appraisal
-from solvers.games.engines.cfr.regrets import DISCOUNTED, PLUS, VANILLA, Regrets, in_proportion
+from solvers.games.engines.cfr.regrets import DISCOUNTED, PLUS, PREDICTIVE, VANILLA, Regrets
 from solvers.games.engines.cfr.survey import Survey, tagged
 from solvers.games.engines.cfr.unfolding import estimated_size
-from solvers.games.engines.cfr.whole_game import WholeGame, from_the_start, lock_of, once, whole_game
+from solvers.games.engines.cfr.whole_game import EVERY_SET, WholeGame, from_the_start, lock_of, once, whole_game
 from solvers.native.twins import Twin
 
 TARGET = 0.001
+_VARIANTS = {"vanilla": VANILLA, "plus": PLUS, "discounted": DISCOUNTED, "predictive": PREDICTIVE}
 # Where nothing else ends a run. Unlike seconds, nodes give the same policy on every machine.
 _WALKED_NODES, _SAMPLED_NODES, _INTERPRETED_NODES = 10**10, 10**7, 2 * 10**5
 _STALLED_AFTER = 4_000
@@ -40,15 +41,15 @@ _EXTERNAL_HISTORIES = 5_000  # in one iteration
 
 
 class Options(BackendOptions):
-    exploitability: float | None = Field(None, ge=0, allow_inf_nan=False)
+    exploitability: float | None = Field(default=None, ge=0, allow_inf_nan=False)
     """Stop once it is this small: by default 0.001, unless `iterations` is given."""
-    iterations: int | None = Field(None, ge=1, le=2**53)
+    iterations: int | None = Field(default=None, ge=1, le=2**53)
     """Stop after so many."""
-    variant: Literal["discounted", "plus", "vanilla"] = "discounted"
+    variant: Literal["predictive", "discounted", "plus", "vanilla"] = "predictive"
     """How earlier iterations are weighed, without sampling."""
     sampling: Literal["auto", "none", "external", "outcome"] = "auto"
     """By default it samples only if the tree does not fit."""
-    seed: int = Field(0, ge=0, le=2**62)
+    seed: int = Field(default=0, ge=0, le=2**62)
     """For sampling."""
 
 
@@ -60,36 +61,28 @@ class Solution:
     values: Sequence[float]
     """At the start."""
     appraisal: Appraisal | None
+    exploitability: float | None
     information_sets: int | None
-    """These two need the whole tree."""
+    """These three need the whole tree."""
     stats: Stats
     note: str | None
-
-    def actions(self, number: int, known: Knowledge) -> list[int]:
-        return [self.survey.sets.action_with(number, key, at) for at, key in enumerate(known.legal_keys)]
-
-    def shares(self, number: int, known: Knowledge) -> list[float]:
-        """Of the legal moves. In a set that sampling never met, they are equal."""
-        actions, shares = [] if number == ABSENT else self.actions(number, known), np.zeros(len(known.legal))
-        in_proportion(self.totals[actions] if actions and ABSENT not in actions else shares.copy(), shares)
-        return cast(list[float], shares.tolist())
 
 
 def search(job: GameJob, options: Options) -> Iterator[Answer]:
     known, solved = job.known, solution(job, options)
     with lock_of(job):
         number = solved.survey.sets.find(tagged(digest_of(known, solved.words_of), bool(known.legal)))
-    found, shares, note = solved.appraisal, solved.shares(number, known), solved.note
+    found, shares, note = solved.appraisal, solved.survey.shares(number, known, solved.totals), solved.note
     values, move_values = None if known.own else solved.values, None
     if found and number != ABSENT and (arrival := found.arrivals[number]) > 0:
         values = (found.set_values[number] / arrival).tolist()
-        move_values = (found.action_values[solved.actions(number, known)] / arrival).tolist()
+        move_values = (found.action_values[solved.survey.actions(number, known)] / arrival).tolist()
     if number == ABSENT and known.legal:
         note = "sampling never met this information set, so the move is random; ismcts suits such a game better"
-    moves = [monte_carlo.draw(np.array(shares), Random(job.seed))] if shares else []
+    moves = [draw_weighted(np.array(shares), Random(job.seed))] if shares else []
     answer = Answer(values[0] if values else None, False, moves, solved.stats, note, values=values)
     answer = replace(answer, policy=shares or None, move_values=move_values or None)
-    yield replace(answer, information_sets=solved.information_sets, exploitability=found and found.exploitability())
+    yield replace(answer, information_sets=solved.information_sets, exploitability=solved.exploitability)
 
 
 def solution(job: GameJob, options: Options) -> Solution:
@@ -103,7 +96,7 @@ def _solve(job: GameJob, options: Options) -> Solution:
         raise OutOfMemory(f"the tree does not fit in memory, or has games of more than {SEARCH_DEPTH:,} moves")
     survey = replace(whole.survey) if whole else Survey.empty(job.new_tree(), 2**10)
     survey.tree = replace(survey.tree, pulse=job.budget.pulse)
-    variant = {"vanilla": VANILLA, "plus": PLUS, "discounted": DISCOUNTED}[options.variant]
+    variant = _VARIANTS[options.variant]
     table = Regrets.empty(survey.sets.actions if whole else len(survey.sets.keys), variant)
     if not whole or options.sampling in ("external", "outcome"):
         sampler = _sampler(job, survey, table, options)
@@ -112,14 +105,14 @@ def _solve(job: GameJob, options: Options) -> Solution:
         raise Stopped
     stats: Stats = {"iterations": table.iterations}
     stats |= {"histories": whole.tree.count} if whole else {"sets_met": survey.sets.count}
-    found = whole.appraise(table.totals, job.budget, in_detail=True) if whole else None
+    found = whole.appraise(table.totals, job.budget, EVERY_SET) if whole else None
     values = found.values if found else cast(monte_carlo.Sampler, sampler).values
     if sampler and not whole:
         how = f"the tree does not fit, so it used {'external' if sampler.is_external else 'outcome'} sampling"
-        note = "; ".join(filter(None, [how, sampler.is_full and "the information sets filled the memory", note]))
+        note = "; ".join(filter(None, [how, "the information sets filled the memory" * sampler.is_full, note]))
     words_of = lru_cache(2**16)(cast(LoadableGame, survey.tree.game).words_of)
-    count = len(survey.decisions()) if whole else None
-    return Solution(survey, table.totals, words_of, values.tolist(), found, count, stats, note)
+    measured, count = (found.exploitability(), len(survey.decisions())) if found else (None, None)
+    return Solution(survey, table.totals, words_of, values.tolist(), found, measured, count, stats, note)
 
 
 def _train(

@@ -12,9 +12,10 @@ from modeling.arrays import Floats
 from modeling.limits import SEARCH_DEPTH
 from solvers.core.primitives import Random
 from solvers.games.base.information_sets import CHANCE, actor_at
+from solvers.games.base.lots import draw_weighted, in_proportion
 from solvers.games.base.positions import ABSENT
 from solvers.games.base.tree import draw_outcome
-from solvers.games.engines.cfr.regrets import Regrets, in_proportion
+from solvers.games.engines.cfr.regrets import Regrets
 from solvers.games.engines.cfr.survey import Survey
 
 _EXPLORATION = 0.6
@@ -34,15 +35,6 @@ class Sampler:
     """The sets may take no more memory. Below those that are missing, play is random."""
 
 
-def draw(shares: Floats, random: Random) -> int:
-    left, drawn = random.uniform(), 0
-    for i in range(len(shares)):
-        if left >= 0 and shares[i] > 0:
-            drawn = i
-        left -= float(shares[i])
-    return drawn
-
-
 def walk(sampler: Sampler, player: int, at: int, sampled: float) -> float:
     """An unbiased estimate of the player's payoff. Its own moves so far were sampled with this probability."""
     survey, table, tree, game = sampler.survey, sampler.table, sampler.survey.tree, sampler.survey.tree.game
@@ -60,22 +52,23 @@ def walk(sampler: Sampler, player: int, at: int, sampled: float) -> float:
     first, end = int(survey.sets.first[number]), int(survey.sets.first[number + 1])
     strategy, actions = table.strategy[first:end], end - first
     in_proportion(table.regrets[first:end], strategy)
+    weight = table.iterations / sampled  # later iterations count for more, as in linear CFR
     if actor != player:
         for i in range(actions if actor == (player + 1) % game.players else 0):
-            table.totals[first + i] += table.iterations * float(strategy[i]) / sampled
-        is_played = survey.take(at, actor, moves, number, first + draw(strategy, sampler.random))
+            table.totals[first + i] += weight * float(strategy[i])
+        is_played = survey.take(at, actor, moves, number, first + draw_weighted(strategy, sampler.random))
         return walk(sampler, player, at + 1, sampled) if is_played else 0.0
     explores = sampler.random.uniform() < _EXPLORATION
-    chosen, value = sampler.random.below(actions) if explores else draw(strategy, sampler.random), 0.0
+    chosen, value = sampler.random.below(actions) if explores else draw_weighted(strategy, sampler.random), 0.0
     for i in range(actions):
         is_tried = (sampler.is_external or i == chosen) and not survey.halted()
         if is_tried and survey.take(at, actor, moves, number, first + i):
             share = 1.0 if sampler.is_external else _EXPLORATION / actions + (1 - _EXPLORATION) * float(strategy[i])
             worth = walk(sampler, player, at + 1, sampled * share) / share
-            table.regrets[first + i] += worth / sampled
+            table.regrets[first + i] += weight * worth
             value += float(strategy[i]) * worth
     for i in range(actions):
-        table.regrets[first + i] -= value / sampled
+        table.regrets[first + i] -= weight * value
     return value
 
 
@@ -99,7 +92,9 @@ def play_average(sampler: Sampler) -> None:
                 break
             first, end = int(survey.sets.first[number]), int(survey.sets.first[number + 1])
             in_proportion(table.totals[first:end], table.strategy[first:end])
-            if not survey.take(at, actor, moves, number, first + draw(table.strategy[first:end], sampler.random)):
+            if not survey.take(
+                at, actor, moves, number, first + draw_weighted(table.strategy[first:end], sampler.random)
+            ):
                 return
         at += 1
         moves = 0 if at >= SEARCH_DEPTH or tree.is_repeated(at) else game.moves(at)

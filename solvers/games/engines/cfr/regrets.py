@@ -10,9 +10,11 @@ import numpy as np
 from modeling.arrays import Floats, Ints
 from solvers.core.budget import Pulse
 from solvers.games.base.information_sets import CHANCE
+from solvers.games.base.lots import in_proportion
 from solvers.games.engines.cfr.unfolding import GameTree
 
-VANILLA, PLUS, DISCOUNTED = range(3)
+VANILLA, PLUS, DISCOUNTED, PREDICTIVE = range(4)
+_TRUST = 1 / 3  # in the prediction that the latest regrets will come again
 
 
 @dataclass
@@ -20,8 +22,9 @@ class Regrets:
     """Each array has a number for each action."""
 
     regrets: Floats
+    latest: Floats
     strategy: Floats
-    """That of this iteration."""
+    """These two are of this iteration."""
     totals: Floats
     """The strategies so far, each times its own chance of coming here. In proportion, they are the average strategy."""
     variant: int
@@ -29,7 +32,7 @@ class Regrets:
 
     @staticmethod
     def empty(actions: int, variant: int) -> Regrets:
-        return Regrets(np.zeros(actions), np.zeros(actions), np.zeros(actions), variant)
+        return Regrets(np.zeros(actions), np.zeros(actions), np.zeros(actions), np.zeros(actions), variant)
 
 
 @dataclass(frozen=True)
@@ -41,15 +44,6 @@ class Sets:
     parents: Ints
     reach: Floats
     """For each action: the probability that its player makes all its own moves up to and including this one."""
-
-
-def in_proportion(weights: Floats, shares: Floats) -> None:
-    """Of the positive weights, or equal if there are none. Applied to regrets, this is regret matching."""
-    total = 0.0
-    for weight in weights:
-        total += max(float(weight), 0.0)
-    for i in range(len(weights)):
-        shares[i] = max(float(weights[i]), 0.0) / total if total > 0 else 1 / len(weights)
 
 
 def walk(tree: GameTree, sets: Sets, table: Regrets, player: int, node: int, others: float) -> float:
@@ -66,30 +60,36 @@ def walk(tree: GameTree, sets: Sets, table: Regrets, player: int, node: int, oth
         return value
     for i in range(children):
         worth = walk(tree, sets, table, player, child + i, others)
-        table.regrets[action + i] += others * worth
+        table.latest[action + i] += others * worth
         value += float(table.strategy[action + i]) * worth
     for i in range(children):
-        table.regrets[action + i] -= others * value
+        table.latest[action + i] -= others * value
     return value
 
 
+def discounts(variant: int, t: float) -> tuple[float, float, float]:
+    """What is left of positive regrets and of negative ones after iteration t, and its weight in the average."""
+    if variant == VANILLA:
+        return 1.0, 1.0, 1.0
+    if variant == PLUS:
+        return 1.0, 0.0, t
+    return t * math.sqrt(t) / (t * math.sqrt(t) + 1), 0.5, t * t if variant == DISCOUNTED else t * t * t * t
+
+
 def update(sets: Sets, table: Regrets, player: int) -> None:
-    """Add the player's strategy to its average, discount its regrets, and match them."""
-    t = float(table.iterations)
-    if table.variant == DISCOUNTED:  # with Brown and Sandholm's exponents: 3/2, 0 and 2
-        positive, negative, weight = t * math.sqrt(t) / (t * math.sqrt(t) + 1), 0.5, t * t
-    elif table.variant == PLUS:
-        positive, negative, weight = 1.0, 0.0, t
-    else:
-        positive, negative, weight = 1.0, 1.0, 1.0
+    """Add the player's strategy to its average and its latest regrets to the rest, and match those."""
+    positive, negative, weight = discounts(table.variant, float(table.iterations))
+    trust = _TRUST if table.variant == PREDICTIVE else 0.0
     for number in range(len(sets.players)):
         if sets.players[number] == player:
             first, end = int(sets.first[number]), int(sets.first[number + 1])
             for action in range(first, end):
                 sets.reach[action] = reach = float(sets.reach[sets.parents[number]]) * float(table.strategy[action])
                 table.totals[action] += weight * reach
-                table.regrets[action] *= positive if table.regrets[action] > 0 else negative
-            in_proportion(table.regrets[first:end], table.strategy[first:end])
+                regret = float(table.regrets[action]) + float(table.latest[action])
+                table.regrets[action] = regret = regret * (positive if regret > 0 else negative)
+                table.strategy[action], table.latest[action] = regret + trust * float(table.latest[action]), 0.0
+            in_proportion(table.strategy[first:end], table.strategy[first:end])
 
 
 def each_in_proportion(first: Ints, weights: Floats, shares: Floats) -> None:

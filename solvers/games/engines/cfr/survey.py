@@ -9,13 +9,16 @@ from typing import NoReturn, cast
 
 import numpy as np
 
-from modeling.arrays import Ints
+from modeling.arrays import Floats, Ints
 from modeling.limits import SEARCH_DEPTH
+from modeling.meter import Stopped
+from solvers.core.budget import Budget
 from solvers.core.machine import LoadableGame
 from solvers.games.base.belief import refuse_leak
 from solvers.games.base.information_sets import CHANCE, InformationSets, Path
 from solvers.games.base.knowledge import Knowledge, in_order
 from solvers.games.base.line import Line
+from solvers.games.base.lots import in_proportion
 from solvers.games.base.positions import ABSENT
 from solvers.games.base.tree import Tree
 
@@ -42,9 +45,10 @@ class Survey:
     @staticmethod
     def empty(tree: Tree, capacity: int) -> Survey:
         sets, slots = InformationSets.empty(capacity, tree.game.players), SEARCH_DEPTH + 2
-        by_set = (np.zeros(len(sets.first), np.int64) for _ in range(2))
-        by_mark = (np.zeros(2 * len(sets.first) + slots, np.int64) for _ in range(2))
-        return Survey(tree, Path.empty(tree.game, slots), sets, *by_set, *by_mark, np.zeros(slots, np.int64))
+        players, examples = (np.zeros(len(sets.first), np.int64) for _ in range(2))
+        earlier, numbers = (np.zeros(2 * len(sets.first) + slots, np.int64) for _ in range(2))
+        path, marks = Path.empty(tree.game, slots), np.zeros(slots, np.int64)
+        return Survey(tree, path, sets, players, examples, earlier, numbers, marks)
 
     def size(self) -> int:
         return self.sets.size() + 2 * self.examples.nbytes + 2 * self.earlier.nbytes
@@ -102,6 +106,16 @@ class Survey:
         """The sets in which a player chooses."""
         return np.flatnonzero(np.diff(self.sets.first[: self.sets.count + 1]))
 
+    def actions(self, number: int, known: Knowledge) -> list[int]:
+        """A set's, in the order of the player's own list of its moves."""
+        return [self.sets.action_with(number, key, at) for at, key in enumerate(known.legal_keys)]
+
+    def shares(self, number: int, known: Knowledge, weights: Floats) -> list[float]:
+        """In proportion to the weights of those actions. In a set that was never met, they are equal."""
+        shares = np.zeros(len(known.legal)) if number == ABSENT else weights[self.actions(number, known)]
+        in_proportion(shares, shares)
+        return list(map(float, shares))
+
     def refuse_leak(self, start: Line) -> NoReturn:
         moves, mark = [], self.examples[self.leaking_set]
         while mark:
@@ -111,7 +125,7 @@ class Survey:
         refuse_leak(start.extended(self.path.numbers[: self.leak_at].tolist()), others)
 
     def situations(
-        self, start: Line, is_wanted: Callable[[int], bool] = lambda number: True
+        self, start: Line, budget: Budget | None = None, is_wanted: Callable[[int], bool] = lambda number: True
     ) -> Iterator[tuple[int, Line, Knowledge]]:
         """Each set in which a player chooses, with its example, which lasts until the next. Depth first."""
         game, line, later = cast(LoadableGame, self.tree.game), start.copy(), defaultdict(list)
@@ -122,6 +136,8 @@ class Survey:
         blank = [Knowledge(line.rules, player, line.state) for player in range(game.players)]
         pending = [(0, 0, blank)]
         while pending:
+            if budget and budget.exhausted():
+                raise Stopped
             mark, depth, known = pending.pop()
             while len(line.moves) >= max(depth, 1):
                 line.undo()

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from modeling import limits
 from modeling.arrays import Floats
 from modeling.meter import Stopped
 from solvers.core.budget import Budget, Pulse
@@ -23,22 +24,19 @@ from solvers.native.twins import Twin
 
 T = TypeVar("T")
 
-HISTORIES = 10_000_000
-"""A tree of so many fits, if the memory allows."""
-INTERPRETED_HISTORIES = 300_000
 _PATIENCE = 30_000
+NOTHING, RESPONSES, EVERY_SET = range(3)
+"""How much is appraised."""
 
 
-def run(
-    tree: GameTree, sets: Sets, table: Regrets, found: Appraisal, pulse: Pulse, until: int, in_detail: bool
-) -> None:
+def run(tree: GameTree, sets: Sets, table: Regrets, found: Appraisal, pulse: Pulse, until: int, detail: int) -> None:
     """One kernel for all that is done with a tree, since each takes seconds to compile."""
     if until > 0:
         iterate(tree, sets, table, pulse, until)
-    if until == 0 or not pulse.stopped():
+    if detail >= RESPONSES and (until == 0 or not pulse.stopped()):
         respond(tree, sets, found, table.totals)
         pulse.add(tree.count)
-    for player in range(len(tree.last) if in_detail else 0):
+    for player in range(len(tree.last) if detail == EVERY_SET else 0):
         expect(tree, sets, found, player, 0, 1.0)
 
 
@@ -50,17 +48,20 @@ class WholeGame:
 
     def iterate(self, table: Regrets, until: int, budget: Budget) -> Appraisal:
         """The appraisal means nothing if the budget runs out."""
-        twin, found = Twin(run, budget, _PATIENCE), Appraisal.empty(self.sets, len(self.tree.last))
-        call = twin.step if self.tree.count <= _PATIENCE else twin.native
-        call(self.tree, self.sets, table, found, budget.pulse, until, False)
-        return found
+        return self._run(table, until, RESPONSES, budget)
 
-    def appraise(self, weights: Floats, budget: Budget, in_detail: bool = False) -> Appraisal:
-        """Of the policy that is in proportion to a weight for each action. It is finished whatever the budget."""
-        with budget.portion() as waiting:
-            twin, found = Twin(run, waiting, _PATIENCE), Appraisal.empty(self.sets, len(self.tree.last))
-            call = twin.step if self.tree.count <= _PATIENCE else twin.native
-            call(self.tree, self.sets, Regrets(weights, weights, weights, VANILLA), found, waiting.pulse, 0, in_detail)
+    def appraise(self, weights: Floats, budget: Budget, detail: int = RESPONSES) -> Appraisal:
+        """Of the policy that is in proportion to a weight for each action. It is finished even if the time is up."""
+        return self._run(Regrets(weights, weights, weights, weights, VANILLA), 0, detail, budget)
+
+    def _run(self, table: Regrets, until: int, detail: int, budget: Budget) -> Appraisal:
+        twin, found = Twin(run, budget, _PATIENCE), Appraisal.empty(self.sets, len(self.tree.last))
+        arguments = self.tree, self.sets, table, found, budget.pulse
+        if self.tree.count > _PATIENCE:  # too large for Python, so wait for the compiler
+            twin.native(*arguments, 0, NOTHING)
+            if not twin.is_native and budget.exhausted():
+                raise Stopped
+        twin.step(*arguments, until, detail)
         return found
 
 
@@ -87,7 +88,7 @@ def whole_game(job: GameJob, any_size: bool = False) -> WholeGame | None:
     def unfold() -> WholeGame | None:
         start = from_the_start(job)
         tree = start.new_tree()
-        most = INTERPRETED_HISTORIES if isinstance(tree.game, PlainGame) else HISTORIES
+        most = limits.INTERPRETED_TREE if isinstance(tree.game, PlainGame) else limits.WHOLE_TREE
         if not (found := unfolded(start, tree, 2**62 if any_size else most)):
             if job.budget.exhausted():
                 raise Stopped
@@ -97,7 +98,7 @@ def whole_game(job: GameJob, any_size: bool = False) -> WholeGame | None:
         sets = Sets(survey.sets.first[: count + 1], survey.players[:count], nodes.parents[:count], reach)
         return WholeGame(survey, nodes, sets)
 
-    return once(job, (WholeGame, any_size), unfold)
+    return (whole_game(job) if any_size else None) or once(job, (WholeGame, any_size), unfold)
 
 
 def fits(job: GameJob) -> bool:

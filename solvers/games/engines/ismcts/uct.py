@@ -1,4 +1,4 @@
-"""Information set Monte Carlo tree search: UCT whose nodes are what the mover knows, not where the game stands.
+"""UCT whose nodes are what the mover knows, not where the game stands.
 
 Each simulation starts from a history that the player at the root must think possible. It adds one set for each
 player, so that one's own later choices are learned even where another's sets are too many to be met twice.
@@ -7,35 +7,24 @@ player, so that one's own later choices are learned even where another's sets ar
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any, cast
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from modeling.arrays import Floats, Ints
 from modeling.limits import SEARCH_DEPTH
-from solvers.core.machine import LoadableGame
-from solvers.core.primitives import Random, copy_into, mix
-from solvers.games.base.belief import MOST_HISTORIES, Belief, refuse_leak, weights_of
+from solvers.core.machine import Game
+from solvers.core.primitives import Random, copy_into
+from solvers.games.base.belief import MOST_HISTORIES, weights_of
 from solvers.games.base.histories import Histories
-from solvers.games.base.information_sets import CHANCE, InformationSets, Path, actor_at, digest_of
-from solvers.games.base.job import Answer, GameJob
+from solvers.games.base.information_sets import CHANCE, InformationSets, Path, actor_at
 from solvers.games.base.knowledge import Knowledge
-from solvers.games.base.line import Line
 from solvers.games.base.positions import ABSENT
 from solvers.games.base.tree import Tree, draw_outcome
-from solvers.games.engines.mcts import Options
-from solvers.games.engines.mcts.engine import SIMULATIONS
 from solvers.games.engines.mcts.uct import ucb1
-from solvers.native.twins import Twin
 
-__all__ = ["Options", "search"]
-
-_PATIENCE = 100
-_USES = 16  # simulations from each drawn history
-_FEWEST_HISTORIES = 32
+_USUAL_MOVES = 256  # room for so many is made beforehand, so that no answer depends on when the tables grew
 
 
 @dataclass
@@ -47,15 +36,22 @@ class Starts:
     is_packed: NDArray[np.bool_]
     packed: Ints
     digests: Ints
+    count: int = 0
     drawn: int = 0
 
     @staticmethod
-    def of(found: Histories, game: LoadableGame) -> Starts:
-        packed, digests = (np.zeros((found.count, width), np.int64) for width in (game.state_words, game.players))
-        return Starts(found.numbers, np.cumsum(weights_of(found)), np.zeros(found.count, np.bool_), packed, digests)
+    def empty(game: Game, longest: int) -> Starts:
+        packed, digests = (np.zeros((MOST_HISTORIES, width), np.int64) for width in (game.state_words, game.players))
+        numbers = np.zeros((MOST_HISTORIES, longest), np.int32)
+        return Starts(numbers, np.zeros(MOST_HISTORIES), np.zeros(MOST_HISTORIES, np.bool_), packed, digests)
+
+    def take(self, found: Histories) -> None:
+        self.count, steps = found.numbers.shape
+        self.numbers[: self.count, :steps], self.cumulative[: self.count] = found.numbers, weights_of(found).cumsum()
+        self.is_packed.fill(False)
 
     def draw(self, random: Random) -> int:
-        lot, low, high = random.uniform(), 0, len(self.cumulative) - 1
+        lot, low, high = random.uniform(), 0, self.count - 1
         while low < high:
             middle = (low + high) // 2
             low, high = (low, middle) if lot < self.cumulative[middle] else (middle + 1, high)
@@ -72,17 +68,48 @@ class Search:
     """For each action, its player's results after it."""
     chosen: Ints
     """The action that this simulation took in each slot, if any."""
-    root: int
     root_totals: Floats
     """For each action at the root, every player's results. Without a choice there, it has one row."""
     result: Floats
     least: Floats
     most: Floats
-    exploration: float
     random: Random
+    root: int = 0
+    choices: int = 0
+    exploration: float = 0.0
     simulations: int = 0
     last_slot: int = 0
     is_full: bool = False
+
+    @staticmethod
+    def empty(game: Game, longest: int, widest: int) -> Search:
+        sets, slots = InformationSets.empty(max(2**11, widest)), longest + SEARCH_DEPTH + 2
+        visits, totals = np.zeros(len(sets.keys), np.int64), np.zeros(len(sets.keys))
+        chosen, root_totals = np.zeros(slots, np.int64), np.zeros((widest, game.players))
+        result, least, most = np.zeros((3, game.players))
+        return Search(
+            Path.empty(game, slots), sets, visits, totals, chosen, root_totals, result, least, most, Random(0)
+        )
+
+    def restart(self, known: Knowledge, exploration: float, seed: int) -> None:
+        """The root's actions come first, in the order of the player's own list."""
+        for used in (self.visits[: self.sets.actions], self.totals[: self.sets.actions], self.root_totals):
+            used.fill(0)
+        self.sets.clear()
+        self.root, self.choices, self.simulations, self.is_full = len(known.own), len(known.legal), 0, False
+        self.sets.keys[: self.choices], self.sets.first[1] = known.legal_keys, self.choices
+        self.least[:], self.most[:] = math.inf, -math.inf
+        self.exploration, self.random.state = exploration, Random(seed).state
+
+    def size(self) -> int:
+        return self.sets.size() + 2 * self.totals.nbytes
+
+    def grow(self, memory_bytes: int) -> None:
+        self.is_full = 2 * self.size() > memory_bytes
+        if not self.is_full:
+            self.sets.grow()
+            self.visits.resize(len(self.sets.keys), refcheck=False)
+            self.totals.resize(len(self.sets.keys), refcheck=False)
 
 
 def determinize(tree: Tree, search: Search, starts: Starts) -> None:
@@ -158,7 +185,7 @@ def back_up(search: Search, end: int) -> None:
         if search.chosen[at] != ABSENT:
             search.visits[search.chosen[at]] += 1
             search.totals[search.chosen[at]] += search.result[search.path.actors[at]]
-    row = int(search.chosen[search.root]) if len(search.root_totals) > 1 else 0
+    row = int(search.chosen[search.root]) if search.choices > 0 else 0
     for player in range(len(search.result)):
         result = float(search.result[player])
         search.root_totals[row, player] += result
@@ -169,82 +196,14 @@ def back_up(search: Search, end: int) -> None:
 
 def run(tree: Tree, search: Search, starts: Starts, until: int) -> None:
     """It returns early when the sets need more room."""
-    while search.simulations < until and not tree.halted() and not search.sets.has_leak:
-        if search.sets.is_short and not search.is_full:
+    sets, players = search.sets, tree.game.players
+    while search.simulations < until and not tree.halted() and not sets.has_leak:
+        sets.is_short = sets.is_short or not sets.has_room(players, players * _USUAL_MOVES)
+        if sets.is_short and not search.is_full:
             return
         determinize(tree, search, starts)
+        if sets.count == 0 and search.choices > 0:
+            mover = tree.game.mover(search.root)
+            sets.digests.add(search.path.digests[search.root, mover : mover + 1])
         simulate(tree, search)
         tree.pulse.add(1)
-
-
-def search(job: GameJob, options: Options) -> Iterator[Answer]:
-    known, wanted = job.known, options.simulations or (2**62 if job.fills_its_time else SIMULATIONS)
-    job = replace(job, line=Line(job.rules, known.start), knowledge=None, evaluator=None)
-    belief, twin = Belief(known, job.machines, mix(job.seed), job.memory), Twin(run, job.budget, _PATIENCE)
-    with job.kept_tree() as tree:
-        game = cast(LoadableGame, tree.game)
-        state = _begin(known, game, options, job.seed, min(wanted, SIMULATIONS))
-        while (done := state.simulations) < wanted and not job.budget.exhausted():
-            batch = wanted - done if wanted < 2**62 else done
-            starts = Starts.of(belief.histories(count := max(batch // _USES, _FEWEST_HISTORIES)), game)
-            batch = max(done, SIMULATIONS) if belief.is_exact else _USES * min(count, MOST_HISTORIES)
-            _grow(job, twin, tree, state, belief, starts, min(done + batch, wanted))
-            if state.simulations:
-                yield _answer(state, known)
-
-
-def _begin(known: Knowledge, game: LoadableGame, options: Options, seed: int, capacity: int) -> Search:
-    """The root's actions come first, in the order of the player's own list."""
-    root, players, choices = len(known.own), game.players, len(known.legal)
-    sets, slots = InformationSets.empty(max(capacity // 4, choices)), root + SEARCH_DEPTH + 2
-    if choices:
-        sets.keys[:choices], sets.first[1] = known.legal_keys, choices
-        sets.digests.add(np.array([digest_of(known, game.words_of)]))
-    return Search(
-        Path.empty(game, slots),
-        sets,
-        visits=np.zeros(len(sets.keys), np.int64),
-        totals=np.zeros(len(sets.keys)),
-        chosen=np.zeros(slots, np.int64),
-        root=root,
-        root_totals=np.zeros((max(choices, 1), players)),
-        result=np.zeros(players),
-        least=np.full(players, math.inf),
-        most=np.full(players, -math.inf),
-        exploration=options.exploration,
-        random=Random(seed),
-    )
-
-
-def _grow(job: GameJob, twin: Any, tree: Tree, state: Search, belief: Belief, starts: Starts, until: int) -> None:
-    game, sets = cast(LoadableGame, tree.game), state.sets
-
-    def start() -> Line:
-        return belief.line(starts.numbers[starts.drawn])
-
-    while state.simulations < until and not job.budget.exhausted():
-        with job.machines.explaining(game, lambda: [*start().states[1:], *game.fault_line()[state.root + 1 :]]):
-            if twin.is_native or state.simulations >= _PATIENCE:
-                twin.native(tree, state, starts, until)
-            else:
-                twin.step(tree, state, starts, min(state.simulations + 10, until))
-        if sets.has_leak:
-            refuse_leak(start().extended(state.path.numbers[state.root : state.last_slot].tolist()))
-        if sets.is_short and not state.is_full:
-            state.is_full = 2 * (sets.size() + 2 * state.totals.nbytes) > job.budget.memory_bytes
-            if not state.is_full:
-                sets.grow()
-                state.visits.resize(len(sets.keys), refcheck=False)
-                state.totals.resize(len(sets.keys), refcheck=False)
-
-
-def _answer(state: Search, known: Knowledge) -> Answer:
-    """The move that was tried most."""
-    visits = state.visits[: len(known.legal)].tolist() or [state.simulations]
-    means = (state.root_totals / np.maximum(visits, 1)[:, None]).tolist()
-    best = max(range(len(visits)), key=lambda choice: (visits[choice], means[choice][known.player]))
-    note = "the tree filled the memory, and stopped growing" if state.is_full else None
-    stats = {"simulations": state.simulations, "tree": state.sets.count}
-    answer = Answer(means[best][0], False, [best] if known.legal else [], {**stats}, note, values=means[best])
-    worth = [mean[known.player] if tried else None for mean, tried in zip(means, visits, strict=True)]
-    return replace(answer, move_values=worth) if known.legal else answer
