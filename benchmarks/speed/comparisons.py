@@ -47,6 +47,7 @@ PEERS = {
     "nucs": "NuCS",
     "openspiel": "OpenSpiel",
     "openspiel_hidden_state": "OpenSpiel",
+    "openspiel_matches": "OpenSpiel",
     "python_chess": "python-chess",
     "python_constraint": "python-constraint",
 }
@@ -134,6 +135,9 @@ COMPARISONS = [
     Comparison("ismcts-leduc", "`ismcts` on `leduc`, 10,000 simulations a move",
                *both("hidden_state.ismcts", "openspiel_hidden_state.ismcts", simulations=10_000, searches=30),
                unit="simulations", ratio=3),
+    Comparison("match-mcts", "100 games of `connect4` between two `mcts:simulations=200`",
+               *both("matches.connect_four", "openspiel_matches.connect_four", games=100, simulations=200),
+               100, ratio=5),
     Comparison("training", "learn backgammon by temporal differences",
                side("command.training", games=2000), None, 2000, unit="games", rate=300),
     *(Comparison(f"learned-{spec}", f"{game}: train for five minutes, then play `mcts` 100 times at 15 ms a move",

@@ -10,6 +10,7 @@ import dataclasses
 import struct
 from collections.abc import Callable, Sequence
 from functools import cache
+from operator import is_
 from typing import Any, NamedTuple, TypeAlias, get_args, get_type_hints
 
 import numpy as np
@@ -102,28 +103,34 @@ class Frame:
     def __init__(self, kinds: Sequence[Kind], arguments: Sequence[object]) -> None:
         self._kinds, self._arguments = kinds, arguments
         self._blocks: dict[int, tuple[Any, Any]] = {}
-        self._parts: list[tuple[object, str, object]] = []
-        self.words = _block(b"".join(map(self._words, kinds, arguments)))
+        self._owners: list[object] = []
+        self._names: list[str] = []
+        self._parts: list[object] = []
+        self._pieces = list(map(self._words, kinds, arguments))
+        self.words = _block(b"".join(self._pieces))
+        self._changing = [
+            (each, block, _plan(each.__class__)) for each, block in self._blocks.values() if not is_frozen(each)
+        ]
 
     def refill(self, arguments: Sequence[object]) -> bool:
         """Get ready for another call, if only scalars have changed. That is quicker than making a new frame."""
-        pairs = zip(self._kinds, self._arguments, arguments, strict=True)
-        if any(old is not new and not isinstance(kind, type) for kind, old, new in pairs):
+        for at, (kind, old, new) in enumerate(zip(self._kinds, self._arguments, arguments, strict=True)):
+            if not (old is new or isinstance(kind, type)):
+                return False
+            if not isinstance(kind, BundleKind):
+                self._pieces[at] = self._words(kind, new)
+        if not all(map(is_, map(getattr, self._owners, self._names), self._parts)):
             return False
-        if any(getattr(bundle, name) is not part for bundle, name, part in self._parts):
-            return False
-        for bundle, block in self._blocks.values():
-            if not is_frozen(bundle):
-                _plan(bundle.__class__).packing.pack_into(block, 0, *_scalars(bundle))
-        self.words = _block(b"".join(map(self._words, self._kinds, arguments)))
+        for bundle, block, plan in self._changing:
+            if plan.scalars:
+                plan.packing.pack_into(block, 0, *_scalars(bundle))
+        self.words = _block(b"".join(self._pieces))
         return True
 
     def copy_back(self) -> None:
-        for bundle, block in self._blocks.values():
-            if not is_frozen(bundle):
-                plan = _plan(bundle.__class__)
-                for (name, kind), number in zip(plan.scalars, plan.packing.unpack_from(block), strict=True):
-                    setattr(bundle, name, kind(number))
+        for bundle, block, plan in self._changing:
+            for (name, kind), number in zip(plan.scalars, plan.packing.unpack_from(block), strict=True):
+                setattr(bundle, name, kind(number))
 
     def _words(self, kind: Kind, value: Any) -> bytes:
         """`struct` refuses an integer that does not fit, where ctypes would wrap it."""
@@ -139,7 +146,10 @@ class Frame:
             for name, field in kind.fields[len(scalars) :]:
                 words += self._words(field, getattr(value, name))
             self._blocks[id(value)] = value, _block(words)
-            self._parts += [(value, name, getattr(value, name)) for name, _ in parts]
+            for name, _ in () if is_frozen(value) else parts:
+                self._owners.append(value)
+                self._names.append(name)
+                self._parts.append(getattr(value, name))
         return struct.pack("q", ctypes.addressof(self._blocks[id(value)][1]))
 
 

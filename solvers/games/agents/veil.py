@@ -28,13 +28,13 @@ class Seat:
 
     def __init__(self, seed: int, player: int) -> None:
         # `mix` can be run backwards, so only a one-way hash keeps an agent's seeds from telling chance's draws.
-        self._seed = int.from_bytes(hashlib.blake2b(f"{seed} {player}".encode(), digest_size=7).digest())
+        self.key = int.from_bytes(hashlib.blake2b(f"{seed} {player}".encode(), digest_size=7).digest())
         self._known: Knowledge | None = None
         self._moves: list[int] = []
         """Those that the knowledge has followed."""
 
     def seed(self, line: Line) -> int:
-        return mix(self._seed + len(line.moves))
+        return mix(self.key + len(line.moves))
 
     def answer(self, agent: Agent, job: GameJob) -> Answer:
         """The job has the true line. With hidden state, the answer numbers moves as the knowledge does."""

@@ -15,12 +15,15 @@ from solvers.core.machine import LoadableGame
 from solvers.core.primitives import Random, mix, scaled
 from solvers.games.agents.base import FORFEITS, Agent, FrontEnd, RandomAgent
 from solvers.games.agents.veil import Seat
+from solvers.games.analysis.autopilot import Autopilot
 from solvers.games.analysis.played import CHANCE, Played, Turn
 from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.games.base.tree import draw_outcome
 from solvers.scaling.executors import spread
 
+PATIENCE = 50
+"""Moves of a series, after which it is long enough for the autopilot."""
 _OPENING_TRIES = 100
 
 
@@ -87,23 +90,34 @@ def series(
 
     def work(share: Iterator[Fixture], budget: Budget) -> None:
         own, field = job.but(budget=budget, spares={}), agents()
-        game = own.machines.new(2)
+        game, refereed, pilot = own.machines.new(2), 0, None
         for fixture in share:
             line, turns = _opening(own.but(seed=mix(mix(job.seed) ^ ~fixture.opening)), openings, game)
-            seated, reason = [field[index] for index in fixture.seats], None
-            try:
-                for turn in referee(own.but(line=line, seed=mix(mix(job.seed) ^ fixture.number)), seated, game):
-                    turns[turn.length - len(job.line.moves) - 1 :] = [turn]
-                    if len(turns) >= length:
-                        break
-            except FORFEITS as error:
-                reason = error.message
-            played[fixture] = Played.of(line, job.line, [agent.name for agent in seated], reason, turns)
+            seated, seed = [field[index] for index in fixture.seats], mix(mix(job.seed) ^ fixture.number)
+            if not (record := pilot and pilot.play(job.line, line, turns, seated, seed, length)):
+                record = _refereed(own.but(line=line, seed=seed), job.line, turns, seated, game, length)
+                if refereed < PATIENCE <= (refereed := refereed + len(record.numbers)):
+                    pilot = Autopilot.of(own, field)
+            played[fixture] = record
             if on_game:
-                on_game(fixture, played[fixture])
+                on_game(fixture, record)
 
     spread(work, fixtures, job.budget, workers)
     return dict(sorted(played.items()))
+
+
+def _refereed(
+    job: GameJob, opening: Line, turns: list[Turn], agents: Sequence[Agent | FrontEnd], game: LoadableGame, length: int
+) -> Played:
+    reason = None
+    try:
+        for turn in referee(job, agents, game):
+            turns[turn.length - len(opening.moves) - 1 :] = [turn]  # a person may have taken moves back
+            if len(turns) >= length:
+                break
+    except FORFEITS as error:
+        reason = error.message
+    return Played.of(job.line, opening, [agent.name for agent in agents], reason, turns)
 
 
 def _opening(job: GameJob, moves: int, game: LoadableGame) -> tuple[Line, list[Turn]]:

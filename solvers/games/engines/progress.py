@@ -16,10 +16,10 @@ NODES = 20_000
 _ROUNDING = 1e-9
 
 
-def with_progress(job: GameJob, answer: Answer, nodes: int = NODES) -> Answer:
+def with_progress(job: GameJob, answer: Answer, nodes: int = NODES, deepens: bool = True) -> Answer:
     """The answer, with the quickest win that is as good as its hope, or the slowest loss if that is its fear."""
     hope = answer.value_for(mover := job.line.mover())
-    found = _forced(job.but(favourite=next(iter(answer.moves), None)), nodes, enough=hope)
+    found = _forced(job.but(favourite=next(iter(answer.moves), None)), nodes, hope, deepens)
     if not (found and (forced := found.value_for(mover)) and answer.value is not None):
         return answer
     is_equal = math.isclose(forced, hope, rel_tol=_ROUNDING)
@@ -57,14 +57,14 @@ def _unheeded(game: object) -> Declared:
     return Declared(is_heeded=False)
 
 
-def _forced(job: GameJob, nodes: int, enough: float = math.inf) -> Answer | None:
+def _forced(job: GameJob, nodes: int, enough: float = math.inf, deepens: bool = True) -> Answer | None:
     """Take every unfinished game for a draw, and deepen until the nodes run out or the mover wins `enough`."""
     mover, traits = job.line.mover(), job.rules.traits
     engine: Callable[[GameJob, Any], Iterator[Answer]]
     engine = maxn.search if not traits.opposed else expectiminimax.search if traits.chance else refined.search
 
     def search(own: GameJob) -> Iterator[Answer]:
-        for found in engine(own, refined.Options(proving=False)):
+        for found in engine(own, refined.Options(proving=False, deepening=deepens)):
             yield found
             if 0 < enough * (1 - _ROUNDING) <= found.value_for(mover):
                 return

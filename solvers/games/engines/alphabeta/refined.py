@@ -26,7 +26,7 @@ from solvers.games.engines.alphabeta.transpositions import Transpositions
 from solvers.games.engines.ties import TieOptions
 
 _PATIENCE = 250  # ordering makes a plain node several times dearer than other engines' nodes
-_ENTRIES_BY_DEPTH = 2**12, 2**12, 2**12, 2**14, 2**17, 2**20  # of the table, with no deepening to show the need
+_ENTRIES_BY_DEPTH = *[2**12] * 5, 2**17, 2**20  # of the table, with no deepening to show the need
 
 
 class Options(TieOptions):

@@ -49,8 +49,9 @@ class Transpositions:
     @staticmethod
     def kept_in(tree: Tree, role: str, is_on: bool, takes_deeper: bool) -> Transpositions:
         """It is as good as an empty one, but has the memory of earlier searches to grow into."""
-        settings = tree.game.state_words, is_on, takes_deeper
-        table = tree.kept((Transpositions, role), lambda: Transpositions.empty(tree, is_on, takes_deeper), *settings)
+        width = tree.game.state_words
+        table = tree.kept((Transpositions, role), lambda: Transpositions.empty(tree, is_on, takes_deeper), width)
+        table.is_on, table.takes_deeper = is_on, takes_deeper
         table.size, table.is_trusted, table.hits = _FIRST_ROWS, True, 0
         table.rows[:_FIRST_ROWS].fill(0)
         return table

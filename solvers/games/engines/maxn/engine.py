@@ -16,7 +16,7 @@ from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.tree import Evaluator, Tree
 from solvers.games.engines.maxn.memo import EXACT, UNKNOWN, Memo
 
-_PATIENCE = 1_000
+_PATIENCE = 5_000
 _DELAY = 0.999  # what is left of a result's haste one move earlier
 
 

@@ -1,4 +1,4 @@
-"""Monte Carlo tree search: `uct` is the algorithm, and `engine` runs it and picks the move."""
+"""Monte Carlo tree search: `uct` is the algorithm, `choice` picks the move, and `engine` runs them."""
 
 from solvers.games.engines.mcts.engine import Options, search
 

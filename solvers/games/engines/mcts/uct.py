@@ -50,11 +50,16 @@ class Nodes:
         return Nodes(first_child, children, visits, mean, is_proved, length, result, extremes, Random(0))
 
     def restart(self, exploration: float, seed: int) -> None:
-        for column in (self.children, self.visits, self.mean, self.is_proved, self.length):
-            column[: self.count].fill(0)
+        self.blank(0)
         self.visits[0] = self.count = 1
-        self.extremes[LEAST], self.extremes[MOST] = math.inf, -math.inf
-        self.exploration, self.random.state = exploration, Random(seed).state
+        self.extremes[LEAST][:] = math.inf
+        self.extremes[MOST][:] = -math.inf
+        self.exploration, self.random.state = exploration, seed
+
+    def blank(self, node: int) -> None:
+        self.children[node] = self.visits[node] = self.length[node] = 0
+        self.is_proved[node] = False
+        self.mean[node][:] = 0.0
 
     def simulations(self) -> int:
         return int(self.visits[0]) - 1
@@ -68,8 +73,18 @@ class Nodes:
         """Give the node children, unless it has them. Once the memory is full, the tree stops growing."""
         if self.children[node] == 0 and self.count + moves <= len(self.visits):
             self.first_child[node], self.children[node] = self.count, moves
+            for child in range(self.count, self.count + moves):
+                self.blank(child)
             self.count += moves
         return bool(self.children[node] > 0)
+
+    def is_better(self, tree: Tree, child: int, earlier: int, mover: int) -> bool:
+        """Of two proved moves. Length decides only where it changes nobody's payoff, as in max^n."""
+        value = float(self.mean[child, mover])
+        if not tree.same_payoffs(self.mean[child], self.mean[earlier]):
+            return tree.exceeds(value, float(self.mean[earlier, mover]))
+        moves, before = int(self.length[child]), int(self.length[earlier])
+        return moves < before if value > 0 else moves > before
 
     def note_result(self) -> None:
         for player in range(len(self.result)):
@@ -144,20 +159,11 @@ def prove_choice(tree: Tree, nodes: Nodes, node: int, mover: int) -> None:
     for child in range(first, first + int(nodes.children[node])):
         if not nodes.is_proved[child]:
             is_whole = False
-        elif best == 0 or is_better(tree, nodes, child, best, mover):
+        elif best == 0 or nodes.is_better(tree, child, best, mover):
             best = child
     if is_whole or tree.is_unbeatable(float(nodes.mean[best, mover]), mover):
         copy_into(nodes.mean[node], nodes.mean[best])
         nodes.is_proved[node], nodes.length[node] = True, int(nodes.length[best]) + 1
-
-
-def is_better(tree: Tree, nodes: Nodes, child: int, earlier: int, mover: int) -> bool:
-    """Of two proved moves. Length decides only where it changes nobody's payoff, so that proofs agree with max^n."""
-    value = float(nodes.mean[child, mover])
-    if not tree.same_payoffs(nodes.mean[child], nodes.mean[earlier]):
-        return tree.exceeds(value, float(nodes.mean[earlier, mover]))
-    moves, before = int(nodes.length[child]), int(nodes.length[earlier])
-    return moves < before if value > 0 else moves > before
 
 
 def prove_chance(tree: Tree, nodes: Nodes, node: int, at: int) -> None:
