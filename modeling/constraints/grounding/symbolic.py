@@ -15,6 +15,7 @@ from modeling.constraints.grounding.operations import operation
 from modeling.constraints.grounding.relations import quantified, truth
 from modeling.constraints.grounding.terms import (
     NOTHING,
+    Affine,
     Choice,
     Condition,
     Filtered,
@@ -41,6 +42,7 @@ from modeling.expressions.nodes import (
     Local,
     Logic,
     Node,
+    Variable,
     located,
     reads,
 )
@@ -80,7 +82,15 @@ class Symbolic(Evaluator):
                 raise located(error, node, names) from None
             return results[0] if len(results) == 1 else _like(results, all_of(truth(encoder, r) for r in results))
 
-        return self._false_if_undefined(run)
+        def is_sorted(names: Names, state: State) -> Value:
+            """Sorting has no encoding, but being sorted has."""
+            items = unsorted(names, state)
+            is_numbers = type(items) is tuple and all(isinstance(item, Affine | int) for item in items)
+            return self.function("increasing")(items) if is_numbers else run(names, state)
+
+        if subject := _compared_with_its_sorting(node):
+            unsorted = self.compile(subject)
+        return self._false_if_undefined(is_sorted if subject else run)
 
     def application(self, node: Apply) -> Run:
         if node.function == "index" and not has_slice(node.arguments):
@@ -293,3 +303,13 @@ def _plain_item(base: Value, keys: Sequence[Value]) -> Value:
         except SpecError:
             return None
     return base
+
+
+def _compared_with_its_sorting(node: Compare) -> Variable | None:
+    """The `x` of `x == sorted(x)`."""
+    for operands in (node.operands, node.operands[::-1]) if node.operators == ("==",) else ():
+        match operands:
+            case Variable(name=name) as subject, Apply(function="sorted", arguments=(Variable(name=same), *rest)):
+                if name == same and all(isinstance(each, Constant) and not each.value for each in rest):
+                    return subject
+    return None

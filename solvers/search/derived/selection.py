@@ -55,8 +55,13 @@ def views(analysis: Analysis) -> Iterator[list[Unit]]:
     holders = kept_by(analysis.values)
     if holders:
         yield [*analysis.values, *(analysis.wholes[number] for number in elements if number not in holders)]
-    copies = ((target, copy.source) for operator in analysis.operators for target, copy in operator.copies.items())
-    if not any(target != source and target in holders for target, source in copies):  # or forgetting one loses all
+    carried = (
+        operator.needs[source].bit_count() > analysis.reached[source].bit_count() / 2
+        for operator in analysis.operators
+        for target, (source, _) in operator.copies.items()
+        if target != source and target in holders
+    )
+    if not any(carried):  # or a forgotten element could hand any value to one that is kept
         yield [analysis.wholes[number] for number in elements]
 
 

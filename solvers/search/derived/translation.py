@@ -34,7 +34,7 @@ from solvers.search.grounded import Candidate, GroundedRules
 
 MOST_ELEMENTS = 1000
 MOST_CANDIDATES = 5000
-_MOVE_SPLITS = 40_000  # shared among the candidates
+_MOVE_SPLITS = 30_000  # shared among the candidates
 _LEAST_SPLITS = 64
 _GOAL_SPLITS = 10_000
 

@@ -42,7 +42,11 @@ def permutations(random):
     state = {"x": {"shape": size, "domain": domain, "start": random.sample(values, size)}}
     state["held"] = {"domain": domain, "start": values[0]}
     goals = [{"x": values}, "all(x[i] <= x[i + 1] for i in range(len(x) - 1))", f"x[0] == {values[0]} and x[-1] > 1"]
-    return {"state": state, "moves": moves, "goal": random.choice([*goals, f"x[:2] == {values[:2]} or x[1] == 4"])}
+    return {
+        "state": state,
+        "moves": moves,
+        "goal": random.choice([*goals, "x == sorted(x)", f"x[:2] == {values[:2]} or x[1] == 4"]),
+    }
 
 
 def tiles(random):

@@ -60,6 +60,12 @@ def test_the_default_derives_one_after_a_short_try(name, cost):
     assert (result.status, result.cost, result.backend) == ("optimal", cost, "astar") and result.patterns
 
 
+def test_a_goal_of_being_sorted_is_taken_apart():
+    model = modeling.loads("extends: pancakes\ngoal: sorted(stack) == stack", {"pile": [3, 8, 1, 5, 2, 7, 4, 6]})
+    result = solvers.solve(model, heuristic="derived")
+    assert (result.cost, result.note) == (solvers.solve(model, "ucs").cost, None) and result.patterns
+
+
 def test_a_small_puzzle_derives_nothing():
     result = solvers.solve(modeling.load("water_jugs"))
     assert (result.backend, result.patterns) == ("ucs", None) and "table_seconds" not in result.stats
