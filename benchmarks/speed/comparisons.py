@@ -15,6 +15,8 @@ class Comparison:
     answer: object = None
     unit: str = ""
     """What the sides count, if their rates are compared and not their times."""
+    by_count: bool = False
+    """The counts themselves are compared, and the smaller is the better."""
     ratio: float | None = None
     """The target: at least so many times as fast as the peer."""
     rate: float | None = None
@@ -42,12 +44,14 @@ PEERS = {
     "cpmpy": "CPMpy",
     "cpsat": "CP-SAT by hand",
     "easyai": "easyAI",
+    "fast_downward": "Fast Downward",
     "gecode": "Gecode",
     "library": "Queenside on one core",
     "nucs": "NuCS",
     "openspiel": "OpenSpiel",
     "openspiel_hidden_state": "OpenSpiel",
     "openspiel_matches": "OpenSpiel",
+    "puzzles": "Queenside with `manhattan`",
     "python_chess": "python-chess",
     "python_constraint": "python-constraint",
 }
@@ -68,6 +72,10 @@ GOLOMB, MAGIC = side("library.golomb", n=10), side("library.count", spec="magic_
 TOP_95, FT10, ATT48 = Path("sudoku/sudoku-top95.txt"), Path("jobshop/ft10"), Path("tsplib/att48.tsp")
 LAWRENCE = [Path(f"jobshop/la0{number}") for number in range(1, 6)]
 KORF = {"path": Path("korf100/korf100.txt"), "numbers": [12, 42, 55, 79]}
+BLOCKS = {
+    "initial": dict(zip("CEJBGHADIF", [*"EJBGHADI", "table", "table"], strict=True)),
+    "wanted": dict(zip("DCFJEHBAG", "CFJEHBAGI", strict=True)),
+}
 
 # fmt: off
 COMPARISONS = [
@@ -115,6 +123,18 @@ COMPARISONS = [
     Comparison("tiles-idastar", "IDA* on Korf's 15-puzzles 12, 42, 55 and 79",
                *both("library.fifteen_puzzles", "aima.fifteen_puzzles", **KORF),
                [45, 42, 41, 42], unit="nodes", ratio=100),
+    Comparison("derived-korf100", "prove all of Korf's 100 with `derived`, from an empty cache; whole processes",
+               side("puzzles.korf", path=KORF["path"], lengths=Path("korf100/expected.csv")), None, 100, seconds=600),
+    Comparison("derived-nodes", "IDA* on his 12, 42, 55 and 79, with the tables that that leaves",
+               *(side("puzzles.korf_nodes", **KORF, heuristic=name) for name in ("derived", "manhattan")),
+               [45, 42, 41, 42], unit="nodes", by_count=True, ratio=100),
+    *(Comparison(f"derived-{name}", f"prove the cheapest plan for {size}, whole process",
+                 *both(f"puzzles.{name}", f"fast_downward.{name}", **params), cost, ratio=1)
+      for name, size, params, cost in [
+          ("blocks", "ten blocks", BLOCKS, 17),
+          ("gripper", "a gripper with 14 balls", {"balls": 14}, 41),
+          ("hanoi", "ten discs on four pegs", {"discs": 10, "pegs": 4}, 49),
+      ]),
     *(Comparison(f"playouts-{spec}", f"random games of `{spec}`",
                  side("command.playouts", spec=spec, games=ours), side("openspiel.playouts", spec=spec, games=theirs),
                  unit="games", ratio=2)

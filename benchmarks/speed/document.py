@@ -13,7 +13,17 @@ from benchmarks.speed.rows import Row
 
 BEGIN, END = "<!-- `make bench` writes what follows -->", "<!-- and stops here -->"
 HEADINGS = Row("row", "work", "peer", "Queenside", "the peer", "ratio", "peak MB", "target", "verdict")
-PACKAGES = {"aima", "chess", "cpmpy", "easyai", "nucs", "open-spiel", "ortools", "python-constraint2"}
+PACKAGES = {
+    "aima",
+    "chess",
+    "cpmpy",
+    "easyai",
+    "nucs",
+    "open-spiel",
+    "ortools",
+    "python-constraint2",
+    "up-fast-downward",
+}
 
 
 def read_rows(page: str) -> dict[str, Row]:

@@ -13,7 +13,7 @@ from time import perf_counter
 from benchmarks.speed.worker import CAP_SECONDS, MISSING, Measurement
 
 ROOT = Path(__file__).parents[2]
-OURS = ("library", "command", "best", "hidden_state", "learned", "matches")
+OURS = ("library", "command", "best", "hidden_state", "learned", "puzzles", "matches")
 MOST_RUNS = 7
 REPEAT_SECONDS = 4  # of measured time
 LONG_SECONDS = 15  # of real time

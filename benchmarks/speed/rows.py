@@ -47,16 +47,16 @@ def measured_row(comparison: Comparison, measure: Callable[[Side], Measurement])
     row = blank_row(comparison)
     try:
         ours = _checked(measure(comparison.ours), comparison, "Queenside")
-        row = row._replace(ours=_figure(ours, comparison.unit), memory=f"{ours.megabytes:,.0f}")
+        row = row._replace(ours=_figure(ours, comparison), memory=f"{ours.megabytes:,.0f}")
         theirs = _checked(measure(comparison.peer), comparison, row.peer) if comparison.peer else None
     except Skipped as reason:
         return row._replace(verdict=f"skipped: {reason}")
     except Failed as reason:
         return row._replace(verdict=f"**failed**: {reason}")
-    ratio = _rate(ours) / _rate(theirs) if theirs else None
+    ratio = theirs and (theirs.units / ours.units if comparison.by_count else _rate(ours) / _rate(theirs))
     if theirs:
         memory, shown = f"{row.memory} / {theirs.megabytes:,.0f}", "> " * theirs.capped + _rounded(ratio)
-        row = row._replace(theirs=_figure(theirs, comparison.unit), ratio=shown, memory=memory)
+        row = row._replace(theirs=_figure(theirs, comparison), ratio=shown, memory=memory)
     return row._replace(verdict=_verdict(comparison, ours, ratio, bool(theirs and theirs.capped)))
 
 
@@ -89,8 +89,10 @@ def _rate(measurement: Measurement) -> float:
     return measurement.units / measurement.seconds
 
 
-def _figure(measurement: Measurement, unit: str) -> str:
-    seconds = measurement.seconds
+def _figure(measurement: Measurement, comparison: Comparison) -> str:
+    seconds, unit = measurement.seconds, comparison.unit
+    if comparison.by_count:
+        return f"{measurement.units:,} {unit}"
     time = f"{_rounded(seconds)} s" if seconds >= 1 else f"{_rounded(1000 * seconds)} ms"
     figure = f"{_rounded(_rate(measurement))} {unit}/s" if unit else "> " * measurement.capped + time
     figure = figure if measurement.score is None else f"score {measurement.score:.0%}"

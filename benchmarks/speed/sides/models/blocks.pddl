@@ -1,0 +1,13 @@
+; A move is one action, as in specs/blocks.yaml.
+(define (domain blocks)
+  (:requirements :strips :equality)
+  (:predicates (on ?b ?under) (down ?b) (clear ?b))
+  (:action shift :parameters (?b ?from ?to)
+    :precondition (and (on ?b ?from) (clear ?b) (clear ?to) (not (= ?b ?to)))
+    :effect (and (not (on ?b ?from)) (not (clear ?to)) (on ?b ?to) (clear ?from)))
+  (:action lower :parameters (?b ?from)
+    :precondition (and (on ?b ?from) (clear ?b))
+    :effect (and (not (on ?b ?from)) (down ?b) (clear ?from)))
+  (:action raise :parameters (?b ?to)
+    :precondition (and (down ?b) (clear ?b) (clear ?to) (not (= ?b ?to)))
+    :effect (and (not (down ?b)) (not (clear ?to)) (on ?b ?to))))

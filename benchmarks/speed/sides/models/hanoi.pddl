@@ -1,0 +1,6 @@
+(define (domain hanoi)
+  (:requirements :strips)
+  (:predicates (on ?disc ?under) (clear ?top) (fits ?disc ?under))
+  (:action move :parameters (?disc ?from ?to)
+    :precondition (and (fits ?disc ?to) (on ?disc ?from) (clear ?disc) (clear ?to))
+    :effect (and (not (on ?disc ?from)) (not (clear ?to)) (on ?disc ?to) (clear ?from))))
