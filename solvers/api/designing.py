@@ -105,7 +105,8 @@ def analyse(
     else:
         result = _swept(begun, points, clock, may_go_on=not games)
     result.interrupted, is_cut_short = budget.interrupted, not result.complete and budget.exhausted()
-    result.note = budget.noted(budget.why_stopped() if is_cut_short else None)
+    too_slow = None if result.status != "unknown" else f"no game ended in time; {option('time_limit')} gives it longer"
+    result.note = budget.noted(budget.why_stopped() if is_cut_short else too_slow)
     return result
 
 

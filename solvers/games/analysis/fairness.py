@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias, TypedDict
 
 from solvers.core.figures import counted
 from solvers.games.analysis.intervals import CONFIDENCE, mean_interval, score_interval, wilson_interval
-from solvers.games.analysis.played import shares_of
+from solvers.games.analysis.played import DRAWN, WON, shares_of, verdict
 
 Payoffs: TypeAlias = Sequence[float]
 Outing: TypeAlias = tuple[Payoffs, int]
@@ -39,7 +39,7 @@ class Record(TypedDict):
 
 
 def is_draw(payoffs: Payoffs) -> bool:
-    return min(payoffs) == max(payoffs)
+    return verdict(payoffs, 0) == DRAWN
 
 
 def _shares(outings: Sequence[Outing]) -> list[float]:
@@ -48,7 +48,7 @@ def _shares(outings: Sequence[Outing]) -> list[float]:
 
 def record_of(outings: Sequence[Outing]) -> Record:
     games, values = len(outings), [payoffs[seat] for payoffs, seat in outings]
-    wins = sum(min(payoffs) < payoffs[seat] == max(payoffs) for payoffs, seat in outings)
+    wins = sum(verdict(*outing) == WON for outing in outings)
     shares = _shares(outings)
     return Record(
         games=games,

@@ -14,6 +14,7 @@ from solvers.core.budget import Budget
 from solvers.core.machine import LoadableGame
 from solvers.core.primitives import Random, mix, scaled
 from solvers.games.agents.base import FORFEITS, Agent, FrontEnd, RandomAgent
+from solvers.games.agents.engine_agent import EngineAgent
 from solvers.games.agents.veil import Seat
 from solvers.games.analysis.autopilot import Autopilot
 from solvers.games.analysis.played import CHANCE, Played, Turn
@@ -57,6 +58,8 @@ def referee(job: GameJob, agents: Sequence[Agent | FrontEnd], game: LoadableGame
             move = scaled(seats[mover].seed(line), moves)  # it needs no position, and is asked often
             if job.rules.traits.hidden:  # the order of the moves may follow what is hidden, but their labels do not
                 move = sorted(range(moves), key=partial(game.move_key, at))[move]
+        elif moves == 1 and isinstance(agent, EngineAgent):
+            move = 0  # an engine has nothing to think about; any other agent may want to see every turn
         elif hasattr(agent, "move_in"):
             move = agent.move_in(job)
         else:

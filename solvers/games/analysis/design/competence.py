@@ -16,7 +16,7 @@ from solvers.games.base.job import GameJob
 USUAL_SECONDS = 30.0
 _MANY_GAMES, _FEW_GAMES = 1500, 80
 """What the usual time should buy, the games of the rivals included; and what it must, however weak that leaves play."""
-_LEAST_EFFORT, _AMPLE_EFFORT = 4, 1024
+LEAST_EFFORT, _AMPLE_EFFORT = 4, 1024
 _MOVE_SECONDS, _CHOICE_SECONDS = 2e-7, 2e-8
 """About what machine code takes to play a move, and to list one. They only rank costs where nothing may be timed."""
 _INTERPRETED = 300  # times as slow
@@ -39,6 +39,8 @@ class Style:
     """The seconds that a game takes for each unit of effort."""
     is_random: bool
     """It varies its games by itself."""
+    overhead: float = 0
+    """The seconds that a game takes with next to no effort."""
 
     def agent(self, effort: int) -> str:
         return f"{self.setting}={effort}"
@@ -47,16 +49,19 @@ class Style:
         """Time beyond the usual goes in equal parts to more games and to better ones."""
         scale = seconds / USUAL_SECONDS
         scale = min(scale, math.sqrt(scale))
-        many, few = (USUAL_SECONDS * scale / games / self.cost for games in (_MANY_GAMES, _FEW_GAMES))
+        # To think for less than half the overhead would weaken play, and buy hardly any more games.
+        spare = (USUAL_SECONDS * scale / games - self.overhead for games in (_MANY_GAMES, _FEW_GAMES))
+        many, few = (max(each, self.overhead / 2) / self.cost for each in spare)
         ample = max(_AMPLE_EFFORT, _FACTOR * self.enough) * max(scale, 1)
-        return _power_of_two(max(min(many, ample), min(few, self.enough), _LEAST_EFFORT))
+        return _power_of_two(max(min(many, ample), min(few, self.enough), LEAST_EFFORT))
 
     def is_like(self, other: Style) -> bool:
         return self.setting == other.setting and 1 / _FACTOR < self.cost / other.cost < _FACTOR
 
-    def timed(self, effort: int, seconds: float) -> Style:
-        """Given that a game took so long."""
-        return replace(self, cost=seconds / effort)
+    def timed(self, effort: int, seconds: float, overhead: float) -> Style:
+        """Given that a game took so long. Games differ, so the effort is never taken to have been free."""
+        overhead = min(overhead, 0.8 * seconds)
+        return replace(self, cost=(seconds - overhead) / effort, overhead=overhead)
 
 
 def _power_of_two(number: float) -> int:
@@ -82,7 +87,7 @@ def styles_for(rules: FullGame, shape: Shape) -> list[Style]:
     return [search, sampling] if games >= _FEW_GAMES else [search]
 
 
-def perfect_player(job: GameJob, shape: Shape, seconds: float) -> tuple[EngineAgent, float] | None:
+def perfect_player(job: GameJob, shape: Shape, seconds: float | None) -> tuple[EngineAgent, float] | None:
     """With the game's value. Playouts and shallow searches both misjudge a long game of chance, so it is solved."""
     rules, backend = job.rules, BACKENDS["retrograde"]
     if not rules.has_chance or shape.length <= _SHORT or rules.repetition or rules.traits.misfit():
@@ -90,7 +95,7 @@ def perfect_player(job: GameJob, shape: Shape, seconds: float) -> tuple[EngineAg
     if job.machines.new(1).key_words > 1:  # then there are far too many positions
         return None
     agent = EngineAgent(backend.name, backend, backend.options(), Effort.model_validate({}))
-    with job.budget.portion(seconds if math.isfinite(seconds) else None, counts_compiling=False) as budget:
+    with job.budget.portion(seconds, counts_compiling=False) as budget:
         budget.memory_bytes = min(budget.memory_bytes, _TABLE_BYTES)
         answer = think(backend, agent.options, replace(job, budget=budget, memory=agent.memory))
     return (agent, answer.value or 0) if answer.is_proved else None

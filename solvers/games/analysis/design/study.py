@@ -17,6 +17,7 @@ from solvers.games.agents.base import Agent
 from solvers.games.agents.engine_agent import EngineAgent
 from solvers.games.analysis.design.census import Census
 from solvers.games.analysis.design.competence import (
+    LEAST_EFFORT,
     USUAL_SECONDS,
     Equilibrium,
     Rival,
@@ -36,7 +37,7 @@ from solvers.games.base.job import GameJob
 _ENOUGH_GAMES = 5000
 """In the usual time. They fix a seat's score to within a point and a half."""
 _ENDLESS_GAMES = 10
-_TRIALS, _TRIAL_GAMES = 3, 3
+_TRIALS, _TRIAL_GAMES = 2, 4
 _AUDITION_GAMES = 16
 _OWN_GAMES = 4  # for each game of each rival
 _LISTED_LABELS = 100_000  # the legal moves of the first games are labelled, until there have been about so many
@@ -122,13 +123,13 @@ class Study:
         games = plan.games or round(_ENOUGH_GAMES * max(plan.seconds / USUAL_SECONDS, 1))
         may_repeat = plan.openings is None and not rules.has_chance
         if agent := plan.agent:
-            trial = self._trial([agent], 2 * _TRIAL_GAMES, shape.lead_in + 4 * shape.openings) if may_repeat else []
+            moves, seconds = shape.lead_in + 4 * shape.openings, None if plan.games else plan.seconds
+            trial = self._trial([agent], 2 * _TRIAL_GAMES, moves, seconds) if may_repeat else []
             repeats = len({tuple(game.numbers) for game in trial}) == 1
         elif rules.traits.hidden and (solved := equilibrium(self.job, USUAL_SECONDS if plan.games else plan.seconds)):
             return Cast(solved.agent, rivals_of(solved.agent), plan.openings or 0, GAME_LENGTH, games, solved)
         elif styles := styles_for(rules, shape):
-            seconds = math.inf if plan.games else plan.seconds / 2
-            if perfect := perfect_player(self.job, shape, seconds):
+            if perfect := perfect_player(self.job, shape, None if plan.games else plan.seconds / 2):
                 rivals = [*rivals_of(perfect[0]), Rival(styles[-1].agent(styles[-1].enough), "only a little")]
                 return Cast(perfect[0], rivals, plan.openings or 0, shape.patience, games, value=perfect[1])
             style, effort = self._choice(styles, shape)
@@ -158,13 +159,20 @@ class Study:
     def _timed_effort(self, style: Style, shape: Shape) -> int:
         """A game's cost is not quite in proportion to the effort, so each new choice is timed again."""
         budget, seconds = self.job.budget, self._plan.seconds
-        effort, tried = style.effort(seconds), set[int]()
-        while effort not in tried and len(tried) < _TRIALS and not budget.exhausted():
-            tried.add(effort)
+
+        def pace(effort: int) -> float:
+            """The seconds that a game takes. If even one takes too long to time, it may be far more."""
             began = budget.search_seconds()
-            games = self._trial([style.agent(effort)], _TRIAL_GAMES, shape.patience, seconds / 30)
-            style = style.timed(effort, (budget.search_seconds() - began) / (len(games) or 0.25))
-            effort = style.effort(seconds)
+            games = len(self._trial([style.agent(effort)], 1, shape.patience, seconds / 10))
+            if games and budget.search_seconds() - began < seconds / 200:
+                games += len(self._trial([style.agent(effort)], _TRIAL_GAMES, shape.patience, seconds / 10))
+            return (budget.search_seconds() - began) / (games or 0.5)
+
+        overhead, due, tried = pace(LEAST_EFFORT), budget.search_seconds() + seconds / 10, set[int]()
+        effort = max(style.effort(seconds), min(style.enough, 4 * style.effort(seconds)))
+        while effort not in tried and len(tried) < _TRIALS and budget.search_seconds() < due:
+            tried.add(effort)
+            effort = style.timed(effort, pace(effort), overhead).effort(seconds)
         return effort
 
     def _trial(self, agents: list[Any], games: int, length: int, seconds: float | None = None) -> list[Played]:
@@ -178,6 +186,7 @@ class Study:
     def _play(self, seconds: float) -> None:
         job, budget, cast, census, shape = self.job, self.job.budget, self._cast, self._census, self._shape
         assert shape
+        self._due = max(self._due, budget.search_seconds() + seconds / 3)  # however long it took to choose the agent
         agents = [cast.agent, *(rival.agent for rival in cast.rivals)]
         workers = 1 if isinstance(cast.agent, EngineAgent) else self._plan.workers  # it is the only one with the table
         listed = _LISTED_LABELS / (shape.length * shape.width + 1)
