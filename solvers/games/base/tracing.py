@@ -103,7 +103,7 @@ class _Teller:
         """A node for the line's position. One whose whole state is a symbol goes by that, and another by its moves."""
         state, above = self.line.state, self.trace.path_to(parent)[1:]
         whole = state.values[0] if isinstance(state, Position) and len(state.values) == 1 else state
-        name = whole if isinstance(whole, str) else " ".join([*(self.trace.nodes[n].label for n in above), label])
+        name = whole if isinstance(whole, str) else "→".join([*(self.trace.nodes[n].label for n in above), label])
         return self.trace.add(TraceNode(parent, label, state=state, name=str(name)))
 
     def _tell(self, event: str, number: int, text: str, **fields: Any) -> None:

@@ -163,11 +163,15 @@ class Recorder:
         return [(v, lost) for v in changed for lost in lost_from(self._domains[v], self._store.values(v))]
 
     def _removals(self, propagator: int | None) -> None:
+        """All their reasons are sought in the domains as the propagator found them."""
+        found = []
         for variable, lost in self._losses():
-            if propagator is not None and self.trace[-1]["event"] == "revise":
-                self._step("propagate", "propagate the constraints that have no arcs")
             scope = {variable} if propagator is None else self._scope(propagator, [variable])
-            self._explain(variable, lost, scope, propagator)
+            found += [(variable, gone, why, scope) for why, gone in self._reasons(variable, lost, scope, propagator)]
+        if found and self.trace[-1]["event"] == "revise":
+            self._step("propagate", "propagate the constraints that have no arcs")
+        for removal in found:
+            self._remove(*removal)
 
     def _scope(self, propagator: int, besides: Sequence[int]) -> Collection[int]:
         """The decisions that have a part in what a propagator did to these variables."""
