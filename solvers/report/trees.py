@@ -12,7 +12,7 @@ from solvers.core.trace import Step, Trace, TraceNode, written
 from solvers.report.node_pictures import Gallery
 from solvers.report.steps import findings, remarks, values_text
 
-_LONGEST_FINDING = 400
+_LONGEST_FINDING = 240
 _MOST_SINGLED_OUT = 20  # values of a domain
 
 
