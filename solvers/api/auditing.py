@@ -27,7 +27,7 @@ from solvers.core.figures import counted, figure
 from solvers.core.question import Question
 from solvers.core.result import Result
 from solvers.core.saved import RESULT_VERSION
-from solvers.games.analysis.played import DRAWN, LOST, WON, forfeit_values, verdict
+from solvers.games.analysis.played import DRAWN, LOST, WON, forfeit_values, scored, verdict
 from solvers.games.base.line import Line
 
 CLAIM_SECONDS = 5.0
@@ -175,7 +175,7 @@ def _game_faults(model: GameModel, saved: Saved, found: Check) -> Iterator[str]:
         except IllegalMove as error:
             yield f"game {number}: {error}"
             continue
-        values, forfeit = line.payoffs(), game.get("forfeit")
+        values, forfeit = scored(line.payoffs()), game.get("forfeit")
         if forfeit is not None:
             if not isinstance(forfeit, dict):
                 raise SpecError(f"the `forfeit` of game {number} should have a `player` and a `reason`")

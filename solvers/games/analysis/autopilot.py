@@ -22,7 +22,7 @@ from solvers.core.primitives import Random, mix, scaled
 from solvers.games.agents.base import RandomAgent
 from solvers.games.agents.engine_agent import EngineAgent
 from solvers.games.agents.veil import Seat
-from solvers.games.analysis.played import CHANCE, Played, Turn
+from solvers.games.analysis.played import CHANCE, Played, Turn, scored
 from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
 from solvers.games.base.tree import Tree, draw_outcome
@@ -153,7 +153,7 @@ class Autopilot:
         if self._job.budget.exhausted():
             raise Stopped
         has_ended = status == ENDED or (status == CUT_SHORT and game.moves(0) == 0)
-        values = tuple(plain_number(game.payoff(0, player)) for player in range(len(agents))) if has_ended else None
+        values = scored([plain_number(game.payoff(0, each)) for each in range(len(agents))]) if has_ended else None
         if status == GIVEN_UP or game.faulted():
             self._is_of_use = False
             return None

@@ -12,6 +12,7 @@ from modeling.meter import METER
 from modeling.rules.rules import Ending
 from solvers.core.display import Displayable
 from solvers.core.figures import plain_number
+from solvers.core.machine import unbounded
 from solvers.games.base.line import Line
 
 CHANCE = -1
@@ -42,6 +43,13 @@ def forfeit_values(line: Line) -> tuple[float, ...]:
     worst = -rules.highest if mover and rules.traits.opposed else rules.lowest
     loss = worst if worst and math.isfinite(worst) else -1
     return tuple(plain_number(loss if player == mover else -loss / others) for player in range(others + 1))
+
+
+def scored(payoffs: Sequence[float] | None) -> tuple[float, ...] | None:
+    """A played game that ends in an infinite value counts as won by 1, so that results can be averaged."""
+    if payoffs is None:
+        return None
+    return tuple((1 if each > 0 else -1) if math.isinf(unbounded(each)) else each for each in payoffs)
 
 
 def shares_of(values: Sequence[float]) -> list[float]:
@@ -78,7 +86,7 @@ class Played(Displayable):
     ) -> Played:
         """With a reason, the mover has forfeited."""
         forfeit = None if reason is None else Forfeit(line.rules.players[line.mover()], reason)
-        values, numbers = forfeit_values(line) if forfeit else line.payoffs(), line.moves[len(opening.moves) :]
+        values, numbers = forfeit_values(line) if forfeit else scored(line.payoffs()), line.moves[len(opening.moves) :]
         movers, widths = [turn.mover for turn in turns], [turn.width for turn in turns]
         return Played(agents, values, forfeit, opening, numbers, movers, widths, line.state, line.rules.traits.opposed)
 

@@ -12,7 +12,7 @@ from modeling.errors import SpecError
 from modeling.spelling import option
 from solvers.core.budget import Pulse
 from solvers.core.figures import plain_number
-from solvers.core.machine import Game, LoadableGame
+from solvers.core.machine import Game, LoadableGame, unbounded
 from solvers.core.refusals import check_takes
 from solvers.core.result import NOT_IN_JSON
 from solvers.games.analysis.report import GameReport
@@ -66,7 +66,12 @@ def tabulate(job: GameJob) -> Tabulation:
         starts=seeds if starts else None,
         positions=graph.positions.count,
         outcomes=[
-            {"mover": players[int(mover)], "value": plain_number(value), "distance": int(distance), "count": count}
+            {
+                "mover": players[int(mover)],
+                "value": plain_number(unbounded(value)),
+                "distance": int(distance),
+                "count": count,
+            }
             for (mover, value, distance), count in zip(kinds.tolist(), counts.tolist(), strict=True)
         ],
         tablebase=table,

@@ -8,7 +8,7 @@ import pytest
 
 import modeling
 from modeling.errors import SpecError
-from solvers import solve
+from solvers import match, solve, tabulate
 from solvers.report.steps import trace_lines
 from solvers.report.streams import as_json
 
@@ -113,6 +113,13 @@ def test_infinity_may_be_spelled_in_several_ways_and_is_valid_json(written):
 def test_an_end_rule_may_name_infinity(value):
     model = modeling.loads(f"extends: tree\nend: [{{when: node in leaf, value: {value}}}]")
     assert solve(model).value == -INF
+
+
+def test_a_match_counts_an_infinite_result_as_a_win_by_one():
+    model = modeling.load("tree", {"children": {"A": ["x", "y"]}, "leaf": {"x": INF, "y": -INF}})
+    played = match(model, "random", "random", games=12)
+    assert {game.value for game in played.games} == {1, -1}
+    assert {row["value"] for row in tabulate(model).outcomes} == {INF, -INF}
 
 
 def test_chance_cannot_average_an_infinite_value():
