@@ -55,7 +55,7 @@ class Play:
     ) -> None:
         """In `agents`, None is a person."""
         self._job, self._rules, self._agents, self._seconds = job, job.rules, agents, seconds
-        self._seats = [Seat(job.seed, player) for player in range(len(agents))]
+        self._seats = [Seat(job.line, job.seed, player) for player in range(len(agents))]
         self._dice = Random(job.seed)
         self._by_agent: set[int] = set()
         """The numbers of the moves that agents made."""

@@ -82,6 +82,11 @@ def mix(word: int) -> int:
     return shift_down(word ^ shift_down(word, 31), 1)
 
 
+def skipped(seed: int, draws: int) -> int:
+    """The state of `Random(seed)` after so many draws, or before them if they are negative."""
+    return wrapping_sum(seed, wrapping_product(draws, _GAMMA))
+
+
 @dataclass
 class Random:
     """SplitMix64. Any integer seeds it."""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from solvers.core.primitives import mix
+from solvers.core.primitives import mix, skipped
 from solvers.games.agents.base import Agent
 from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.knowledge import Knowledge
@@ -23,18 +23,26 @@ def veiled(job: GameJob, known: Knowledge | None = None) -> GameJob:
     return job.but(line=Line(job.rules, job.line.states[0]), knowledge=known or Knowledge.of(job.line))
 
 
-class Seat:
-    """One player's place in one game, from which agents are asked. `seed` is that of the game's chance."""
+def seed_for(key: int, length: int) -> int:
+    """That of a seat's move after so many."""
+    return mix(skipped(key, length))
 
-    def __init__(self, seed: int, player: int) -> None:
-        # `mix` can be run backwards, so only a one-way hash keeps an agent's seeds from telling chance's draws.
-        self.key = int.from_bytes(hashlib.blake2b(f"{seed} {player}".encode(), digest_size=7).digest())
+
+class Seat:
+    """One player's place in one game, from which agents are asked."""
+
+    def __init__(self, line: Line, seed: int, player: int) -> None:
+        """The game goes on from this line, and its chance draws from this seed."""
+        if line.rules.has_chance or line.rules.traits.hidden:
+            # `Random` can be run backwards, so only a one-way hash keeps an agent's seeds from telling others' draws.
+            seed = int.from_bytes(hashlib.blake2b(f"{seed} {player}".encode(), digest_size=7).digest())
+        self.key = skipped(seed, -len(line.moves))
         self._known: Knowledge | None = None
         self._moves: list[int] = []
         """Those that the knowledge has followed."""
 
     def seed(self, line: Line) -> int:
-        return mix(self.key + len(line.moves))
+        return seed_for(self.key, len(line.moves))
 
     def answer(self, agent: Agent, job: GameJob) -> Answer:
         """The job has the true line. With hidden state, the answer numbers moves as the knowledge does."""

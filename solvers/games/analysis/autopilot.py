@@ -21,7 +21,7 @@ from solvers.core.machine import LoadableGame
 from solvers.core.primitives import Random, mix, scaled
 from solvers.games.agents.base import RandomAgent
 from solvers.games.agents.engine_agent import EngineAgent
-from solvers.games.agents.veil import Seat
+from solvers.games.agents.veil import Seat, seed_for
 from solvers.games.analysis.played import CHANCE, Played, Turn, scored
 from solvers.games.base.job import GameJob
 from solvers.games.base.line import Line
@@ -64,13 +64,13 @@ def play_on(table: Table, given: int, last: int) -> int:
         if moves == 0:
             return ENDED
         mover = CHANCE if game.is_chance(0) else game.mover(0)
-        seed = 0 if mover == CHANCE else mix(int(table.seeds[mover]) + table.length)
+        seed = 0 if mover == CHANCE else seed_for(int(table.seeds[mover]), table.length)
         if given >= 0:
             move, given = given, -1
         elif mover == CHANCE:
             move = draw_outcome(game, 0, moves, table.dice)
         elif table.simulations[mover] == 0:
-            move = scaled(seed, moves)
+            move = scaled(mix(seed), moves)
         else:
             nodes.restart(float(table.exploration[mover]), seed)
             run(tree, nodes, int(table.simulations[mover]))
@@ -136,7 +136,7 @@ class Autopilot:
         if not (self._is_of_use and all(searches) and self._is_compiled()) or line.has_circled():
             return None
         table.simulations[:], table.exploration[:] = zip(*filter(None, searches), strict=True)
-        table.seeds[:] = [Seat(seed, player).key for player in range(len(agents))]
+        table.seeds[:] = [Seat(line, seed, player).key for player in range(len(agents))]
         table.dice.state, table.length = Random(seed).state, len(line.moves)
         game: LoadableGame = table.tree.game  # type: ignore[assignment]
         for at, state in enumerate(line.states if len(table.hashes) else ()):

@@ -43,7 +43,7 @@ def referee(job: GameJob, agents: Sequence[Agent | FrontEnd], game: LoadableGame
     """Play the job's line on to its end, with a pause after each move. `game` is a machine of two slots to use."""
     line, machines, has_chance = job.line, job.machines, job.rules.has_chance
     game, dice = game or machines.new(2), Random(job.seed)
-    seats = [Seat(job.seed, player) for player in range(len(agents))]
+    seats = [Seat(line, job.seed, player) for player in range(len(agents))]
     at = 0
     game.load(line.state, at)
     while len(line.moves) < GAME_LENGTH and not line.is_repeated():
@@ -55,7 +55,7 @@ def referee(job: GameJob, agents: Sequence[Agent | FrontEnd], game: LoadableGame
         if mover == CHANCE:
             move = draw_outcome(game, at, moves, dice)
         elif isinstance(agent := agents[mover], RandomAgent):
-            move = scaled(seats[mover].seed(line), moves)  # it needs no position, and is asked often
+            move = scaled(mix(seats[mover].seed(line)), moves)  # as it would, but without a machine of its own
             if job.rules.traits.hidden:  # the order of the moves may follow what is hidden, but their labels do not
                 move = sorted(range(moves), key=partial(game.move_key, at))[move]
         elif moves == 1 and isinstance(agent, EngineAgent):
