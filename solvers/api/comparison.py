@@ -10,6 +10,7 @@ from typing import Any
 
 from modeling.errors import SpecError
 from modeling.meter import Stopped
+from modeling.rules.traits import traits_of
 from solvers.api.agreement import agreement
 from solvers.api.solving import answer, options_of
 from solvers.api.sweeps import Loader, Sweep, model_at, point_in, sweep_points
@@ -219,6 +220,8 @@ def _usual_backends(model: object, contest: Contest) -> list[str]:
     families = ("search", "local") if kind == "constraints" and contest.formulations else (_FAMILIES[kind],)
     usual = (backend for backend in known_backends().values() if backend.family in (*families, "own"))
     usual = (backend for backend in usual if backend.uses_evaluation or not contest.evaluations)
+    if kind == "game" and not traits_of(model).hidden:  # those for hidden state would only be slow
+        usual = (backend for backend in usual if backend.family == "own" or not backend.takes_hidden)
     return [backend.name for backend in usual if not (contest.question.enumerates and backend.counts_slowly)]
 
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, NoReturn
 
 import numpy as np
@@ -40,6 +40,8 @@ class _Kept:
     listed: dict[Knowledge, Histories] = field(default_factory=dict)
     listed_moves: int = 0
     game: LoadableGame | None = None
+    words_of: Callable[[Hashable], Ints] = field(init=False)
+    """That machine's, which remembers."""
     known: Knowledge | None = None
     keys: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
     loose: Sequence[int] = ()
@@ -109,6 +111,7 @@ class Belief:
         game, slots = self._kept.game, 2 * len(self._known.own) + 3
         if not game or game.slots < slots or game.faulted() or isinstance(game, PlainGame):
             game = self._kept.game = self._machines.new(2 * slots)
+            self._kept.words_of = lru_cache(2 * slots)(game.words_of)
         for slot in range(slots if isinstance(game, PlainGame) else 1):
             game.load(self._known.start, slot)
         return game
@@ -116,7 +119,9 @@ class Belief:
     @cached_property
     def _chain(self) -> Chain:
         known, game, steps = self._known, self._game, len(self._known.own)
-        seen = np.array(list(map(game.words_of, known.observations)), np.int64).reshape(steps, game.observation_words)
+        seen = np.array(list(map(self._kept.words_of, known.observations)), np.int64).reshape(
+            steps, game.observation_words
+        )
         own_keys, words = np.array(known.own_keys, np.int64), np.zeros(game.observation_words, np.int64)
         pulse, decides, slots = self._machines.budget.pulse, bool(known.legal), 2 * steps + 3
         return Chain(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, cast
@@ -20,6 +21,7 @@ from solvers.core.primitives import Random
 from solvers.core.result import Stats
 from solvers.games.base.information_sets import digest_of
 from solvers.games.base.job import Answer, GameJob
+from solvers.games.base.line import Line
 from solvers.games.base.lots import draw_weighted
 from solvers.games.base.plain import OutOfMemory, PlainGame
 from solvers.games.base.positions import ABSENT
@@ -69,6 +71,8 @@ class Solution:
 
 
 def search(job: GameJob, options: Options) -> Iterator[Answer]:
+    if job.line.moves and not (job.rules.traits.hidden or job.rules.repetition):
+        job = _from_here(job)
     known, solved = job.known, solution(job, options)
     with lock_of(job):
         number = solved.survey.sets.find(tagged(digest_of(known, solved.words_of), bool(known.legal)))
@@ -83,6 +87,13 @@ def search(job: GameJob, options: Options) -> Iterator[Answer]:
     answer = Answer(values[0] if values else None, False, moves, solved.stats, note, values=values)
     answer = replace(answer, policy=shares or None, move_values=move_values or None)
     yield replace(answer, information_sets=solved.information_sets, exploitability=solved.exploitability)
+
+
+def _from_here(job: GameJob) -> GameJob:
+    """Where nothing is hidden, the past does not matter. Nobody else has a use for this part of the game."""
+    rules = copy(job.rules)
+    rules.shared = {}
+    return job.but(line=Line(rules, job.line.state))
 
 
 def solution(job: GameJob, options: Options) -> Solution:

@@ -20,6 +20,7 @@ from solvers.games.engines.cfr.survey import Survey
 from solvers.native.twins import Twin
 
 _PROBES = 32
+_SMALL, _WAIT_SECONDS = 100_000, 1.0
 _SLACK = 4  # an estimate must be this many times too large to be believed
 
 
@@ -153,12 +154,11 @@ def unfolded(job: GameJob, tree: Tree, most: int) -> tuple[Survey, GameTree] | N
 
 
 def _attempt(job: GameJob, survey: Survey, nodes: GameTree) -> bool:
-    def begin_again() -> None:
-        survey.sets.clear()
-        survey.mark_count, nodes.count, nodes.last[:] = 1, 1, range(len(nodes.last))
-
-    with job.searching(survey.tree):
-        return Twin(unfold, job.budget, PATIENCE).attempt(survey, nodes, 0, 0, reset=begin_again)
+    """A small tree does not wait long for the compiler. The kernel heeds the job's pulse, and not that wait's."""
+    capacity = len(nodes.actors)
+    with job.searching(survey.tree), job.budget.portion(_WAIT_SECONDS if capacity <= _SMALL else None) as waiting:
+        twin = Twin(unfold, waiting)
+        return (twin.step if capacity <= PATIENCE else twin.native)(survey, nodes, 0, 0)
 
 
 def _refuse_shared_label(job: GameJob, survey: Survey) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from threading import RLock
 from typing import Any, TypeVar
@@ -25,6 +26,7 @@ from solvers.native.twins import Twin
 T = TypeVar("T")
 
 _PATIENCE = 30_000
+_LEAST_SECONDS = 1.0
 NOTHING, RESPONSES, EVERY_SET = range(3)
 """How much is appraised."""
 
@@ -102,7 +104,12 @@ def whole_game(job: GameJob, any_size: bool = False) -> WholeGame | None:
 
 
 def fits(job: GameJob) -> bool:
-    try:
-        return whole_game(job) is not None
-    except Stopped:
+    """Under a time limit, a tree that takes a third of it to unfold could not be solved in the rest."""
+
+    def try_unfolding() -> bool:
+        seconds = job.budget.seconds and max(job.budget.seconds / 3, _LEAST_SECONDS)
+        with job.budget.portion(seconds, counts_compiling=False) as budget, suppress(Stopped):
+            return whole_game(job.but(budget=budget)) is not None
         return False
+
+    return once(job, fits, try_unfolding)

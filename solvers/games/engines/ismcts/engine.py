@@ -32,7 +32,7 @@ def search(job: GameJob, options: Options) -> Iterator[Answer]:
         searcher = tree.kept(_Searcher, lambda: _Searcher(job, tree, longest, widest), longest, widest, on=(tree.game,))
         (state := searcher.state).restart(known, options.exploration, job.seed)
         while (done := state.simulations) < wanted and not job.budget.exhausted():
-            histories = max((wanted - done if wanted < 2**62 else done) // _USES, _FEWEST_HISTORIES)
+            histories = max((wanted - done if wanted < 2**62 else done) // _USES, min(wanted, _FEWEST_HISTORIES))
             searcher.starts.take(belief.histories(histories))
             more = max(done, SIMULATIONS) if belief.is_exact else _USES * min(histories, MOST_HISTORIES)
             searcher.grow(job, tree, belief, min(done + more, wanted))

@@ -146,3 +146,8 @@ def test_both_twins_agree(backend, monkeypatch):
 def test_a_fault_in_the_rules_is_named(backend, tmp_path):
     with pytest.raises(SpecError, match="gain"):
         solvers.solve(loaded(GUESSING.replace("3 if coin", "4 if coin"), tmp_path), backend, moves=["hide tails"])
+
+
+def test_a_game_that_hides_nothing_is_not_compared_on_them_unasked():
+    runs = solvers.compare(modeling.load("tictactoe"), moves="a1 b1 a2 b2 c3 c1").runs
+    assert runs and not {"cfr", "ismcts"} & {run.backend for run in runs}
