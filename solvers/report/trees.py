@@ -66,6 +66,7 @@ def _steps(trace: Trace) -> Iterator[dict[str, Any]]:
             now = enumerate(step["domains"].items())
             shown["domains"] = {at: _values(values) for at, (name, values) in now if values != domains.get(name)}
             shown["lost"] = [[printable(each["variable"]), _values(each["values"])] for each in step["removed"]]
+            shown |= {"is_wipe_out": True} if "wiped_out" in step else {}
             domains = step["domains"]
         yield shown
 
@@ -75,7 +76,7 @@ def _facts(trace: Trace, step: Step) -> dict[str, str]:
         return {"expanded": str(trace.nodes[step["node"]].facts["expanded"])}
     if "domains" in step:
         return {}
-    facts = {name: written(step[name]) for name in ("value", "alpha", "beta") if name in step}
+    facts: dict[str, str] = {name: written(step[name]) for name in ("value", "alpha", "beta") if name in step}
     if "bound" in step and "value" in facts:
         facts["value"] = {"upper": "≤ ", "lower": "≥ "}[step["bound"]] + facts["value"]
     return facts

@@ -40,7 +40,7 @@ function describeStep(panel, step) {
   }
   if (trace.has_boards && !told.queue) addPictures(panel, nodes[told.node], step);
   if (told.domains) addDomains(panel, step);
-  addList(panel, told.event === "fail" ? steps[step - 1].remarks.slice(-1) : told.remarks);
+  addList(panel, told.is_wipe_out ? steps[step - 1].remarks.slice(-1) : told.remarks);
   if (told.queue) addChips(addHeaded(panel, "queue of arcs", "div"), told.queue, told.waiting);
   for (const frontier of frontiersAt(step)) addFrontier(panel, frontier, step);
   if (trace.players.length) addWindows(panel, nodes[told.node], step);
@@ -111,7 +111,7 @@ function addWindows(panel, node, step) {
 // The values that the step removed are struck out. Of many variables, those that it changed come first.
 function addDomains(panel, step) {
   const domains = Object.assign([], ...steps.slice(0, step + 1).map((each) => each.domains));
-  const lost = steps[steps[step].event === "fail" ? step - 1 : step].lost;
+  const lost = steps[steps[step].is_wipe_out ? step - 1 : step].lost;
   const rows = trace.variables.map((name, at) => ({ name, values: domains[at], gone: lost.flatMap(([own, values]) => (own === name ? values : [])) }));
   if (rows.length > 16) rows.sort((a, b) => !!b.gone.length - !!a.gone.length);
   const table = addHeaded(panel, "remaining values", "table", { class: "domains" });

@@ -37,6 +37,13 @@ def test_solutions_are_streamed_in_text_and_in_json(solve, options, listed, comp
     assert lines == [f"q = {solution['q']}" for solution in as_json.json["solutions"]]
 
 
+def test_a_trace_is_printed_as_text_or_as_json_or_else_goes_on_the_page(solve):
+    as_text, as_json, on_page = (solve(f"graph --trace {flags}") for flags in ("", "--json", "--html tree.html"))
+    assert "order of expansion: S, B, A, D, E; then the goal, G" in as_text.out.splitlines()
+    assert [step["name"] for step in as_json.json["trace"][1:]] == list("SBADEG")
+    assert all(step["text"] in as_text.out for step in as_json.json["trace"]) and "expand" not in on_page.out
+
+
 def test_draw_shows_every_solution_and_every_step(solve):
     assert solve("queens8 -p n=4 --all --draw").out.count("♛") == 8
     assert "1. flip 2\n1 [1" in solve("pancakes -p pile=[2,1] --draw").out

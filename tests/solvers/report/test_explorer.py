@@ -35,7 +35,7 @@ def test_a_backtracking_node_shows_the_assignments_on_its_path_and_the_attack():
     tree = tree_data(solve(modeling.load("queens8", {"n": 4}), "backtracking:inference=none", trace=True))
     first = {node["mark"]: node for node in tree["nodes"][::-1]}
     queens = {mark: tree["pictures"][node["picture"]][0].count("♛") for mark, node in first.items()}
-    assert (queens, first["failed"]["attacks"]) == ({"": 0, "failed": 2, "solution": 4}, [["0,0", "1,0"]])
+    assert (queens, first["failed"]["attacks"]) == ({"best": 0, "": 1, "failed": 2, "solution": 4}, [["0,0", "1,0"]])
 
 
 def test_each_kind_of_search_is_told_step_by_step(page):

@@ -230,7 +230,7 @@ class Recorder:
         self._values += 20
         if len(lost) <= _MOST_DRAWN:
             node.ruled_out += ((variable, code) for code in lost)
-            self._culprits |= {(variable, code): given if len(given) <= 2 else [] for code in lost}
+            self._culprits |= {(variable, code): given if len(scope) == 2 and len(given) == 1 else [] for code in lost}
         if len(left) == 1 and self._network.cascades:
             node.state[variable] = left[0]
 
@@ -245,7 +245,7 @@ class Recorder:
             reason, _ = next(self._reasons(None, (), scope, propagator))
             given = self._given(reason, scope, None)
             cause, text = self._cause(reason, given)
-            node.attacks = [(given[0], other) for other in given[1:]] if len(given) <= _MOST_GIVEN else []
+            node.attacks = [(given[0], given[1])] if len(scope) == len(given) == 2 else []
             node.clashing = given
             self._fail(f"violates {text}", violated=cause.pop("constraints"), **cause)
             return

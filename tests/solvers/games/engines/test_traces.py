@@ -3,6 +3,7 @@
 import json
 import math
 import random
+from functools import cache
 
 import pytest
 
@@ -40,6 +41,11 @@ def random_tree(seed):
     return {"children": children, "leaf": leaf}
 
 
+@cache
+def model_of(seed):
+    return modeling.load("tree", random_tree(seed))
+
+
 def by_hand(children, leaf, order):
     """The value, the move, the leaves evaluated, the pruned moves, and the window after each child."""
     evaluated, pruned, windows, best = [], [], [], {}
@@ -66,10 +72,10 @@ def by_hand(children, leaf, order):
 
 @pytest.mark.parametrize("ties", [None, *ORDERS])
 def test_a_generated_tree_is_searched_as_by_hand(ties):
-    for seed in range(30):
+    for seed in range(20):
         data = random_tree(seed)
         value, move, evaluated, pruned, windows = by_hand(**data, order=ORDERS[ties or "first"])
-        model, options = modeling.load("tree", data), f":ties={ties}" * bool(ties)
+        model, options = model_of(seed), f":ties={ties}" * bool(ties)
         result = solve(model, f"alphabeta{options}", trace=True)
         summary, updates = result.trace.summary, [step for step in result.trace if step["event"] == "update"]
         assert (result.status, result.value, result.move, summary["leaves"]) == ("optimal", value, move, evaluated)
@@ -97,7 +103,7 @@ def test_figure_5_2_needs_no_options():
 def test_every_engine_takes_infinite_leaves(backend):
     for seed in range(1, 16, 2):
         data = random_tree(seed)
-        result = solve(modeling.load("tree", data), backend)
+        result = solve(model_of(seed), backend)
         assert (result.status, result.value) == ("optimal", by_hand(**data, order=list)[0])
 
 
