@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from modeling.views.colours import nth_colour
+from modeling.views.colours import NAMED, nth_colour
 from solvers.core.figures import counted, duration, figure
 from solvers.games.analysis.design.findings import Analysis, Variants
 from solvers.games.analysis.fairness import SCORE_MARGIN, Record
@@ -96,6 +96,12 @@ def _sentences(facts: Sequence[tuple[str, str]]) -> list[str]:
     return [f"{heading.capitalize()}: {text}" for heading, text in facts]
 
 
+def _colours(players: Sequence[str]) -> dict[str, str]:
+    """Players who are all named after colours keep them, unless one would vanish on the page."""
+    are_named = all(player in NAMED and player != "white" for player in players)
+    return {player: NAMED[player] if are_named else nth_colour(number) for number, player in enumerate(players)}
+
+
 def _dot(record: Record, by_value: bool, colour: str) -> Dot:
     if by_value:
         low, high = record["value_interval"] or (None, None)
@@ -132,7 +138,8 @@ def _seats_panel(found: Analysis) -> Panel:
         _INTERVAL: [*(between(seat["win_interval"]) for seat in seats), between(found.draw_interval)],
         **{heading: [*cells, ""] for heading, cells in records.items()},
     }
-    dots = [[_dot(seat, by_value, nth_colour(number))] for number, seat in enumerate(seats)]
+    colours = _colours([seat["player"] for seat in seats])
+    dots = [[_dot(seat, by_value, colours[seat["player"]])] for seat in seats]
     remarks = [f"{_who_played(found)}.", *_sentences(_best_play(found))]
     return Panel("Results by seat", Sheet.of(columns, ["seat"]), _scale(found, [*dots, []], by_value), remarks=remarks)
 
@@ -287,7 +294,7 @@ def _variants_panel(sweep: Variants, names_agents: bool) -> Panel:
         "best play": list(map(_proved, variants)),
         "verdict": [each.fairness if each.games else "not played" for each in variants],
     }
-    colours = {player: nth_colour(number) for number, player in enumerate(players)}
+    colours = _colours(players)
     rows = [
         [_dot(s, by_value, colours[s["player"]]) for s in each.seats if s["player"] in colours] for each in variants
     ]

@@ -81,7 +81,7 @@ class Bin(NamedTuple):
 def histogram(counts: Mapping[int, int]) -> list[Bin]:
     """Bins of one width, so that each holds as many whole numbers."""
     low, high = min(counts), max(counts)
-    width = -(-(high - low + 1) // _MOST_BINS)
+    width = -(-(high - low + 1) // min(_MOST_BINS, 2 * math.isqrt(sum(counts.values()))))
     totals = [0] * ((high - low) // width + 1)
     for number, count in counts.items():
         totals[(number - low) // width] += count

@@ -40,6 +40,7 @@ _ENDLESS_GAMES = 10
 _TRIALS, _TRIAL_GAMES = 2, 4
 _AUDITION_GAMES = 16
 _OWN_GAMES = 4  # for each game of each rival
+_HEAD_START = 24  # games before the rivals' first, so that a slow game's few go to the main question
 _LISTED_LABELS = 100_000  # the legal moves of the first games are labelled, until there have been about so many
 _WARMING_EFFORT = 256  # enough to make an engine turn to machine code
 
@@ -205,7 +206,9 @@ class Study:
             return [agent if isinstance(agent, EngineAgent) else self._agent_of(agent) for agent in agents]
 
         def unplayed() -> Iterator[Fixture]:
-            schedule = fixtures(len(job.rules.players), len(agents) - 1, cast.games)
+            schedule = fixtures(
+                len(job.rules.players), len(agents) - 1, cast.games, 0 if self._plan.games else _HEAD_START
+            )
             return (fixture for fixture in schedule if fixture not in self._games)
 
         # A portion's clock cannot see that an agent is waiting for the compiler, so that time is made up afterwards.
@@ -224,12 +227,12 @@ class Study:
         return outings
 
 
-def fixtures(players: int, rivals: int, games: int) -> Iterator[Fixture]:
+def fixtures(players: int, rivals: int, games: int, head_start: int) -> Iterator[Fixture]:
     """Agent 0 has every seat in so many games. Its rivals' come in between, so an early stop has some of each."""
     numbers = count()
     for game in range(games):
         yield Fixture(next(numbers), (0,) * players, game)
-        turn, rest = divmod(game + 1, _OWN_GAMES)
-        for rival in range(1, rivals + 1) if rest == 0 else ():
+        turn, rest = divmod(game + 1 - head_start, _OWN_GAMES)
+        for rival in range(1, rivals + 1) if rest == 0 < turn else ():
             seats = tuple(rival if seat == turn % players else 0 for seat in range(players))
             yield Fixture(next(numbers), seats, games + (turn - 1) // players)
