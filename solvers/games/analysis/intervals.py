@@ -25,8 +25,8 @@ def score_interval(shares: Sequence[float], confidence: float = CONFIDENCE) -> l
     mean = (math.fsum(shares) + square / 2) / games
     variance = (math.fsum(share**2 for share in shares) + square / 2) / games - mean**2
     reach = math.sqrt(square * variance / games)
-    low, high = wilson_interval(fmean(shares), len(shares), confidence)
-    return [max(low, mean - reach), min(high, mean + reach)]
+    low, high = wilson_interval(score := fmean(shares), len(shares), confidence)
+    return [max(low, min(mean, score) - reach), min(high, max(mean, score) + reach)]
 
 
 def _normal_quantile(confidence: float) -> float:

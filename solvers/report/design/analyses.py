@@ -226,21 +226,26 @@ def _unused(found: Analysis) -> list[tuple[str, str]]:
 
 
 def _best_play(found: Analysis) -> list[tuple[str, str]]:
-    if found.equilibrium:
-        means = ", ".join(f"{s['player']} {amount(v)}" for s, v in zip(found.seats, found.equilibrium, strict=False))
-        return [("exact means", f"{means}; the exploitability of this play is {found.exploitability:.2g}")]
-    return [("with best play", _proved(found))] if found.best_play else []
+    if found.equilibrium and found.seats:
+        return [("exact means", f"{_exact(found)}; the exploitability of this play is {found.exploitability:.2g}")]
+    return [("with best play", _exact(found))] if found.best_play and found.seats else []
 
 
-def _proved(found: Analysis) -> str:
-    if not found.best_play:
+def _exact(found: Analysis) -> str:
+    """Where there are only winners and draws, a mean value stands for a score."""
+    if not (values := found.equilibrium or found.best_play) or not found.seats:
         return ""
-    value, (first, second) = found.best_play[0], (seat["player"] for seat in found.seats)
-    if found.names_winners and abs(value) == 1:
-        return f"{first if value > 0 else second} wins"
-    if found.names_winners:
-        return f"{first} scores {percent((1 + value) / 2)}" if value else "even" if found.has_luck else "a draw"
-    return f"worth {figure(round(value, 3))} to {first}"
+    players, others = [seat["player"] for seat in found.seats], len(values) - 1
+    if found.names_winners and max(values) == 1:
+        return f"{players[values.index(1)]} wins"
+    if found.names_winners and not found.has_luck:
+        return "a draw"
+    worths = [
+        f"scores {percent((1 + others * v) / len(values))}" if found.names_winners else f"gets {amount(v)}"
+        for v in values
+    ]
+    said = [f"{player} {worth}" for player, worth in zip(players, worths, strict=True)]
+    return said[0] if others == 1 and not round(sum(values), 9) else ", ".join(said)
 
 
 def _skill(found: Analysis) -> list[tuple[str, str]]:
@@ -291,7 +296,7 @@ def _variants_panel(sweep: Variants, names_agents: bool) -> Panel:
         "length": [f"{each.length['mean']:,.1f}" if each.length else "" for each in variants],
         "games": [figure(each.games) for each in variants],
         "played by": list(map(_players, variants)) * names_agents,
-        "best play": list(map(_proved, variants)),
+        "exactly" if any(each.equilibrium for each in variants) else "best play": list(map(_exact, variants)),
         "verdict": [each.fairness if each.games else "not played" for each in variants],
     }
     colours = _colours(players)
@@ -301,7 +306,7 @@ def _variants_panel(sweep: Variants, names_agents: bool) -> Panel:
     scale = _scale(variants[0], rows, by_value)
     if len({len(each.seats) for each in variants if each.seats}) > 1 or (by_value and any(map(_total, variants))):
         scale = replace(scale, even=None, margin=0)  # it differs from row to row
-    sheet = Sheet.of(columns, ["played by", "best play", "verdict"])
+    sheet = Sheet.of(columns, ["played by", "best play", "exactly", "verdict"])
     return Panel("Results by seat", sheet, replace(scale, key={} if is_mirrored else colours))
 
 

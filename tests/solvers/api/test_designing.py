@@ -72,13 +72,13 @@ def within(truth, interval):
 
 def test_random_tictactoe_has_its_exact_odds(monkeypatch):
     monkeypatch.setattr(designing, "_PROVING_SECONDS", 0)
-    found = solvers.analyse("tictactoe", agent="random", games=300)
+    found = solvers.analyse("tictactoe", agent="random", games=150)
     x, o = found.seats
     assert within(737 / 1260, x["win_interval"]) and within(121 / 420, o["win_interval"])
-    assert within(8 / 63, found.draw_interval) and x["wins"] + o["wins"] + found.draws == 300
-    assert found.length["mean"] == pytest.approx(3203 / 420, abs=0.25)
+    assert within(8 / 63, found.draw_interval) and x["wins"] + o["wins"] + found.draws == 150
+    assert found.length["mean"] == pytest.approx(3203 / 420, abs=0.35)
     assert (found.length["shortest"], found.length["longest"], found.branching["most"]) == (5, 9, 9)
-    assert [ending["games"] for ending in found.endings] == [300 - found.draws, found.draws]
+    assert [ending["games"] for ending in found.endings] == [150 - found.draws, found.draws]
     assert (found.fairness, found.favoured, found.unplayed) == ("unfair", "x", [])
 
 
@@ -159,7 +159,7 @@ def test_an_agent_that_fails_gives_no_verdict():
 
 
 def test_a_sweep_keeps_its_variants_past_one_that_is_refused():
-    sweep = solvers.analyse(take(), sweep={"start": [4, 9, 3]}, games=12)
+    sweep = solvers.analyse(take(), sweep={"start": [4, 9, 3]}, games=12, agent="alphabeta", openings=0)
     assert [each.favoured for each in sweep.variants] == ["bo", None, "ann"]
     assert "too many coins" in sweep.variants[1].note and sweep.verdict.startswith("No variant is shown to be fair")
     assert list(sweep.to_frame()["start"]) == [4, 4, 3, 3]

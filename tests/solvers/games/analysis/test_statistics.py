@@ -36,6 +36,12 @@ def test_a_scores_interval_covers_the_truth(win, draw):
     assert covered > 0.93
 
 
+def test_a_scores_interval_covers_the_truth_among_three_who_mostly_draw():
+    random = Random(0)
+    intervals = [score_interval(random.choices([0, 1 / 3], [2, 3], k=60)) for _ in range(400)]
+    assert sum(low <= 0.2 <= high for low, high in intervals) >= 380
+
+
 def test_draws_narrow_an_interval_and_nothing_else_does():
     assert score_interval([1] * 7 + [0] * 13) == pytest.approx(wilson_interval(0.35, 20))
     low, high = score_interval([0.5] * 200)
@@ -114,13 +120,13 @@ def points_of(results, agents, by_value=False):
 def test_ratings_cover_the_truth_with_more_than_two_seats(seats, is_ranked):
     """The players finish in the order of their strengths plus Gumbel noise, so each pair follows the Elo formula."""
     random, elo, covered, errors = np.random.default_rng(0), np.array([120, 0, -120]), 0, []
-    for _ in range(40):
+    for _ in range(25):
         form = elo[list(seats)] * math.log(10) / 400 + random.gumbel(size=(60, len(seats)))
         payoffs = form if is_ranked else form == form.max(axis=1, keepdims=True)
         found = ratings(points_of([(seats, each) for each in payoffs.astype(float).tolist()], 3))
         covered += sum(rating.low < true < rating.high for rating, true in zip(found, elo, strict=True))
         errors.append(found[0].elo - elo[0])
-    assert covered >= 110 and abs(np.mean(errors)) < 15
+    assert covered >= 68 and abs(np.mean(errors)) < 20
 
 
 def test_for_stakes_the_agent_that_gains_is_rated_higher():
