@@ -101,7 +101,7 @@ class Play:
 
     @property
     def legal(self) -> list[Any]:
-        if self.is_over or not self._may_choose():
+        if self.is_over or self._is_closed():
             return []
         actions = list(map(self._rules.shown, self.true_line.legal()))
         if not self._rules.traits.hidden:
@@ -180,7 +180,7 @@ class Play:
         line, legal = self.true_line, self.legal
         if self.is_over and line.value() is None:
             raise IllegalMove(f"'{move}' is illegal: the game is over")
-        if not (self.is_over or self._may_choose()):
+        if self._is_closed():
             raise IllegalMove(f"'{move}' is illegal: it is not the turn of {self.viewer}")
         if move in legal:
             return legal.index(move)
@@ -189,7 +189,10 @@ class Play:
 
     def play(self, move: Any) -> Step:
         """Play an action or a label, for whoever is to move: chance too, unless that is hidden from someone."""
-        number, line = self.number_of(move), self.true_line
+        line = self.true_line
+        if self._is_closed() and not self._opponent:  # people who have every seat may agree on the deal
+            return self._played(line.find(str(move)))
+        number = self.number_of(move)
         return self._played(line.find(str(self.legal[number])) if self._rules.traits.hidden else number)
 
     def undo(self, player: str | None = None) -> bool:
@@ -262,9 +265,9 @@ class Play:
             return Sight(self.true_line, None)
         return Sight(self.true_line, self.players.index(usual) if usual and viewer is None else player)
 
-    def _may_choose(self) -> bool:
-        """People who have every seat may deal the cards too, since between them they can see whatever they like."""
-        return not self.viewer or self.is_your_turn or self._opponent is None
+    def _is_closed(self) -> bool:
+        """The moves of chance and of an agent would give away what is hidden."""
+        return bool(self.viewer) and not self.is_your_turn
 
     def _whole_record(self) -> Played:
         line = self.true_line

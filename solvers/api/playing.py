@@ -85,7 +85,12 @@ class Person:
     """Takes part in a match through a front end, whose `ask` gives a move. It may take moves back first."""
 
     ask: Callable[[Play], Any]
+    tell: Callable[[Play, str], object] = lambda game, outcome: None
+    """It is given each game that is over, with nothing hidden."""
     name: str = HUMAN
+
+    def see_end(self, job: GameJob, outcome: str) -> None:
+        self.tell(Play(job, [RandomAgent()] * len(job.rules.players), None), outcome)
 
     def move_in(self, job: GameJob) -> int:
         """The job has the true line. The `Play` keeps from the person what is hidden."""

@@ -7,6 +7,8 @@ import sys
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from modeling.errors import printable
@@ -125,10 +127,16 @@ def _read(prompt: str) -> str:
 
 def news_lines(game: Play) -> Iterator[str]:
     """What the viewer has seen happen since their last move."""
-    for (player, move), changes in game.news():
+    for (player, move), steps in groupby(game.news(), key=itemgetter(0)):
         head = f"you played {move}" if move else player if player == "chance" else f"{player}'s turn"
+        changes = ", ".join(change for _, changes in steps for change in changes)
         if changes or (move is None and player != "chance"):
-            yield from textwrap.wrap(f"{head}: {', '.join(changes) or 'nothing to see'}", 100, subsequent_indent="  ")
+            yield from textwrap.wrap(f"{head}: {changes or 'nothing to see'}", 100, subsequent_indent="  ")
+
+
+def show_end(game: Play, outcome: str) -> None:
+    show_board(game)
+    say(outcome, "")
 
 
 def show_board(game: Play) -> None:

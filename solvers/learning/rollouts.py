@@ -65,7 +65,9 @@ def roll_out(
 def search(job: GameJob, options: Options) -> Iterator[Answer]:
     explore = _EXPLORE * (not job.rules.has_chance) if options.explore is None else options.explore
     depth, answer = min(job.depth or 1, SEARCH_DEPTH - TRAINING_LENGTH), None
-    with maxn.prepared(job.but(by_turn=True)) as own:
+    # Where a throw can earn another, a whole turn has no end, so each stretch between throws counts as one.
+    by_turn = job.by_turn or (job.rules.traits.opposed and not job.rules.has_chance)
+    with maxn.prepared(job.but(by_turn=by_turn)) as own:
         tree = own.tree
         first, later = Turns.kept_in(tree, "first"), Turns.kept_in(tree, "later")
         values, means = np.zeros(tree.game.players), np.zeros((2, tree.game.players))

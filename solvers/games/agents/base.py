@@ -39,6 +39,8 @@ class FrontEnd(Protocol):
     def move_in(self, job: GameJob) -> int:
         """It may take moves back first."""
 
+    def see_end(self, job: GameJob, outcome: str) -> None: ...
+
 
 class RandomAgent:
     name = "random"

@@ -16,7 +16,6 @@ from modeling.arrays import Floats, Ints
 from modeling.errors import SpecError
 from modeling.limits import GAME_LENGTH
 from modeling.meter import Stopped
-from solvers.core.figures import plain_number
 from solvers.core.machine import LoadableGame
 from solvers.core.primitives import Random, mix, scaled
 from solvers.games.agents.base import RandomAgent
@@ -69,7 +68,7 @@ def play_on(table: Table, given: int, last: int) -> int:
             move, given = given, -1
         elif mover == CHANCE:
             move = draw_outcome(game, 0, moves, table.dice)
-        elif table.simulations[mover] == 0:
+        elif table.simulations[mover] == 0 or moves == 1:
             move = scaled(mix(seed), moves)
         else:
             nodes.restart(float(table.exploration[mover]), seed)
@@ -153,7 +152,7 @@ class Autopilot:
         if self._job.budget.exhausted():
             raise Stopped
         has_ended = status == ENDED or (status == CUT_SHORT and game.moves(0) == 0)
-        values = scored([plain_number(game.payoff(0, each)) for each in range(len(agents))]) if has_ended else None
+        values = scored([game.payoff(0, each) for each in range(len(agents))]) if has_ended else None
         if status == GIVEN_UP or game.faulted():
             self._is_of_use = False
             return None

@@ -49,7 +49,7 @@ def scored(payoffs: Sequence[float] | None) -> tuple[float, ...] | None:
     """A played game that ends in an infinite value counts as won by 1, so that results can be averaged."""
     if payoffs is None:
         return None
-    return tuple((1 if each > 0 else -1) if math.isinf(unbounded(each)) else each for each in payoffs)
+    return tuple((1 if each > 0 else -1) if math.isinf(unbounded(each)) else plain_number(each) for each in payoffs)
 
 
 def shares_of(values: Sequence[float]) -> list[float]:

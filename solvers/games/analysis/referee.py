@@ -120,7 +120,10 @@ def _refereed(
                 break
     except FORFEITS as error:
         reason = error.message
-    return Played.of(job.line, opening, [agent.name for agent in agents], reason, turns)
+    record = Played.of(job.line, opening, [agent.name for agent in agents], reason, turns)
+    if person := next((agent for agent in agents if hasattr(agent, "see_end")), None):  # people share one screen
+        person.see_end(job, record.outcome())
+    return record
 
 
 def _opening(job: GameJob, moves: int, game: LoadableGame) -> tuple[Line, list[Turn]]:

@@ -177,3 +177,16 @@ def test_people_who_share_a_terminal_take_turns_at_it(monkeypatch, capsys):
     assert ("card[p] =" in first, "card[q] =" in first) == (True, False)
     assert ("card[p] =" in second, "card[q] =" in second) == (False, True)
     assert set(json.loads(printed.out)["moves"]) == {"?"}
+
+
+def test_people_who_have_every_seat_may_deal_but_are_not_shown_the_pack():
+    game = play(modeling.load("kuhn"), "human")
+    assert game.legal == []
+    assert [game.play(label).move for label in ("deal p 3", "deal q 1", "bet")] == [None, None, "bet"]
+    assert (game.viewer, game.seen["card"][1], game.moves) == ("q", 1, [None] * 3)
+
+
+def test_a_person_in_a_match_sees_how_each_game_ended(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("bet\n"))
+    assert run(["match", "kuhn", "human", "random", "--games", "1", "--moves", "deal p 3, deal q 1"]) == 0
+    assert "p wins" in capsys.readouterr().out.partition("human against")[0].replace("gets", "wins")

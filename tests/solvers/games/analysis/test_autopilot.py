@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 import modeling
@@ -31,8 +33,9 @@ def flown(monkeypatch):
     return games
 
 
-@pytest.mark.parametrize("name", MATCHES)
-def test_its_games_are_the_referees(monkeypatch, flown, name):
+@pytest.mark.parametrize(("name", "twin"), [*product(MATCHES, ["plain"]), ("values", "native")])
+def test_its_games_are_the_referees(monkeypatch, flown, name, twin):
+    monkeypatch.setenv("QUEENSIDE_KERNELS", twin)
     game, agents, openings = MATCHES[name]
     quick = match(game(), agents, games=8, openings=openings).games
     assert all(flown) == (name != "circles")

@@ -123,3 +123,9 @@ def test_the_twins_agree(monkeypatch, backend):
         answers.append(answer := solve(modeling.loads(HEAP, {"size": 11}), backend).to_json())
         del answer["stats"]["seconds"], answer["stats"]["compile_seconds"]
     assert answers[0] == answers[1]
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_rollouts_end_where_a_throw_can_earn_another(seats):
+    game = modeling.load("ludo", {"seats": seats, "men": 1})
+    assert solve(game, "rollout:rollouts=1,horizon=4").status == "solved"
