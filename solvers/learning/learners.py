@@ -108,7 +108,11 @@ class Learner(ABC):
     def engine(self, is_limited: bool) -> str:
         """How the agent searches. `is_limited` says that the user has chosen how much."""
         backend = "expectiminimax" if self.rules.has_chance else "alphabeta"
-        return f"{backend}:by=turn" + f",depth={self.options.depth}" * (not is_limited)
+        return f"{backend}:by={'move' if self.is_greedy() else 'turn'}" + f",depth={self.options.depth}" * (not is_limited)
+
+    def is_greedy(self) -> bool:
+        """A turn may go on past any number of rolls. The encoding can judge its middle, so it need not be searched."""
+        return self.encodes(self.model) and self.rules.has_chance and self.options.depth == 1
 
     @staticmethod
     def encodes(model: GameModel) -> bool:
@@ -131,6 +135,8 @@ class Learner(ABC):
         return Inputs.of(encoding_of(model), game) if self.encodes(model) else game.formula(model.all_features)
 
     def performer(self, tree: Tree) -> PerformanceElement:
+        if self.is_greedy():
+            return Greedy.of(tree)
         turns = self.turns if self.rules.has_chance else None
         return searching(tree, self.options.depth, turns, self.extension)
 
@@ -193,8 +199,8 @@ class Zero(Learner):
     def encodes(model: GameModel) -> bool:
         return True
 
-    def performer(self, tree: Tree) -> PerformanceElement:
-        return Greedy.of(tree)
+    def is_greedy(self) -> bool:
+        return True
 
     def opponent(self, tree: Tree) -> PerformanceElement:
         """Where that is cheap it looks two moves ahead, since one that ignores threats loses to anything."""
