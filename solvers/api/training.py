@@ -47,7 +47,7 @@ def train(
     course = Course(
         learner,
         None if games is None else whole(0, MOST_GAMES)("games", games),
-        _new_file(model) if out is None and not resume else path("out", resume if out is None else out),
+        new_file(model) if out is None and not resume else path("out", resume if out is None else out),
         [path("examples", each) for each in (examples if is_several else [examples])],
         path("resume", resume) if resume else None,
         rival.name if rival else opponent,
@@ -58,7 +58,7 @@ def train(
     return timed(job, question, lambda: run_course(with_clock(job, None), course))
 
 
-def _new_file(model: GameModel) -> Path:
+def new_file(model: GameModel) -> Path:
     """A name that the user did not choose never replaces a file."""
     stem = re.sub(r"\W+", "-", str(model.spec.name or Path(model.spec.place.source.name).stem).lower())[:60]
     file = Path(f"{stem.strip('-') or 'game'}-agent.json")

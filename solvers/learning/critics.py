@@ -16,6 +16,9 @@ from solvers.games.base.turns import Turns
 from solvers.learning.generators import Drill, Games
 from solvers.learning.loop import NONE, Feedback
 
+_LESSONS = 100
+"""About so many positions of a longer game are learned from. More would mostly teach its one result."""
+
 
 @dataclass(frozen=True)
 class Hindsight:
@@ -82,7 +85,8 @@ class Returns:
                 trace = self.trace if self.intended[slot] == game.hash(slot + 1) else 0.0
                 for player in range(len(own)):
                     own[player] = self.discount * (trace * float(later[player]) + (1 - trace) * float(own[player]))
-            feedback.add(slot, float(own[0]))
+            if at - self.first <= _LESSONS or self.games.random.below(at - self.first) < _LESSONS:
+                feedback.add(slot, float(own[0]))
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,10 @@ from typing import Annotated
 
 from typer import Option
 
-from solvers.api.training import train
+from solvers.api.training import new_file, train
 from solvers.cli.common import Common
 from solvers.cli.games import load_game, status_of, working
+from solvers.cli.named_files import check_distinct
 from solvers.cli.options import Spec
 from solvers.cli.printing import terminal, warn
 from solvers.cli.saving import Saving
@@ -43,6 +44,8 @@ def command(
 ) -> None:
     """Learn an agent for a game. --output saves the learning curve, and --html draws it."""
     game = load_game(common, spec)
+    if not (out or resume):
+        check_distinct({"out": (out := new_file(game)), "output": saving.output, "html": saving.html})
     with working(common):
         result = train(
             game,

@@ -141,6 +141,7 @@ def test_hidden_state_is_refused_in_training_and_in_play(solve):
 def test_without_options_it_trains_for_a_time_and_overwrites_nothing(solve, monkeypatch):
     monkeypatch.setattr(schedules, "SECONDS", 0.3)
     monkeypatch.setattr(Budget, "search_seconds", lambda budget: budget.pulse.nodes() / 1000)
+    assert "name the same file" in solve("train pile.yaml --output pile-agent.json").err
     first = solve("train pile.yaml --test-games 1 --json").json
     assert first["complete"] and first["games"] > 0 and first["file"] == "pile-agent.json"
     kept = Path("pile-agent.json").read_text()
@@ -166,9 +167,10 @@ def test_a_time_limit_is_filled_but_for_the_last_test(monkeypatch):
 
 
 @pytest.mark.parametrize("learner", ["td:hidden=2", "self-play:depth=1"])
-def test_other_learners_read_the_state_where_there_are_no_features(solve, learner):
-    assert solve(f"train tictactoe --learner {learner} --games 2 --test-games 0 --out a.json").status == 0
-    assert solve("match tictactoe a.json random --games 1 --json").json["complete"]
+@pytest.mark.parametrize("spec", ["tictactoe", "pig"])
+def test_other_learners_read_the_state_where_there_are_no_features(solve, spec, learner):
+    assert solve(f"train {spec} --learner {learner} --games 1 --test-games 0 --out a.json").status == 0
+    assert solve(f"match {spec} a.json random --games 1 --json").json["complete"]
 
 
 @pytest.mark.parametrize(
