@@ -13,7 +13,7 @@ from solvers.games.agents.engine_agent import built_in
 from solvers.games.base.game import FullGame
 from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.line import Line
-from solvers.learning.learners import Learner, extension_of, for_learning
+from solvers.learning.base import Learner, extension_of, for_learning
 from solvers.learning.trained import Trained
 
 

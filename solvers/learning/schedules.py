@@ -49,9 +49,11 @@ class ByTime:
     def stops(self, done: int, testing: list[float]) -> Iterator[Stop]:
         """`testing` grows by the seconds of each test. Tests are left out while they take too much of the time."""
         yield Stop(done)
+        self._began += sum(testing)  # a slow first test does not use up `SECONDS`
+        most_reserved = self._left() / 3
         for left in range(_POINTS, 0, -1):
             now, spent = self._budget.search_seconds(), self._spent()
-            reserve = min(1.5 * max(testing, default=0) + 3 * BATCH_SECONDS, (spent + self._left()) / 3)
+            reserve = min(1.5 * max(testing, default=0) + 3 * BATCH_SECONDS, most_reserved)
             tests = left == 1 or sum(testing) <= _TESTING_SHARE * spent
             yield Stop(MOST_GAMES, now + (self._left() - reserve) / left, left == 1, tests)
 

@@ -18,8 +18,9 @@ from solvers.core.files import replacing
 from solvers.core.machine import LoadableGame
 from solvers.core.refusals import check_takes
 from solvers.games.base.game import FullGame
+from solvers.learning.base import Arrays, Learner, Options
 from solvers.learning.features import PLAYERS, difference
-from solvers.learning.learners import LEARNERS, Arrays, Learner, Options, find_learner
+from solvers.learning.learners import LEARNERS, find_learner
 
 _FORMAT, _VERSION = "queenside agent", 2
 Count = Annotated[int, Field(ge=0, lt=2**63)]

@@ -26,9 +26,10 @@ from solvers.games.analysis.match import match
 from solvers.games.base.job import GameJob
 from solvers.games.base.tree import Evaluator
 from solvers.learning.agent import playing
+from solvers.learning.base import for_learning
 from solvers.learning.examples import Examples
 from solvers.learning.generators import Sparring
-from solvers.learning.learners import DEFAULT_LEARNER, LEARNERS, find_learner, for_learning
+from solvers.learning.learners import DEFAULT_LEARNER, LEARNERS, find_learner
 from solvers.learning.loop import Feedback, learn
 from solvers.learning.measures import Arbitrary, Stated, duel
 from solvers.learning.naming import agent_named
@@ -199,7 +200,9 @@ class _Trainer:
                     self._save()
                 if self.budget.exhausted():
                     break
-        return self._result(self.record.games - first, is_complete)
+        games = self.record.games - first
+        has_had_its_time = isinstance(self.schedule, ByTime) and games > 0 and not self.budget.interrupted
+        return self._result(games, is_complete or has_had_its_time)
 
     def _call(self, kernel: Callable[..., Any], *arguments: Any) -> Any:
         with self.job.machines.explaining(self.game, lambda: self.game.fault_line()[1:]):
