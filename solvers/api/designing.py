@@ -24,7 +24,7 @@ from solvers.core.budget import Budget
 from solvers.core.question import RESOURCES, Question, whole
 from solvers.games.analysis import tournament as rounds
 from solvers.games.analysis.design.competence import USUAL_SECONDS
-from solvers.games.analysis.design.findings import Analysis, Variants, side_by_side
+from solvers.games.analysis.design.findings import Analysis, Variants, add_forced_win, side_by_side
 from solvers.games.analysis.design.study import Plan, Study
 from solvers.games.base.game import AnyGame
 from solvers.games.base.job import GameJob
@@ -139,6 +139,7 @@ class _Variant:
             found.params, found.best_play = self.params, earlier.best_play if earlier else found.best_play
             if proving and found.finished and not found.best_play and not job.budget.exhausted():
                 found.best_play = _best_play(job, self.question, proving)
+            add_forced_win(found)
             return found
 
         self.earlier = found = timed(job, self.question, work)
@@ -215,7 +216,10 @@ def tournament(
     def work() -> rounds.Tournament:
         return rounds.tournament(job, lambda: [agent_of(each, job.rules) for each in field], games, openings, workers)
 
-    return timed(job, question, work)
+    result = timed(job, question, work)
+    if not result.complete and (why := job.budget.why_stopped()) not in (result.note or ""):
+        result.note = "; ".join(filter(None, [result.note, why]))
+    return result
 
 
 def _workers(agents: Iterable[Any], question: Question) -> int:

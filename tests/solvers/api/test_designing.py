@@ -91,10 +91,15 @@ def test_competent_play_finds_the_forced_win_and_what_is_never_used():
     assert found.thinking[0]["agent"] == "random" and found.thinking[0]["score"] <= 0.5
 
 
+def test_a_forced_win_is_in_the_verdict_though_the_agents_miss_it():
+    found = solvers.analyse(take(), agent="random", games=10)
+    assert found.fairness != "unfair" and found.verdict.endswith("With best play, ann wins.")
+
+
 def test_labels_that_are_never_chosen_are_counted_exactly():
     found = solvers.analyse(take(), agent=first_move, games=3, openings=0)
     assert found.unplayed == [{"move": "take 2", "legal": 18}, {"move": "take 3", "legal": 15}]
-    assert found.verdict.endswith("Every game was the same.")
+    assert "Every game was the same." in found.verdict
 
 
 def test_an_agent_that_would_repeat_one_game_gets_random_openings(monkeypatch):

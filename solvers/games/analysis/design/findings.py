@@ -156,6 +156,14 @@ def _reservations(analysis: Analysis) -> str:
     return said
 
 
+def add_forced_win(analysis: Analysis) -> None:
+    """The verdict must not hide that a game is won from the start, even if these agents could not find the way."""
+    if analysis.best_play and not analysis.has_luck and (value := analysis.best_play[0]):
+        winner = analysis.seats[value < 0]["player"]
+        if (analysis.fairness, analysis.favoured) != ("unfair", winner):
+            analysis.verdict += f" With best play, {winner} wins."
+
+
 def add_challengers(analysis: Analysis, outings: Mapping[Rival, Sequence[Outing]]) -> None:
     if not (outings := {rival: each for rival, each in outings.items() if each}):
         return

@@ -69,6 +69,7 @@ class Cast(NamedTuple):
     """A game is given up after so many moves."""
     games: int
     equilibrium: Equilibrium | None = None
+    is_weak: bool = False
     value: float | None = None
     """The game's, where it was solved to make the agent."""
 
@@ -100,6 +101,7 @@ class Study:
                 _, found.equilibrium, found.exploitability = cast.equilibrium
             found.best_play = None if cast.value is None else [cast.value, 0 - cast.value]
             add_games(found, games, rules.players, None if cast.openings else found.equilibrium or found.best_play)
+            found.verdict += " The game is slow, so the agent had too little time to play it well." * cast.is_weak
             found.endings, found.rules = census.endings(), census.rules()
             found.unplayed, found.labelled_games = census.unplayed(), census.labelled_games
         return found
@@ -122,7 +124,7 @@ class Study:
         plan, shape, rules = self._plan, self._shape, self.job.rules
         assert shape
         games = plan.games or round(_ENOUGH_GAMES * max(plan.seconds / USUAL_SECONDS, 1))
-        may_repeat = plan.openings is None and not rules.has_chance
+        may_repeat, is_weak = plan.openings is None and not rules.has_chance, False
         if agent := plan.agent:
             moves, seconds = shape.lead_in + 4 * shape.openings, None if plan.games else plan.seconds
             trial = self._trial([agent], 2 * _TRIAL_GAMES, moves, seconds) if may_repeat else []
@@ -135,9 +137,11 @@ class Study:
                 return Cast(perfect[0], rivals, plan.openings or 0, shape.patience, games, value=perfect[1])
             style, effort = self._choice(styles, shape)
             agent, repeats = style.agent(effort), may_repeat and not style.is_random
+            is_weak = 4 * effort <= style.enough
         else:
             return Cast("random", [], plan.openings or 0, GAME_LENGTH, plan.games or _ENDLESS_GAMES)
-        return Cast(agent, rivals_of(agent), shape.openings if repeats else plan.openings or 0, shape.patience, games)
+        openings = shape.openings if repeats else plan.openings or 0
+        return Cast(agent, rivals_of(agent), openings, shape.patience, games, is_weak=is_weak)
 
     def _choice(self, styles: list[Style], shape: Shape) -> tuple[Style, int]:
         plan = self._plan
