@@ -33,7 +33,7 @@ class PlayPanel:
         with box("play") as self.element:
             with box("stage"):
                 with box("turn").props("role=status") as self._turn:
-                    self._spinner = ui.spinner("dots", size="1.4em")
+                    self._spinner = ui.spinner(size="1.2em")
                     self._status, self._detail = text("", "heading"), text("", "aside")
                     self._stop = button("Stop", "stop", sitting.stop).classes("small")
                     self._go_on = button("Go on", "play_arrow", partial(sitting.act, "step")).classes("small")

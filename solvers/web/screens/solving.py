@@ -50,6 +50,7 @@ class SolvePanel:
         self._choices: Message = {}
         self._checked: Draft | None = None
         self._is_sound = True
+        self._marks: list[Problem] = []
         self._buttons: list[ui.button] = []
         with box("solve") as self.element:
             self._controls, self._output = box("controls"), box("output")
@@ -70,6 +71,7 @@ class SolvePanel:
             with self._controls.clear():
                 self._build_controls()
         self._show() if not self._job.action else self._show_state()
+        self._mark_if_current(self._marks)
 
     async def start(self, action: str) -> None:
         self._job.start(action, await self._draft(), self._form)
@@ -188,7 +190,8 @@ class SolvePanel:
         self._mark_if_current([item for _, items in lists for item in problems_in(items) if item.severity != "note"])
 
     def _mark_if_current(self, problems: list[Problem]) -> None:
-        if self._checked == self._job.draft:
+        self._marks = problems
+        if self._checked and self._checked == self._job.draft:
             self._mark(problems)
 
     def _download(self, extension: str) -> None:

@@ -15,10 +15,14 @@ class Tab:
     """A page, with the words of the workbench."""
 
     def __init__(self, page, server):
-        self.page, self.server, self.received = page, server, []
+        self.page, self.server, self.received, self.faults, self.requests = page, server, [], [], []
         self.result = page.frame_locator("iframe")
         self.status, self.problems = page.locator(".turn"), page.locator(".problems")
         page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: self.received.append(frame)))
+        page.on("pageerror", lambda error: self.faults.append(error))
+        page.on("console", lambda said: self.faults.append(said.text) if "Content Security" in said.text else None)
+        page.on("dialog", lambda dialog: (self.faults.append(dialog.message), dialog.accept()))
+        page.on("request", lambda request: self.requests.append(request.url))
 
     def open(self, name, text=None):
         if text is not None:
@@ -36,6 +40,7 @@ class Tab:
         self.field(name).click()
         self.field(name).fill(value)
         self.field(name).press("Enter")
+        self.page.locator(".spec-title").click()  # a list of several stays open until then
 
     def seat(self, player, agent):
         self.field(player).click()
@@ -66,25 +71,23 @@ class Tab:
 
 
 @pytest.fixture(scope="module")
-def context(browser):
-    """Shared, so that the library's scripts are fetched and compiled once."""
+def shared_tab(browser, server):
+    """One for all, so that the library's scripts are compiled once."""
     expect.set_options(timeout=120_000)
-    with browser.new_context(viewport={"width": 1280, "height": 720}, reduced_motion="reduce") as context:
+    with browser.new_context(reduced_motion="reduce") as context:
         context.set_default_timeout(120_000)
-        yield context
+        yield Tab(context.new_page(), server)
 
 
 @pytest.fixture
-def tab(context, server):
+def tab(shared_tab, server):
     """A test fails if a script does, if anything is asked of another address, or if the folder's Python is run."""
-    faults, requests = [], []
-    with context.new_page() as page:
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda said: faults.append(said.text) if "Content Security" in said.text else None)
-        page.on("request", lambda request: requests.append(request.url))
-        yield Tab(page, server)
-    assert not faults
-    assert not [url for url in requests if not url.startswith(("http://127.0.0.1:", "data:", "blob:"))]
+    tab = shared_tab
+    tab.server, tab.received, tab.faults, tab.requests = server, [], [], []
+    tab.page.set_viewport_size({"width": 1100, "height": 640})
+    yield tab
+    assert not tab.faults
+    assert not [url for url in tab.requests if not url.startswith(("http://127.0.0.1:", "data:", "blob:"))]
     assert not (server.folder.parent / "ran").exists()
 
 
@@ -169,20 +172,21 @@ def test_stopping_keeps_the_best_so_far_even_after_a_reload(tab):
     expect(tab.result.locator(".verdict")).to_contain_text(re.compile(r"solved\s+objective \d+"))
 
 
-def test_jobs_die_with_the_server(context, own_server):
-    with context.new_page() as page:
-        tab = Tab(page, own_server)
-        tab.open("pig")
-        tab.page.get_by_role("tab", name="Solve").click()
-        tab.choose("Backend", "mcts:simulations=1000000000")
-        tab.press("Solve")
-        expect(page.locator(".facts")).to_contain_text(" s")
-        workers = [each for each in psutil.Process(own_server.process.pid).children() if "web" in str(each.cmdline())]
-        own_server.process.kill()
-    alive = psutil.wait_procs(workers, 0)[1]
+def test_jobs_die_with_the_server(tab, own_server):
+    tab.server = own_server
+    tab.open("golomb")
+    tab.field("n").fill("18")
+    tab.choose("Backend", "python-constraint")
+    tab.press("Solve")
+    expect(tab.page.locator(".facts")).to_contain_text(" s")
+    children = psutil.Process(own_server.process.pid).children()
+    alive = [child for child in children if "solvers.web.worker" in child.cmdline()]
+    assert alive
+    own_server.process.kill()
+    tab.page.goto("about:blank")
     for _ in range(600):
         alive = [each for each in psutil.wait_procs(alive, 0.1)[1] if each.status() != psutil.STATUS_ZOMBIE]
-    assert (len(workers) > 0, alive) == (True, [])
+    assert not alive
 
 
 def test_a_game_is_played_to_its_end_with_hints_and_undo(tab):
@@ -283,15 +287,13 @@ def test_users_text_stays_text(tab):
         "goal": "x == 1",
         "view": {"title": "{word}", "text": "{word}"},
     }
-    dialogs = []
-    tab.page.on("dialog", lambda dialog: (dialogs.append(dialog.message), dialog.dismiss()))
     tab.open("<b>&.yaml", json.dumps(spec, indent=0))
     tab.press(evil)
     for place in (".spec-title", ".about", ".board .caption", ".board svg", ".entry .label"):
         expect(tab.page.locator(place)).to_have_text(evil)
     expect(tab.field("word")).to_have_value(evil)
     assert tab.text() == json.dumps(spec, indent=0)
-    assert (dialogs, tab.page.locator("img[src=x], b").count()) == ([], 0)
+    expect(tab.page.locator("img[src=x], b")).to_have_count(0)
 
 
 def test_the_page_reaches_nothing_outside_the_folder_and_runs_no_python(tab):
