@@ -95,7 +95,6 @@ def hastened(job: GameJob, answer: Answer, tree: Tree, root: Nodes, simulations:
 
 def _pooled(forest: list[Nodes]) -> Nodes:
     """The root and its children, with the visits and the proofs of all the trees."""
-    forest = [nodes for nodes in forest if nodes.children[0]] or forest  # one may have been stopped before it began
     size = 1 + max(int(nodes.children[0]) for nodes in forest)
     pooled = Nodes.empty(size, len(forest[0].result))
     pooled.children[0], pooled.visits[:] = size - 1, sum(nodes.visits[:size] for nodes in forest)

@@ -25,6 +25,8 @@ class Nodes:
     visits: Ints
     mean: Floats
     """For each player, of the results through the node; its exact value once it is proved."""
+    all_means: Floats
+    """The same memory in one row, which a kernel can clear at once."""
     is_proved: NDArray[np.bool_]
     length: NDArray[np.int16]
     """The moves in a node's proof, when the winner hurries and the loser delays."""
@@ -47,19 +49,16 @@ class Nodes:
         visits, mean = np.zeros(capacity, np.int64), np.zeros((capacity, players))
         is_proved, length = np.zeros(capacity, np.bool_), np.zeros(capacity, np.int16)
         result, extremes = np.zeros(players), np.zeros((2, players))
-        return Nodes(first_child, children, visits, mean, is_proved, length, result, extremes, Random(0))
+        return Nodes(first_child, children, visits, mean, mean.ravel(), is_proved, length, result, extremes, Random(0))
 
     def restart(self, exploration: float, seed: int) -> None:
-        self.blank(0)
+        used = self.count
+        self.children[:used], self.visits[:used], self.length[:used], self.is_proved[:used] = 0, 0, 0, False
+        self.all_means[: used * len(self.result)] = 0.0
         self.visits[0] = self.count = 1
         self.extremes[LEAST][:] = math.inf
         self.extremes[MOST][:] = -math.inf
         self.exploration, self.random.state = exploration, seed
-
-    def blank(self, node: int) -> None:
-        self.children[node] = self.visits[node] = self.length[node] = 0
-        self.is_proved[node] = False
-        self.mean[node][:] = 0.0
 
     def simulations(self) -> int:
         return int(self.visits[0]) - 1
@@ -73,8 +72,6 @@ class Nodes:
         """Give the node children, unless it has them. Once the memory is full, the tree stops growing."""
         if self.children[node] == 0 and self.count + moves <= len(self.visits):
             self.first_child[node], self.children[node] = self.count, moves
-            for child in range(self.count, self.count + moves):
-                self.blank(child)
             self.count += moves
         return bool(self.children[node] > 0)
 
@@ -92,11 +89,11 @@ class Nodes:
             self.extremes[MOST, player] = max(self.extremes[MOST, player], self.result[player])
 
     def back_up(self, node: int) -> None:
-        self.visits[node] += 1
+        self.visits[node] = visits = int(self.visits[node]) + 1
         if not self.is_proved[node]:
-            for player in range(len(self.result)):
-                mean = float(self.mean[node, player])
-                self.mean[node, player] = mean + (float(self.result[player]) - mean) / int(self.visits[node])
+            mean, result = self.mean[node], self.result
+            for player in range(len(result)):
+                mean[player] += (float(result[player]) - float(mean[player])) / visits
 
 
 def simulate(tree: Tree, nodes: Nodes, node: int, at: int) -> None:
