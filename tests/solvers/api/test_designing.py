@@ -219,3 +219,10 @@ def test_each_agent_has_each_of_three_seats_equally_often(agents):
 def test_a_mistake_is_named(call, message):
     with pytest.raises(SpecError, match=message):
         call()
+
+
+def test_effort_follows_the_time_but_not_below_what_the_overhead_costs_anyway():
+    style = competence.Style("mcts:simulations", enough=64, cost=1e-4, is_random=True)
+    assert [style.effort(seconds) for seconds in (3, 30, 3000)] == [64, 256, 2048]
+    assert style.timed(64, seconds=6.4, overhead=0).effort(30) == 4
+    assert style.timed(64, seconds=6.4, overhead=6).effort(30) == 64

@@ -49,9 +49,9 @@ class Style:
         """Time beyond the usual goes in equal parts to more games and to better ones."""
         scale = seconds / USUAL_SECONDS
         scale, root = min(scale, math.sqrt(scale)), math.sqrt(scale)
+        many = (USUAL_SECONDS * scale / _MANY_GAMES - self.overhead) / self.cost
         # To think for less than half the overhead would weaken play, and buy hardly any more games.
-        spare = (USUAL_SECONDS * share - self.overhead for share in (scale / _MANY_GAMES, root / _FEW_GAMES))
-        many, few = (max(each, self.overhead / 2) / self.cost for each in spare)
+        few = max(USUAL_SECONDS * root / _FEW_GAMES - self.overhead, self.overhead / 2) / self.cost
         ample = max(_AMPLE_EFFORT, _FACTOR * self.enough) * max(scale, 1)
         return _power_of_two(max(min(many, ample), min(few, self.enough), LEAST_EFFORT))
 
