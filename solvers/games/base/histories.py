@@ -166,7 +166,7 @@ class Chain:
     loose: Steps
     """Where the history has been changed, now or a move ago. Late in a game they are few, and the rest are settled."""
     changed: Steps
-    """Where it has been changed since it was whole."""
+    """Where it has been changed since it was last extended."""
     is_guided: bool
     """Whether observations that differ little are packed alike."""
     length: int = 0
@@ -219,6 +219,12 @@ class Chain:
         elif lot >= 1 and self.forks.count > 0:
             step = int(self.forks.members[self.random.below(self.forks.count)])
         return step if step < self.length else self.random.below(self.length)
+
+    def focus(self) -> None:
+        """Take the steps that have not changed for settled."""
+        self.loose.clear()
+        for i in range(self.changed.count):
+            self.loose.add(int(self.changed.members[i]))
 
     def has_rejoined(self, step: int) -> bool:
         game = self.evidence.game

@@ -13,11 +13,23 @@ from modeling.arrays import Ints
 from solvers.games.base.histories import Chain, Histories
 from solvers.games.base.positions import ABSENT
 
-EXCHANGE, REDRAW_ONE, REDRAW_TWO, REDRAW_SOME, REDRAW_BETWEEN = range(5)
-_CHANGES = (EXCHANGE, EXCHANGE, EXCHANGE, REDRAW_ONE, REDRAW_ONE, REDRAW_TWO, REDRAW_SOME, REDRAW_BETWEEN)
+EXCHANGE, ROTATE, REDRAW_ONE, REDRAW_TWO, REDRAW_SOME, REDRAW_BETWEEN = range(6)
+_CHANGES = (
+    EXCHANGE,
+    EXCHANGE,
+    EXCHANGE,
+    ROTATE,
+    ROTATE,
+    REDRAW_ONE,
+    REDRAW_ONE,
+    REDRAW_TWO,
+    REDRAW_SOME,
+    REDRAW_BETWEEN,
+)
 _PAIRED = 64
 _FIRST_TRIES = 64
-_FIRST_RESTART = 2**16
+_TELLING_TRIES = 512  # enough to show which steps can change
+_FIRST_RESTART = 2**14  # nodes for each step
 _BURN_IN = 16  # changes for each loose step, before the first history is taken
 
 
@@ -47,21 +59,23 @@ def list_all(chain: Chain, found: Histories, step: int, log_weight: float, until
 def propose(chain: Chain) -> float:
     """Put a changed history on trial. Gives the Metropolis-Hastings ratio, which is 0 if it disagrees.
 
-    Two moves change places, or some are drawn again. Every later move is kept if it can be. If not, it gives way to
-    one that only the change has made possible: so the card that was given up goes where the one that was taken was.
+    Two or three moves trade places, or some are drawn again. Every later move is kept if it can be. If not, it gives
+    way to one that only the change has made possible: so a card that was given up goes where the one taken was.
     """
-    one, other, random = chain.some_step(), chain.some_step(), chain.random
-    change = _CHANGES[random.below(len(_CHANGES))]
-    first, last = (one, one) if change == REDRAW_ONE else (min(one, other), max(one, other))
-    if change == EXCHANGE and chain.keys[first] == chain.keys[last]:
+    change, one = _CHANGES[chain.random.below(len(_CHANGES))], chain.some_step()
+    other = one if change == REDRAW_ONE else chain.some_step()
+    third = chain.some_step() if change == ROTATE else other
+    first, last, is_trade = min(one, other, third), max(one, other, third), change <= ROTATE
+    if (is_trade and chain.keys[one] == chain.keys[other]) or (change == ROTATE and third in (one, other)):
         chain.evidence.pulse.add(1)
         return 0.0
     chain.evidence.game.copy(first, chain.trial + first)
     chain.changed_from, ratio = first, 1.0
     for step in range(first, chain.length):
-        at, is_picked = chain.trial + step, step in (first, last)
-        if change == EXCHANGE and is_picked:
-            is_kept = chain.follow(at, step, int(chain.keys[first + last - step]))
+        at, is_picked = chain.trial + step, step in (one, other, third)
+        if is_trade and is_picked:
+            source = other if step == one else one if step == third else third
+            is_kept = chain.follow(at, step, int(chain.keys[source]))
             ratio *= float(chain.chances[at]) / float(chain.chances[step]) if is_kept else 0.0
         elif is_picked or (step < last and is_redrawn_between(chain, change, step)):
             ratio *= redraw(chain, step, False)
@@ -79,7 +93,7 @@ def propose(chain: Chain) -> float:
 
 def is_redrawn_between(chain: Chain, change: int, step: int) -> bool:
     if change == REDRAW_SOME:
-        return bool(chain.forks.has[step]) and chain.random.below(chain.forks.count) < 4
+        return bool(chain.loose.has[step]) and chain.random.below(chain.loose.count) < 4
     return change == REDRAW_BETWEEN
 
 
@@ -121,6 +135,7 @@ def repair(chain: Chain, distance: int, until: int) -> bool:
     turns with a blind walk, and both get ever longer.
     """
     evidence, tries, left, is_descending = chain.evidence, _FIRST_TRIES, _FIRST_TRIES, chain.is_guided
+    chain.changed.clear()
     while distance > 0 and chain.length > 0 and evidence.pulse.nodes() < until and not evidence.halted():
         if propose(chain) > 0:
             step = chain.length
@@ -133,6 +148,8 @@ def repair(chain: Chain, distance: int, until: int) -> bool:
                     distance = extend(chain, ABSENT) if chain.new.nearest == 0 else chain.new.nearest
         left -= 1
         if left == 0:
+            if tries >= _TELLING_TRIES:
+                chain.focus()
             tries += tries // 2
             left, is_descending = tries, chain.is_guided and not is_descending
     return distance == 0
@@ -167,9 +184,7 @@ def sample(chain: Chain, found: Histories, wanted: int, hint: Ints, listing_node
         chain.changed.clear()
         if len(hint) == 0:  # long enough to try each pair of steps, and so learn which are loose
             wander(chain, 6 * min(chain.forks.count, _PAIRED) * chain.forks.count)
-            chain.loose.clear()
-            for i in range(chain.changed.count):
-                chain.loose.add(int(chain.changed.members[i]))
+            chain.focus()
         wander(chain, _BURN_IN * (chain.loose.count + 4))
     while found.count < wanted and not evidence.halted():
         found.add(chain.numbers[:steps], 0.0)
