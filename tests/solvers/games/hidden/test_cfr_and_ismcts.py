@@ -4,9 +4,11 @@ import modeling
 import solvers
 from modeling import SpecError, limits
 from solvers.core.budget import Budget
+from solvers.games.agents.engine_agent import default_backend
 from solvers.games.base.belief import sample_line
 from solvers.games.base.job import GameJob
 from solvers.games.base.knowledge import Knowledge
+from solvers.games.base.line import Line
 from solvers.games.engines.cfr import whole_game
 from tests.solvers.games.hidden.hidden_games import GUESSING, LEAKING, LOADED, STALLING, Kuhn, loaded, random_line
 
@@ -44,7 +46,7 @@ def test_sampling_converges(sampling, native):
 def test_a_tree_that_does_not_fit_is_sampled_or_left_to_ismcts(monkeypatch, native):
     monkeypatch.setattr(limits, "WHOLE_TREE", 1000)
     leduc = modeling.load("leduc")
-    assert solvers.solve(leduc, moves=["deal 1", "deal 3"]).backend == "ismcts"
+    assert default_backend(GameJob(Line.after(leduc), Budget())).name == "ismcts"
     sampled = solvers.solve(leduc, "cfr:iterations=30000")
     assert sampled.exploitability is None and "external sampling" in sampled.note
     assert sampled.estimate == pytest.approx(-0.0856, abs=0.12)
@@ -52,9 +54,9 @@ def test_a_tree_that_does_not_fit_is_sampled_or_left_to_ismcts(monkeypatch, nati
 
 
 def test_three_players_each_get_a_value(native):
-    spec = modeling.load("whist", {"ranks": 1})
-    result = solvers.solve(spec)
-    assert result.estimate is None and result.estimates == pytest.approx([0] * 4, abs=1e-9)
+    result = solvers.solve(modeling.load("kuhn", {"seats": 3}))
+    assert (result.information_sets, result.estimate) == (48, None) and result.exploitability <= 0.001
+    assert result.estimates[1] == pytest.approx(-1 / 48, abs=0.002) and sum(result.estimates) == pytest.approx(0)
 
 
 def test_a_position_is_valued_by_what_its_mover_knows():
