@@ -22,6 +22,7 @@ _LONGEST_QUEUE = 100
 _MOST_GIVEN = 6
 _MOST_DRAWN = 64
 _BOUND = "the bound on the objective, which has to beat the best solution so far"
+_DEFINED = "the objective, which has to have a value"
 
 
 class Reason(NamedTuple):
@@ -44,8 +45,10 @@ class Recorder:
         self._node = 0
         self._unshown: Decision | None = None
         """The textbook draws a variable's values side by side, so ruling one out is shown only if it has effects."""
+        self._wiped: int | None = None
+        """A wide variable whose bounds hold none of its listed values. The search finds that out a little later."""
         self._culprits: dict[Choice, list[Choice]] = {}
-        self._is_explained = False
+        self._is_explained, self._optimises = False, bool(job.spec and job.spec.optimises)
         self._objective = network.sources_of([search.objective]) if search.objective >= 0 else set[int]()
         trace.summary |= {"assignments": [], "failures": 0}
 
@@ -60,22 +63,28 @@ class Recorder:
     def began(self) -> None:
         if not self._has_room():
             return
-        is_first, written = not self.trace.nodes, self._written
-        self._above, self._unshown, self._node = [], None, len(self.trace.nodes)
-        if is_first:
-            self._domains = [self._listed(each, written.domain(each)) for each in range(self._decisions)]
-        else:
-            self._domains = list(map(self._store.values, range(self._decisions)))
+        is_first = not self.trace.nodes
+        self._above, self._unshown, self._wiped, self._node = [], None, None, len(self.trace.nodes)
+        self._domains = list(map(self._declared if is_first else self._left, range(self._decisions)))
         self._step(*(("start", "start") if is_first else ("restart", "start again, with what has been learned")))
         self.trace.add(TraceNode(None, "start" if is_first else "restart", state={}))
         self._store.changed = dict.fromkeys(range(self._decisions))
         self._removals(None)  # presolving has applied the constraints on single variables
 
-    def _listed(self, variable: int, domain: Sequence[int]) -> Domain:
-        is_wide = isinstance(domain, range) and (len(domain) > self._network.widest_narrow)
-        return (
-            domain if is_wide else tuple(domain) if self._store.narrow[variable] else range(domain[0], domain[-1] + 1)
-        )
+    def _declared(self, variable: int) -> Domain:
+        domain = self._written.domain(variable)
+        is_wide = len(domain) > self._network.widest_narrow or not self._store.narrow[variable]
+        return domain if isinstance(domain, range) and is_wide else tuple(domain)
+
+    def _left(self, variable: int) -> Domain:
+        """The store keeps only the bounds of a wide variable, even where the spec lists its values."""
+        values, listed = self._store.values(variable), self._written.listed.get(variable)
+        if listed is None or not isinstance(values, range):
+            return values
+        return tuple(listed[(values.start <= listed) & (listed < values.stop)].tolist())
+
+    def _keep(self, variable: int, left: Domain) -> None:
+        self._domains[variable], self._wiped = left, self._wiped if len(left) else variable
 
     def decided(self, decision: Decision) -> None:
         if not self._has_room():
@@ -86,9 +95,9 @@ class Recorder:
         del self._above[depth:]
         self._node, self._domains = self._above[-1][0], list(self._above[-1][1])
         self._store.changed.clear()
-        self._unshown, self._is_explained = decision, False
+        self._unshown, self._wiped, self._is_explained = decision, None, False
         if variable < self._decisions:
-            self._domains[variable] = self._store.values(variable)
+            self._keep(variable, self._left(variable))
             self._culprits.pop((variable, decision.value), None)
         if decision.relation != UNEQUAL or self._network.cascades:
             self._show_decision()
@@ -158,9 +167,9 @@ class Recorder:
             self._failure({x, y}, [x], None)
 
     def _losses(self) -> list[tuple[int, Domain]]:
-        changed = [variable for variable in self._store.changed if variable < self._decisions]
+        changed = [variable for variable in self._store.changed if variable < self._decisions and self._wiped is None]
         self._store.changed.clear()
-        return [(v, lost) for v in changed for lost in lost_from(self._domains[v], self._store.values(v))]
+        return [(v, lost) for v in changed for lost in lost_from(self._domains[v], self._left(v))]
 
     def _removals(self, propagator: int | None) -> None:
         """All their reasons are sought in the domains as the propagator found them."""
@@ -203,7 +212,8 @@ class Recorder:
                 return
             if len(scope) == 2 and spanning and not has_helpers and self._network.strength != "global":
                 break
-        yield Reason(spanning or self._citations.within(scope)), lost
+        parts = spanning or self._citations.within(scope)
+        yield Reason((), _DEFINED) if self._optimises and not parts else Reason(parts), lost
 
     def _given(self, reason: Reason, scope: Collection[int], but: int | None) -> list[Choice]:
         """The variables with one value, among those to blame."""
@@ -223,7 +233,7 @@ class Recorder:
         given, name, node = self._given(reason, scope, variable), self._names[variable], self.trace.nodes[self._node]
         cause, text = self._cause(reason, given)
         text = f"{name} loses {self._words.listed(variable, lost)}: {text}"
-        self._domains[variable] = left = without(self._domains[variable], lost)
+        self._keep(variable, left := without(self._domains[variable], lost))
         step = self.trace[-1]
         step["removed"].append({"variable": name, "values": self._words.values(variable, lost), **cause, "text": text})
         step["domains"][name] = self._show(variable)
@@ -240,7 +250,7 @@ class Recorder:
         chosen = {each.variable for each in self._search.path.decisions() if each.relation == EQUAL}
         unassigned = [each for each in scope if each not in chosen]
         wiped = next((each for each in emptied if each in unassigned), unassigned[0] if len(unassigned) == 1 else None)
-        node = self.trace.nodes[self._node]
+        node, wiped = self.trace.nodes[self._node], wiped if self._wiped is None else self._wiped
         if wiped is None:
             reason, _ = next(self._reasons(None, (), scope, propagator))
             given = self._given(reason, scope, None)
@@ -249,7 +259,8 @@ class Recorder:
             node.clashing = given
             self._fail(f"violates {text}", violated=cause.pop("constraints"), **cause)
             return
-        self._explain(wiped, self._domains[wiped], scope, propagator)
+        if self._wiped is None:
+            self._explain(wiped, self._domains[wiped], scope, propagator)
         node.state.pop(wiped, None)
         if len(whole := self._written.domain(wiped)) <= _MOST_DRAWN:
             victims = [(wiped, code) for code in whole]

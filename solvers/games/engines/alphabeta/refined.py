@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import model_validator
 
 from modeling.arrays import Ints
+from modeling.errors import SpecError
 from modeling.limits import SEARCH_DEPTH
 from solvers.core.machine import Formula
 from solvers.core.result import Stats
@@ -52,7 +53,7 @@ class Options(TieOptions):
     @model_validator(mode="after")
     def _ties_are_for_the_textbook(self) -> Options:
         if self.ties and any(getattr(self, name) for name in self.model_fields_set - {"ties", "textbook"}):
-            raise ValueError("`ties` sets the order of the textbook's search, so it goes with no refinement")
+            raise SpecError("`ties` sets the order of the textbook's search, so it goes with no refinement")
         return self
 
     def spelled_out(self) -> Options:

@@ -170,6 +170,16 @@ def test_every_removal_in_a_bundled_spec_has_a_reason_in_its_words(name, options
     assert removals and all(each["constraints"] or "objective" in each["text"] for each in removals)
 
 
+def test_values_far_apart_are_shown_as_they_are_listed():
+    variables = {"x": {"domain": [-(10**9), 7, 10**12]}, "y": {"domain": "0..1000000000000"}}
+    model = modeling.load({"kind": "constraints", "variables": variables, "constraints": ["x > y + 7"]})
+    start = solve(model, trace=True).trace[0]
+    assert (start["removed"][0]["values"], start["domains"]["x"]) == ([-(10**9), 7], [10**12])
+    assert start["domains"]["y"] == "0..999999999992"
+    model = modeling.load({"kind": "constraints", "variables": variables, "constraints": ["y + 7 < x < 99 - y"]})
+    assert solve(model, "backtracking:inference=arc", trace=True).trace[-1]["wiped_out"] == "x"
+
+
 def test_a_trace_that_is_cut_short_says_so_and_the_search_goes_on():
     result = solve(modeling.load("queens8", {"n": 7}), "backtracking:inference=none", count=True, trace=True)
     assert (result.count, result.to_json()["trace_summary"]["complete"]) == (40, False)
