@@ -67,7 +67,7 @@ class _RuleClicks:
             return _sowing(self.effects)
         readings = readings or self._numbered_cell()
         if len(readings) > 1:
-            return [[route] for route in self._through(readings)]
+            return [[route] if route else [] for route in self._through(readings)]
         if readings:
             spots = zip(map(readings[0], self.moves), self.effects, strict=True)
             is_plain = not has_more and not any(effect.carried for _, effect in self.sample)

@@ -28,7 +28,7 @@ class Game(Sitting):
         agents = [None if seats.get(player, COMPUTER) == COMPUTER else seats[player] for player in model.players]
         # A seed that the page knew would give away the deal.
         resources: Any = {"time_limit": seconds, "seed": secrets.randbits(62), "budget": budget}
-        if seats.keys() >= set(model.players):
+        if seats.keys() & set(model.players):
             self._game = solvers.play(model, agents=agents, **resources)
         else:
             self._game = solvers.play(model, **resources)
