@@ -1,1 +1,1 @@
-"""The kernel compiler and the rules compiler, which alone know Numba and LLVM."""
+"""The kernel compiler and the rules compiler, which alone know LLVM."""

@@ -63,6 +63,12 @@ def why_unused() -> str | None:
     return None
 
 
+def usable_folder() -> Path:
+    """The folder, for work that is done only to fill it. It raises `OSError` if nothing could be kept there."""
+    with tempfile.TemporaryFile(dir=(folder := _folder())):
+        return folder
+
+
 def _store(path: Path, *parts: bytes | memoryview) -> None:
     handle, draft = tempfile.mkstemp(".draft", f"{path.stem}.", path.parent)  # private, whatever the umask
     try:

@@ -38,16 +38,15 @@ def load(key: str, build: Callable[[], object], level: int = 2) -> Library:
     The key must cover all that the IR depends on, since `build` is called only when nothing is cached under it.
     """
 
-    def compile_it() -> bytes:
-        return machine_code(llvm.parse_assembly(str(build()), llvm.create_context()), level)
-
     key = f"{key} O{level} {host()}"
-    return _loaded.get(key) or _loaded.setdefault(key, Library(read_or_build(key, compile_it)))
+    return _loaded.get(key) or _loaded.setdefault(
+        key, Library(read_or_build(key, lambda: machine_code(str(build()), level)))
+    )
 
 
-def machine_code(module: Any, level: int) -> bytes:
-    """Optimise a parsed module, and give its object file."""
-    machine = _machine()
+def machine_code(text: str, level: int) -> bytes:
+    """Optimise a module of IR, and give its object file."""
+    module, machine = llvm.parse_assembly(text, llvm.create_context()), _machine()
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     tuning = llvm.create_pipeline_tuning_options(speed_level=level)

@@ -64,7 +64,7 @@ def _ordered(kernel: Callable[..., object], kinds: Sequence[Kind]) -> Future[Any
         from solvers.native.kernels import order
 
         return order(kernel, kinds)
-    except (ImportError, OSError, RuntimeError) as error:  # Numba or LLVM is missing, or will not load here
+    except (ImportError, OSError, RuntimeError) as error:  # LLVM is missing, or will not load here
         failed: Future[Any] = Future()
         failed.set_exception(error)
         return failed
@@ -123,6 +123,10 @@ class Twin(Generic[*Arguments, Result]):
             return self._again[0](self._again[1])
         history = self._history(arguments)
         return self._natively(history, arguments) if history else self._plainly(history, arguments)
+
+    def sized(self, is_large: bool) -> Callable[[*Arguments], Result]:
+        """For work whose size is known beforehand."""
+        return self.native if is_large or forced() else self._kernel
 
     def _history(self, arguments: tuple[*Arguments]) -> _History | None:
         """None for a call that has to stay plain."""

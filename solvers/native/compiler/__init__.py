@@ -1,1 +1,1 @@
-"""The one place that knows Numba's glue. It runs in a process of its own, so a warm run never imports Numba."""
+"""Translates a kernel's source to LLVM's IR. Run as a program, it turns that IR into machine code."""

@@ -56,7 +56,7 @@ def test_every_command_names_the_line_that_did_not_compile(solve, command):
 def test_an_engine_that_does_not_compile_runs_plainly(solve, monkeypatch):
     monkeypatch.setattr(twins, "_histories", {})
     monkeypatch.setattr(kernels.cache, "read", lambda key: None)
-    monkeypatch.setattr(kernels, "_compile", broken)
+    monkeypatch.setattr(kernels, "_start_compiler", broken)
     result = solve("bench tictactoe --playouts 50 --json").json
     assert result["playouts"] == 50 and result["note"].endswith("did not compile (AttributeError: no such name)")
     monkeypatch.setenv("QUEENSIDE_KERNELS", "native")

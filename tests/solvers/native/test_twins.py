@@ -137,7 +137,8 @@ def test_the_cache_serves_later_processes_until_a_callee_is_edited(tmp_path):
     source = "def factor() -> int:\n    return {}\n\ndef kernel(n: int) -> int:\n    return n * factor()\n"
     script = (
         "import sys, edited; from solvers.core.budget import Budget; from solvers.native.twins import Twin;"
-        "twin = Twin(edited.kernel, Budget()); print(twin.native(7), twin.is_native, 'numba' in sys.modules)"
+        "twin = Twin(edited.kernel, Budget());"
+        "print(twin.native(7), twin.is_native, 'solvers.native.compiler' in sys.modules)"
     )
     paths = {"QUEENSIDE_CACHE": str(tmp_path / "cache"), "PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT)])}
 
@@ -147,7 +148,7 @@ def test_the_cache_serves_later_processes_until_a_callee_is_edited(tmp_path):
         return printed.split(), {path: path.stat().st_ino for path in tmp_path.glob("cache/*.object")}
 
     first = run(2)
-    assert first[0] == ["14", "True", "False"]
-    assert run(2) == first
+    assert first[0] == ["14", "True", "True"]
+    assert run(2) == (["14", "True", "False"], first[1])
     printed, files = run(3)
     assert (printed[0], len(files)) == ("21", 2)
