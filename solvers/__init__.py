@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from solvers.api.games import bench, evaluate, match, perft, tabulate, verify
     from solvers.api.playing import Play, play
     from solvers.api.policies import exploitability, policy
+    from solvers.api.preparing import Preparation, prepare
     from solvers.api.solving import solve
     from solvers.api.training import train
     from solvers.bridges.own.csp import CSP
@@ -79,6 +80,8 @@ else:
             "Play": "solvers.api.playing",
             "exploitability": "solvers.api.policies",
             "policy": "solvers.api.policies",
+            "prepare": "solvers.api.preparing",
+            "Preparation": "solvers.api.preparing",
             "Exploitability": "solvers.games.analysis.exploitability",
             "PolicyTable": "solvers.games.analysis.exploitability",
             "Engine": "solvers.api.engine",
@@ -125,6 +128,7 @@ __all__ = [
     "Play",
     "Played",
     "PolicyTable",
+    "Preparation",
     "Problem",
     "Result",
     "Tabulation",
@@ -152,6 +156,7 @@ __all__ = [
     "plan_cost",
     "play",
     "policy",
+    "prepare",
     "replay",
     "save",
     "solve",

@@ -22,7 +22,7 @@ from solvers.games.base.starts import Starts
 from solvers.games.base.tree import PATIENCE
 from solvers.games.engines.retrograde.engine import Tablebase, solved
 from solvers.games.engines.retrograde.graph import PositionGraph
-from solvers.native.twins import Twin
+from solvers.native.twins import Twin, forced
 
 
 @dataclass(kw_only=True, repr=False)
@@ -55,7 +55,7 @@ def tabulate(job: GameJob) -> Tabulation:
     if not table:
         return Tabulation(status="unknown", backend="retrograde", complete=False, note="stopped before all was solved")
     facts = np.zeros((seeds if starts else graph.positions.count, 3))
-    (Twin(describe, job.budget).native if len(facts) > PATIENCE else describe)(graph, game, facts)
+    Twin(describe, job.budget).sized(len(facts) > PATIENCE)(graph, game, facts)
     kinds, counts = np.unique(facts, axis=0, return_counts=True)
     players, is_exact = job.rules.players, not job.rules.repetition or game.state_words == game.key_words
     return Tabulation(
@@ -80,7 +80,7 @@ def tabulate(job: GameJob) -> Tabulation:
 
 def _seed(graph: PositionGraph, game: LoadableGame, starts: Starts | None, job: GameJob) -> None:
     """Native machines of one spec pack positions alike, so a long list of starts need not pass through Python."""
-    if not starts or len(starts) < PATIENCE or PlainGame in (type(game), type(starts.machine)):
+    if not starts or (len(starts) < PATIENCE and not forced()) or PlainGame in (type(game), type(starts.machine)):
         graph.add_all(game, starts or [job.line.state], job.budget)
         return
     graph.make_room(len(starts), job.budget)

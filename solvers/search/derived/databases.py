@@ -14,7 +14,7 @@ from modeling.arrays import Floats, Ints
 from modeling.meter import Stopped
 from solvers.core.budget import Budget
 from solvers.native import cache
-from solvers.native.twins import Twin, forced
+from solvers.native.twins import Twin
 from solvers.search.derived.abstraction import Abstraction
 from solvers.search.derived.analysis import Analysis, Unit
 from solvers.search.derived.ranking import TooLarge
@@ -103,7 +103,7 @@ class Builder:
         budget, size, expanded, began = self._budget, len(search.distances), 0, self._budget.search_seconds()
         self._entries += size
         budget.note = f"a table of {size:,} entries"
-        run = Twin(expand, budget, keeps_frames=True).native if self._entries > _PLAIN_ENTRIES or forced() else expand
+        run = Twin(expand, budget, keeps_frames=True).sized(self._entries > _PLAIN_ENTRIES)
 
         def call(search: Regression, states: int, distance: int) -> int:
             nonlocal expanded

@@ -35,7 +35,7 @@ def induct(graph: PositionGraph, budget: Budget) -> None:
     count = graph.positions.count
     ends = np.flatnonzero(graph.values[:count])
     ends = ends[np.argsort(-graph.values[ends], kind="stable")]
-    kernel = Twin(settle_all, budget).native if count > PATIENCE else settle_all
+    kernel = Twin(settle_all, budget).sized(count > PATIENCE)
     firsts, seconds = ends[graph.values[ends] > 0], ends[graph.values[ends] < 0][::-1].copy()
     kernel(graph, Backwards.of(graph), budget.pulse, firsts, seconds)
 
@@ -87,7 +87,7 @@ def settle(graph: PositionGraph, back: Backwards, pulse: Pulse, winner: int, end
 
 def measure(graph: PositionGraph, budget: Budget) -> None:
     """Give distances to a game with chance, whose values are known. Moves that only keep a value may go in circles."""
-    kernel = Twin(find_distances, budget).native if graph.positions.count > 10 * PATIENCE else find_distances
+    kernel = Twin(find_distances, budget).sized(graph.positions.count > 10 * PATIENCE)
     kernel(graph, Backwards.of(graph), budget.pulse)
 
 

@@ -51,7 +51,7 @@ def iterate_values(graph: PositionGraph, budget: Budget) -> bool:
     values = graph.values[:count]
     scale = float(np.abs(values).max())
     components = Components(np.zeros(count, np.int32), np.zeros(count, np.bool_))
-    kernel = Twin(find_components, budget).native if count > 10 * PATIENCE else find_components
+    kernel = Twin(find_components, budget).sized(count > 10 * PATIENCE)
     kernel(graph, components, Walk(*np.zeros((5, count), np.int32)), budget.pulse)
 
     def start_from(start: float) -> None:
