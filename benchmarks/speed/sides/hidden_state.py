@@ -3,7 +3,7 @@
 import modeling
 import solvers
 from benchmarks.speed.sides.library import warmed
-from benchmarks.speed.worker import Measurement, Stopwatch
+from benchmarks.speed.worker import Measurement
 
 
 @warmed
@@ -16,9 +16,7 @@ def cfr(exploitability: float) -> Measurement:
 
 @warmed
 def ismcts(simulations: int, searches: int) -> Measurement:
-    """The first decision, with the time of the whole call."""
-    model, watch = modeling.load("leduc"), Stopwatch()
-    for seed in range(searches):
-        with watch:
-            solvers.solve(model, f"ismcts:simulations={simulations}", moves=["deal 3", "deal 1"], seed=seed)
-    return Measurement(watch.seconds, units=simulations * searches)
+    """The first decision. Each search makes its tables and finds its histories anew."""
+    model, backend = modeling.load("leduc"), f"ismcts:simulations={simulations}"
+    results = [solvers.solve(model, backend, moves=["deal 3", "deal 1"], seed=seed) for seed in range(searches)]
+    return Measurement(sum(result.stats["seconds"] for result in results), units=simulations * searches)

@@ -47,7 +47,7 @@ class GameTree:
     @staticmethod
     def bytes_each(players: int) -> int:
         """With its share of the information sets and their tables."""
-        return 21 + 8 * players + 60
+        return 21 + 8 * players + 100
 
     @staticmethod
     def empty(capacity: int, players: int, sets: int) -> GameTree:
