@@ -48,7 +48,7 @@ class Claims:
     def __init__(self, sample: Sample) -> None:
         self._sample, self._model = sample, sample.model
         self._known: dict[str, Claim] = {}
-        self.merged_state = self._model.hidden_influences(*self._model.heuristics.values())
+        self.merged_state = self._model.unkeyed_influences(*self._model.heuristics.values())
         """State that matters but is `in_key: false`. With any, no exploration sees every position."""
 
     def __iter__(self) -> Iterator[Claim]:

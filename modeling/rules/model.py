@@ -83,7 +83,7 @@ class RulesModel:
         self.spec = spec
         self.scope = Scope(spec)
         self.state = dict(self.scope.declarations)
-        self.hidden = frozenset(str(name) for name, variable in spec.state.items() if not variable.in_key)
+        self.unkeyed = frozenset(str(name) for name, variable in spec.state.items() if not variable.in_key)
         """The state that is no part of a position's identity."""
         self.rules = parse_rules(self.scope, spec.moves)
         start: dict[str, Value] = {}
@@ -146,10 +146,10 @@ class RulesModel:
             yield from (move for move in moves if words in [alias.split() for alias in move.aliases])
 
     def key(self, position: Position) -> Hashable:
-        if not self.hidden:
+        if not self.unkeyed:
             return position
         values = zip(self.state, position.values, strict=True)
-        return Position(tuple(value for name, value in values if name not in self.hidden), position.mover)
+        return Position(tuple(value for name, value in values if name not in self.unkeyed), position.mover)
 
     def values(self, position: Position) -> dict[str, Value]:
         """What expressions see of a position, by name."""

@@ -93,7 +93,7 @@ class SearchModel(RulesModel):
         return [Position(tuple((self.values(self.initial) | target).values())) for target in self.targets]
 
     def left_open(self, target: Mapping[str, Value]) -> list[str]:
-        return [name for name in self.state if name not in target and name not in self.hidden]
+        return [name for name in self.state if name not in target and name not in self.unkeyed]
 
     def uniform_cost(self) -> float | None:
         """What every move costs, if the rules show that to be one number."""
@@ -103,16 +103,16 @@ class SearchModel(RulesModel):
         costs = [amount.value if isinstance(amount, Constant) else 1 for amount in amounts] or [1]
         return costs[0] if all(isinstance(cost, int | float) and cost == costs[0] for cost in costs) else None
 
-    def hidden_influences(self, *formulas: Node) -> list[str]:
+    def unkeyed_influences(self, *formulas: Node) -> list[str]:
         """The `in_key: false` state that can change a move, a cost, the goal or a formula, so keys prove nothing."""
         trees = [self.goal, *formulas, *(tree for rule in (*self.rules, *self.backward) for tree in rule.trees)]
-        return sorted(self.hidden.intersection(self._influences(trees))) if self.hidden else []
+        return sorted(self.unkeyed.intersection(self._influences(trees))) if self.unkeyed else []
 
     def _influences(self, trees: Sequence[Tree]) -> Iterator[str]:
-        """The state that the trees read, except in order to update hidden state."""
+        """The state that the trees read, except in order to update unkeyed state."""
         for tree in trees:
             match tree:
-                case Assign(targets=[Store(in_state=True, name=name)], value=value) if name in self.hidden:
+                case Assign(targets=[Store(in_state=True, name=name)], value=value) if name in self.unkeyed:
                     yield from self._influences([c for c in walk(value) if isinstance(c, Call) and c.define.assigns])
                 case If():
                     yield from self._influences([tree.condition, *tree.then, *tree.otherwise])

@@ -51,7 +51,7 @@ def check_game(model: GameModel, budget: Budget, seed: int) -> Survey:
             return survey
         atlas = empty_atlas(world, budget)
         survey.note = fill(atlas, model, world, budget, _MOST_MOVES)
-        survey.exhaustive = atlas.is_complete and not model.hidden
+        survey.exhaustive = atlas.is_complete and not model.unkeyed
         survey.positions = atlas.expanded() if atlas.is_complete else max(survey.positions, atlas.expanded())
     return survey
 

@@ -152,9 +152,9 @@ class Planner:
 
     def _is_exact(self, cost: float) -> bool:
         """Whether the search could tell states and costs apart. If not, a note says why."""
-        if self.spec and (hidden := self.spec.hidden_influences()):
+        if self.spec and (unkeyed := self.spec.unkeyed_influences()):
             self.notes.append(
-                f"nothing is proved, since the rules depend on {', '.join(hidden)}, which is `in_key: false`"
+                f"nothing is proved, since the rules depend on {', '.join(unkeyed)}, which is `in_key: false`"
             )
             return False
         if cost >= _EXACT_COSTS:

@@ -79,7 +79,7 @@ class Guided(SearchModel):
     def number_of(self, node: Any, position: Position, role: str) -> float:
         return node(position) if isinstance(node, OwnHeuristic) else super().number_of(node, position, role)
 
-    def hidden_influences(self, *formulas: Any) -> list[str]:
+    def unkeyed_influences(self, *formulas: Any) -> list[str]:
         """A function may read any of the state."""
         is_own = any(isinstance(formula, OwnHeuristic) for formula in formulas)
-        return sorted(self.hidden) if is_own else super().hidden_influences(*formulas)
+        return sorted(self.unkeyed) if is_own else super().unkeyed_influences(*formulas)

@@ -34,7 +34,7 @@ def replayed(
             raise BrokenPlan(
                 f"no move leads from {describe(state)} to {describe(target)}, as the plan needs", None, hint
             )
-        exact = [step for step in options if isinstance(target, Position) and step.state == target]  # hidden state too
+        exact = [step for step in options if isinstance(target, Position) and step.state == target]  # unkeyed state too
         steps.append(min(exact or options, key=lambda step: step.cost))
         state = steps[-1].state
     if not problem.is_goal(state):

@@ -80,7 +80,7 @@ class FullProblem(Generic[State]):
 
 def _name_in(spec: RulesModel, position: Position) -> str:
     """The values that tell it from others."""
-    values = tuple(value for name, value in spec.values(position).items() if name not in spec.hidden)
+    values = tuple(value for name, value in spec.values(position).items() if name not in spec.unkeyed)
     is_simple = len(values) == 1 and not isinstance(values[0], tuple)
     return spelled(values[0]) if is_simple else f"({', '.join(map(_compact, values))})"
 

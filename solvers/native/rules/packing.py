@@ -81,11 +81,11 @@ class Packing:
         """The first word of each variable that is copied."""
         self._used: list[int] = [0]
         self._first_open = 0
-        for name in [*(name for name in model.state if name not in model.hidden), *[""] * has_mover]:
+        for name in [*(name for name in model.state if name not in model.unkeyed), *[""] * has_mover]:
             self._add(name)
         self.key_words = self._first_open = len(self._used)
-        self._used += [0] * bool(model.hidden)
-        for name in sorted(model.hidden):
+        self._used += [0] * bool(model.unkeyed)
+        for name in sorted(model.unkeyed):
             self._add(name)
         self.state_words = len(self._used)
         self._lowest = {name: [kind.low for kind in self._kinds(name)] for name in ["", *model.state]}
