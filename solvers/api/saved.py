@@ -29,6 +29,9 @@ def as_saved(content: object, kind: str, place: Place | None = None) -> Saved:
     answers = _ANSWERS[kind]
     saved = content if isinstance(content, Mapping) and {"status", *answers} & content.keys() else {answers[0]: content}
     check_version("this result", saved.get("version", 1), RESULT_VERSION, place)
+    if saved.get("backend") == "analyse":
+        note = "those of `solve match` and `solve tournament` can be replayed"
+        raise SpecError("this is an analysis, which keeps its figures but no games to check", place, note)
     for key in _LISTS:
         if not isinstance(saved.get(key) or [], list | tuple):
             raise SpecError(f"`{key}` should be a list", place)

@@ -21,7 +21,7 @@ from solvers.core.result import Result
 from solvers.games.agents.base import Agent
 from solvers.games.agents.engine_agent import default_backend, playing_backend, think
 from solvers.games.agents.user_evaluation import UserEvaluation
-from solvers.games.agents.veil import veiled
+from solvers.games.agents.veil import Guesses, veiled
 from solvers.games.base.game import AnyGame, FullGame
 from solvers.games.base.job import Answer, GameJob
 from solvers.games.base.knowledge import Knowledge
@@ -31,6 +31,7 @@ from solvers.games.engines.each_move import each_move, known_moves, through_chan
 THINKING_SECONDS = 4.0
 _PROVING_SECONDS = 30.0
 _CIRCLING_DEPTH = 40
+_GUESSES = 16
 
 
 def answer(game: AnyGame, request: Request) -> Result:
@@ -155,12 +156,33 @@ def _each_move(backend: Backend, options: Any, job: GameJob) -> Result:
         is_plain_function = backend.family == "own" and not backend.low_level
         answer, rows = each_move(job, through_chance(ask) if is_plain_function else ask, backend.anytime)
     elif rules.weights(line.state):  # the outcomes are seen by other eyes than the mover's, so their mean is no answer
+        guessed = replace(job, line=_as_the_mover_knows(job))
         with job.budget.portion(job.budget.seconds and job.budget.seconds / 2) as budget:
             answer = ask(replace(job, budget=budget))
-        _, rows = each_move(job, ask, deepens=False)
+        _, rows = each_move(guessed, ask, deepens=False)
     else:
         rows = known_moves(line, answer := ask(job))
     return replace(as_result(backend.name, line, answer), each_move=rows, mover=rules.players[line.mover()])
+
+
+def _as_the_mover_knows(job: GameJob) -> Line:
+    """A line that stands for all that the mover cannot tell apart, where chance moves next."""
+
+    def outlook(line: Line) -> dict[str, tuple[float, Knowledge]]:
+        weights = line.rules.weights(line.state) or ()
+        return {
+            str(action): (round(weight / sum(weights), 12), Knowledge.of(line.extended([move])))
+            for move, (action, weight) in enumerate(zip(line.legal(), weights, strict=False))
+        }
+
+    known = Knowledge.of(job.line)
+    guesses = (Guesses().draw(job, known, seed)[0] for seed in range(_GUESSES if job.line.moves else 0))
+    expected = outlook(first := next(guesses, job.line))
+    if not expected or any(outlook(other) != expected for other in guesses):
+        unseen = f"what {job.rules.players[known.player]} cannot see"
+        message = f"chance moves next, and its outcomes or their values depend on {unseen}"
+        raise SpecError(message, None, f"add its move to {option('moves')}")
+    return first
 
 
 def _think_for(seconds: float | None, backend: Backend, job: GameJob) -> Result:

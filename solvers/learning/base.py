@@ -151,4 +151,5 @@ def for_learning(job: GameJob, kind: type[Learner]) -> GameJob:
     model = job.rules.model
     assert model
     read = [encoding_of(model).formula] if kind.encodes(model) else [model.all_features] * bool(model.features)
-    return job.but(extension=job.extension or extension_of(model), formulas=[*job.formulas, *read])
+    extension = job.extension or extension_of(model)
+    return job.but(extension=extension, formulas=[*job.formulas, *read], throws_end_turns=True)

@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from modeling.spelling import option
 from solvers.core.figures import counted
 from solvers.games.analysis.match import Match
 from solvers.report.sheets import Sheet
 
 _REASONS = 10
+_REPEATS = 3  # of every game, after which it is hardly luck
 
 
 def headline(match: Match) -> str:
@@ -41,6 +43,11 @@ def sheets(match: Match, shows_values: bool) -> list[Sheet]:
 def remarks(match: Match) -> Iterator[str]:
     if len(match.agents) > 2 and match.complete and len(match.games) % len(match.agents):
         yield f"the agents did not have each seat equally often, as they do in a multiple of {len(match.agents)} games"
+    games = {(*game.agents, *game.numbers) for game in match.games}
+    seatings = {tuple(game.agents) for game in match.games}
+    if 0 < len(games) == len(seatings) <= len(match.games) / _REPEATS and not match.forfeits:
+        vary = f"{option('openings')} varies them"
+        yield f"the same {counted(len(games), 'game')} came again and again, so the intervals mean little; {vary}"
     if match.unfinished:
         yield f"{counted(match.unfinished, 'game')} reached the limit of length, and counted as drawn"
     reasons = Counter((forfeit["agent"], forfeit["reason"]) for forfeit in match.forfeits).most_common()

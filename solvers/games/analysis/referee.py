@@ -24,7 +24,7 @@ from solvers.games.base.tree import draw_outcome
 from solvers.scaling.executors import spread
 
 PATIENCE = 50
-"""Moves of a series, after which it is long enough for the autopilot."""
+"""Refereed moves, in this series and earlier ones of the same job, after which the autopilot is worth having."""
 _OPENING_TRIES = 100
 
 
@@ -90,17 +90,19 @@ def series(
     Each worker calls `agents` once, and `on_game` after each of its games.
     """
     played: dict[Fixture, Played] = {}
+    shared = job.rules.shared
 
     def work(share: Iterator[Fixture], budget: Budget) -> None:
         own, field = job.but(budget=budget, spares={}), agents()
-        game, refereed, pilot = own.machines.new(2), 0, None
+        game, pilot, is_asked = own.machines.new(2), None, False
         for fixture in share:
+            if not is_asked and shared.get(referee, 0) >= PATIENCE:
+                pilot, is_asked = Autopilot.of(own, field), True
             line, turns = _opening(own.but(seed=mix(mix(job.seed) ^ ~fixture.opening)), openings, game)
             seated, seed = [field[index] for index in fixture.seats], mix(mix(job.seed) ^ fixture.number)
             if not (record := pilot and pilot.play(job.line, line, turns, seated, seed, length)):
                 record = _refereed(own.but(line=line, seed=seed), job.line, turns, seated, game, length)
-                if refereed < PATIENCE <= (refereed := refereed + len(record.numbers)):
-                    pilot = Autopilot.of(own, field)
+                shared[referee] = shared.get(referee, 0) + len(record.numbers)
             played[fixture] = record
             if on_game:
                 on_game(fixture, record)

@@ -128,9 +128,18 @@ class _Rounds:
         return [Fixture(first + turn, (*seats[turn:], *seats[:turn]), round_) for turn in range(len(seats))]
 
     def repeating(self) -> list[int]:
-        """The tables at which every sitting has had the same games."""
-        games = [{frozenset((seats, *game.numbers) for seats, game in one) for one in each} for each in self.sittings]
-        return [table for table, each in enumerate(self.sittings) if len(games[table]) == 1 < len(each)]
+        """The tables at which the same seating has always given the same game."""
+
+        def repeats(sittings: list[Sitting]) -> bool:
+            games = {(seats, *game.numbers) for sitting in sittings for seats, game in sitting}
+            return len(sittings) > 1 and len(games) == len({seats for seats, *_ in games})
+
+        return [table for table, sittings in enumerate(self.sittings) if repeats(sittings)]
+
+
+def _one_of_each(sittings: list[Sitting]) -> list[Sitting]:
+    """Of those with the same seatings."""
+    return list({frozenset(seats for seats, _ in sitting): sitting for sitting in sittings}.values())
 
 
 def tournament(
@@ -158,7 +167,8 @@ def tournament(
     if repeated := rounds.repeating() if may_repeat else []:
         notes.append(f"{counted(len(repeated), 'table')} repeated the same games, which count only once")
     kept = [
-        (each[:1] if at in repeated else each) or first_sittings.get(at, []) for at, each in enumerate(rounds.sittings)
+        (_one_of_each(each) if at in repeated else each) or first_sittings.get(at, [])
+        for at, each in enumerate(rounds.sittings)
     ]
     result = _summary(job, _distinct(rounds.fields[0]), [game for each in kept for one in each for game in one])
     result.complete, result.note = is_whole, "; ".join(notes) or None

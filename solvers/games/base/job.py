@@ -62,6 +62,8 @@ class GameJob:
     budget: Budget
     depth: int | None = None
     by_turn: bool = False
+    throws_end_turns: bool = field(default=False, kw_only=True)
+    """A turn that goes on past chance's move counts as another. Searching it whole may have no end, as in Pig."""
     evaluation: str | None = None
     evaluator: Callable[[LoadableGame], Evaluator] | None = None
     """Makes what stands in for the game's evaluation."""
@@ -153,7 +155,8 @@ class GameJob:
     def _tree_on(self, past: Past, prefers_quick_wins: bool) -> Tree:
         history = self._history
         past.load(history)
-        settings, parts = (len(history), prefers_quick_wins, self.by_turn, self.trace), (past.game, self.budget.pulse)
+        settings = len(history), prefers_quick_wins, self.by_turn, self.throws_end_turns, self.trace
+        parts = past.game, self.budget.pulse
         tree = past.kept(Tree, lambda: self._new_tree(past, prefers_quick_wins), *settings, self.evaluator, on=parts)
         tree.log.clear()
         tree.favourite[0] = -1 if self.favourite is None or self.by_turn else self.favourite
@@ -177,6 +180,7 @@ class GameJob:
             has_chance=rules.has_chance,
             prefers_quick_wins=prefers_quick_wins,
             by_turn=self.by_turn,
+            throws_end_turns=self.throws_end_turns,
             times_by_depth=not self.by_turn,
             hashes=past.hashes,
             keys=np.zeros((2, game.state_words), np.int64),

@@ -69,6 +69,7 @@ class Tree:
     has_chance: bool
     prefers_quick_wins: bool
     by_turn: bool
+    throws_end_turns: bool
     times_by_depth: bool
     """Measure earliness by the depth that is left. Else it is by moves, since a turn may go round in a circle."""
     hashes: Ints
@@ -103,11 +104,18 @@ class Tree:
 
     def cost(self, at: int, by_chance: bool) -> int:
         """The depth that the move into the next slot has used up."""
-        if self.by_turn:
-            return int(
-                self.game.mover(at + 1) != self.game.mover(at) or self.game.ended(at + 1) or self.circles(at + 1)
-            )
-        return int(not by_chance)
+        if not self.by_turn:
+            return int(not by_chance)
+        if self.game.mover(at + 1) != self.game.mover(at) or self.game.ended(at + 1) or self.circles(at + 1):
+            return 1
+        return int(by_chance and self.throws_end_turns and self.chooses_again(at))
+
+    def chooses_again(self, at: int) -> bool:
+        """Whether chance's move from this slot has come between two choices of the same player."""
+        game, before = self.game, at
+        while before > self.root and game.is_chance(before) and game.mover(before - 1) == game.mover(at):
+            before -= 1
+        return not game.is_chance(before) and game.moves(at + 1) > 0 and not game.is_chance(at + 1)
 
     def circles(self, at: int) -> bool:
         """Whether the turn has been here before. It then counts as another, or it would have no end."""

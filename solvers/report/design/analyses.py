@@ -174,6 +174,8 @@ def _rules_panel(found: Analysis) -> Panel:
     rules, remarks = [rule for rule in found.rules if not rule["is_chance"]], _sentences(_unused(found))
     if len(rules) < 2:
         return Panel("Moves", remarks=remarks)
+    if found.counted_games < found.games:
+        remarks.append(f"The counts are from the first {counted(found.counted_games, 'game')}.")
     shares = [rule["played"] / max(rule["legal"], 1) for rule in rules]
     columns = {
         "rule": [rule["rule"] for rule in rules],
@@ -190,7 +192,7 @@ def _thinking_panel(found: Analysis) -> Panel:
         "challenger": [rival["agent"] for rival in rivals],
         "thinks": [rival["thinks"] for rival in rivals],
         "games": [figure(rival["games"]) for rival in rivals],
-        **_record_columns(rivals, not by_value, by_value),
+        **_record_columns(rivals, not by_value, not found.names_winners or by_value),
     }
     dots = [[_dot(rival, by_value, colour)] for rival, colour in zip(rivals, _EFFORT_COLOURS, strict=False)]
     remarks = [f"Each takes one seat after another, against {found.agent}.", found.thinking_verdict or ""]

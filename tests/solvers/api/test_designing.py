@@ -9,9 +9,11 @@ import modeling
 import solvers
 from modeling.errors import SpecError
 from solvers.api import designing
+from solvers.api.saved import as_saved
 from solvers.core.budget import Budget
 from solvers.games.analysis import shape
 from solvers.games.analysis.design import competence, study
+from solvers.report import standings
 
 TAKE = """
 kind: game
@@ -226,3 +228,35 @@ def test_effort_follows_the_time_but_not_below_what_the_overhead_costs_anyway():
     assert [style.effort(seconds) for seconds in (3, 30, 3000)] == [64, 256, 2048]
     assert style.timed(64, seconds=6.4, overhead=0).effort(30) == 4
     assert style.timed(64, seconds=6.4, overhead=6).effort(30) == 64
+
+
+def test_a_long_game_gives_up_effort_for_enough_games_but_not_all_of_it():
+    style = competence.Style("mcts:simulations", enough=64, cost=3e-3, is_random=True, least=8)
+    assert 400 < 30 / (style.cost * style.effort(30)) < 900
+    assert style.timed(64, seconds=1.5, overhead=0).effort(30) == 8
+
+
+def test_counting_stops_only_once_every_rule_has_been_played(monkeypatch):
+    begin = study.Census.__init__
+    monkeypatch.setattr(study.Census, "__init__", lambda self, start, openings, _: begin(self, start, openings, 0))
+    found = solvers.analyse("tictactoe", agent="random", games=20)
+    assert (found.counted_games, sum(ending["games"] for ending in found.endings)) == (1, 20)
+    assert solvers.analyse(take(), agent="random", games=20).counted_games == 20
+
+
+def test_repeated_games_count_once_among_three_seats():
+    rules = TAKE.replace("[ann, bo]", "[ann, bo, cy]").replace("opponent", "mover")
+    agents = [f"maxn:depth={depth}" for depth in (1, 2, 3)]
+    found = solvers.tournament(modeling.loads(rules), agents, games=36, openings=0)
+    assert len(found.games) == 6 and "count only once" in found.note
+
+
+def test_a_match_says_when_its_games_repeat():
+    fixed, varied = (solvers.match(take(), agent, "alphabeta:depth=1", games=8) for agent in (first_move, "random"))
+    assert "the same 2 games came again" in next(standings.remarks(fixed))
+    assert not list(standings.remarks(varied))
+
+
+def test_a_saved_analysis_is_named_as_such():
+    with pytest.raises(SpecError, match="this is an analysis"):
+        as_saved(solvers.analyse(take(), agent="random", games=3).to_json(), "game")

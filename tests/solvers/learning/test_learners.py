@@ -73,6 +73,14 @@ def test_native_training_equals_plain_training_on_a_game_with_dice(monkeypatch, 
     assert trained(model, learner, 10, test_games=0)[1] == plain
 
 
+def test_a_turn_that_goes_on_past_throws_is_not_searched_whole():
+    Path("greed.yaml").write_text("extends: pig\nfeatures: {pot_size: pot / 100}")
+    model = modeling.load("greed.yaml")
+    trained(model, "td:hidden=2", 1, test_games=0)
+    answer = solvers.solve(model, agent="a.json:nodes=100", moves="roll, die 4")
+    assert answer.stats["depth"] >= 2  # each takes in one throw
+
+
 DICE = """
 state:
   left: {domain: 0..13, start: 13}

@@ -41,18 +41,38 @@ class Census:
     """Goes through games again, move by move. Any thread may add one."""
 
     def __init__(self, start: Line, openings: int, label_seconds: float) -> None:
-        """The first `openings` moves were not chosen. Labels are followed until they have cost `label_seconds`."""
-        self._start, self._openings, self._label_seconds = start, openings, label_seconds
+        """The first `openings` moves were not chosen. Labels are followed until they have cost `label_seconds`.
+
+        After as long, a game is gone through only if it could still show that some rule or label is ever played.
+        """
+        self._start, self._openings, self._label_seconds, self._seconds = start, openings, label_seconds, label_seconds
         self._model, self._lock = start.rules.model, threading.Lock()
         self._endings: Counter[Ending | str] = Counter()
         self._challenged: Counter[Ending | str] = Counter()
         self._legal: Counter[Rule | str] = Counter()
         self._played: Counter[Rule | str] = Counter()
-        self.labelled_games = 0
-        """Those that `unplayed` speaks of."""
+        self.counted_games = self.labelled_games = 0
+        """Those that `rules` and `unplayed` speak of."""
 
     def add(self, game: Played, lists_labels: bool) -> None:
         """The label of each move that was played is noted, and with `lists_labels` those of all the legal ones."""
+        is_counted = self._seconds > 0 or self._has_unplayed()
+        if is_counted:
+            began = time.thread_time()
+            self._follow(game, lists_labels)
+            self._seconds -= time.thread_time() - began
+        ending = self._ending_of(game)
+        with self._lock:
+            self._endings[ending] += 1
+            self.counted_games += is_counted
+            self.labelled_games += not is_counted and self._label_seconds > 0
+
+    def _has_unplayed(self) -> bool:
+        rules = (*self._model.rules, *self._model.chance) if self._model else ()
+        with self._lock:
+            return not all(self._played[each] for each in (*rules, *(self._legal if self._label_seconds > 0 else ())))
+
+    def _follow(self, game: Played, lists_labels: bool) -> None:
         has_labels, legal, played = self._label_seconds > 0, list[Rule | str](), list[Rule | str]()
         rules, state, unchosen, seconds = self._start.rules, self._start.state, self._openings, 0.0
         with METER.interpreting(False):
@@ -72,9 +92,7 @@ class Census:
                     played.append(str(moves[number]))
                     seconds += time.thread_time() - began
                     has_labels = seconds < self._label_seconds
-        ending = self._ending_of(game)
         with self._lock:
-            self._endings[ending] += 1
             self._legal.update(each for each in legal if has_labels or not isinstance(each, str))
             self._played.update(played)
             self._label_seconds -= seconds

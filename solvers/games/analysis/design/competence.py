@@ -14,8 +14,9 @@ from solvers.games.base.game import FullGame
 from solvers.games.base.job import GameJob
 
 USUAL_SECONDS = 30.0
-_MANY_GAMES, _FEW_GAMES = 1500, 80
-"""What the usual time should buy, the games of the rivals included; and what it must, however weak that leaves play."""
+_MANY_GAMES, _SEVERAL_GAMES, _FEW_GAMES = 1500, 600, 80
+"""What the usual time should buy, the games of the rivals included; what a verdict needs, even if play is then weak;
+and what it must buy, even if play is then aimless."""
 LEAST_EFFORT, _AMPLE_EFFORT = 4, 1024
 _MOVE_SECONDS, _CHOICE_SECONDS = 2e-7, 2e-8
 """About what machine code takes to play a move, and to list one. They only rank costs where nothing may be timed."""
@@ -39,6 +40,8 @@ class Style:
     """The seconds that a game takes for each unit of effort."""
     is_random: bool
     """It varies its games by itself."""
+    least: int = LEAST_EFFORT
+    """With less it hardly looks at its moves."""
     overhead: float = 0
     """The seconds that a game takes with next to no effort."""
 
@@ -51,9 +54,12 @@ class Style:
         scale, root = min(scale, math.sqrt(scale)), math.sqrt(scale)
         many = (USUAL_SECONDS * scale / _MANY_GAMES - self.overhead) / self.cost
         # To think for less than half the overhead would weaken play, and buy hardly any more games.
-        few = max(USUAL_SECONDS * root / _FEW_GAMES - self.overhead, self.overhead / 2) / self.cost
+        several, few = (
+            max(USUAL_SECONDS * root / games - self.overhead, self.overhead / 2) / self.cost
+            for games in (_SEVERAL_GAMES, _FEW_GAMES)
+        )
         ample = max(_AMPLE_EFFORT, _FACTOR * self.enough) * max(scale, 1)
-        return _power_of_two(max(min(many, ample), min(few, self.enough), LEAST_EFFORT))
+        return _power_of_two(max(min(many, ample), min(several, self.enough), min(few, self.least), LEAST_EFFORT))
 
     def is_like(self, other: Style) -> bool:
         return self.setting == other.setting and 1 / _FACTOR < self.cost / other.cost < _FACTOR
@@ -78,12 +84,13 @@ def styles_for(rules: FullGame, shape: Shape) -> list[Style]:
     step *= max(shape.decisions, 1)
     engine = "ismcts" if rules.traits.hidden else "mcts"
     enough = _power_of_two(max(64, 8 * shape.width))
-    sampling = Style(f"{engine}:simulations", enough, step * max(shape.length / 2, 1), True)
+    sampling = Style(f"{engine}:simulations", enough, step * max(shape.length / 2, 1), True, enough // 8)
     games = 0 if shape.longest is None else USUAL_SECONDS / (sampling.cost * enough)
     if games >= _MANY_GAMES or not rules.has_evaluation or rules.traits.misfit():
         return [sampling] if games else []
     engine = "expectiminimax" if rules.has_chance else "alphabeta"
-    search = Style(f"{engine}:nodes", _power_of_two(max(256, 2 * shape.width**2)), step * _NODE_MOVES, False)
+    nodes = _power_of_two(max(256, 2 * shape.width**2))
+    search = Style(f"{engine}:nodes", nodes, step * _NODE_MOVES, False, nodes)
     return [search, sampling] if games >= _FEW_GAMES else [search]
 
 

@@ -77,6 +77,8 @@ class Analysis(Result):
     branching: Branching | None = None
     endings: list[EndingCount] = field(default_factory=list)
     rules: list[RuleCount] = field(default_factory=list)
+    counted_games: int = 0
+    """The games that `rules` speaks of: all, unless time was short and every rule had been played."""
     unplayed: list[Unplayed] = field(default_factory=list)
     labelled_games: int = 0
     """The games that `unplayed` speaks of: all, unless the game has very many different moves."""

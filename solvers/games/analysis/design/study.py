@@ -39,7 +39,7 @@ _ENOUGH_GAMES = 5000
 _ENDLESS_GAMES = 10
 _TRIALS, _TRIAL_GAMES = 2, 4
 _AUDITION_GAMES = 16
-_OWN_GAMES = 4  # for each game of each rival
+_OWN_GAMES, _OWN_TIMED_GAMES = 4, 8  # for each game of each rival; the one that thinks more takes much of the time
 _HEAD_START = 24  # games before the rivals' first, so that a slow game's few go to the main question
 _LISTED_LABELS = 100_000  # the legal moves of the first games are labelled, until there have been about so many
 _WARMING_EFFORT = 256  # enough to make an engine turn to machine code
@@ -102,7 +102,7 @@ class Study:
             found.best_play = None if cast.value is None else [cast.value, 0 - cast.value]
             add_games(found, games, rules.players, None if cast.openings else found.equilibrium or found.best_play)
             found.verdict += " The game is slow, so the agent had too little time to play it well." * cast.is_weak
-            found.endings, found.rules = census.endings(), census.rules()
+            found.endings, found.rules, found.counted_games = census.endings(), census.rules(), census.counted_games
             found.unplayed, found.labelled_games = census.unplayed(), census.labelled_games
         return found
 
@@ -210,9 +210,8 @@ class Study:
             return [agent if isinstance(agent, EngineAgent) else self._agent_of(agent) for agent in agents]
 
         def unplayed() -> Iterator[Fixture]:
-            schedule = fixtures(
-                len(job.rules.players), len(agents) - 1, cast.games, 0 if self._plan.games else _HEAD_START
-            )
+            spacing = (0, _OWN_GAMES) if self._plan.games else (_HEAD_START, _OWN_TIMED_GAMES)
+            schedule = fixtures(len(job.rules.players), len(agents) - 1, cast.games, *spacing)
             return (fixture for fixture in schedule if fixture not in self._games)
 
         # A portion's clock cannot see that an agent is waiting for the compiler, so that time is made up afterwards.
@@ -231,12 +230,12 @@ class Study:
         return outings
 
 
-def fixtures(players: int, rivals: int, games: int, head_start: int) -> Iterator[Fixture]:
+def fixtures(players: int, rivals: int, games: int, head_start: int, own_games: int) -> Iterator[Fixture]:
     """Agent 0 has every seat in so many games. Its rivals' come in between, so an early stop has some of each."""
     numbers = count()
     for game in range(games):
         yield Fixture(next(numbers), (0,) * players, game)
-        turn, rest = divmod(game + 1 - head_start, _OWN_GAMES)
+        turn, rest = divmod(game + 1 - head_start, own_games)
         for rival in range(1, rivals + 1) if rest == 0 < turn else ():
             seats = tuple(rival if seat == turn % players else 0 for seat in range(players))
             yield Fixture(next(numbers), seats, games + (turn - 1) // players)

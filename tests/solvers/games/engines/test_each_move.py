@@ -83,6 +83,11 @@ def test_a_deal_is_valued_by_what_the_next_player_sees_of_it():
     assert list(column(other, "payoff").values()) == pytest.approx([-1 / 3] * 2, abs=0.01)
 
 
+def test_outcomes_that_would_show_a_hidden_card_are_not_listed():
+    with pytest.raises(SpecError, match="depend on what p cannot see"):
+        solve(modeling.load("kuhn", {"seats": 3}), moves="deal p 1, deal q 2", each_move=True)
+
+
 def test_an_agent_gives_no_values():
     with pytest.raises(SpecError, match="does not go with"):
         solve(modeling.load("tictactoe"), agent="random", each_move=True)
