@@ -13,7 +13,7 @@ PAGE = ROOT / "docs" / "performance.md"
 
 def main() -> int:
     parser = argparse.ArgumentParser("python -m benchmarks.optimisation", description=__doc__)
-    parser.add_argument("tables", nargs="*", help="jobs or suite; by default, both")
+    parser.add_argument("tables", nargs="*", help="jobs, suite, ace or own; by default, all")
     parser.add_argument("--data", type=Path, help="the folder of public instances")
     parser.add_argument("--peers", type=Path, default=ROOT / ".venv-peers", help="the peers' environment")
     parser.add_argument("--dry-run", action="store_true", help="print the tables, and leave the page alone")
@@ -28,6 +28,8 @@ def main() -> int:
         return answer
 
     tables = {"jobs": jobs.table(answer_of), "suite": suite.table(answer_of, arguments.data)}
+    tables["ace"] = suite.ace_table(answer_of, arguments.data)
+    tables["own"] = suite.own_table(answer_of, arguments.data, PAGE)
     for name in arguments.tables or tables:
         try:
             headings, *rows = tables[name]

@@ -1,8 +1,9 @@
-"""A suite of XCSP3 instances, beside CPMpy on the same cores."""
+"""A suite of XCSP3 instances: the default backend beside CPMpy, and our own engine beside ACE."""
 
 import csv
-from collections import defaultdict
+import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from benchmarks.optimisation.jobs import SECONDS, WORKERS
@@ -10,26 +11,67 @@ from benchmarks.speed.comparisons import side
 from benchmarks.speed.measuring import Side, Skipped
 
 FOLDER = Path("xcsp3_suite")
-TARGET = 105
+TARGET, OWN_TARGET = 105, 90
+_ONE_CORE = {"seconds": SECONDS, "workers": 1}
 
 
 def table(answer_of: Callable[[Side], list], data: Path | None) -> Iterator[list[str]]:
+    known, limits = _known(data), {"seconds": SECONDS, "workers": WORKERS}
+    yield [*_headings(known), "target", "verdict"]
+    ours = _tally(known, lambda path: answer_of(side("best.reached", spec=path, data=[], seed=0, **limits)))
+    yield ["Queenside", *ours.cells(), str(TARGET), ours.verdict(TARGET)]
+    theirs = _tally(known, lambda path: answer_of(side("cpmpy.reached", path=path, **limits)))
+    yield ["CPMpy", *theirs.cells(), "", ""]
+
+
+def ace_table(answer_of: Callable[[Side], list], data: Path | None) -> Iterator[list[str]]:
+    known = _known(data)
+    yield _headings(known)
+    yield ["ACE", *_tally(known, lambda path: answer_of(side("ace.reached", path=path, **_ONE_CORE))).cells()]
+
+
+def own_table(answer_of: Callable[[Side], list], data: Path | None, page: Path) -> Iterator[list[str]]:
+    """ACE takes long, so its count is the one that was last written on the page."""
+    known, arguments = _known(data), {"data": [], "seed": 0, "backend": "backtracking", **_ONE_CORE}
+    yield [*_headings(known), "target", "verdict"]
+    ours = _tally(known, lambda path: answer_of(side("best.reached", spec=path, **arguments)))
+    ace = re.search(r"^\| ACE \| (\d+) ", page.read_text(), re.M)
+    verdict = ours.verdict(max(OWN_TARGET, int(ace[1]) + 1 if ace else 0))
+    verdict = "ACE is not measured" if verdict == "met" and not ace else verdict
+    yield ["`backtracking`", *ours.cells(), f"{OWN_TARGET}, and more than ACE", verdict]
+
+
+@dataclass
+class _Tally:
+    finished: int = 0
+    answered: int = 0
+    wrong: list[str] = field(default_factory=list)
+
+    def cells(self) -> list[str]:
+        return [str(self.finished), str(self.answered), ", ".join(self.wrong) or "none"]
+
+    def verdict(self, target: int) -> str:
+        return "**failed**" if self.wrong else "met" if self.finished >= target else "**missed**"
+
+
+def _known(data: Path | None) -> list[dict[str, str]]:
     if not (data and (data / FOLDER).is_dir()):
         raise Skipped(f"needs `DATA` to hold {FOLDER}")
-    known = list(csv.DictReader((data / FOLDER / "expected.csv").read_text().splitlines()))
-    yield ["solver", f"finished, of {len(known)}", "with an answer", "contradictions", "target", "verdict"]
-    for solver in ("Queenside", "CPMpy"):
-        tally = defaultdict(list)
-        for row in known:
-            path, limits = FOLDER / f"{row['instance']}.xml", {"seconds": SECONDS, "workers": WORKERS}
-            ours = side("best.reached", spec=path, data=[], seed=0, **limits)
-            status, objective = answer_of(ours if solver == "Queenside" else side("cpmpy.reached", path=path, **limits))
-            tally["finished"] += [row["instance"]] * is_finished(row["goal"], status)
-            tally["answered"] += [row["instance"]] * (status != "unknown")
-            tally["wrong"] += [row["instance"]] * contradicts(row, status, objective)
-        verdict = "**failed**" if tally["wrong"] else "met" if len(tally["finished"]) >= TARGET else "**missed**"
-        counts = [str(len(tally["finished"])), str(len(tally["answered"])), ", ".join(tally["wrong"]) or "none"]
-        yield [solver, *counts, *([str(TARGET), verdict] if solver == "Queenside" else ["", ""])]
+    return list(csv.DictReader((data / FOLDER / "expected.csv").read_text().splitlines()))
+
+
+def _headings(known: list[dict[str, str]]) -> list[str]:
+    return ["solver", f"finished, of {len(known)}", "with an answer", "contradictions"]
+
+
+def _tally(known: list[dict[str, str]], answer_to: Callable[[Path], list]) -> _Tally:
+    tally = _Tally()
+    for row in known:
+        status, objective = answer_to(FOLDER / f"{row['instance']}.xml")
+        tally.finished += is_finished(row["goal"], status)
+        tally.answered += status != "unknown"
+        tally.wrong += [row["instance"]] * contradicts(row, status, objective)
+    return tally
 
 
 def is_finished(goal: str, status: str) -> bool:

@@ -40,11 +40,11 @@ def sudokus(path: str) -> Measurement:
     return Measurement(_seconds(*results), sum(map(instances.solves_sudoku, puzzles, grids)))
 
 
-def optima(spec: str, paths: list[str], seeds: int) -> Measurement:
+def optima(spec: str, paths: list[str], seeds: int, backend: str = "cpsat") -> Measurement:
     seconds, found = 0.0, []
     for path in paths:
         model = modeling.load(spec, data=path, data_format={"jobshop": "jsplib", "tsp": "tsplib"}[spec])
-        results = [solvers.solve(model, "cpsat", seed=seed) for seed in range(seeds)]
+        results = [solvers.solve(model, backend, seed=seed) for seed in range(seeds)]
         seconds += _seconds(*results)
         found += {result.status == "optimal" and result.objective for result in results}
     return Measurement(seconds, found)
