@@ -33,6 +33,7 @@ check: $(VENV)/installed-dev
 # These two take long. docs/testing.md says how to run a part.
 deep: $(VENV)/installed-dev
 	$(BIN)/python -m tests.deep.constraints
+	$(BIN)/python -m tests.deep.explanations
 	$(BIN)/python -m tests.deep.misuse
 	$(BIN)/python -m tests.deep.rules
 	$(BIN)/python -m tests.deep.derived
@@ -43,8 +44,8 @@ fuzz: $(VENV)/installed-dev
 
 # make bench [DATA=folder of public instances] [ROWS="playouts perft jobs suite"]
 BENCH = --peers $(PEERS_VENV) $(if $(DATA),--data "$(DATA)") $(filter --dry-run,$(ROWS))
-TABLES = $(filter jobs suite,$(ROWS))
-SPEED_ROWS = $(filter-out jobs suite --dry-run,$(ROWS))
+TABLES = $(filter jobs suite ace own,$(ROWS))
+SPEED_ROWS = $(filter-out jobs suite ace own --dry-run,$(ROWS))
 bench: $(VENV)/installed $(PEERS_VENV)/installed
 	$(if $(if $(ROWS),$(SPEED_ROWS),all),$(BIN)/python -m benchmarks.speed $(BENCH) $(SPEED_ROWS))
 	$(if $(if $(ROWS),$(TABLES),all),$(BIN)/python -m benchmarks.optimisation $(BENCH) $(TABLES))

@@ -94,6 +94,13 @@ class Twin(Generic[*Arguments, Result]):
             return self._natively(history, arguments)
         return self._plainly(history, arguments)
 
+    def is_ready(self, *arguments: *Arguments) -> bool:
+        """Order the machine code, and say whether `step` would now run it. The kernel is not called."""
+        history = self._history(arguments)
+        if history is None:
+            return False
+        return forced() == "native" or (self._order(history).done() and not self._order(history).exception())
+
     def attempt(
         self, *arguments: *Arguments, reset: Callable[[], object] = lambda: None, restore: Sequence[Array] = ()
     ) -> Result:

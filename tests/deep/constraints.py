@@ -12,6 +12,7 @@ from tests.modeling.constraints.random_specs import brute_force, random_spec
 
 BACKENDS = ["cpsat", "python-constraint", "backtracking"]
 SEARCHES = ["bfs", "dfs", "ucs", "iddfs", "greedy", "astar", "idastar"]
+LOOKING_BACK = ["learning", "learning", "learning,inference=arc,variable=input", "backjumping"]
 STRATEGIES = {
     "inference": ["none", "forward", "arc", "global"],
     "variable": ["input", "smallest", "wdeg"],
@@ -34,6 +35,7 @@ def check(text, seed):
         question = random.choice([check_count, check_best])
         searches = [random.choice(SEARCHES)] if question is check_best else []
         question(model, random.choice([*BACKENDS, f"backtracking:{strategy}", *searches]), expected)
+        check_best(model, f"backtracking:{random.choice(LOOKING_BACK)}", expected)
         if model.spec.symmetries:
             check_classes(model, random.choice(BACKENDS), expected)
     except modeling.SpecError as error:

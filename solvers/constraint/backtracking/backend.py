@@ -7,12 +7,14 @@ from modeling.errors import SpecError
 from modeling.spelling import option
 from solvers.constraint import masks
 from solvers.constraint.backtracking.branch_and_bound import BranchAndBound
+from solvers.constraint.backtracking.clause_learning.learner import Learner
 from solvers.constraint.backtracking.enumeration import enumerate_all
 from solvers.constraint.backtracking.network import Network, OutOfBudget
 from solvers.constraint.backtracking.options import Options, Strategy, strategy_for
 from solvers.constraint.backtracking.pieces import count_in_pieces
 from solvers.constraint.backtracking.posting import network_of
 from solvers.constraint.backtracking.search import Search, search_of
+from solvers.constraint.backtracking.turns import Turns
 from solvers.constraint.backtracking.wording import Wording
 from solvers.constraint.job import Job, Outcome
 from solvers.constraint.presolve import presolve
@@ -22,7 +24,9 @@ _BATCH_VALUES = 2**16
 
 
 def run(job: Job, options: Options) -> Outcome:
-    strategy = strategy_for(options, job.goal)
+    strategy = strategy_for(options, job.goal, job.trace is not None)
+    if (options.learning or options.backjumping) and job.goal in ("all", "count"):
+        job.budget.remark("counting and listing neither backjump nor learn")
     # The textbook's kinds of inference work on the constraints as they are written.
     flat = presolve(job.flat) if strategy.inference == "global" else job.flat
     is_free_to_choose = (
@@ -32,9 +36,20 @@ def run(job: Job, options: Options) -> Outcome:
         outcome = masks.run(table, job)
         return replace(outcome, stats={"path": "masks", **outcome.stats})
     try:
+        if strategy.look_back in ("backjumping", "learning"):
+            return _finish(Learner(flat, job, strategy, is_free=not (options.variable or options.value)), job)
+        if strategy.look_back == "in turns":
+            search = search_of(network_of(flat, strategy.inference, job.budget), strategy, job.seed, batch=1)
+            return _finish(Turns(search, flat, job, strategy), job)
         return (_count_in_pieces if job.scale.needs_pieces else _search)(flat, job, strategy)
     except OutOfBudget:
         return Outcome(complete=False, note=None if job.budget.exhausted() else "the propagators do not fit in memory")
+
+
+def _finish(engine: Learner | Turns, job: Job) -> Outcome:
+    while engine.advance() and not job.budget.exhausted():
+        pass
+    return Outcome(engine.is_complete, stats={"path": "propagators", **engine.stats()})
 
 
 def _count_in_pieces(flat: FlatModel, job: Job, strategy: Strategy) -> Outcome:

@@ -1,7 +1,7 @@
 """Run a search in slices that are short enough for the budget to be heard, natively once it proves large."""
 
 from solvers.constraint.backtracking.network import COST
-from solvers.constraint.backtracking.search import Search, advance
+from solvers.constraint.backtracking.search import Resumable, advance
 from solvers.core.budget import Budget
 from solvers.native.twins import Twin
 
@@ -13,13 +13,18 @@ _TOO_COSTLY_FOR_PLAIN = 500_000
 
 
 class Pacer:
-    def __init__(self, search: Search, budget: Budget, waits: bool = False) -> None:
+    def __init__(self, search: Resumable, budget: Budget, waits: bool = False) -> None:
         """With `waits`, nothing runs until there is machine code."""
         self._budget = budget
         self._waits = waits or search.propagation.records[:, COST].max(initial=0) > _TOO_COSTLY_FOR_PLAIN
         self.is_native = False
 
-    def slice(self, search: Search) -> int:
+    def is_compiled(self, search: Resumable) -> bool:
+        """Have the machine code made, and say whether it is there."""
+        search.make_room()
+        return self.is_native or Twin(advance, self._budget, patience=0).is_ready(search, self._budget.pulse, 0)
+
+    def slice(self, search: Resumable) -> int:
         """Advance the search a little, and give its status."""
         search.make_room()
         if not search.may_compile():

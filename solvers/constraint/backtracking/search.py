@@ -13,6 +13,7 @@ It is the textbook's recursion, with the call stack kept in a `Path` so that it 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 import numpy as np
 
@@ -159,7 +160,22 @@ class Search:
         self.at_dead_end = True
 
 
-def advance(search: Search, pulse: Pulse, work: int) -> int:
+class Resumable(Protocol):
+    """This search, or the one that learns."""
+
+    nodes: int
+
+    @property
+    def propagation(self) -> Propagation: ...
+
+    def explore(self, pulse: Pulse, work_limit: int) -> int: ...
+
+    def make_room(self) -> None: ...
+
+    def may_compile(self) -> bool: ...
+
+
+def advance(search: Resumable, pulse: Pulse, work: int) -> int:
     """The kernel. It pauses after so much work, when the room for solutions is full, and when it needs `make_room`."""
     nodes = search.nodes
     status = search.explore(pulse, search.propagation.work + work)

@@ -67,6 +67,10 @@ class Store:
             first += 64
         return size
 
+    def lows(self) -> Ints:
+        """For Python alone. At a solution, these are the values of all variables."""
+        return self.trail.cells[: 2 * len(self.narrow) : 2].copy()
+
     def values(self, variable: int) -> Sequence[int]:
         """For Python alone. A wide variable gives a range."""
         low, high = self.low(variable), self.high(variable)

@@ -12,11 +12,10 @@ import numpy as np
 
 from modeling.arrays import Ints
 from modeling.constraints import flat
-from solvers.constraint.backtracking.branch_and_bound import BranchAndBound
-from solvers.constraint.backtracking.pacing import Pacer
 from solvers.constraint.backtracking.posting import network_of
 from solvers.constraint.backtracking.search import search_of
 from solvers.constraint.backtracking.store import BEYOND
+from solvers.constraint.backtracking.turns import Turns
 from solvers.constraint.job import Job
 from solvers.constraint.presolve import presolve
 from solvers.core.result import Stats
@@ -60,8 +59,7 @@ class Lns:
         self._flat = presolve(job.flat)
         self._network = network_of(self._flat, STRATEGY.inference, job.budget)
         self._search = search_of(self._network, STRATEGY, job.seed, batch=1)
-        pacer = Pacer(self._search, job.budget, waits)
-        self._tree = BranchAndBound(self._search, replace(job, report=self._found_by_tree), STRATEGY, pacer)
+        self._tree = Turns(self._search, self._flat, replace(job, report=self._found_by_tree), STRATEGY, waits)
         self._operators = [_Operator("tree search", self._search_tree)]
         self._is_wanted = True
         self._improvements: Counter[str] = Counter()
@@ -87,7 +85,7 @@ class Lns:
     @property
     def work(self) -> int:
         solved = self._solver.work if "_solver" in vars(self) else 0
-        return self._search.propagation.work + solved + sum(each.work for each in self._proposers)
+        return self._tree.work + solved + sum(each.work for each in self._proposers)
 
     @property
     def streak(self) -> int:
@@ -132,7 +130,7 @@ class Lns:
 
     def _found_by_tree(self, rows: Ints) -> bool:
         if self._job.goal == "optimum":
-            self._keep(self._search.store.trail.cells[: 2 * len(self._search.store.narrow) : 2].copy())
+            self._keep(self._tree.values)
         return self._job.report(rows)
 
     def _consider(self, proposer: Proposer, operator: _Operator) -> None:

@@ -47,6 +47,8 @@ class Implications:
     """For each key, its last event."""
     at_root: Ints
     """For each key of a bound that has an event, the bound before the first."""
+    shortcuts: Ints
+    """For each key, perhaps an event to search back from. Else analysis is quadratic where bounds have crept."""
     count: int = 1
     level: int = 0
     cause: int = DECIDED
@@ -75,16 +77,21 @@ class Implications:
 
     def bound_before(self, time: int, key: int, bound: int) -> int:
         """What a bound was before that event, given what it is now."""
-        event = self.latest[key]
+        event = int(self.latest[key])
         if time == ROOT + 1:
             return bound if event == ROOT else int(self.at_root[key])
+        if event >= time and self._shortcut(key) >= time:
+            event = self._shortcut(key)
         while event >= time:
-            bound, event = int(self.events[event, OLD]), self.events[event, PREVIOUS]
+            bound, event = int(self.events[event, OLD]), int(self.events[event, PREVIOUS])
         return bound
 
     def passing(self, key: int, value: int) -> int:
         """The event at which a bound, which now satisfies this predicate, first did."""
         event, is_lower = int(self.latest[key]), key & 3 == ABOVE
+        nearer = self._shortcut(key)
+        if nearer != ROOT and (self.events[nearer, OLD] > value) == is_lower:
+            event = nearer
         while event != ROOT and (self.events[event, OLD] > value) == is_lower:
             event = int(self.events[event, PREVIOUS])
         return self._origin(event)
@@ -96,6 +103,10 @@ class Implications:
             event = int(self.events[event, PREVIOUS])
         return event
 
+    def _shortcut(self, key: int) -> int:
+        event = int(self.shortcuts[key])
+        return event if event < self.count and self.events[event, KEY] == key else ROOT
+
     def _origin(self, event: int) -> int:
         """An assignment moves both bounds, and speaks for them."""
         if self.events[event, CAUSE] == BY_VALUE:
@@ -104,8 +115,8 @@ class Implications:
 
 
 def implications_of(variables: int) -> Implications:
-    latest, at_root = np.zeros((2, 4 * variables), np.int64)
-    return Implications(np.zeros((_FIRST_EVENTS + 4 * variables, LEVEL + 1), np.int64), latest, at_root)
+    by_key = np.zeros((3, 4 * variables), np.int64)
+    return Implications(np.zeros((_FIRST_EVENTS + 4 * variables, LEVEL + 1), np.int64), *by_key)
 
 
 @dataclass
