@@ -19,7 +19,7 @@ from modeling.rules.model import Move, Position, RulesModel, as_number
 from modeling.rules.rules import Ending, Rule, for_each_player, parse_ending, parse_rules
 from modeling.rules.traits import Traits
 from modeling.rules.visibility import Seen, parse_visibility
-from modeling.rules.zero_sum import adds_up_to_zero
+from modeling.rules.zero_sum import constant_sum
 from modeling.source import Text
 from modeling.spec import schema
 from modeling.spec.schema import GameSpec
@@ -41,8 +41,10 @@ class GameModel(RulesModel):
         self.endings = tuple(parse_ending(self.scope, ending) for ending in spec.end)
         self.visibility = parse_visibility(self.scope, spec.state)
         values = [ending.values for ending in self.endings if ending.values]
-        zero_sum = all(adds_up_to_zero(node, self.players) for node in values)
-        self.traits = Traits(len(self.players), zero_sum, bool(self.chance), bool(self.visibility))
+        total = constant_sum((ending.values for ending in self.endings), self.players)
+        has_par = len(self.players) == 2 and not spec.repetition  # a draw by repetition is worth 0 to both
+        par = total / 2 if total and has_par else 0
+        self.traits = Traits(len(self.players), total == 0, bool(self.chance), bool(self.visibility), par)
         self.repetition = spec.repetition
         self.evaluations = {str(name): self.scope.expression(text) for name, text in spec.evaluations.items()}
         self.for_all_players: dict[Node, Node] = {}
@@ -83,6 +85,22 @@ class GameModel(RulesModel):
         end = schema.Ending.model_construct(when=Text("stuck"), winner=Text("draw"))
         changes = {"moves": self._starts, "starts": {}, "chance": {}, "end": (end,), "agents": {}}
         return GameModel(self.spec.model_copy(update=changes)) if self._starts else None
+
+    def centred(self) -> GameModel:
+        """The same game with every result measured from `traits.par`, so that its two players are opposed."""
+
+        def lead(ending: schema.Ending) -> schema.Ending:
+            values = ending.values or ()
+            first, index = (values[0], "") if isinstance(values, tuple) else (values, "[0]")
+            value = Text(f"({first}\n){index} - {self.traits.par!r}", first.start)
+            return ending.model_copy(update={"values": None, "value": value})
+
+        model = GameModel(self.spec.model_copy(update={"end": tuple(map(lead, self.spec.end))}))
+        for name, node in self.evaluations.items():
+            text, every = node.text, self.for_all_players[node]
+            both = tuple(Apply(text, 0, "index", (every, Constant(text, 0, player))) for player in range(2))
+            model.evaluations[name] = Apply(text, 0, "/", (Apply(text, 0, "-", both), Constant(text, 0, 2)))
+        return model
 
     @cached_property
     def may_be_infinite(self) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from modeling import limits
@@ -18,6 +18,8 @@ class Traits:
     chance: bool = False
     hidden: bool = False
     """Some player may not see all of the state."""
+    par: float = field(default=0, repr=False)
+    """Half of what two players' payoffs always add up to, if a search for opposed players may measure from there."""
 
     @property
     def opposed(self) -> bool:
@@ -31,7 +33,10 @@ class Traits:
         if self.players > 2 and not any_players:
             return f"the game has {self.players} players, and it is for two"
         if not self.zero_sum and not any_players:
-            return "it takes one player's gain for the other's loss, which `values` does not promise, as `value` does"
+            return (
+                "it needs one player to lose what the other wins, and the results are not known to add up to 0; "
+                "if only the lead matters, give it as `value`"
+            )
         return "the game has chance" if self.chance and not chance else None
 
 

@@ -1,4 +1,4 @@
-"""Proves from their text that a game's `values` add up to 0, so that searches for two opposed players may take it.
+"""Proves from their text that a game's `values` add up to a constant, so that minimax and its kin may take it.
 
 Each value is read as a weighted sum of terms. Terms that are written alike cancel, whatever they come to.
 """
@@ -6,7 +6,7 @@ Each value is read as a weighted sum of terms. Terms that are written alike canc
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from itertools import product
@@ -45,8 +45,14 @@ class _Undecided(Exception):
     condition: Hashable
 
 
-def adds_up_to_zero(values: Node, players: tuple[str, ...]) -> bool:
-    """False means only that no proof was found."""
+def constant_sum(endings: Iterable[Node | None], players: tuple[str, ...]) -> float | None:
+    """What the `values` of all the endings add up to; one without gives 0. None means only that no proof was found."""
+    totals = {total for values in endings for total in (_totals(values, players) if values else [0])}
+    return None if len(totals) > 1 else next(iter(totals), 0)
+
+
+def _totals(values: Node, players: tuple[str, ...]) -> Iterator[float | None]:
+    """In each case that its conditions allow."""
     reader = _Reader()
     try:
         for at, mover in enumerate(players):
@@ -54,13 +60,13 @@ def adds_up_to_zero(values: Node, players: tuple[str, ...]) -> bool:
             while cases:
                 reader.turn, reader.case = {"mover": mover, "opponent": players[at - 1]}, cases.pop()
                 try:
-                    if any(_added((reader.sum(item), 1) for item in reader.items(reader.plain(values, {}))).values()):
-                        return False
+                    terms = _added((reader.sum(item), 1) for item in reader.items(reader.plain(values, {})))
+                    constant = float(f"{float(terms.pop(None, 0)):.15g}")  # 0.7 and 0.3 must make 1
+                    yield None if any(terms.values()) else constant
                 except _Undecided as undecided:
                     cases += [reader.case | {undecided.condition: holds} for holds in (False, True)]
     except _Unproved:
-        return False
-    return True
+        yield None
 
 
 class _Reader:

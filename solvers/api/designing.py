@@ -149,14 +149,15 @@ class _Variant:
 
 def _has_one_value(job: GameJob) -> bool:
     """With other players, it may depend on which of its equally good moves each one takes."""
-    return job.rules.traits.opposed and not job.rules.traits.hidden
+    traits = job.rules.traits
+    return bool(traits.opposed or traits.par) and not traits.hidden
 
 
 def _best_play(job: GameJob, question: Question, seconds: float) -> list[float] | None:
     job.budget.note = "looking for a proof"
     with job.budget.portion(seconds, counts_compiling=False) as budget:
         solved = answer(job.rules.game, None, Question(moves=question.moves, seed=question.seed), budget)
-    return None if solved.value is None else [solved.value, 0 - solved.value]
+    return None if solved.value is None else solved.values or [solved.value, 0 - solved.value]
 
 
 def _unplayed(point: dict[str, Any]) -> Analysis:

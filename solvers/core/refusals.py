@@ -46,9 +46,9 @@ def _other_kind(backend: Backend, given: Input) -> str:
 
 def misfit(backend: Backend, game: Any) -> str | None:
     """Why the backend cannot take a game with these traits, whatever the question."""
-    return traits_of(game).misfit(
-        chance=backend.takes_chance, hidden=backend.takes_hidden, any_players=backend.takes_any_players
-    )
+    traits = traits_of(game)
+    any_players = backend.takes_any_players or bool(traits.par)
+    return traits.misfit(chance=backend.takes_chance, hidden=backend.takes_hidden, any_players=any_players)
 
 
 def check_takes(what: str, game: Any, *, chance: bool = True, hidden: bool = False, any_players: bool = False) -> None:
@@ -61,6 +61,8 @@ def check_takes(what: str, game: Any, *, chance: bool = True, hidden: bool = Fal
 def _game_refusal(backend: Backend, game: Any, question: Question) -> str | None:
     if reason := misfit(backend, game):
         return reason
+    if question.trace and not backend.takes_any_players and traits_of(game).par:
+        return "a trace shows one number for each position, so the results must be given as `value` or `winner`"
     if question.depth is not None and not backend.uses_depth:
         return f"it takes no {option('depth')}"
     if question.evaluation and not backend.uses_evaluation:

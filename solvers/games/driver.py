@@ -83,6 +83,8 @@ def _unprompted(job: GameJob, question: Question) -> Result:
     backend = default_backend(job)
     if job.rules.traits.hidden:
         return _unprompted_unseeing(backend, job, question)
+    if job.trace:
+        check_applies(backend, job.rules.game, question)
     retrograde, seconds = BACKENDS["retrograde"], job.budget.seconds
     may_tabulate = not refusal(retrograde, job.rules.game, question)
     # Only retrograde can prove much about chance, and positions that fit in one word may be few enough for it.
@@ -92,7 +94,7 @@ def _unprompted(job: GameJob, question: Question) -> Result:
             return result
     is_limited = job.depth is not None or seconds is not None
     # With no evaluation, a search that does not reach the end has nothing to go by, and playouts have.
-    if (player := playing_backend(job)) is not backend and not job.trace:
+    if (player := playing_backend(job)) is not backend:
         result = _think_for(seconds / 2 if seconds else THINKING_SECONDS, backend, job)
         if result.status == "optimal" or job.budget.exhausted():
             return result

@@ -18,6 +18,7 @@ from solvers.core.refusals import check_applies
 from solvers.core.registry import find_backend
 from solvers.games.agents.base import Agent, Overrun, RandomAgent
 from solvers.games.agents.user_evaluation import UserEvaluation
+from solvers.games.base.centred import about_par
 from solvers.games.base.game import FullGame
 from solvers.games.base.job import Answer, GameEngine, GameJob
 from solvers.games.base.plain import OutOfMemory
@@ -50,6 +51,8 @@ class EngineAgent:
     spares: dict[Any, Any] = field(default_factory=dict)
 
     def choose(self, job: GameJob) -> Answer:
+        if job.rules.traits.par and not self.backend.takes_any_players:
+            return about_par(job, self.choose)
         effort = self.effort
         is_endless = self.backend.anytime and not (effort.depth or effort.seconds)
         nodes = effort.nodes or (DEFAULT_NODES if is_endless else NO_LIMIT)
@@ -99,7 +102,8 @@ def built_in(text: str, rules: FullGame, evaluation: UserEvaluation | None = Non
 
 def playing_backend(job: GameJob) -> Backend:
     """For an opponent, which must do its best also where it can prove nothing."""
-    is_blind = not (job.rules.traits.opposed or job.rules.traits.hidden or job.has_evaluation or job.depth is not None)
+    traits = job.rules.traits
+    is_blind = not (traits.opposed or traits.par or traits.hidden or job.has_evaluation or job.depth is not None)
     return BACKENDS["mcts"] if is_blind else default_backend(job)
 
 
@@ -108,7 +112,7 @@ def default_backend(job: GameJob) -> Backend:
         from solvers.games.engines.cfr.whole_game import fits
 
         return BACKENDS["cfr" if fits(job) else "ismcts"]
-    if not job.rules.traits.opposed:
+    if not (job.rules.traits.opposed or job.rules.traits.par):
         return BACKENDS["maxn"]
     if not job.rules.has_chance:
         return BACKENDS["alphabeta"]
@@ -117,6 +121,8 @@ def default_backend(job: GameJob) -> Backend:
 
 def think(backend: Backend, options: Any, job: GameJob) -> Answer:
     """Run an engine until it is done or out of budget, and give its last answer."""
+    if job.rules.traits.par and not backend.takes_any_players:
+        return about_par(job, lambda centred: think(backend, options, centred))
     best = Answer(None, False, [], note="stopped before it had an answer")
     engine: GameEngine = backend.load()
 

@@ -48,7 +48,7 @@ class Auction:
 GAMES = {
     "hidden": (lambda: modeling.load("leduc"), "takes_hidden"),
     "players": (lambda: modeling.load("ludo"), "takes_any_players"),
-    "for the other's loss": (lambda: modeling.loads(DILEMMA), "takes_any_players"),
+    "not known to add up to 0": (lambda: modeling.loads(DILEMMA), "takes_any_players"),
     "cannot see": (Auction, "takes_hidden"),
 }
 

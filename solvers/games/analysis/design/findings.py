@@ -160,8 +160,8 @@ def _reservations(analysis: Analysis) -> str:
 
 def add_forced_win(analysis: Analysis) -> None:
     """The verdict must not hide that a game is won from the start, even if these agents could not find the way."""
-    if analysis.best_play and not analysis.has_luck and (value := analysis.best_play[0]):
-        winner = analysis.seats[value < 0]["player"]
+    if analysis.best_play and not analysis.has_luck and (lead := analysis.best_play[0] - analysis.best_play[1]):
+        winner = analysis.seats[lead < 0]["player"]
         if (analysis.fairness, analysis.favoured) != ("unfair", winner):
             analysis.verdict += f" With best play, {winner} wins."
 
