@@ -73,6 +73,8 @@ class EngineAgent:
             if effort.seconds:  # on a busy machine, a short time can pass before the search has begun
                 least = {"depth": 1} if self.backend.uses_depth else {"nodes": _LEAST_NODES}
                 return replace(self, effort=effort.model_copy(update={"seconds": None, **least})).choose(job)
+            if effort.nodes and self.backend.uses_depth and not effort.depth:  # a position may have more moves
+                return replace(self, effort=effort.model_copy(update={"nodes": None, "depth": 1})).choose(job)
             raise SpecError(f"{self.name} found no move: {answer.note}", None, "give it a depth, or more to spend")
         return answer
 

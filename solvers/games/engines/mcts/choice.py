@@ -9,6 +9,7 @@ from solvers.games.base.tree import Tree
 from solvers.games.engines.mcts.uct import Nodes
 
 NONE, GLANCE, SHORT, THOROUGH = range(4)
+_NO_FLUKE = 16  # playouts
 _ONE_SIDED = 0.9  # of the largest result: a mean beyond it says that one side wins nearly every playout
 
 
@@ -57,6 +58,7 @@ def second_opinion(tree: Tree, nodes: Nodes, best: int, mover: int) -> int:
         return NONE  # the tree has seen every quicker end
     is_decisive = tree.names_winners and not tree.has_chance
     is_one_sided = abs(value) >= _ONE_SIDED * (nodes.stake(tree, 0) if tree.is_opposed else tree.highest)
+    is_one_sided = is_one_sided and (int(nodes.visits[best]) >= _NO_FLUKE or not tree.has_chance)
     if value != 0 and (is_proved or (is_one_sided and not is_decisive)):
         return THOROUGH
     if has_untried:

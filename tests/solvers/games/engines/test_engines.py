@@ -211,3 +211,11 @@ def test_every_engine_takes_a_win_in_one_and_claims_only_what_its_row_allows(bac
     result = solve(modeling.load("tictactoe"), backend, moves="a1 b1 a2 b2")
     assert result.move == "a3"
     assert result.value in ((1,) if ENGINES[backend].optimal == "yes" else (1, None) if backend in PROVERS else (None,))
+
+
+def test_an_agent_with_fewer_nodes_than_moves_still_plays():
+    few, shallow = (
+        solvers.solve(modeling.load("pig"), agent=f"expectiminimax:{limit}", moves="roll, die 6")
+        for limit in ("nodes=1", "depth=1")
+    )
+    assert few.move == shallow.move and few.estimate == shallow.estimate
