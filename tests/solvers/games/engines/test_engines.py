@@ -215,7 +215,7 @@ def test_every_engine_takes_a_win_in_one_and_claims_only_what_its_row_allows(bac
 
 def test_an_agent_with_fewer_nodes_than_moves_still_plays():
     few, shallow = (
-        solvers.solve(modeling.load("pig"), agent=f"expectiminimax:{limit}", moves="roll, die 6")
+        solve(modeling.load("pig"), agent=f"expectiminimax:{limit}", moves="roll, die 6")
         for limit in ("nodes=1", "depth=1")
     )
     assert few.move == shallow.move and few.estimate == shallow.estimate
