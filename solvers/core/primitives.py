@@ -7,12 +7,13 @@ import ctypes
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SIGN = 2**63
 _WORD = 2**64 - 1
@@ -20,6 +21,24 @@ _WORD = 2**64 - 1
 _GAMMA = 0x9E3779B97F4A7C15 - 2**64
 _FIRST_MULTIPLIER = 0xBF58476D1CE4E5B9 - 2**64
 _SECOND_MULTIPLIER = 0x94D049BB133111EB - 2**64
+
+
+def inlined(function: Function) -> Function:
+    """Have the compiler copy this function into its callers."""
+    vars(function)["inlining"] = "alwaysinline"
+    return function
+
+
+def out_of_line(function: Function) -> Function:
+    """Have it never do so, which keeps the callers small."""
+    vars(function)["inlining"] = "noinline"
+    return function
+
+
+def with_short_loops(kernel: Function) -> Function:
+    """Have it neither unroll nor vectorise the `for` loops of a whole kernel, as they turn too few times to gain."""
+    vars(kernel)["has_short_loops"] = True
+    return kernel
 
 
 def _wrapped(number: int) -> int:

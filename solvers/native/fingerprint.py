@@ -22,6 +22,7 @@ def fingerprint(kernel: Callable[..., object], kinds: Sequence[Kind]) -> str:
     for function in functions:  # the list grows as callees are found
         defaults = (*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values())
         facts += _code_facts(function.__code__), _constant(defaults)
+        facts += (repr(vars(function).get(advice)) for advice in ("inlining", "has_short_loops"))
         with suppress(NameError):  # a function that only shares its name with a callee
             facts.append(repr(hints(function)))
         for name, value in _referents(function, classes):

@@ -158,7 +158,13 @@ def _scalars(bundle: Any) -> list[Any]:
 
 
 def _block(words: bytes) -> Any:
-    return (ctypes.c_int64 * (len(words) // 8)).from_buffer_copy(words)
+    return _block_type(len(words) // 8).from_buffer_copy(words)
+
+
+@cache
+def _block_type(length: int) -> Any:
+    """ctypes forgets an array type that nothing holds, and making one is slow."""
+    return ctypes.c_int64 * length
 
 
 def scalar(kind: type, word: int) -> Any:

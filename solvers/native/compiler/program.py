@@ -24,6 +24,7 @@ _signature = cache(inspect.signature)
 def translate(kernel: Any, kinds: Sequence[Kind], entry: str) -> str:
     """IR with a C function `entry`, which takes the words of the arguments and room for those of the results."""
     program = _Program()
+    program.module.has_short_loops = vars(kernel).get("has_short_loops", False)
     body = Body(program.module)
     offsets = accumulate(map(width, kinds), initial=0)
     arguments = [words(body, kind, "%arguments", offset).load() for kind, offset in zip(kinds, offsets, strict=False)]
@@ -97,7 +98,7 @@ class _Program:
         kind = result_type(routine.result)
         body.write("ret void" if kind == "void" else "unreachable")
         listed = ", ".join(str(each) for each in parameters.values() if each.parts)
-        body.define(f"internal {kind} {routine.symbol}({listed})")
+        body.define(f"internal {kind} {routine.symbol}({listed})", vars(routine.function).get("inlining", ""))
 
 
 def _bound(

@@ -16,6 +16,7 @@ from solvers.native.layout import ArrayKind
 class Module:
     def __init__(self) -> None:
         self.parts: dict[str, None] = {}
+        self.has_short_loops = False
         self._names: dict[tuple[str, str], str] = {}
 
     def __str__(self) -> str:
@@ -39,6 +40,14 @@ class Module:
         kind = self._named("!", f'!{{!"{region}", {root}, i64 0}}')
         return "!tbaa " + self._named("!", f"!{{{kind}, {kind}, i64 0}}")
 
+    def loop_advice(self) -> str:
+        """For the jump that closes a loop."""
+        if not self.has_short_loops:
+            return ""
+        advice = '!{!"llvm.loop.unroll.runtime.disable"}, !{!"llvm.loop.isvectorized", i32 1}'
+        own = f"!{len(self._names)}"  # LLVM wants a loop's node to begin with itself
+        return ", !llvm.loop " + self._named("!", f"distinct !{{{own}, {advice}}}")
+
     def _named(self, prefix: str, content: str) -> str:
         return self._names.setdefault((prefix, content), f"{prefix}{len(self._names)}")
 
@@ -53,8 +62,8 @@ class Body:
         self._prologue: list[str] = []
         self.at = self.block()
 
-    def define(self, signature: str) -> None:
-        lines = [f"define {signature} nounwind {{", *self._prologue, "br label %b0"]
+    def define(self, signature: str, attributes: str = "") -> None:
+        lines = [f"define {signature} {attributes} nounwind {{", *self._prologue, "br label %b0"]
         for label, instructions in self._blocks.items():
             lines += [f"{label}:", *instructions]
         self.module.parts["\n".join([*lines, "}"])] = None
@@ -137,5 +146,5 @@ class Body:
         self.jump(step)
         self.at = step
         self.store(counter, integer(self.emit(f"add nsw i64 {index}, 1")))
-        self.jump(test)
+        self.write(f"br label %{test}{self.module.loop_advice()}")
         self.at = end
