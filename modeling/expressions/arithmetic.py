@@ -182,6 +182,10 @@ def unordered(symbol: str, left: Value, right: Value) -> SpecError:
     return SpecError(f"`{symbol}` needs numbers, not {describe(left)} and {describe(right)}", None, hint)
 
 
+_FEW_ITEMS = 64
+_WORDS_AND_NUMBERS = frozenset([str, int])
+
+
 def candidates(collection: Value, sought: Value) -> Sequence[Value]:
     """The items that `in` and `count` compare with the sought value: a grid is opened down to its depth."""
     if not isinstance(sought, tuple):
@@ -193,6 +197,9 @@ def candidates(collection: Value, sought: Value) -> Sequence[Value]:
 
 
 def contained(sought: Value, collection: Value) -> bool:
+    is_short = type(collection) is tuple and len(collection) < _FEW_ITEMS
+    if is_short and type(sought) in _WORDS_AND_NUMBERS and _WORDS_AND_NUMBERS.issuperset(map(type, collection)):
+        return sought in walked(collection)
     if isinstance(collection, str):
         return isinstance(sought, str) and sought in collection
     if isinstance(collection, dict) and not isinstance(sought, tuple | dict):

@@ -20,6 +20,8 @@ _LONG_LOOP = 100
 
 def sampled(evaluator: Evaluator, clauses: Sequence[Clause]) -> Run | None:
     """For loops over data whose lengths depend on the outer ones. A few turns of each stand for them all."""
+    if len(clauses) < 2:
+        return None
     levels: list[tuple[Run, execution.Assigner]] = []
     for clause in clauses[:_LEVELS]:
         if reads(clause.sequence) or (levels and not _is_cheap(clause.sequence)):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
-from functools import cached_property
-from typing import TypeAlias
+from functools import cache, cached_property
+from typing import Any, TypeAlias
 
 from modeling.errors import SpecError
 from modeling.expressions.values import Value, spelled
@@ -196,9 +196,19 @@ def walk(*trees: Tree) -> Iterator[Tree]:
 
 def parts(tree: Tree) -> Iterator[Tree]:
     """The trees directly inside one."""
-    for field in () if isinstance(tree, Constant) else fields(tree):
-        part = getattr(tree, field.name)
-        yield from (p for p in (part if isinstance(part, tuple) else [part]) if isinstance(p, Tree))
+    sort: type = type(tree)
+    for name in _branches(sort):
+        part = getattr(tree, name)
+        if isinstance(part, Tree):
+            yield part
+        elif isinstance(part, tuple):
+            yield from [each for each in part if isinstance(each, Tree)]
+
+
+@cache
+def _branches(sort: Any) -> list[str]:
+    """The fields that may hold trees."""
+    return [] if issubclass(sort, Constant) else [field.name for field in fields(sort)[len(fields(Tree)) :]]
 
 
 def reads(*trees: Tree) -> frozenset[str]:

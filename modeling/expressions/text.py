@@ -8,6 +8,8 @@ from modeling.errors import SpecError
 from modeling.expressions.sequences import nested
 from modeling.expressions.values import NUMBERS, Value, check_text, describe, spelled, whole
 
+_WHOLE = re.compile(r"-?[0-9]{1,18}")
+
 
 def _text(value: Value, function: str) -> str:
     if not isinstance(value, str):
@@ -25,7 +27,7 @@ def lower(text: Value) -> str:
 
 
 def _cell(written: str) -> Value:
-    return int(written) if re.fullmatch(r"-?[0-9]{1,18}", written) else written
+    return int(written) if _WHOLE.fullmatch(written) else written
 
 
 def grid(text: Value, rows: Value = None, columns: Value = None) -> tuple[Value, ...]:
