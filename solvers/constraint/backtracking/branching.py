@@ -46,7 +46,7 @@ class Branching:
                 return int(variable)
             if self.inference.is_assigned(store, variable):
                 continue
-            score = float(weights.degree[variable] if self.variable_order == WDEG else 1) / float(store.size(variable))
+            score = (weights.weight(variable) if self.variable_order == WDEG else 1.0) / float(store.size(variable))
             if score > best_score:
                 best, best_score, ties = int(variable), score, 1
             elif score == best_score and self.random_ties:

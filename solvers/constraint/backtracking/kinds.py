@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 from modeling.arrays import Ints
 from solvers.constraint.backtracking.clause_learning.conflict import Conflict
 from solvers.constraint.backtracking.store import Store
+from solvers.core.primitives import out_of_line
 
 Propagator: TypeAlias = Callable[[Store, Ints, Ints, int], bool]
 """Takes the variables, the numbers and the constant that it was posted with."""
@@ -35,7 +36,7 @@ POSTERS: dict[type, Callable[..., None]] = {}
 def propagator(priority: int, is_redundant: bool = False) -> Callable[[Propagator], Propagator]:
     def declare(function: Propagator) -> Propagator:
         KINDS[function] = Kind(len(KINDS), priority, is_redundant)
-        return function
+        return out_of_line(function)
 
     return declare
 

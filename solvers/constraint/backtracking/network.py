@@ -7,7 +7,7 @@ import numpy as np
 
 from modeling.arrays import Ints
 from modeling.constraints.flat import FlatModel
-from solvers.constraint.backtracking.agenda import BOUNDS, EVENTS, agenda_of
+from solvers.constraint.backtracking.agenda import BOUNDS, DOMAIN, EVENTS, agenda_of
 from solvers.constraint.backtracking.kinds import KINDS, Propagator
 from solvers.constraint.backtracking.options import Strength
 from solvers.constraint.backtracking.store import Store
@@ -48,7 +48,12 @@ class Network:
         self.clauses: list[Sequence[int]] = []
         """They share their watch lists, so they are gathered and then posted together."""
         self.widest_narrow = widest_narrow(len(self.low))
+        self.leverage: dict[int, float] = {}
+        """Up to 1, for each variable of a sum whose weights differ: how near its own is to the largest."""
+        self.shared: dict[object, slice] = {}
+        """What is in the pool for any propagator that needs the same, by a key of the poster's choosing."""
         self._budget = budget
+        self._notes = array("q")
         self._records, self._pool, self._watches = array("q"), array("q"), array("q")
 
     def __len__(self) -> int:
@@ -73,19 +78,28 @@ class Network:
         self.inputs[len(self.low) - 1] = inputs
         return len(self.low) - 1
 
-    def pooled(self, items: Iterable[int] | slice) -> slice:
+    def new_notes(self, values: Iterable[int]) -> int:
+        """The first of some numbers that a propagator can `recall` and `remember`."""
+        first = len(self._notes)
+        self._notes.extend(values)
+        return first
+
+    def pooled(self, items: Iterable[int] | Ints | slice) -> slice:
         """Put items in the pool, where several propagators can share them."""
         if isinstance(items, slice):
             return items
         start = len(self._pool)
-        self._pool.extend(items)
+        if isinstance(items, np.ndarray):
+            self._pool.frombytes(items.astype(np.int64, copy=False).tobytes())
+        else:
+            self._pool.extend(items)
         return slice(start, len(self._pool))
 
     def add(
         self,
         propagate: Propagator,
         variables: Sequence[int] | slice,
-        numbers: Iterable[int] | slice = (),
+        numbers: Iterable[int] | Ints | slice = (),
         constant: int = 0,
         *,
         on: int = BOUNDS,
@@ -138,7 +152,7 @@ class Network:
         return np.array(self._pool, np.int64)
 
     def store(self) -> Store:
-        """The starting domains. The trail holds the bounds, and then the bitsets."""
+        """The starting domains. The trail holds the bounds, the bitsets, the notes and the agenda's cells."""
         low, high = np.array(self.low, np.int64), np.array(self.high, np.int64)
         narrow = high - low < self.widest_narrow
         words = np.where(narrow, (high - low) // 64 + 1, 0)
@@ -150,11 +164,11 @@ class Network:
                 own[: 64 * words[variable]] = False
                 own[values - self.low[variable]] = True
         bounds, bitsets = np.stack([low, high], axis=1).ravel(), np.packbits(bits, bitorder="little").view("<i8")
-        trail = trail_of(np.concatenate([bounds, bitsets]))
+        trail = trail_of(np.concatenate([bounds, bitsets, self._notes, np.full(len(self), DOMAIN)], dtype=np.int64))
         priority = np.array([kind.priority for kind in KINDS.values()])[self.records()[:, KIND]]
-        agenda = agenda_of(np.array(self._watches, np.int64).reshape(-1, 2), priority, len(low))
+        agenda = agenda_of(np.array(self._watches, np.int64).reshape(-1, 2), priority, len(low), trail)
         marks = np.zeros(self.widest_narrow // 64 + 4, np.int64)
-        return Store(trail, agenda, narrow, 64 * len(bounds) + first_bit - low, marks)
+        return Store(trail, agenda, narrow, 64 * len(bounds) + first_bit - low, marks, len(bounds) + len(bitsets))
 
     def _mind_budget(self, count: int) -> None:
         if count % 1024 == 1023:

@@ -70,6 +70,9 @@ class WatchedStore(Store):
             self.changed[int(variable)] = None
         return super().remove(variable, value)
 
+    def _take_out_all(self, variable: int, first: int, lost: int) -> bool:
+        return self._take_out_each(variable, first, lost)
+
     def _move_bound(self, variable: int, cell: int, value: int) -> None:
         self.changed[int(variable)] = None
         super()._move_bound(variable, cell, value)

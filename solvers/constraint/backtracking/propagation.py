@@ -86,7 +86,9 @@ class Propagation:
         alive = self._run(store, propagator)
         if alive and store.agenda.changes == changes:
             self.idleness[propagator] = min(idleness + 1, _MOST_IDLENESS)
-            self.rests_until[propagator] = self.work + idleness * int(self.records[propagator, COST])
+            rest = idleness * int(self.records[propagator, COST])
+            self.rests_until[propagator] = self.work + rest
+            store.agenda.rest(int(rest * min(changes / self.work, 1.0)))  # which saves waking it meanwhile
         else:
             self.idleness[propagator] = idleness - (idleness >> (3 if alive else 1))
         return alive
@@ -95,6 +97,7 @@ class Propagation:
         record = self.records[propagator]
         variables = self.pool[record[VARIABLES] : record[VARIABLES_END]]
         numbers = self.pool[record[NUMBERS] : record[NUMBERS_END]]
+        store.agenda.running = propagator
         self.runs += 1
         self.work += int(record[COST])
         return _propagate(int(record[KIND]), store, variables, numbers, int(record[CONSTANT]))

@@ -29,6 +29,7 @@ from solvers.constraint.backtracking.propagation import CONSISTENT, FAILED, UNFI
 from solvers.constraint.backtracking.store import BEYOND, Store
 from solvers.constraint.backtracking.weights import Weights, weights_of
 from solvers.core.budget import NO_LIMIT, Pulse
+from solvers.core.primitives import with_short_loops
 
 # Why `advance` returned.
 PAUSED, EXHAUSTED, GAVE_UP = range(3)
@@ -175,6 +176,7 @@ class Resumable(Protocol):
     def may_compile(self) -> bool: ...
 
 
+@with_short_loops
 def advance(search: Resumable, pulse: Pulse, work: int) -> int:
     """The kernel. It pauses after so much work, when the room for solutions is full, and when it needs `make_room`."""
     nodes = search.nodes

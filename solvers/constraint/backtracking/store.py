@@ -10,10 +10,11 @@ from modeling.arrays import Ints
 from solvers.constraint.backtracking.agenda import BOUNDS, DOMAIN, FIXED, Agenda
 from solvers.constraint.backtracking.trail import Trail
 from solvers.core.primitives import (
-    bit,
     highest_bit,
+    inlined,
     low_bits,
     lowest_bit,
+    out_of_line,
     popcount,
     shift_down,
     shift_up,
@@ -39,6 +40,15 @@ class Store:
     """Where the value 0 would be among the bits of the trail's cells."""
     marks: Ints
     """Scratch space for `support`, with a bit for each value of any narrow variable."""
+    notes: int
+    """The first of the trail's cells in which propagators keep what they know."""
+
+    def recall(self, note: int) -> int:
+        return self.trail.get(self.notes + note)
+
+    def remember(self, note: int, value: int) -> None:
+        """Until the search backtracks."""
+        self.trail.set(self.notes + note, value)
 
     def low(self, variable: int) -> int:
         return int(self.trail.cells[2 * variable])
@@ -49,13 +59,14 @@ class Store:
     def is_fixed(self, variable: int) -> bool:
         return self.low(variable) == self.high(variable)
 
+    @inlined
     def contains(self, variable: int, value: int) -> bool:
-        if value < self.low(variable) or value > self.high(variable):
-            return False
+        """One test, whose outcome a processor can guess more often than those of three."""
+        nearest = min(max(value, self.low(variable)), self.high(variable))
         if not self.narrow[variable]:
-            return True
-        place = int(self.origin[variable]) + value
-        return self.trail.get(place >> 6) >> (place & 63) & 1 == 1
+            return nearest == value
+        place = int(self.origin[variable]) + nearest
+        return self.trail.get(place >> 6) >> (place & 63) & int(nearest == value) == 1
 
     def size(self, variable: int) -> int:
         first, high = self.low(variable), self.high(variable)
@@ -79,6 +90,7 @@ class Store:
         words = ((first, self.window(variable, first)) for first in range(low, high + 1, 64))
         return tuple(first + k for first, word in words for k in range(min(64, high + 1 - first)) if word >> k & 1)
 
+    @inlined
     def window(self, variable: int, first: int) -> int:
         """A word whose bit `k` tells whether `first + k` is in the domain."""
         low, high = max(self.low(variable), first), min(self.high(variable), first + 63)
@@ -108,22 +120,17 @@ class Store:
                 return value - 63 + highest_bit(word)
             value -= 64
 
+    # Most calls change nothing, so the test for that is inlined, and the change itself is not.
+
+    @inlined
     def at_least(self, variable: int, value: int) -> bool:
-        if value <= self.low(variable):
-            return True
-        if value > self.high(variable):
-            return False
-        self._move_bound(variable, 2 * variable, self.next_value(variable, value))
-        return True
+        return value <= self.low(variable) or self._raise_low(variable, value)
 
+    @inlined
     def at_most(self, variable: int, value: int) -> bool:
-        if value >= self.high(variable):
-            return True
-        if value < self.low(variable):
-            return False
-        self._move_bound(variable, 2 * variable + 1, self.previous_value(variable, value))
-        return True
+        return value >= self.high(variable) or self._lower_high(variable, value)
 
+    @inlined
     def within(self, variable: int, low: int, high: int) -> bool:
         return self.at_least(variable, low) and self.at_most(variable, high)
 
@@ -135,31 +142,75 @@ class Store:
             self._move_bound(variable, 2 * variable + 1, value)
         return True
 
+    @inlined
     def remove(self, variable: int, value: int) -> bool:
-        if not self.contains(variable, value):
-            return True
+        return not self.contains(variable, value) or self._take_out(variable, value)
+
+    @inlined
+    def keep(self, variable: int, first: int, kept: int) -> bool:
+        """Remove the values of a window whose bits are clear in `kept`. The variable is narrow."""
+        lost = self.window(variable, first) & ~kept
+        return lost == 0 or self._take_out_all(variable, first, lost)
+
+    @out_of_line
+    def _raise_low(self, variable: int, value: int) -> bool:
+        if value > self.high(variable):
+            return False
+        self._move_bound(variable, 2 * variable, self.next_value(variable, value))
+        return True
+
+    @out_of_line
+    def _lower_high(self, variable: int, value: int) -> bool:
+        if value < self.low(variable):
+            return False
+        self._move_bound(variable, 2 * variable + 1, self.previous_value(variable, value))
+        return True
+
+    @out_of_line
+    def _take_out(self, variable: int, value: int) -> bool:
         if value == self.low(variable):
             return self.at_least(variable, value + 1)
         if value == self.high(variable):
             return self.at_most(variable, value - 1)
         if self.narrow[variable]:
-            place = int(self.origin[variable]) + value
-            self.trail.set(place >> 6, self.trail.get(place >> 6) ^ bit(place & 63))
+            self._flip_bits(int(self.origin[variable]) + value, 1)
             self.agenda.announce(variable, DOMAIN)
         return True
 
-    def keep(self, variable: int, first: int, kept: int) -> bool:
-        """Remove the values of a window whose bits are clear in `kept`."""
-        lost = self.window(variable, first) & ~kept
+    @out_of_line
+    def _take_out_all(self, variable: int, first: int, lost: int) -> bool:
+        low, high, least, most = self.low(variable), self.high(variable), lowest_bit(lost), highest_bit(lost)
+        loses_low, loses_high = first + least == low, first + most == high
+        if loses_low and loses_high and lost == self.window(variable, first):
+            return False
+        self._flip_bits(int(self.origin[variable]) + first + least, shift_down(lost, least))
+        if loses_low:
+            self.trail.set(2 * variable, self.next_value(variable, low))
+        if loses_low or loses_high:
+            self._move_bound(variable, 2 * variable + 1, self.previous_value(variable, high))
+        else:
+            self.agenda.announce(variable, DOMAIN)
+        return True
+
+    def _take_out_each(self, variable: int, first: int, lost: int) -> bool:
+        """The same, for a store that has to see each value go."""
         while lost != 0:
             if not self.remove(variable, first + lowest_bit(lost)):
                 return False
             lost = without_lowest(lost)
         return True
 
+    @inlined
     def _move_bound(self, variable: int, cell: int, value: int) -> None:
         self.trail.set(cell, value)
         self.agenda.announce(variable, FIXED if self.is_fixed(variable) else BOUNDS)
+
+    def _flip_bits(self, place: int, bits: int) -> None:
+        cell, skipped = place >> 6, place & 63
+        self.trail.set(cell, self.trail.get(cell) ^ shift_up(bits, skipped))
+        following = shift_down(shift_down(bits, 1), 63 - skipped)
+        if following != 0:
+            self.trail.set(cell + 1, self.trail.get(cell + 1) ^ following)
 
     def _bits_from(self, place: int) -> int:
         """64 bits, some of which may belong to other variables."""

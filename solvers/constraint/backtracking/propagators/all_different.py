@@ -1,4 +1,8 @@
-"""The values `variable + offset` differ: once one is fixed, the others lose it."""
+"""The values `variable + offset` differ: once one is fixed, the others lose it.
+
+The numbers are the offsets; the positions, with those first whose values have yet to be taken from the others; the
+place of a note that says how many those are; and whether all are narrow, since a wide one can keep a taken value.
+"""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -12,6 +16,7 @@ from solvers.constraint.backtracking.kinds import CHEAP, explains, posts, propag
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import edge_finding, hall, linear, pigeonhole
 from solvers.constraint.backtracking.store import Store
+from solvers.core.primitives import lowest_bit, shift_up, without_lowest
 
 
 @posts(flat.AllDifferent)
@@ -24,7 +29,13 @@ def post(network: Network, variables: Sequence[int], offsets: Sequence[int]) -> 
     if len(set(terms)) < len(terms):
         linear.post_false(network)
     elif network.cascades:
-        network.add_for_each(propagate, variables, offsets, on=FIXED)
+        numbers = (
+            *offsets,
+            *range(len(terms)),
+            network.new_notes([len(terms)]),
+            all(map(network.is_narrow, variables)),
+        )
+        network.add_for_each(propagate, variables, numbers, on=FIXED)
         if network.strength == "global" and len(terms) > 2:
             _post_counting(network, variables, offsets)
     else:
@@ -45,13 +56,26 @@ def _post_counting(network: Network, variables: Sequence[int], offsets: Sequence
 
 
 @propagator(CHEAP)
-def propagate(store: Store, variables: Ints, offsets: Ints, position: int) -> bool:
+def propagate(store: Store, variables: Ints, numbers: Ints, position: int) -> bool:
     if not store.is_fixed(variables[position]):
         return True
-    taken = store.low(variables[position]) + int(offsets[position])
-    for k in range(len(variables)):
-        if k != position and not store.remove(variables[k], taken - int(offsets[k])):
-            return False
+    offsets, order, note = numbers, numbers[len(variables) :], int(numbers[2 * len(variables)])
+    taken, count, own = store.low(variables[position]) + int(offsets[position]), store.recall(note), -1
+    for first in range(0, count, 64):
+        holders = 0  # gathered without a test, whose outcome a processor could not guess
+        for place in range(first, min(count, first + 64)):
+            k = order[place]
+            holders |= shift_up(int(store.contains(variables[k], taken - int(offsets[k]))), place - first)
+        while holders != 0:
+            place = first + lowest_bit(holders)
+            k, holders = order[place], without_lowest(holders)
+            if k == position:
+                own = place
+            elif not store.remove(variables[k], taken - int(offsets[k])):
+                return False
+    if own >= 0 and numbers[2 * len(variables) + 1]:
+        order[own], order[count - 1] = order[count - 1], position
+        store.remember(note, count - 1)
     return True
 
 

@@ -8,7 +8,7 @@ from solvers.constraint.backtracking.propagators import table
 
 @posts(flat.Automaton)
 def post(network: Network, automaton: flat.Automaton) -> None:
-    rows, targets = automaton.transitions.tolist(), automaton.transitions[:, 2]
+    rows, targets = automaton.transitions, automaton.transitions[:, 2]
     state = network.new_helper(automaton.start, automaton.start)
     for letter in automaton.variables.tolist():
         after = network.new_helper(int(targets.min()), int(targets.max()), (state, letter))

@@ -27,7 +27,7 @@ def at_most(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
     if store.high(truth) == 0:
         return linear.at_least(store, terms, weights, bound + 1)
     low, high = linear.extent(store, terms, weights)
-    return store.within(truth, int(high <= bound), int(low <= bound))
+    return low <= bound < high or (store.agenda.retire() and store.fix(truth, int(high <= bound)))
 
 
 @propagator(ARITHMETIC)
@@ -39,14 +39,15 @@ def equal(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
         return disequality.propagate(store, terms, weights, bound)
     unknown, rest = disequality.last_unknown(store, terms, weights, bound)
     if unknown == disequality.NONE:
-        return store.fix(truth, int(rest == 0))
+        return store.agenda.retire() and store.fix(truth, int(rest == 0))
     if unknown == disequality.SEVERAL:
         low, high = linear.extent(store, terms, weights)
         possible = low <= bound <= high
     else:
         weight = int(weights[unknown])
-        possible = rest % weight == 0 and store.contains(terms[unknown], rest // weight)
-    return possible or store.fix(truth, 0)
+        value = rest * weight if abs(weight) == 1 else rest // weight
+        possible = value * weight == rest and store.contains(terms[unknown], value)
+    return possible or (store.agenda.retire() and store.fix(truth, 0))
 
 
 @explains(at_most)

@@ -26,4 +26,8 @@ def propagate(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
     if unknown < 0:
         return unknown == SEVERAL or rest != 0
     weight = int(weights[unknown])
+    if store.narrow[variables[unknown]]:
+        store.agenda.retire()
+    if abs(weight) == 1:
+        return store.remove(variables[unknown], rest * weight)
     return rest % weight != 0 or store.remove(variables[unknown], rest // weight)

@@ -11,6 +11,7 @@ from solvers.constraint.backtracking.clause_learning.conflict import Conflict
 from solvers.constraint.backtracking.clause_learning.implications import ROOT
 from solvers.constraint.backtracking.kinds import COSTLY, explains, posts, propagator
 from solvers.constraint.backtracking.network import Network
+from solvers.constraint.backtracking.propagators import difference
 from solvers.constraint.backtracking.store import BEYOND, Store
 
 
@@ -22,6 +23,8 @@ def post_element(network: Network, definition: flat.Element, target: int) -> Non
 @propagator(COSTLY)
 def propagate(store: Store, variables: Ints, numbers: Ints, constant: int) -> bool:
     result, index, items = variables[0], variables[1], variables[2:]
+    if store.is_fixed(index):
+        return difference.shift(store, items[store.low(index)], result, 0)
     low, high, all_fixed = BEYOND, -BEYOND, True
     for k in range(store.low(index), store.high(index) + 1):
         if not store.contains(index, k):
@@ -33,10 +36,7 @@ def propagate(store: Store, variables: Ints, numbers: Ints, constant: int) -> bo
             return False
     if not store.within(result, low, high):
         return False
-    if store.is_fixed(index):
-        item = items[store.low(index)]
-        return _confine(store, item, result) and _confine(store, result, item)
-    if not all_fixed:
+    if store.is_fixed(index) or not all_fixed:
         return True
     support.begin(store, result)
     for k in range(store.low(index), store.high(index) + 1):
@@ -48,18 +48,6 @@ def propagate(store: Store, variables: Ints, numbers: Ints, constant: int) -> bo
 def _may_meet(store: Store, x: int, y: int) -> bool:
     first, last = max(store.low(x), store.low(y)), min(store.high(x), store.high(y))
     return first < last or (store.contains(x, first) and store.contains(y, first))
-
-
-def _confine(store: Store, x: int, y: int) -> bool:
-    """Keep the values of x that y has."""
-    if not store.within(x, store.low(y), store.high(y)):
-        return False
-    first = store.low(x)
-    while store.narrow[x] and first <= store.high(x):
-        if not store.keep(x, first, store.window(y, first)):
-            return False
-        first += 64
-    return True
 
 
 @explains(propagate)

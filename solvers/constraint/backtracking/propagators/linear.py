@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from math import gcd
 
 from modeling.arrays import Ints
-from modeling.constraints import flat
 from modeling.constraints.flat import Relation
 from solvers.constraint.backtracking.agenda import BOUNDS, DOMAIN, FIXED
 from solvers.constraint.backtracking.clause_learning.conflict import Conflict
 from solvers.constraint.backtracking.decisions import EQUAL
-from solvers.constraint.backtracking.kinds import ARITHMETIC, explains, posts, propagator
+from solvers.constraint.backtracking.kinds import ARITHMETIC, explains, propagator
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import disequality
 from solvers.constraint.backtracking.propagators.mirror import least, lower_to, most, raise_to
@@ -17,17 +16,6 @@ from solvers.constraint.backtracking.store import Store
 from solvers.core.primitives import low_bits, shift_down, shift_up
 
 _SHORT = 4  # a longer equation is not woken by holes
-
-
-@posts(flat.Linear)
-def post_linear(network: Network, block: flat.Linear) -> None:
-    for row, weights, bound in zip(block.variables, block.coefficients, block.bounds.tolist(), strict=True):
-        post(network, row.tolist(), weights.tolist(), block.relation, bound)
-
-
-@posts(flat.Sum)
-def post_sum(network: Network, total: flat.Sum, target: int) -> None:
-    post(network, (*total.inputs, target), (*total.coefficients, -1), "==", -total.constant)
 
 
 def post(network: Network, variables: Sequence[int], weights: Sequence[int], relation: Relation, bound: int) -> None:
@@ -61,12 +49,16 @@ def extent(store: Store, variables: Ints, weights: Ints) -> tuple[int, int]:
 @propagator(ARITHMETIC)
 def at_most(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
     low, high = extent(store, variables, weights)
-    return _tighten(store, variables, weights, bound - low, high - low)
+    if high <= bound:
+        return store.agenda.retire()
+    return _tighten(store, variables, weights, bound - low, high - low) and store.agenda.settle()
 
 
 def at_least(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
     low, high = extent(store, variables, weights)
-    return _tighten(store, variables, weights, high - low, high - bound)
+    if low >= bound:
+        return store.agenda.retire()
+    return _tighten(store, variables, weights, high - low, high - bound) and store.agenda.settle()
 
 
 @propagator(ARITHMETIC)
@@ -83,12 +75,14 @@ def equal(store: Store, variables: Ints, weights: Ints, bound: int) -> bool:
             unknowns, first, second = unknowns + 1, second, k
     if widest > min(bound - low, high - bound):
         return _tighten(store, variables, weights, bound - low, high - bound)  # which wakes it again
+    store.agenda.listen_for(DOMAIN if unknowns == 2 else BOUNDS)
     if unknowns != 2:
         return True
     x, a, y, b = int(variables[first]), int(weights[first]), int(variables[second]), int(weights[second])
     if not (store.narrow[x] and store.narrow[y]):
         return True
-    return _revise(store, x, a, y, b, bound - known) and _revise(store, y, b, x, a, bound - known)
+    rest = bound - known
+    return _revise(store, x, a, y, b, rest) and _revise(store, y, b, x, a, rest) and store.agenda.settle()
 
 
 def _tighten(store: Store, variables: Ints, weights: Ints, rise: int, fall: int) -> bool:
@@ -107,7 +101,8 @@ def _tighten(store: Store, variables: Ints, weights: Ints, rise: int, fall: int)
 
 
 def _steps(distance: int, length: int) -> int:
-    return distance if length == 1 else distance // length
+    """A division is slow."""
+    return distance if length == 1 else 0 if distance < length else distance // length
 
 
 def _revise(store: Store, x: int, a: int, y: int, b: int, bound: int) -> bool:

@@ -3,8 +3,9 @@
 The rows that are still possible come first. A counter says how many, so backtracking brings the others back.
 """
 
-from collections.abc import Collection, Sequence
-from itertools import chain
+from collections.abc import Sequence
+
+import numpy as np
 
 from modeling.arrays import Ints
 from modeling.constraints import flat
@@ -14,17 +15,20 @@ from solvers.constraint.backtracking.clause_learning.conflict import NEVER, Conf
 from solvers.constraint.backtracking.clause_learning.implications import ROOT
 from solvers.constraint.backtracking.kinds import COSTLY, explains, posts, propagator
 from solvers.constraint.backtracking.network import Network
+from solvers.constraint.backtracking.propagators import compact_table
 from solvers.constraint.backtracking.store import Store
+
+_FEW_ROWS = 4
 
 
 @posts(flat.Table)
 def post_table(network: Network, constraint: flat.Table) -> None:
-    post(network, constraint.variables.tolist(), constraint.rows.tolist())
+    post(network, constraint.variables.tolist(), constraint.rows)
 
 
 @posts(flat.Member)
 def post_member(network: Network, constraint: flat.Member) -> None:
-    post(network, (constraint.variable,), constraint.values[:, None].tolist())
+    post(network, (constraint.variable,), constraint.values[:, None])
 
 
 @posts(flat.Lookup)
@@ -32,9 +36,13 @@ def post_lookup(network: Network, lookup: flat.Lookup, target: int) -> None:
     post(network, (*lookup.inputs, target), [(*key, value) for key, value in lookup.table.items()])
 
 
-def post(network: Network, variables: Sequence[int], rows: Collection[Sequence[int]]) -> None:
+def post(network: Network, variables: Sequence[int], listed: Sequence[Sequence[int]] | Ints) -> None:
+    rows = np.asarray(listed, np.int64)
+    is_large = len(variables) > 1 and len(rows) > _FEW_ROWS
+    if network.strength == "global" and is_large and compact_table.post(network, variables, rows):
+        return
     counter = network.new_helper(0, len(rows))
-    network.add(propagate, variables, chain.from_iterable(rows), counter, on=DOMAIN, cost=len(rows) * len(variables))
+    network.add(propagate, variables, rows, counter, on=DOMAIN, cost=len(rows) * len(variables))
 
 
 @propagator(COSTLY)
@@ -91,3 +99,8 @@ def explain(conflict: Conflict, variables: Ints, rows: Ints, counter: int) -> bo
             return False
         conflict.cite_without(variables[best], int(rows[start + best]))
     return True
+
+
+@explains(compact_table.propagate)
+def explain_compact(conflict: Conflict, variables: Ints, numbers: Ints, notes: int) -> bool:
+    return explain(conflict, variables, compact_table.rows_of(variables, numbers), notes)
