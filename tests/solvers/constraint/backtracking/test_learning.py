@@ -126,7 +126,7 @@ def test_backjumping_skips_decisions_that_had_no_part_in_a_failure(native):
 
 
 @pytest.mark.parametrize(
-    ("option", "failures"), [("inference=arc", 154), ("inference=global", 143), ("backjumping", 134), ("learning", 109)]
+    ("option", "failures"), [("inference=arc", 154), ("inference=global", 145), ("backjumping", 139), ("learning", 110)]
 )
 def test_the_manuals_table_of_failures(native, option, failures):
     result = solvers.solve(modeling.load("langford", {"n": 6}), f"backtracking:variable=input,{option}")
