@@ -257,6 +257,11 @@ def test_a_match_says_when_its_games_repeat():
     assert not list(standings.remarks(varied))
 
 
+def test_a_verdict_by_ismcts_says_what_it_overlooks():
+    assert "infers nothing" in solvers.analyse("kuhn", agent="ismcts:simulations=2", games=2).verdict
+    assert "infers nothing" not in solvers.analyse("kuhn", agent="random", games=2).verdict
+
+
 def test_a_saved_analysis_is_named_as_such():
     with pytest.raises(SpecError, match="this is an analysis"):
         as_saved(solvers.analyse(take(), agent="random", games=3).to_json(), "game")

@@ -43,6 +43,7 @@ _OWN_GAMES, _OWN_TIMED_GAMES = 4, 8  # for each game of each rival; the one that
 _HEAD_START = 24  # games before the rivals' first, so that a slow game's few go to the main question
 _LISTED_LABELS = 100_000  # the legal moves of the first games are labelled, until there have been about so many
 _WARMING_EFFORT = 256  # enough to make an engine turn to machine code
+_UNREAD = " This agent infers nothing from the others' moves, so players who do may fare otherwise."
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,7 @@ class Study:
             found.best_play = None if cast.value is None else [cast.value, 0 - cast.value]
             add_games(found, games, rules.players, None if cast.openings else found.equilibrium or found.best_play)
             found.verdict += " The game is slow, so the agent had too little time to play it well." * cast.is_weak
+            found.verdict += _UNREAD * (found.agent.startswith("ismcts") and rules.traits.hidden)
             found.endings, found.rules, found.counted_games = census.endings(), census.rules(), census.counted_games
             found.unplayed, found.labelled_games = census.unplayed(), census.labelled_games
         return found
