@@ -208,6 +208,9 @@ class GameModel(RulesModel):
         if ending and ending.winner:
             if (winner := self.value_of(ending.winner, position)) == "draw":
                 return (0,) * len(self.players)
+            if isinstance(winner, tuple):
+                note = 'where players may tie, write `values`, as in "[score[who] == max(score) for who in players]"'
+                raise SpecError(f"`winner` is one player, not {describe(winner)}", ending.winner.place, note)
             return shares(self._player(winner, ending.winner, "`winner`, unless `draw`,"), len(self.players))
         if ending and ending.value:
             return (value := self._worth(self.value_of(ending.value, position), ending.value)), 0 - value
@@ -220,6 +223,9 @@ class GameModel(RulesModel):
         return None
 
     def _worth(self, value: Value, node: Node) -> float:
+        if isinstance(value, tuple):
+            note = "for a number for each player, write `values`"
+            raise SpecError(f"a game's value must be a number, not {describe(value)}", node.place, note)
         if (infinity := infinity_in(value)) is None:
             return as_number(value, node, "a game's value")
         if self.traits != Traits():

@@ -116,6 +116,9 @@ def parse_visibility(scope: Scope, state: Mapping[Text, GameVariable]) -> dict[s
         visibility = Visibility(scope.declarations[str(name)], condition := frame.expression(text))
         if used := sorted(visibility.reads & BEYOND_THE_STATE):
             raise SpecError(f"`{used[-1]}` depends on the moves, so `visible` cannot depend on it", text.start)
+        if text.strip() in ("mover", "opponent", *scope.constants["players"]) and text.strip() not in state:
+            note = f"to show it to that player alone, write `{VIEWER} == {text.strip()}`"
+            raise SpecError("`visible` is a condition, and not a player", text.start, note)
         if visibility.reads_index and not visibility.declaration.dimensions:
             raise SpecError(f"'{name}' has no `shape`, so it has no `index`", text.start)
         if not (isinstance(condition, Constant) and condition.value is True):

@@ -113,3 +113,26 @@ def test_a_class_may_use_the_new_names_for_things_of_its_own():
 def test_random_games_count_every_players_wins():
     outcomes = solvers.bench(Auction(), 400).outcomes
     assert all(100 < outcomes[f"{player} wins"] < 200 for player in "abc") and 60 < outcomes["draws"] < 140
+
+
+@pytest.mark.parametrize(
+    "visible, result, advice",
+    [
+        ("mover", "winner: ann", "write `viewer == mover`"),
+        ("bo", "winner: ann", "write `viewer == bo`"),
+        ("true", "winner: players", "where players may tie, write `values`"),
+        ("true", "value: score", "for each player, write `values`"),
+    ],
+)
+def test_a_likely_slip_is_told_what_to_write(visible, result, advice):
+    spec = f"""
+kind: game
+players: [ann, bo]
+state:
+  score: {{shape: players, domain: 0..1, start: 0, visible: {visible}}}
+moves:
+  gain: {{do: "score[mover] = 1"}}
+end: {{when: 1 in score, {result}}}
+"""
+    with pytest.raises(SpecError, match=advice):
+        solvers.solve(modeling.loads(spec), moves="gain")
