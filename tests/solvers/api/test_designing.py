@@ -12,7 +12,7 @@ from solvers.api import designing
 from solvers.api.saved import as_saved
 from solvers.core.budget import Budget
 from solvers.games.analysis import shape
-from solvers.games.analysis.design import competence, study
+from solvers.games.analysis.design import competence, findings, study
 from solvers.report import standings
 
 TAKE = """
@@ -260,6 +260,14 @@ def test_a_match_says_when_its_games_repeat():
 def test_a_verdict_by_ismcts_says_what_it_overlooks():
     assert "infers nothing" in solvers.analyse("kuhn", agent="ismcts:simulations=2", games=2).verdict
     assert "infers nothing" not in solvers.analyse("kuhn", agent="random", games=2).verdict
+
+
+def test_a_variant_that_is_always_drawn_is_not_the_best_of_the_fair():
+    seats, common = [{"games": 500}], {"status": "solved", "backend": "analyse", "fairness": "fair", "games": 500}
+    dead = findings.Analysis(params={"k": 9}, imbalance=0.0, draws=500, seats=seats, **common)
+    lively = findings.Analysis(params={"k": 4}, imbalance=0.2, draws=30, seats=seats, **common)
+    found = findings.side_by_side([dead, lively], True)
+    assert found.fairest == {"k": 4} and found.verdict.endswith("Most games are drawn with k=9.")
 
 
 def test_a_saved_analysis_is_named_as_such():

@@ -94,6 +94,10 @@ class Analysis(Result):
         return self.seats[0]["games"] if self.seats else 0
 
     @property
+    def is_drawish(self) -> bool:
+        return 2 * self.draws > self.finished
+
+    @property
     def variant(self) -> str:
         return ", ".join(f"{name}={value}" for name, value in self.params.items())
 
@@ -148,7 +152,7 @@ def _unfinished(games: Sequence[Played]) -> str:
 
 def _reservations(analysis: Analysis) -> str:
     said = ""
-    if 2 * analysis.draws > analysis.finished:
+    if analysis.is_drawish:
         all_or_most = "Every game is" if analysis.draws == analysis.finished else "Most games are"
         said += f" {all_or_most} drawn."
     if analysis.unfinished:
@@ -188,14 +192,19 @@ def add_challengers(analysis: Analysis, outings: Mapping[Rival, Sequence[Outing]
 
 
 def side_by_side(variants: list[Analysis], is_whole: bool) -> Variants:
-    """A variant that is shown to be fair goes before one that only came out nearer to even."""
+    """A variant that is shown to be fair goes before one that only came out nearer to even.
+
+    Among the fair, one that is mostly drawn comes last: a game that nobody can win is perfectly even.
+    """
     judged = [each for each in variants if each.imbalance is not None]
-    fairest = min(judged, key=lambda each: (each.fairness != "fair", each.imbalance), default=None)
+    fairest = min(judged, key=lambda v: (v.is_drawish if v.fairness == "fair" else 2, v.imbalance), default=None)
+    drawn = [each.variant for each in judged if each.fairness == "fair" and each.is_drawish]
     fair = [each.variant for each in judged if each.fairness == "fair"]
     if fairest is None:
         verdict = "No variant could be judged."
     elif len(fair) > 1:
-        verdict = f"Fair: {'; '.join(fair)}. Of these, {fairest.variant} came nearest to even."
+        among = "those that are mostly won" if drawn and not fairest.is_drawish else "these"
+        verdict = f"Fair: {'; '.join(fair)}. Of {among}, {fairest.variant} came nearest to even."
     elif fair:
         verdict = f"Only {fairest.variant} is shown to be fair."
     else:
@@ -205,7 +214,7 @@ def side_by_side(variants: list[Analysis], is_whole: bool) -> Variants:
         status="solved" if any(each.games for each in variants) else "unknown",
         backend="analyse",
         complete=is_whole,
-        verdict=verdict,
+        verdict=verdict + f" Most games are drawn with {'; '.join(drawn)}." * bool(drawn),
         fairest=fairest.params if fairest else None,
         variants=variants,
     )
