@@ -73,7 +73,10 @@ class LearningSearch:
             if state == FAILED and graph.level == 0:
                 self.failures += 1
                 return EXHAUSTED
-            if graph.has_overflowed or state == UNFINISHED:
+            if graph.has_overflowed:  # at once, as even the root's bounds cannot be read from a graph with gaps
+                self._go_back(0)
+                return PAUSED
+            if state == UNFINISHED:
                 return PAUSED
             if state == FAILED:
                 self.failures += 1
@@ -225,7 +228,6 @@ class LearningSearch:
     def make_room(self) -> None:
         graph = self.store.graph
         if graph.has_overflowed:
-            self._go_back(0)
             graph.undo(1)
             graph.has_overflowed, self.database.heard, self.database.is_untidy = False, 1, True
             graph.events = grown(graph.events, 2 * len(graph.events))
