@@ -11,6 +11,7 @@ from solvers.constraint.backtracking.clause_learning.implications import BY_CLAU
 from solvers.constraint.backtracking.clause_learning.recording import RecordingStore
 from solvers.constraint.backtracking.clause_learning.slots import Slots
 from solvers.constraint.backtracking.decisions import ABOVE, AT_MOST, UNEQUAL, holds, impose
+from solvers.core.primitives import inlined
 
 # A clause's columns. GLUE is how many levels it spanned, USED the last failure that it had a part in, and SEARCHED the
 # place where a literal to watch was last found.
@@ -24,6 +25,7 @@ _ALWAYS_KEPT = 2  # glue
 _SELDOM_FORGOTTEN = 6
 
 
+@inlined
 def is_true(store: RecordingStore, key: int, value: int) -> bool:
     if key & 3 >= AT_MOST:  # the usual case, without a test of which bound it is
         return (store.trail.get((key >> 1) - (key & 1)) > value) == (key & 3 == ABOVE)

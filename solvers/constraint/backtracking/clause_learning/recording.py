@@ -16,7 +16,7 @@ from solvers.constraint.backtracking.clause_learning.implications import (
 )
 from solvers.constraint.backtracking.decisions import ABOVE, AT_MOST, EQUAL, UNEQUAL
 from solvers.constraint.backtracking.store import Store
-from solvers.core.primitives import bit, lowest_bit, without_lowest
+from solvers.core.primitives import out_of_line
 
 
 @dataclass(frozen=True)
@@ -27,18 +27,16 @@ class RecordingStore(Store):
     by_value: NDArray[np.bool_]
     """Whether `==` and `!=` are predicates of a variable. A wide one, or one with two values, has only bounds."""
 
-    def at_least(self, variable: int, value: int) -> bool:
-        if value <= self.low(variable):
-            return True
+    @out_of_line
+    def _raise_low(self, variable: int, value: int) -> bool:
         if value > self.high(variable):
             return self._empty(variable)
         self.graph.record(key_of(variable, ABOVE), value - 1, self.low(variable), self.graph.cause)
         self._raise_past_holes(variable, value)
         return True
 
-    def at_most(self, variable: int, value: int) -> bool:
-        if value >= self.high(variable):
-            return True
+    @out_of_line
+    def _lower_high(self, variable: int, value: int) -> bool:
         if value < self.low(variable):
             return self._empty(variable)
         self.graph.record(key_of(variable, AT_MOST), value, self.high(variable), self.graph.cause)
@@ -60,15 +58,13 @@ class RecordingStore(Store):
         self._move_bound(variable, 2 * variable + 1, value)
         return True
 
-    def remove(self, variable: int, value: int) -> bool:
-        if not self.contains(variable, value):
-            return True
+    @out_of_line
+    def _take_out(self, variable: int, value: int) -> bool:
         low, high = self.low(variable), self.high(variable)
         if low == high or not self.by_value[variable]:
             return self.within(variable, low + int(value == low), high - int(value == high))
         self.graph.record(key_of(variable, UNEQUAL), value, value, self.graph.cause)
-        place = int(self.origin[variable]) + value
-        self.trail.set(place >> 6, self.trail.get(place >> 6) ^ bit(place & 63))
+        self._flip_bits(int(self.origin[variable]) + value, 1)
         if value == low:
             self._raise_past_holes(variable, value)
         elif value == high:
@@ -77,13 +73,9 @@ class RecordingStore(Store):
             self.agenda.announce(variable, DOMAIN)
         return True
 
-    def keep(self, variable: int, first: int, kept: int) -> bool:
-        lost = self.window(variable, first) & ~kept
-        while lost != 0:
-            if not self.remove(variable, first + lowest_bit(lost)):
-                return False
-            lost = without_lowest(lost)
-        return True
+    @out_of_line
+    def _take_out_all(self, variable: int, first: int, lost: int) -> bool:
+        return self._take_out_each(variable, first, lost)
 
     def has_hole(self, variable: int, value: int) -> bool:
         """Whether a value of the starting range was removed by itself, and not by a bound."""
