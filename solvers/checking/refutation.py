@@ -23,7 +23,7 @@ _CANDIDATES, _SUSPECTS = 1000, 40
 def add_cheapest_plans(sample: Sample, columns: Sequence[int], budget: Budget) -> None:
     """Add plans to the sample, along which the heuristics in these columns of its estimates meet the true costs."""
     guide = Guide(sample.model, budget)
-    guide.derive(stage=1, most_work=_WORK_FROM_THE_START)
+    guide.derive(most_work=_WORK_FROM_THE_START, is_large=True, insists=False)
     if guide.has_tables:
         _follow(sample, Escalation(guide, BACKENDS["astar"], most_work=_WORK_FROM_THE_START))
         for column in columns:

@@ -120,6 +120,7 @@ class Planner:
         if derivation := self.guide.derivation:
             result.patterns = derivation.patterns() or None
             result.stats |= {"table_entries": len(derivation.tables.distances), "table_seconds": derivation.seconds}
+            self.notes[:0] = filter(None, [derivation.note])
         result.note = "; ".join(dict.fromkeys(self.notes)) or None
         return result
 

@@ -12,6 +12,7 @@ from modeling.expressions.nodes import Node
 from modeling.meter import Stopped
 from modeling.rules.protocols import Problem
 from modeling.rules.search import SearchModel
+from modeling.spelling import option
 from solvers.core.backends import BACKENDS, Backend
 from solvers.core.budget import NO_LIMIT, Budget
 from solvers.core.result import Stats
@@ -53,17 +54,18 @@ class Guide:
     def has_tables(self) -> bool:
         return bool(self.derivation and self.derivation.sums)
 
-    def derive(self, name: str | None = None, stage: int = 0, most_work: float = math.inf) -> None:
-        """Build the first tables or larger ones, or those of the spec's patterns of this name."""
+    def derive(self, name: str = "", most_work: float = math.inf, is_large: bool = False, insists: bool = True) -> int:
+        """Build the first tables or larger ones, or those of the spec's patterns of this name. Gives the work."""
         from solvers.search.derived.derivation import Derivation
 
         assert self.spec
-        self.derivation = self.derivation or Derivation(self.spec, self.budget, stage)
+        self.derivation = self.derivation or Derivation(self.spec, self.budget, stage=int(is_large))
+        work = self.derivation.work
         try:
-            self.derivation.grow(most_work, self.spec.patterns.get(name or "", ()))
+            self.derivation.grow(most_work, self.spec.patterns.get(name, ()), insists)
         except Stopped:
             raise GaveUp(self.budget.why_stopped()) from None
-        self.notes += filter(None, [self.derivation.note])
+        return self.derivation.work - work
 
     def estimator(self, written: Written | None) -> Callable[[Any], float]:
         """The greater of the written heuristic and the derived one."""
@@ -120,40 +122,50 @@ class Escalation:
 
     def states(self) -> list[Any]:
         """Those on the way to a goal, or none if there is no plan. `GaveUp` holds any way that is not proved."""
-        guide = self.guide
         while True:
-            nodes = guide.derivation.allowance if guide.derivation else self.first_try if guide.spec else NO_LIMIT
             try:
-                return self._search(int(min(nodes, self.most_work - self.work)))
+                return self._search(int(min(self._allowance(), self.most_work - self.work)))
             except Spent:
-                if self.work >= self.most_work or not guide.spec:
+                if self.work >= self.most_work or not self.guide.spec:
                     raise Spent(f"it takes over {self.most_work:,.0f} nodes") from None
+                self._derive(insists=False)
             except NoRoom:
-                if not self._gives_up_memory():
+                if not self._makes_room():
                     raise
-                if guide.derivation:
-                    continue
-            work = guide.derivation.work if guide.derivation else 0
-            guide.derive(stage=1, most_work=(self.most_work - self.work) / 2)
-            self.work += guide.derivation.work - work if guide.derivation else 0
-            if self.picks_backend and guide.has_tables and not self.backend.uses_heuristic:
-                self.backend = BACKENDS["astar"]
+            except GaveUp:
+                if self.picks_backend and self.backend is BACKENDS["idastar"]:
+                    self.guide.notes.append(f"astar ran out of memory, so idastar took over: raise {option('memory')}")
+                raise
 
-    def _gives_up_memory(self) -> bool:
-        """Whether there is still something to try once the states no longer fit."""
+    def _allowance(self) -> int:
+        """The nodes that the next search may generate."""
+        if self.guide.derivation:
+            return self.guide.derivation.allowance
+        return self.first_try if self.guide.spec else NO_LIMIT
+
+    def _derive(self, insists: bool) -> None:
+        self.work += self.guide.derive(most_work=(self.most_work - self.work) / 2, is_large=True, insists=insists)
+        if self.picks_backend and self.guide.has_tables and not self.backend.uses_heuristic:
+            self.backend = BACKENDS["astar"]
+
+    def _makes_room(self) -> bool:
+        """Once the states no longer fit it tries the first tables, and then IDA*. False if neither is left."""
         guide = self.guide
         if not (self.picks_backend and guide.spec) or self.backend is BACKENDS["idastar"]:
             return False
-        if guide.derivation and guide.has_tables:
+        if guide.has_tables:
             self.backend = BACKENDS["idastar"]
             guide.budget.allow_at_most(_WITHOUT_MEMORY_SECONDS)
-        return guide.has_tables or not guide.derivation
+        elif not (guide.derivation and guide.derivation.is_final):
+            self._derive(insists=True)
+        return guide.has_tables
 
     def _search(self, nodes: int) -> list[Any]:
         guide, written = self.guide, self.written
         start = guide.model.initial if self.start is None else self.start
         small = guide.small(written, start, self.cost)
-        small.patience *= not self.work  # it is known to be large by now
+        if self.work:
+            small.patience = 0  # it is known to be large by now
         is_compiled = guide.spec and not (written and not written.formula)  # machine code cannot call Python
 
         def slowness(world: World) -> float:

@@ -71,6 +71,8 @@ class Guided(SearchModel):
             guide = Guide(model, budget)
             with suppress(GaveUp):
                 guide.derive(given)
+            if guide.derivation and guide.derivation.note:
+                budget.remark(guide.derivation.note)
             own = OwnHeuristic(guide.estimator(None), model)
             own.name = given
         if own:

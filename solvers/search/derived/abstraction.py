@@ -73,9 +73,11 @@ class Abstraction:
         return self.ranking.ranks(np.array(words, np.int64).reshape(len(words), len(states)).T)
 
     def goals(self) -> Ints:
-        cubes = {tuple(self._seen(goal)) for goal in self._analysis.goals}
-        ranks = [self.ranking.within(list(map(members, cube))) for cube in sorted(cubes)]
-        return np.unique(np.concatenate([np.zeros(0, np.int64), *ranks]))
+        is_goal = np.zeros(self.ranking.size, bool)
+        for cube in {tuple(self._seen(goal)) for goal in self._analysis.goals}:
+            for ranks in self.ranking.within(list(map(members, cube))):
+                is_goal[ranks] = True
+        return np.flatnonzero(is_goal).astype(np.int32)
 
     def backward(self, pays: Condition) -> list[Backward]:
         """A move costs nothing here unless the pattern pays for its pivot's old value."""
@@ -141,8 +143,9 @@ class Abstraction:
         return tuple(places.get(value, 0) for value in range(len(self._analysis.elements[element].values)))
 
     def _ranked(self) -> Ranking:
-        with suppress(TooLarge):
-            return self._ranked_by(self._compatible())
+        if self._analysis.mutexes.is_paired:
+            with suppress(TooLarge):
+                return self._ranked_by(self._compatible())
         return self._ranked_by([[-1] * len(classes) for classes in self.classes])
 
     def _compatible(self) -> list[list[int]]:
@@ -153,6 +156,7 @@ class Abstraction:
         ]
         rows = []
         for layer, (element, classes) in enumerate(zip(self.elements, self.classes, strict=True)):
+            METER.poll()
             later = [fact for row in facts[layer + 1 :] for fact in row]
             companions = [mutexes.beside(element, values) for values in classes]
             rows.append([mask_of(at for at, fact in enumerate(later) if fact & each) for each in companions])

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from modeling.errors import SpecError
+from modeling.meter import METER
 from modeling.rules.search import SearchModel
 from solvers.search.derived.invariants import Mutexes, conserved
 from solvers.search.derived.task import Condition, NothingDerived, Operator, values_in
@@ -32,7 +33,7 @@ class Analysis:
         try:
             translation = Translation(model)
             operators = translation.operators()
-            self.elements, self.start = translation.elements, values_in(model.initial, model.state)
+            self.elements, self.start = translation.elements, values_in(model.initial, model, translation.elements)
             self.mutexes = Mutexes(self.elements, operators, self.start)
             self.goals = translation.goals(self.mutexes.narrowed)
         except SpecError as error:
@@ -43,9 +44,8 @@ class Analysis:
         if self.reached in self.goals:
             raise NothingDerived("the goal holds almost anywhere, or ties too many elements together to be taken apart")
         self.operators = [operator for operator in self.mutexes.strengthened(operators) if operator.changed]
-        self.values = [
-            Unit(facts, self._held(facts)) for facts in conserved(self.elements, self.operators, self.reached)
-        ]
+        orbits = conserved(self.elements, self.operators, self.reached)
+        self.values = [Unit(facts, tokens) for facts in orbits if (tokens := self._held(facts))]
         self.wholes = [Unit({element: values}) for element, values in self.reached.items()]
         """Each element as a unit."""
         self.unit_cost = _unit_of([operator.cost for operator in self.operators])
@@ -72,8 +72,11 @@ class Analysis:
     @cached_property
     def digest(self) -> str:
         """Covers the rules, the goal and the invariants, but not the start."""
-        parts = self.operators, self.goals, self.values, [hex(row) for row in self.mutexes.together]
-        return hashlib.sha256(repr(parts).encode()).hexdigest()
+        digest = hashlib.sha256()
+        for part in (*self.operators, *self.goals, *self.values, self.mutexes):
+            METER.poll()
+            digest.update(repr(part).encode())
+        return digest.hexdigest()
 
     def is_in_goal(self, unit: Unit) -> bool:
         return any(values & ~goal[element] for goal in self.goals for element, values in unit.facts.items())
@@ -84,6 +87,7 @@ class Analysis:
 
     def share_that_moves(self, unit: Unit) -> float:
         """Of the operators, how many are sure to change one of its facts."""
+        METER.poll()
         moving = (any(not o.needs[e] & ~unit.facts.get(e, 0) for e in o.changed) for o in self.operators)
         return sum(moving) / max(len(self.operators), 1)
 

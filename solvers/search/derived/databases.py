@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from modeling.arrays import Floats, Ints
-from modeling.meter import Stopped
+from modeling.meter import METER
 from solvers.core.budget import Budget
 from solvers.native import cache
 from solvers.native.twins import Twin
@@ -24,7 +24,9 @@ from solvers.search.derived.task import Condition
 
 CACHED_FROM = 2**18
 """Entries. Smaller tables are built about as quickly as they are read."""
-_UNDOINGS_AN_ENTRY, _UNDOINGS_A_NODE, _NODE_SECONDS = 5, 20, 5e-7
+NODE_SECONDS = 5e-7
+"""About what a search takes to generate a node."""
+_UNDOINGS_AN_ENTRY, _UNDOINGS_A_NODE = 5, 20
 _PLAIN_ENTRIES = 3000  # about as long as loading machine code takes
 
 
@@ -56,8 +58,10 @@ class Builder:
 
     def abstraction(self, units: Sequence[Unit]) -> Abstraction:
         if (key := repr(sorted(map(repr, units)))) not in self._abstractions:
-            self._abstractions[key] = None
-            self._abstractions[key] = Abstraction(self.analysis, units)
+            try:
+                self._abstractions[key] = Abstraction(self.analysis, units)
+            except TooLarge:
+                self._abstractions[key] = None
         if not (abstraction := self._abstractions[key]):
             raise TooLarge
         return abstraction
@@ -88,7 +92,7 @@ class Builder:
     def seconds_for(self, work: float) -> float:
         """The time of a small table says nothing, since it is mostly Python's."""
         entries, known, seconds = self._largest
-        return work * (seconds / known if entries >= CACHED_FROM else _NODE_SECONDS)
+        return work * (seconds / known if entries >= CACHED_FROM else NODE_SECONDS)
 
     @contextmanager
     def only_reading(self) -> Iterator[None]:
@@ -107,8 +111,7 @@ class Builder:
 
         def call(search: Regression, states: int, distance: int) -> int:
             nonlocal expanded
-            if budget.exhausted():
-                raise Stopped
+            METER.poll()
             expanded += (done := run(search, states, distance))
             budget.fraction = min(expanded / size, 1)
             return done

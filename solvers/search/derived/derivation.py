@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Sequence
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import TypeAlias
@@ -22,7 +23,7 @@ from solvers.core.budget import NO_LIMIT, Budget
 from solvers.core.result import PatternUsed
 from solvers.native import cache
 from solvers.search.derived.analysis import Analysis
-from solvers.search.derived.databases import CACHED_FROM, Builder, NotCached
+from solvers.search.derived.databases import CACHED_FROM, NODE_SECONDS, Builder, NotCached
 from solvers.search.derived.named import described, units_of
 from solvers.search.derived.ranking import TooLarge
 from solvers.search.derived.selection import Pattern, Samples, Strategy, Sum, added, strategies, worthwhile
@@ -35,11 +36,17 @@ _TABLES_A_STAGE = 8  # of the full size; further variants are left out
 _GROWTH = 4  # how much more work a stage is taken to be than the last, less what the cache gives back
 _LEAST_ALLOWANCE = 100_000
 _BYTES_AN_ENTRY = 6  # as it is built, as it is joined to the others, and the frontier
-_ANALYSIS_SECONDS = 20.0
+_SMALLEST = 2**8
+_PATIENCE, _LEAST_PATIENCE = 20.0, 6.0  # seconds for the first tables: when they are asked for, and when not
+_FIRST_SHARE = 3 / 4  # of the time that is left; little can be hoped of a search without them
 _PROGRESS, _MOST_STALLS = 1.002, 2
 
 Groups: TypeAlias = Sequence[Sequence[Pattern]]
 """The patterns of each sum."""
+
+
+class _Postponed(NothingDerived):
+    """The first tables are taking longer than the search has. They are tried again if that turns out long too."""
 
 
 class Derivation:
@@ -53,7 +60,7 @@ class Derivation:
         self.note: str | None = None
         self.seconds = 0.0
         self.work = 0
-        self._allowance, self._score, self._stalls = 0, 0.0, 0
+        self._allowance, self._searched, self._score, self._stalls = 0, 0, 0.0, 0
 
     @property
     def allowance(self) -> int:
@@ -63,10 +70,13 @@ class Derivation:
     def spend(self, nodes: int) -> None:
         """Searches from other starts count too, since they would all gain."""
         self._allowance -= nodes
+        self._searched += nodes
         self._remember()
 
     def estimate(self, position: Position) -> float:
-        return self.tables.estimate(self._origins + values_in(position, self.model.state)) if self.sums else 0
+        if not self.sums:
+            return 0
+        return self.tables.estimate(self._origins + values_in(position, self.model, self._analysis.elements))
 
     def patterns(self) -> list[PatternUsed]:
         return [
@@ -76,32 +86,59 @@ class Derivation:
             for kept, forgotten in [described(self._analysis, table.units)]
         ]
 
-    def grow(self, most_work: float = math.inf, named: Sequence[Sequence[Kept]] = ()) -> None:
+    def grow(self, most_work: float = math.inf, named: Sequence[Sequence[Kept]] = (), insists: bool = True) -> None:
         """Go on to larger tables if there are any, or build those of the named patterns once and for all."""
-        budget, sums, began = self._budget, self.sums, self._budget.search_seconds()
+        budget, began = self._budget, self._budget.search_seconds()
         before, budget.activity, budget.note = budget.activity, "deriving a heuristic", ""
+        patience = max(_PATIENCE if insists else _LEAST_PATIENCE, self._searched * NODE_SECONDS)
+        self.note = None
         try:
-            if named:
-                self._build_named(named)
-            elif not sums:
-                self._recall()
-            while self.sums is sums and not self.is_final:
-                self._advance(most_work)
-            if not self.sums:
-                raise NothingDerived("every pattern that fits puts the goal at no distance")
+            with METER.stopping_when(budget.exhausted):
+                self._grow(most_work, named, patience)
         except NothingDerived as reason:
-            self.is_final = True
+            self.is_final = bool(named) or not isinstance(reason, _Postponed)
+            if not self.is_final:
+                self._allowance = int(_GROWTH * patience / NODE_SECONDS)
             self.note = None if self.sums else f"the derived heuristic is 0, since {reason}"
         finally:
             budget.activity, budget.note = before, ""
             self.seconds += budget.search_seconds() - began
 
+    def _grow(self, most_work: float, named: Sequence[Sequence[Kept]], patience: float) -> None:
+        sums, is_late = self.sums, self._deadline(patience)
+        if not sums:
+            with self._until(is_late):
+                key = self._key  # this takes the rules apart
+            if named:
+                self._build_named(named)
+            else:
+                self._recall(key)
+        while self.sums is sums and not self.is_final:
+            with nullcontext() if sums else self._until(is_late):
+                self._advance(most_work)
+        if not self.sums:
+            raise NothingDerived("every pattern that fits puts the goal at no distance")
+
+    def _deadline(self, patience: float) -> Callable[[], bool]:
+        """Patience is in seconds of CPU, so that it lasts as long on a busy machine. Compiling does not count."""
+        budget = self._budget
+        cpu_due = time.thread_time() - budget.compile_seconds + patience
+        due = budget.search_seconds() + _FIRST_SHARE * self._seconds_left()
+        return lambda: time.thread_time() - budget.compile_seconds > cpu_due or budget.search_seconds() > due
+
+    @contextmanager
+    def _until(self, is_late: Callable[[], bool]) -> Iterator[None]:
+        try:
+            with METER.stopping_when(lambda: self._budget.exhausted() or is_late()):
+                yield
+        except Stopped:
+            if self._budget.exhausted():
+                raise
+            raise _Postponed("the rules took too long to take apart") from None
+
     @cached_property
     def _analysis(self) -> Analysis:
-        seconds = min(_ANALYSIS_SECONDS, self._share_of_time())
-        with self._budget.portion(seconds) as portion, suppress(Stopped), METER.stopping_when(portion.exhausted):
-            return Analysis(self.model)
-        raise Stopped if self._budget.exhausted() else NothingDerived("the rules took too long to take apart")
+        return Analysis(self.model)
 
     @cached_property
     def _builder(self) -> Builder:
@@ -121,38 +158,45 @@ class Derivation:
 
     def _advance(self, most_work: float) -> None:
         """Build what each strategy chooses at the next size, and go on with the kinds that prove worthwhile."""
-        limit, options = min(SIZES[self._stage], self._room()), dict[Strategy, Groups]()
-        for strategy in self._strategies:
-            if (groups := strategy.groups(limit)) not in options.values() and not self._has(groups):
-                options[strategy] = groups
-        while len(options) > 1 and self._entries(*options.values()) > _TABLES_A_STAGE * max(limit, CACHED_FROM):
-            options.popitem()
-        while obstacle := self._obstacle(self._entries(*options.values()), most_work):
-            options.popitem()
-            if not options:
-                raise NothingDerived(obstacle)
-        self._stage += 1
-        if options:
+        if options := self._options(min(SIZES[self._stage], self._room()), most_work):
             score, work = self._score, self._builder.work
             chosen = self._adopt_best([self._built(groups) for groups in options.values()])
             if winners := {(each.view, each.adds) for at, each in enumerate(options) if at in chosen}:
                 self._strategies = [each for each in self._strategies if (each.view, each.adds) in winners]
             self._stalls = self._stalls + 1 if 0 < self._score <= score * _PROGRESS else 0
-            self.work, self._allowance = self._builder.work, self._next_work(self._builder.work - work, options)
+            growth = min(_GROWTH, self._room() / 2 / max(self._entries(*options.values()), 1))
+            self.work, self._allowance = self._builder.work, int((self._builder.work - work) * growth)
+        self._stage += 1
         self.is_final = self._stalls == _MOST_STALLS or self._stage == len(SIZES)
         self._remember()
 
-    def _next_work(self, work: int, options: dict[Strategy, Groups]) -> int:
-        return int(work * min(_GROWTH, self._room() / 2 / max(self._entries(*options.values()), 1)))
+    def _options(self, limit: int, most_work: float) -> dict[Strategy, Groups]:
+        """The new choices of as many strategies as can be afforded. The first tables shrink until they can be."""
+        options: dict[Strategy, Groups] = {}
+        for strategy in self._strategies:
+            if (groups := strategy.groups(limit)) not in options.values() and not self._has(groups):
+                options[strategy] = groups
+        while len(options) > 1 and self._entries(*options.values()) > _TABLES_A_STAGE * max(limit, CACHED_FROM):
+            options.popitem()
+        while options and (obstacle := self._obstacle(self._entries(*options.values()), most_work)):
+            options.popitem()
+            if not options:
+                if self.work or self.sums or limit < _SMALLEST:
+                    raise NothingDerived(obstacle)
+                return self._options(limit // 4, most_work)
+        return options
 
     def _build_named(self, named: Sequence[Sequence[Kept]]) -> None:
         patterns, self.is_final = [units_of(self._analysis, pattern) for pattern in named], True
-        options = [[patterns], [[pattern] for pattern in patterns]][: len(patterns)]
-        if self._entries(*options) > self._room():
+        summed, apart = [patterns], [[pattern] for pattern in patterns]
+        options = [summed, apart] if len(patterns) > 1 and self._entries(summed, apart) <= self._room() else [summed]
+        if self._entries(summed) > self._room():
             largest = max(range(len(named)), key=lambda at: self._builder.size(patterns[at]))
             message = f"the tables of these patterns need more than {option('memory')} allows"
             raise SpecError(message, named[largest][0].place, "keep less in this one")
-        self._adopt(max(map(self._built, options), key=self._samples.score))
+        if not (best := max(map(self._built, options), key=lambda sums: (bool(sums), self._samples.score(sums)))):
+            raise NothingDerived("the moves have too many cases within these patterns")
+        self._adopt(best)
 
     def _built(self, groups: Groups) -> list[Sum]:
         with suppress(TooLarge):
@@ -183,15 +227,16 @@ class Derivation:
         """In entries. Half of the memory is left to the search."""
         return self._budget.memory_bytes // 2 // _BYTES_AN_ENTRY
 
-    def _share_of_time(self) -> float:
+    def _seconds_left(self) -> float:
         budget = self._budget
-        return math.inf if budget.seconds is None else (budget.seconds - budget.elapsed()) / 2
+        spent = budget.elapsed() if budget.counts_compiling else budget.search_seconds()
+        return math.inf if budget.seconds is None else budget.seconds - spent
 
     def _obstacle(self, entries: float, most_work: float) -> str | None:
         work = self._builder.work_for(entries)
         if entries + len(self.tables.distances) > self._room():
             return f"its tables need more than {option('memory')} allows"
-        if work > most_work or self._builder.seconds_for(work) > self._share_of_time():
+        if work > most_work or self._builder.seconds_for(work) > self._seconds_left() / 2:
             return "its tables would take too long to build"
         return None
 
@@ -202,8 +247,8 @@ class Derivation:
             groups = [[list(map(units.index, table.units)) for table in each] for each in self.sums]
             cache.write(self._key, json.dumps([self._stage, self._allowance, groups]).encode())
 
-    def _recall(self) -> None:
-        if stored := cache.read(self._key):
+    def _recall(self, key: str) -> None:
+        if stored := cache.read(key):
             units, (stage, allowance, numbers) = [*self._analysis.values, *self._analysis.wholes], json.loads(stored)
             groups = [[[units[at] for at in pattern] for pattern in patterns] for patterns in numbers]
             with suppress(NotCached), self._builder.only_reading():

@@ -26,14 +26,18 @@ class Mutexes:
         sizes = [len(element.values) for element in elements]
         self._first = list(accumulate(sizes, initial=0))
         self._full = [(1 << size) - 1 for size in sizes]
-        self.reached = (1 << sum(sizes)) - 1
+        self.reached = sum(self.facts(number, element.allowed) for number, element in enumerate(elements))
         self.together = [self.reached] * sum(sizes)
         """For each fact, those that may hold beside it."""
-        if sum(sizes) <= _MOST_PAIRED:
+        self.is_paired = sum(sizes) <= _MOST_PAIRED
+        if self.is_paired:
             self.reached = sum(self.facts(element, 1 << value) for element, value in enumerate(start))
             self.together = [self.reached * (self.reached >> fact & 1) for fact in range(sum(sizes))]
             while sum(map(self._apply, operators)):
-                METER.poll()
+                pass
+
+    def __repr__(self) -> str:
+        return " ".join(map(hex, self.together if self.is_paired else [self.reached]))
 
     def facts(self, element: int, values: int) -> int:
         return values << self._first[element]
@@ -43,6 +47,8 @@ class Mutexes:
 
     def beside(self, element: int, values: int) -> int:
         """The facts that may hold while the element has one of these values."""
+        if not self.is_paired:
+            return self.reached if values else 0
         first = self._first[element]
         return reduce(or_, (self.together[first + value] for value in members(values)), 0)
 
@@ -57,6 +63,7 @@ class Mutexes:
         return [replace(operator, needs=needs) for operator in operators if (needs := self.narrowed(operator.needs))]
 
     def _possible(self, condition: Condition) -> int:
+        METER.poll()
         facts = self.reached
         for element, values in condition.items():
             facts &= ~self.facts(element, self._full[element] & ~values)
@@ -131,6 +138,7 @@ def _orbits(
         if target in values and copy.source in values
     }
     for target, (source, table), possible in links:
+        METER.poll()
         for value in members(possible):
             alike.join(values[source][value], values[target][table[value]])
     orbits: dict[object, dict[int, int]] = defaultdict(lambda: defaultdict(int))
@@ -142,6 +150,7 @@ def _orbits(
 
 def _conserves(operator: Operator, facts: Condition) -> bool:
     """The change in how many hold is a sum with a term for each element. Each must be constant, and the sum 0."""
+    METER.poll()
     terms: dict[int, dict[int, int]] = {}
     total = 0
 

@@ -11,7 +11,7 @@ from modeling.rules.patterns import Kept
 from solvers.search.derived.abstraction import kept_by
 from solvers.search.derived.analysis import Analysis, Unit
 from solvers.search.derived.bits import members
-from solvers.search.derived.task import MOST_VALUES, is_tracked
+from solvers.search.derived.task import MOST_VALUES
 
 _LISTED = 12
 
@@ -23,9 +23,11 @@ def units_of(analysis: Analysis, pattern: Sequence[Kept]) -> list[Unit]:
 
 def _units(analysis: Analysis, kept: Kept) -> Iterator[Unit]:
     declaration = kept.declaration
-    if not is_tracked(declaration):
+    if len(declaration.domain) > MOST_VALUES:
         raise SpecError(f"'{declaration.name}' has over {MOST_VALUES:,} values, too many for a pattern", kept.place)
     numbers = _numbers(analysis, declaration)
+    if not all(analysis.elements[number].is_tracked for number in numbers):
+        raise SpecError(f"'{declaration.name}' is `in_key: false`, so a pattern cannot keep it", kept.place)
     yield from (analysis.wholes[numbers[at]] for at in kept.elements)
     for value in kept.values:
         bit = 1 << declaration.domain.positions[value]

@@ -5,7 +5,7 @@ With no invariants this is a number in mixed radix. With conserved values it ran
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,7 @@ NODE = 2**32 - 1
 """An edge holds its target in these bits. Above them is the number of accepted words that take an earlier edge."""
 LARGEST = 2**31 - 1
 _WIDEST_LAYER = 4096
+_BATCH = 4096
 
 
 class TooLarge(Exception):
@@ -41,14 +42,20 @@ class Ranking:
             nodes, ranks = edges & NODE, ranks + (edges >> 32)
         return ranks
 
-    def within(self, choices: Sequence[Sequence[int]]) -> Ints:
-        """The ranks of all the accepted words that have one of these values at each layer."""
-        nodes, ranks = np.array([self.root]), np.zeros(1, np.int64)
-        for values in choices:
-            edges = self.edges[nodes[:, None] + np.array(values)]
+    def within(self, choices: Sequence[Sequence[int]]) -> Iterator[Ints]:
+        """The ranks of all the accepted words that have one of these values at each layer, a batch at a time."""
+        pending = [(0, np.array([self.root]), np.zeros(1, np.int64))]
+        while pending:
+            layer, nodes, ranks = pending.pop()
+            if layer == len(choices):
+                METER.poll()
+                yield ranks
+                continue
+            edges = self.edges[nodes[:, None] + np.array(choices[layer])]
             alive = edges & NODE != DEAD
             nodes, ranks = (edges & NODE)[alive], (ranks[:, None] + (edges >> 32))[alive]
-        return ranks
+            for at in range(0, len(nodes), _BATCH):
+                pending.append((layer + 1, nodes[at : at + _BATCH], ranks[at : at + _BATCH]))
 
 
 def ranking(widths: Sequence[int], first: Hashable, step: Callable[[int, Hashable, int], Hashable | None]) -> Ranking:
@@ -56,12 +63,15 @@ def ranking(widths: Sequence[int], first: Hashable, step: Callable[[int, Hashabl
     layers: list[list[list[int | None]]] = []
     memories = {first: 0}
     for layer, width in enumerate(widths):
-        METER.poll()
         later: dict[Hashable, int] = {}
-        steps = ((step(layer, memory, value) for value in range(width)) for memory in memories)
-        layers.append([[None if m is None else later.setdefault(m, len(later)) for m in row] for row in steps])
-        if len(memories := later) > _WIDEST_LAYER:
-            raise TooLarge
+        layers.append([])
+        for memory in memories:
+            steps = (step(layer, memory, value) for value in range(width))
+            layers[-1].append([None if after is None else later.setdefault(after, len(later)) for after in steps])
+            if len(later) > _WIDEST_LAYER:
+                raise TooLarge
+        memories = later
+        METER.poll()
     edges = [DEAD] * (max(widths, default=0) + 1)
     below = [(1, 1)] * len(memories)  # each node with its number of words; the last has no edges, so any but DEAD does
     for rows in reversed(layers):

@@ -20,6 +20,7 @@ from solvers.search.derived.analysis import Analysis, Unit
 from solvers.search.derived.databases import Builder, Database
 from solvers.search.derived.ranking import TooLarge
 from solvers.search.derived.tables import DEAD_END
+from solvers.search.derived.task import Condition, Operator
 
 Pattern: TypeAlias = Sequence[Unit]
 Sum: TypeAlias = Sequence[Database]
@@ -70,13 +71,13 @@ class Samples:
 
     def __init__(self, analysis: Analysis) -> None:
         random, states = Random(0), [analysis.start]
-        operators = analysis.operators
+        moves = [(_tests(operator, analysis.reached), operator) for operator in analysis.operators]
         for length, stride in _WALKS:
             state = analysis.start
             for step in range(1, length + 1):
                 METER.poll()
-                drawn = (operators[int(random.random() * len(operators))] for _ in range(4 * len(operators)))
-                if not (operator := next((each for each in drawn if each.applies(state)), None)):
+                drawn = (moves[int(random.random() * len(moves))] for _ in range(4 * len(moves)))
+                if not (operator := next((each for tests, each in drawn if _passes(state, tests)), None)):
                     break
                 state = operator.applied(state)
                 states += [state] * (step % stride == 0)
@@ -90,6 +91,17 @@ class Samples:
 
     def score(self, sums: Sequence[Sum]) -> float:
         return _mean(self.estimates(sums))
+
+
+def _tests(operator: Operator, reached: Condition) -> list[tuple[int, int]]:
+    """Those of its needs that can fail, the likeliest first."""
+    METER.poll()
+    tests = [(element, values) for element, values in operator.needs.items() if values != reached[element]]
+    return sorted(tests, key=lambda test: test[1].bit_count() / reached[test[0]].bit_count())
+
+
+def _passes(state: Sequence[int], tests: Sequence[tuple[int, int]]) -> bool:
+    return all(values >> state[element] & 1 for element, values in tests)
 
 
 def _mean(estimates: Floats) -> float:

@@ -9,12 +9,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from modeling.expressions.declarations import Declaration
 from modeling.expressions.values import Value
 from modeling.rules.model import Position
-from solvers.search.derived.bits import image, members
+from modeling.rules.search import SearchModel
+from solvers.search.derived.bits import image, mask_of, members
 
 MOST_VALUES = 1024
 
@@ -31,19 +33,28 @@ class Element:
     declaration: Declaration
     at: int
     """Its place in the variable."""
+    is_tracked: bool
+    """If not, all its values are the same to the task."""
 
     @property
     def values(self) -> Sequence[Value]:
-        """One with a large domain is not tracked: all its values are the same to the task."""
-        return tuple(self.declaration.domain) if is_tracked(self.declaration) else (None,)
+        return tuple(self.declaration.domain) if self.is_tracked else (None,)
+
+    @property
+    def allowed(self) -> int:
+        """The values within its own bounds."""
+        own = self.declaration.element_domain(self.at)
+        return mask_of(at for at, value in enumerate(self.values) if not self.is_tracked or value in own)
 
 
-def is_tracked(declaration: Declaration) -> bool:
-    return len(declaration.domain) <= MOST_VALUES
-
-
-def elements_of(state: Mapping[str, Declaration]) -> list[Element]:
-    return [Element(declaration, at) for declaration in state.values() for at in range(declaration.size)]
+def elements_of(model: SearchModel) -> list[Element]:
+    """State that is `in_key: false` and decides nothing, such as a count of moves, would only swell the tables."""
+    idle = model.unkeyed.difference(model.unkeyed_influences())
+    return [
+        Element(declaration, at, len(declaration.domain) <= MOST_VALUES and name not in idle)
+        for name, declaration in model.state.items()
+        for at in range(declaration.size)
+    ]
 
 
 def origin_of(declaration: Declaration) -> int:
@@ -51,11 +62,11 @@ def origin_of(declaration: Declaration) -> int:
     return values.start if isinstance(values := declaration.domain.values, range) else 0
 
 
-def values_in(position: Position, state: Mapping[str, Declaration]) -> list[int]:
+def values_in(position: Position, model: SearchModel, elements: Sequence[Element]) -> list[int]:
+    held = chain.from_iterable(map(Declaration.elements, model.state.values(), position.values))
     return [
-        declaration.domain.positions[element] if is_tracked(declaration) else 0
-        for declaration, value in zip(state.values(), position.values, strict=True)
-        for element in declaration.elements(value)
+        element.declaration.domain.positions[value] if element.is_tracked else 0
+        for element, value in zip(elements, held, strict=True)
     ]
 
 
@@ -82,9 +93,6 @@ class Operator:
         if copy := self.copies.get(element):
             return image(copy.table, self.needs[copy.source])
         return self.sets.get(element, self.needs[element])
-
-    def applies(self, state: Sequence[int]) -> bool:
-        return all(values >> state[element] & 1 for element, values in self.needs.items())
 
     def applied(self, state: Sequence[int]) -> list[int]:
         after = list(state)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from modeling.constraints.grounding import linear
 from modeling.constraints.grounding.access import index
@@ -17,6 +17,7 @@ from modeling.constraints.grounding.merging import codes
 from modeling.constraints.grounding.terms import NOTHING, Affine
 from modeling.constraints.model import code_of
 from modeling.expressions.values import Value
+from modeling.meter import METER
 from modeling.rules.search import SearchModel
 from solvers.search.derived.bits import mask_of, members
 from solvers.search.derived.cases import Case, Circuit, Open, TooManyCases, ends
@@ -28,7 +29,6 @@ from solvers.search.derived.task import (
     NothingDerived,
     Operator,
     elements_of,
-    is_tracked,
 )
 from solvers.search.grounded import Candidate, GroundedRules
 
@@ -36,6 +36,7 @@ MOST_ELEMENTS = 1000
 MOST_CANDIDATES = 5000
 _MOVE_SPLITS = 30_000  # shared among the candidates
 _LEAST_SPLITS = 64
+_MOST_NEEDS = 4_000_000  # each operator comes to hold a set of values for each element
 _GOAL_SPLITS = 10_000
 
 
@@ -46,7 +47,7 @@ class Translation:
         declarations = list(model.state.values())
         if sum(declaration.size for declaration in declarations) > MOST_ELEMENTS:
             raise NothingDerived(f"the state has more than {MOST_ELEMENTS:,} elements")
-        self.elements = elements_of(model.state)
+        self.elements = elements_of(model)
         self._builder = decision_builder(declarations)
         self._encoder = Encoder(self._builder, ())
         self._rules = GroundedRules(model, self._encoder)
@@ -54,7 +55,7 @@ class Translation:
         self._state = {str(d.name): unknown(self._encoder, d, at) for d, at in zip(declarations, starts, strict=False)}
         # A lone variable, such as where a keeper stands, tends to pick the elements of arrays that matter.
         turn = [element.declaration.size * MOST_ELEMENTS + at for at, element in enumerate(self.elements)]
-        self._circuit = Circuit(self._builder, [self._codes(*each) for each in enumerate(self.elements)], turn)
+        self._circuit = Circuit(self._builder, list(map(_codes, self.elements)), turn)
         self._goal = self._encoder.literal(self._rules.is_goal(self._state))
         tested = members(self._circuit.support(max(self._goal, ~self._goal)))
         if tested and not any(self._circuit.codes[element] for element in tested):
@@ -67,7 +68,11 @@ class Translation:
                 raise NothingDerived(f"the rules have more than {MOST_CANDIDATES:,} moves in all")
             candidates.append(candidate)
         splits = max(_MOVE_SPLITS // max(len(candidates), 1), _LEAST_SPLITS)
-        return [operator for candidate in candidates for operator in self._operators(candidate, splits)]
+        found = (operator for candidate in candidates for operator in self._operators(candidate, splits))
+        most = _MOST_NEEDS // max(len(self.elements), 1)
+        if len(operators := list(islice(found, most + 1))) > most:
+            raise NothingDerived(f"the rules have more than {most:,} cases, too many for a state of this size")
+        return operators
 
     def goals(self, narrowed: Callable[[Condition], Condition | None]) -> list[Condition]:
         """Conditions, one of which each goal meets. `narrowed` adds what the invariants say of one."""
@@ -88,6 +93,7 @@ class Translation:
         return list(filter(None, (narrowed(case.allowed) for case in cases)))
 
     def _operators(self, candidate: Candidate, splits: int) -> Iterator[Operator]:
+        METER.poll()
         circuit, effects = self._circuit, dict(self._effects(candidate))
         scale = linear.denominator(candidate.cost)
         cost = linear.variable_of(self._builder, linear.scaled(candidate.cost, scale))
@@ -115,7 +121,7 @@ class Translation:
         for number, element in enumerate(self.elements):
             name = str(element.declaration.name)
             before, after = self._state[name], candidate.after[name]
-            if after is before or after is NOTHING or not is_tracked(element.declaration):
+            if after is before or after is NOTHING or not element.is_tracked:
                 continue
             old, new = (self._item(array, element) for array in (before, after))
             if new is not old and new is not NOTHING:
@@ -146,12 +152,6 @@ class Translation:
         sets = {e: values for e, values in sets.items() if values != needs.get(e) or values.bit_count() > 1}
         return Operator(needs, sets, copies, cost)
 
-    def _codes(self, number: int, element: Element) -> dict[int, int]:
-        if not is_tracked(element.declaration):
-            return {}
-        possible, domain = set(self._builder.domain(number)), element.declaration.domain
-        return {at: code for at, value in enumerate(domain) if (code := code_of(domain, value)) in possible}
-
     def _tracked(self, condition: Condition) -> Condition:
         return {element: values for element, values in condition.items() if self._circuit.codes[element]}
 
@@ -162,6 +162,11 @@ class Translation:
     def _constant(self, code: Affine) -> int:
         assert not code.weights
         return int(code.constant)
+
+
+def _codes(element: Element) -> dict[int, int]:
+    domain = element.declaration.domain
+    return {at: code_of(domain, domain.values[at]) for at in members(element.allowed) if element.is_tracked}
 
 
 def _union(conditions: Iterable[Condition]) -> Condition:

@@ -2,17 +2,30 @@
 
 import json
 import math
+from itertools import count, product
 
 import pytest
 
 import modeling
 import solvers
 from modeling import SpecError
+from modeling.meter import METER, Stopped
 from solvers.core.budget import Budget
-from solvers.search.derived import databases, derivation, translation
-from tests.solvers.search.puzzles import check_admissible, puzzle
+from solvers.search.derived import databases, derivation, ranking, translation
+from solvers.search.derived.analysis import Analysis
+from solvers.search.escalation import Escalation, Guide
+from tests.solvers.search.puzzles import check_admissible, explored, puzzle
 
 KORF_79 = {"size": 4, "tiles": [0, 1, 9, 7, 11, 13, 5, 3, 14, 12, 4, 2, 8, 6, 10, 15]}
+COUNTERS = """
+kind: search
+params: {top: [3, 900, 900, 900, 900, 900]}
+state:
+  a: {shape: 6, domain: 0..top, start: 0}
+moves:
+  up: {for: i in range(2), when: "a[i] < 3", do: "a[i] += 1"}
+goal: a[0] == 2
+"""
 HALVES = """
 extends: sliding
 patterns:
@@ -20,6 +33,13 @@ patterns:
     - values: {board: [0, 1, 2, 3, 4]}
     - values: {board: "range(5, 9)"}
 """
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """However slow the machine is."""
+    for name in ("_PATIENCE", "_LEAST_PATIENCE"):
+        monkeypatch.setattr(derivation, name, 1000.0)
 
 
 @pytest.mark.parametrize("first", range(0, 32, 8))
@@ -169,6 +189,11 @@ def test_a_pattern_past_the_memory_is_refused():
         solvers.solve(model, heuristic="whole")
 
 
+def test_patterns_that_fit_only_as_a_sum_are_built(monkeypatch):
+    monkeypatch.setattr(derivation.Derivation, "_room", lambda self: math.perm(9, 5) + math.perm(9, 4))
+    assert solvers.solve(modeling.loads(HALVES), heuristic="halves").cost == 26
+
+
 class TestCache:
     @pytest.fixture(autouse=True)
     def filled(self, monkeypatch):
@@ -215,3 +240,136 @@ def test_check_refutes_a_heuristic_in_a_space_too_large_to_list(monkeypatch):
     assert solvers.check(model).claims[0]["holds"] is False
     monkeypatch.setattr("solvers.checking.puzzles.add_cheapest_plans", lambda *given: None)
     assert solvers.check(model).claims[0]["holds"] is None
+
+
+def test_elements_keep_their_own_bounds_among_too_many_facts_to_pair():
+    model = modeling.loads(COUNTERS)
+    assert not Analysis(model).mutexes.is_paired
+    result = solvers.solve(model, heuristic="derived")
+    assert (result.status, result.cost, result.note) == ("optimal", 2, None) and result.patterns
+
+
+def test_the_cache_key_of_a_wide_state_does_not_list_every_pair():
+    assert len(repr(Analysis(modeling.loads(COUNTERS)).mutexes)) < 6 * 901
+
+
+def test_too_many_cases_for_a_wide_state_are_refused(monkeypatch):
+    monkeypatch.setattr(translation, "_MOST_NEEDS", 6)
+    result = solvers.solve(modeling.loads(COUNTERS), heuristic="derived")
+    assert (result.status, result.cost) == ("optimal", 2) and "too many for a state of this size" in result.note
+
+
+def test_a_count_of_moves_outside_the_key_is_forgotten():
+    counted = """
+extends: hanoi
+state: {clock: {domain: 0..500, start: 0, in_key: false}}
+moves: {wait: {do: clock += 1}}
+reversible: false
+"""
+    result = solvers.solve(modeling.loads(counted), heuristic="derived")
+    assert result.cost == 15 and [(each["forgotten"], each["entries"]) for each in result.patterns] == [("clock", 81)]
+    with pytest.raises(SpecError, match="a pattern cannot keep it"):
+        solvers.solve(modeling.loads(counted + "patterns: {mine: [{variables: [clock]}]}"), heuristic="mine")
+
+
+def test_machine_code_reads_every_kind_of_domain_as_the_tables_expect():
+    model = modeling.loads("""
+kind: search
+params: {ways: [[0, 1], [1, 0], [0, -1]]}
+state:
+  none: {shape: 0, domain: 0..1, start: 0}
+  way: {shape: [[p, q]], domain: ways, start: "ways[0]"}
+  large: {domain: 0..99999, start: 7}
+  stepped: {shape: [1..2, [u, v]], domain: -10..10, step: 5, start: 0}
+  mixed: {domain: [off, 1, 5], start: off}
+  lit: {domain: bool, start: true}
+  low: {domain: -7..-5, start: -5}
+moves:
+  turn: {for: k in range(3), do: "way['p'], way['q'] = way['q'], ways[k]"}
+  step: {when: "stepped[2, 'u'] > -10", do: "stepped[2, 'u'] -= 5\\nlit = not lit"}
+  mix: {do: mixed = 5 if lit else 1}
+  sink: {when: low > -7, do: low -= 1}
+goal: way['p'] == (0, -1) and stepped[2, 'u'] == -10 and mixed == 1 and low == -7
+""")
+    guide = Guide(model, Budget())
+    guide.derive()
+    machine = guide.large(None, model.initial, math.inf, None).space(1)
+    for position in explored(model):
+        machine.load(position, 0)
+        assert machine.heuristic(0) == guide.derivation.estimate(position)
+    assert guide.derivation.estimate(model.initial) == 7
+
+
+def test_the_first_tables_shrink_to_fit_the_memory():
+    heuristic = derivation.Derivation(model := modeling.load("sliding", KORF_79), Budget(memory_mb=1), stage=1)
+    heuristic.grow()
+    assert heuristic.estimate(model.initial) > 0 and 12 * len(heuristic.tables.distances) <= 2**20
+
+
+def test_a_failure_of_idastar_says_that_memory_was_the_cause(monkeypatch):
+    budget = Budget(memory_mb=1)
+    monkeypatch.setattr(derivation, "SIZES", (2**6, 2**7))
+    monkeypatch.setattr(budget, "allow_at_most", lambda seconds: budget.stop())
+    result = solvers.solve(modeling.loads("extends: sliding\nheuristics: null", KORF_79), budget=budget)
+    assert result.status == "unknown" and "astar ran out of memory" in result.note
+
+
+def test_a_search_that_ran_out_of_memory_is_not_repeated_unguided(monkeypatch):
+    searches, search = [], Escalation._search
+    monkeypatch.setattr(Escalation, "_search", lambda *given: searches.append(1) or search(*given))
+    result = solvers.solve(modeling.load("doubling", {"target": 10**7 - 1}), memory=1)
+    assert (result.status, len(searches)) == ("unknown", 1) and "raise" in result.note
+
+
+@pytest.mark.parametrize("polls", [300, 3000])
+def test_slow_first_tables_are_put_off_and_taken_up_again(monkeypatch, polls):
+    model, clock = modeling.load("sliding"), count()
+    heuristic, undisturbed = (derivation.Derivation(model, Budget()) for _ in range(2))
+    with monkeypatch.context() as patch:
+        patch.setattr(heuristic, "_deadline", lambda patience: lambda: next(clock) >= polls)
+        heuristic.grow()
+    assert not heuristic.is_final and "took too long" in heuristic.note and heuristic.allowance > 10**6
+    heuristic.grow()
+    undisturbed.grow()
+    assert (heuristic.note, heuristic.patterns()) == (None, undisturbed.patterns())
+
+
+def test_the_default_searches_on_while_its_tables_are_put_off(monkeypatch):
+    monkeypatch.setattr("solvers.search.driver.SHORT_TRY", 100)
+    monkeypatch.setattr(derivation.Derivation, "_deadline", lambda *given: lambda: True)
+    result = solvers.solve(modeling.loads("extends: sliding\nheuristics: null"))
+    assert (result.status, result.cost, result.backend) == ("optimal", 26, "ucs") and "took too long" in result.note
+
+
+def test_invariants_stop_within_one_pass_over_the_operators():
+    analysis = Analysis(modeling.load("hanoi"))
+    with pytest.raises(Stopped), METER.stopping_when(lambda: True):
+        analysis.mutexes.strengthened(analysis.operators)
+
+
+def test_goals_are_listed_in_batches(monkeypatch):
+    monkeypatch.setattr(ranking, "_BATCH", 4)
+    batches = list(ranking.ranking([3] * 4, 0, lambda *given: 0).within([[0, 1, 2], [0, 2], [1], [0, 1, 2]]))
+    expected = [27 * a + 9 * b + 3 + d for a, b, d in product(range(3), (0, 2), range(3))]
+    assert sorted(rank for batch in batches for rank in batch) == expected and max(map(len, batches)) <= 4
+
+
+def test_a_stage_with_nothing_new_survives_the_end_of_the_time(monkeypatch):
+    heuristic = derivation.Derivation(modeling.load("hanoi"), Budget())
+    heuristic.grow()
+    monkeypatch.setattr(heuristic, "_seconds_left", lambda: -1.0)
+    heuristic.grow()
+    assert heuristic.is_final and heuristic.sums
+
+
+def test_compiling_is_not_charged_to_a_budget_that_leaves_it_out():
+    budget = Budget(1000)
+    budget.counts_compiling, budget.compile_seconds, budget._started = False, 2000, budget._started - 2000
+    heuristic = derivation.Derivation(modeling.load("hanoi"), budget)
+    heuristic.grow()
+    assert heuristic.sums
+
+
+def test_check_says_when_the_heuristic_that_it_tested_is_zero():
+    result = solvers.check(modeling.load("doubling", {"target": 2000}), heuristic="derived")
+    assert "the derived heuristic is 0" in result.note
