@@ -216,8 +216,10 @@ class Tree:
         if self.repetition == 0:
             return False
         self.hashes[at] = latest = self.game.hash(at)
-        occurrences = 1
-        for before in range(at):
+        occurrences, alike = 1, 1
+        for before in range(at):  # it has no branch, so several are compared at once
+            alike += int(self.hashes[before] == latest)
+        for before in range(at if alike >= self.repetition else 0):
             if self.hashes[before] == latest and self.is_same(before, at):
                 occurrences += 1
         return occurrences >= self.repetition

@@ -37,6 +37,8 @@ class Facts:
     has_effects: bool = False
     cost: int = 0
     """Roughly how much code it makes."""
+    contents: frozenset[str] = frozenset()
+    """Those of the variables whose shape is not all that matters."""
 
     def __or__(self, other: Facts) -> Facts:
         return Facts(
@@ -45,6 +47,7 @@ class Facts:
             self.locals_assigned | other.locals_assigned,
             self.has_effects or other.has_effects,
             self.cost + other.cost,
+            self.contents | other.contents,
         )
 
     def repeated(self, sequence: Tree) -> Facts:
@@ -79,15 +82,19 @@ def _facts(tree: Tree) -> Facts:
         case Local(name=name):
             return Facts(locals_read=frozenset([name]))
         case Variable(name=name):
-            return Facts(frozenset([name]), cost=1)
+            return Facts(frozenset([name]), cost=1, contents=frozenset([name]))
+        case Apply(function="cells" | "inside" | "square", arguments=[Variable(name=name), *others]):
+            return Facts(frozenset([name]), cost=3) | facts(*others)
         case Store(name=name, in_state=True, keys=keys):
-            return Facts(frozenset([name]), has_effects=True, cost=3) | facts(*keys)
+            return Facts(frozenset([name]), has_effects=True, cost=3, contents=frozenset([name])) | facts(*keys)
         case Store(name=name, keys=keys):
             return Facts(locals_read=frozenset([name] * bool(keys)), locals_assigned=frozenset([name])) | facts(*keys)
         case Call(define=define, arguments=arguments):
             body = facts(*define.body)
             cost = _INLINED_COST // 5 if is_outlined(define) else body.cost
-            return Facts(body.variables, has_effects=body.has_effects, cost=cost) | facts(*arguments)
+            return Facts(body.variables, has_effects=body.has_effects, cost=cost, contents=body.contents) | facts(
+                *arguments
+            )
         case Comprehension(element=element, clauses=clauses):
             return facts_of_loops(clauses, facts(element))
         case For(target=target, sequence=sequence, body=statements):

@@ -23,6 +23,10 @@ FAULT = -1
 SLACK = 64
 """Bytes that follow all memory, so that a vector may reach past the end of an array."""
 _SPELLED_ENTRIES = 1024
+_HINTS = """
+!0 = !{!"branch_weights", i32 100000, i32 1}
+!1 = distinct !{!1, !{!"llvm.loop.unroll.disable"}}
+"""
 
 
 class NotLowered(SpecError):
@@ -60,7 +64,7 @@ class Module:
 
     def __str__(self) -> str:
         tables = [f"{name} = private unnamed_addr constant {content}" for content, name in self.tables.items()]
-        return "\n".join([*tables, *self.parts, '!0 = !{!"branch_weights", i32 100000, i32 1}'])
+        return "\n".join([*tables, *self.parts, _HINTS])
 
 
 class Block:
@@ -81,6 +85,8 @@ class Function:
     """The most times that the code being written can run in one call."""
     doubts: int = 0
     """How many conditions, and loops of unknown length, surround it."""
+    faults: int = 0
+    """How many ways to fault have been written."""
     assumptions: dict[str, object] = field(default_factory=dict)
     """What the code so far relies on. A loop that changes any is written again."""
 
@@ -155,7 +161,7 @@ def reserve(size: int) -> str:
     if opened.stack_bytes > limits.NATIVE_STACK_BYTES:
         raise NotLowered(f"the sequences here may take more than {limits.NATIVE_STACK_BYTES:,} bytes")
     register = f"%m{next(opened.module.numbers)}"
-    opened.prologue.append(f"{register} = alloca [{size + SLACK} x i8], align 8")
+    opened.prologue.append(f"{register} = alloca [{size + SLACK} x i8], align {32 if size >= 64 else 8}")
     return register
 
 
@@ -182,6 +188,12 @@ def jump(block: Block) -> None:
     write(f"br label %{block.label}")
 
 
+def jump_back(block: Block) -> NoReturn:
+    """End a loop that LLVM is not to unroll."""
+    write(f"br label %{block.label}, !llvm.loop !1")
+    raise Unreachable
+
+
 def fork(bit: str, yes: Block, no: Block) -> None:
     write(f"br i1 {bit}, label %{yes.label}, label %{no.label}")
 
@@ -192,12 +204,14 @@ def leave(result: str) -> NoReturn:
 
 
 def fault(code: object = FAULT) -> NoReturn:
+    current().faults += 1
     write(f"store i64 {code}, ptr %failure")
     write("br label %fault")
     raise Unreachable
 
 
 def fault_unless(bit: str) -> None:
+    current().faults += 1
     write(f"br i1 {bit}, label %{(sound := Block()).label}, label %fault, !prof !0")
     enter(sound)
 

@@ -86,7 +86,7 @@ def leave_if(condition: Number, done: Block) -> None:
         code.enter(staying)
 
 
-def loop(most: int, turn: Callable[[Block], object], is_certain: bool = False) -> None:
+def loop(most: int, turn: Callable[[Block], object], is_certain: bool = False, stays_rolled: bool = False) -> None:
     """Repeat a turn until it leaves by the block that it is given, which it does within `most` turns."""
     opened, done = code.current(), Block()
     while True:
@@ -95,6 +95,8 @@ def loop(most: int, turn: Callable[[Block], object], is_certain: bool = False) -
             if opened.trips > limits.EVALUATION_STEPS:
                 _count_step()
             turn(done)
+            if stays_rolled:
+                code.jump_back(trial.start)
         if opened.assumptions == assumptions:
             break
         trial.discard()

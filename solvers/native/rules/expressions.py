@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from modeling.expressions import lookaround
@@ -28,16 +29,17 @@ from solvers.native.rules import code, control, filters, functions, statements
 from solvers.native.rules.analysis import Facts, facts, facts_of_loops, is_outlined
 from solvers.native.rules.code import Module, NotLowered, placed
 from solvers.native.rules.control import provided
-from solvers.native.rules.flow import Body, Result, Stream, branch, collected, each, kept
-from solvers.native.rules.grids import ray_stream
+from solvers.native.rules.flow import Body, Result, Stream, branch, collected, each_of_chosen, kept
+from solvers.native.rules.grids import known_inside, ray_stream, region_stream
 from solvers.native.rules.indexing import fixed_items
 from solvers.native.rules.inference import join, type_of
 from solvers.native.rules.numbers import Number, negation, require
 from solvers.native.rules.operators import compare
 from solvers.native.rules.sequences import span
+from solvers.native.rules.slicing import Slice
 from solvers.native.rules.state import Layout, State
 from solvers.native.rules.types import NOTHING, Type, tuples
-from solvers.native.rules.values import choose, possibilities, tabulate, truth
+from solvers.native.rules.values import Run, choose, possibilities, tabulate, truth
 
 if TYPE_CHECKING:
     from solvers.native.rules.lookaround import Moment
@@ -76,6 +78,7 @@ class Frame:
     names: dict[str, Value] = field(default_factory=dict)
     """A local that may not have been assigned has a second entry, `name?`, which says whether it has."""
     moment: Moment | None = None
+    slice: Slice | None = None
 
     def value(self, node: Node) -> Value:
         with placed(node):
@@ -92,6 +95,8 @@ class Frame:
                     return self.moment.mobility(self, *arguments)
                 case Apply(function=lookaround.BEFORE, arguments=(_, value)) if self.moment:
                     return self.moment.before(self, value)
+                case Apply(function="any" | "all", arguments=[Comprehension()]):
+                    return self._quantified(node)
                 case Apply():
                     return self._application(node)
                 case Compare():
@@ -128,9 +133,11 @@ class Frame:
         return choose(self.state.mover(), self.program.players[:: 1 if name == "mover" else -1])
 
     def _is_foldable(self, node: Node) -> bool:
-        """Whether the interpreter can work it out for every case: it reads no state, and locals that vary little."""
+        """Whether the interpreter can work it out for every case: it reads only shapes, and locals that vary little."""
         known = facts(node)
-        if known.variables or any(f"{name}?" in self.names for name in known.locals_read):
+        if known.contents or not known.variables <= self.program.layout.shapes.keys():
+            return False
+        if any(f"{name}?" in self.names for name in known.locals_read):
             return False
         cases = possibilities(self._locals_of(node))
         is_slice = isinstance(node, Apply) and node.function == "slice"
@@ -140,7 +147,8 @@ class Frame:
         return {name: self.names[name] for name in sorted(facts(node).locals_read) if name in self.names}
 
     def _folded(self, node: Node) -> Value:
-        return tabulate(lambda names: self.program.evaluator.evaluate(node, {}, dict(names)), self._locals_of(node))
+        evaluate = partial(self.program.evaluator.evaluate, node, self.program.layout.shapes)
+        return tabulate(lambda names: evaluate(dict(names)), self._locals_of(node))
 
     def _application(self, node: Apply) -> Value:
         first, others = next(iter(node.arguments), None), node.arguments[1:]
@@ -148,6 +156,14 @@ class Frame:
         if node.function in functions.REDUCERS and isinstance(first, Comprehension) and is_lazy:
             return functions.apply(node.function, [self._stream(first), *self.values(others, node)])
         return functions.apply(node.function, self.values(node.arguments, node))
+
+    def _quantified(self, node: Apply) -> Value:
+        if not (foreseen := filters.foreseen(self, node)):
+            return self._application(node)
+        may_settle, is_exact = foreseen
+        if is_exact:
+            return may_settle if node.function == "any" else negation(may_settle)
+        return branch(may_settle, lambda: self._application(node), lambda: node.function == "all")
 
     def _comparison(self, left: Value, node: Compare, at: int) -> Number:
         holds = compare(node.operators[at], left, right := self._held(node.operands[at + 1], node))
@@ -180,22 +196,41 @@ class Frame:
             return
         clause, inner = clauses[0], facts(*clauses[0].filters) | facts_of_loops(clauses[1:], known)
 
-        def turn(item: Value) -> None:
+        def turn(conditions: Sequence[Node], item: Value) -> None:
             frame = replace(self, names=dict(self.names))
             statements.assign(frame, clause.target, item)
-            frame._filtered(clause.filters, lambda: frame.loops(clauses[1:], body, known))
+            frame._filtered(conditions, lambda: frame.loops(clauses[1:], body, known))
 
         with placed(clause):
             items, cost = self.items(clause.sequence, inner.has_effects), inner.cost + 2
-            each(items if inner.has_effects else filters.sifted(self, clause, items, cost), turn, cost)
+            items, left = (items, clause.filters) if inner.has_effects else filters.sifted(self, clause, items, cost)
+            each_of_chosen(items, partial(turn, left), cost)
 
     def _filtered(self, conditions: Sequence[Node], body: Callable[[], None]) -> None:
-        provided(self.test(conditions[0]), lambda: self._filtered(conditions[1:], body)) if conditions else body()
+        match conditions:
+            case []:
+                body()
+            case [Logic(conjunction=True, operands=operands), *rest]:
+                self._filtered([*operands, *rest], body)
+            case [condition, *rest]:
+                provided(self.test(condition), lambda: self._having(condition)._filtered(rest, body))
+
+    def _having(self, condition: Node) -> Frame:
+        """Take note of a filter that has been passed."""
+        match condition:
+            case Apply(function="inside", arguments=[Variable() as array, Local(name=name)]):
+                self.names[name] = known_inside(self.value(array), self.names[name])
+        return self
 
     def items(self, node: Node, has_effects: bool) -> Value:
         """What a loop runs over. A ray is followed as the loop goes, unless the loop changes the state."""
         if isinstance(node, Apply) and node.function == "ray" and not has_effects:
             return ray_stream(*self.values(node.arguments, node))
+        if isinstance(node, Apply) and node.function == "region" and not has_effects:
+            array, cell, steps = self.values(node.arguments, node)
+            if isinstance(array, Run):
+                return region_stream(array, cell, steps)
+            return functions.apply("region", [array, cell, steps])
         if isinstance(node, Apply) and node.function == "range":
             run = span(*self.values(node.arguments, node))
             return fixed_items(run) if isinstance(run.length, int) and run.length <= _LISTED_RANGE else run

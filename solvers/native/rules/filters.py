@@ -1,141 +1,148 @@
-"""Skips, without visiting them, the items that a loop's filter will refuse.
-
-In `for cell in cells(board) if board[cell] == mover and ...`, the leading comparisons become a mask, and the loop runs
-over its bits. The whole filter is still tested on those, so the mask only has to be a necessary condition.
-"""
+"""Where loops are replaced by bitboards, or cut short by them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import pairwise, takewhile
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
+from itertools import product, starmap
+from operator import and_, or_
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from modeling.expressions import grids as plain
-from modeling.expressions.indexing import spread
-from modeling.expressions.nodes import Apply, Call, Clause, Compare, Constant, If, Local, Logic, Node, Return, Store
-from modeling.expressions.values import Value
+import numpy as np
+
+from modeling.expressions.lookaround import BEYOND_THE_STATE
+from modeling.expressions.nodes import Apply, Clause, Comprehension, Node
+from modeling.expressions.values import Cell, Value
 from solvers.native.rules import code, masks
-from solvers.native.rules.analysis import facts
-from solvers.native.rules.flow import Stream, is_unrolled
-from solvers.native.rules.inference import example
-from solvers.native.rules.values import GAP, Run, choose, is_constant
+from solvers.native.rules.analysis import Facts, facts
+from solvers.native.rules.flow import Stream, branch, is_unrolled
+from solvers.native.rules.formulas import Shifted, Term, Uniform, bitboards, terms
+from solvers.native.rules.grids import Marked
+from solvers.native.rules.lanes import Lanes, Unknown, column
+from solvers.native.rules.masks import Mask
+from solvers.native.rules.numbers import Number
+from solvers.native.rules.values import GAP, Choice, choose, enumerated, is_constant, possibilities
+from solvers.native.rules.verdicts import Judge
 
 if TYPE_CHECKING:
     from solvers.native.rules.expressions import Frame
 
-_FEWEST_ITEMS = 6
-_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+T = TypeVar("T")
+_Needs: TypeAlias = tuple[tuple[Mask | Uniform, bool], ...]
+
+FEWEST_LANES = 6
+_MOST_TERMS = 400
+_FEWEST_TERMS = 4
+_FEWEST_TERMS_TO_GUARD = 16
 
 
-@dataclass(frozen=True)
-class _Column:
-    """Stands for a loop variable: its value for each item."""
-
-    values: Sequence[Value]
-
-
-@dataclass(frozen=True)
-class _Test:
-    mask: masks.Mask
-    bits: Sequence[int]
-    """The bit of each item."""
-    is_equality: bool
-
-
-def sifted(frame: Frame, clause: Clause, items: Value, cost: int) -> Value:
-    """The items, less some that fail the clause's filters."""
-    is_listed = isinstance(items, tuple) and len(items) >= _FEWEST_ITEMS and is_constant(items)
-    if not (is_listed and clause.filters and (columns := _columns(clause, items))):
-        return items
-    inner = replace(frame, names=frame.names | columns)
-    conditions = (test for condition in clause.filters for test in _tests(inner, condition, True))
-    tests = list(filter(None, takewhile(bool, conditions)))
-    if not tests or (is_unrolled(items, cost) and not any(test.is_equality for test in tests)):
-        return items
-    bits, mask = tests[0].bits, tests[0].mask
-    for test in tests[1:]:
-        mask = mask & test.mask if (test.bits, test.mask.width) == (bits, mask.width) else mask
-    wanted, by_bit = mask & sum(1 << bit for bit in bits), dict(zip(bits, items, strict=True))
-    table = [by_bit.get(bit, GAP) for bit in range(bits[-1] + 1)]
-    return Stream(lambda body: wanted.each(lambda bit: body(choose(bit, table)), len(bits)))
-
-
-def _columns(clause: Clause, items: Sequence[Value]) -> dict[str, _Column]:
-    """Empty unless the target is a name, or a tuple of names that every item fits."""
-    if isinstance(clause.target, Store):
-        return {clause.target.name: _Column(items)}
-    parts = clause.target.targets
-    names = [part.name for part in parts if isinstance(part, Store)]
-    if all(isinstance(item, tuple) and len(item) == len(parts) == len(names) for item in items):
-        return dict(zip(names, map(_Column, zip(*items, strict=True)), strict=True))
-    return {}
-
-
-def _tests(frame: Frame, node: Node, is_wanted: bool) -> Iterator[_Test | None]:
-    """What must hold, in order, for the node to be true or false as wanted. None is a condition that gives no mask."""
-    match node:
-        case Logic(conjunction=conjunction, operands=operands) if conjunction == is_wanted:
-            for operand in operands:
-                yield from _tests(frame, operand, is_wanted)
-        case Apply(function="not", arguments=[operand]):
-            yield from _tests(frame, operand, not is_wanted)
-        case Apply(function="inside", arguments=[array, cell]) if is_wanted:
-            if not _bits(_value(frame, array), [_value(frame, cell)]):
-                yield None
-        case Compare(operands=[Apply(function="index") as element, other], operators=[symbol]) if symbol in _OPPOSITES:
-            yield _comparison(frame, element, symbol if is_wanted else _OPPOSITES[symbol], _value(frame, other))
-        case Apply(function="index"):
-            yield _comparison(frame, node, "!=" if is_wanted else "==", 0)
-        case Call(define=define, arguments=arguments):
-            given = [_value(frame, argument) for argument in arguments]
-            inner = replace(frame, names=dict(zip(define.parameters, given, strict=True)))
-            match define.body if all(value is not None for value in given) else ():
-                case [Return(value=value)]:
-                    yield from _tests(inner, value, is_wanted)
-                    return
-                case [If(condition=guard, then=[Return(value=Constant(value=early))]), *_] if bool(early) != is_wanted:
-                    yield from _tests(inner, guard, False)
-            yield None
-        case _:
-            yield None
-
-
-def _comparison(frame: Frame, element: Apply, symbol: str, other: Value) -> _Test | None:
-    """The keys that come before the loop variable pick the array."""
-    fixed = tuple(takewhile(lambda part: not _varies(frame, part), element.arguments))
-    array = _value(frame, replace(element, arguments=fixed)) if fixed else None
-    bits = _bits(array, [_value(frame, key) for key in element.arguments[len(fixed) :]])
-    mask = masks.matches(array, symbol, other) if bits else None
-    return _Test(mask, bits, symbol == "==") if mask else None
-
-
-def _varies(frame: Frame, node: Node) -> bool:
-    return any(isinstance(frame.names.get(name), _Column) for name in facts(node).locals_read)
-
-
-def _value(frame: Frame, node: Node) -> Value:
-    """A column, or a value that is the same for all items and takes no branch, so cannot fault. Otherwise None."""
-    if _varies(frame, node):
-        return frame.names[node.name] if isinstance(node, Local) else None
-    trial, value = code.Trial(), None
-    with suppress(code.Unreachable):
-        value = frame.value(node)
-    if value is None or code.current().block is not trial.start:
+def attempted(known: Facts, write: Callable[[], T]) -> T | None:
+    """What `write` gives, for trees with these facts. If that is unknown, its code is taken back."""
+    if known.has_effects or known.variables & BEYOND_THE_STATE or known.variables <= {"mover", "opponent"}:
+        return None
+    trial = code.Trial()
+    try:
+        result = write()
+    except (Unknown, OverflowError, RecursionError, code.Unreachable):
         trial.discard()
         return None
     trial.keep()
-    return value
+    return result
 
 
-def _bits(array: Value, keys: Sequence[Value]) -> list[int]:
-    """The elements that the keys pick, numbered row by row, if all exist and come in order."""
-    if not (isinstance(array, Run) and array.memory and keys and all(isinstance(key, _Column) for key in keys)):
-        return []
-    if not isinstance(array.length, int) or array.length * array.memory[1].size > masks.MOST_BITS:
-        return []
-    numbers = {tuple(spread([cell])): at for at, cell in enumerate(plain.cells(example(array)))}
-    paths = [spread(path) for path in zip(*(key.values for key in keys), strict=True)]
-    bits = [numbers.get(tuple(path), -1) if all(isinstance(k, int | str) for k in path) else -1 for path in paths]
-    return bits if all(a < b for a, b in pairwise([-1, *bits])) else []
+def are_lanes(items: Value) -> bool:
+    return isinstance(items, tuple) and FEWEST_LANES <= len(items) <= masks.MOST_BITS and is_constant(items)
+
+
+def sifted(frame: Frame, clause: Clause, items: Value, cost: int) -> tuple[Value, Sequence[Node]]:
+    """The items, less some that fail the clause's filters, and the filters that must still be tested.
+
+    In `for cell in cells(board) if board[cell] == mover`, the loop then runs over the bits of a mask.
+    """
+    known = facts(*clause.filters)
+
+    def write() -> tuple[Value, Sequence[Node]]:
+        judge = Judge(lanes := Lanes(frame, items, known.variables))
+        verdict = judge.all_of(clause.filters, judge.bound(clause.target, lanes.items, frame.names))
+        wanted = lanes.present & (verdict.holds | verdict.doubt)
+        if not any(each.is_selective or not is_unrolled(items, cost) for each in bitboards(wanted)):
+            raise Unknown
+        mask, by_bit = lanes.written(wanted), dict(zip(lanes.bits, items, strict=True))
+        table = [by_bit.get(bit, GAP) for bit in range(lanes.bits[-1] + 1)]
+        stream = Stream(lambda body: mask.each(lambda bit: body(choose(bit, table)), len(items)))
+        return stream, () if (lanes.present & verdict.doubt).is_empty else clause.filters
+
+    return (are_lanes(items) and attempted(known, write)) or (items, clause.filters)
+
+
+def foreseen(frame: Frame, node: Apply) -> tuple[Number, bool] | None:
+    """For an `any` or an `all` that looks around a cell: whether some turn may settle it, and whether it then does.
+
+    The cell is taken for the lane. Each way to settle it names a place, relative to the cell, and what must stand
+    there. Ways that ask for the same are gathered in a table, which gives all their places as one mask.
+    """
+    known = facts(node)
+    match node.arguments[0]:
+        case Comprehension(clauses=[Clause(sequence=Apply(function="region")) as clause], element=element):
+            return attempted(known, lambda: (_in_region(frame, clause, element, node.function == "any"), True))
+    given = {name: frame.names[name] for name in sorted(known.locals_read) if name in frame.names}
+    sizes = {name: possibilities(value) for name, value in given.items() if not isinstance(value, Choice)}
+    sizes = {name: size for name, size in sizes.items() if FEWEST_LANES <= size <= 64}
+
+    def write() -> tuple[Number, bool]:
+        lane, cells = enumerated(given[name := max(sizes, key=sizes.__getitem__)])
+        judge = Judge(lanes := Lanes(frame, cells, known.variables))
+        verdict = judge.test(node, {**frame.names, name: lanes.items})
+        if not (lanes.present & verdict.doubt).is_empty:
+            raise Unknown
+        ways = terms(lanes.present & (verdict.holds if node.function == "any" else ~verdict.holds), True, _MOST_TERMS)
+        is_exact = all(len({each.places for each, _ in needs if isinstance(each, Shifted)}) == 1 for _, needs in ways)
+        if len(ways) < (_FEWEST_TERMS if is_exact else _FEWEST_TERMS_TO_GUARD):
+            raise Unknown
+        tables = _gathered(ways, lanes.bits)
+
+        def found(tables: Mapping[_Needs, Any]) -> Number:
+            looks = ((lanes.table(places, lane), *starmap(_wanted, needs)) for needs, places in tables.items())
+            return reduce(or_, (reduce(and_, look) for look in looks)).any()
+
+        shared = tuple(need for need in next(iter(tables)) if all(need in needs for needs in tables))
+        if not (shared and is_exact):
+            return found(tables), is_exact
+        # Such as whose piece it is. That seldom holds, and then the other masks need not be made.
+        return branch(found({shared[:1]: reduce(or_, tables.values())}), lambda: found(tables), bool), is_exact
+
+    return attempted(known, write) if sizes else None
+
+
+def _in_region(frame: Frame, clause: Clause, element: Node, is_wanted: bool) -> Number:
+    """Whether the element is as wanted for some cell of a region, which is a mask already."""
+    if not isinstance(region := frame.items(clause.sequence, has_effects=False), Marked):
+        raise Unknown
+    cells = [Cell(path) for path in product(*region.extents)]
+    judge = Judge(lanes := Lanes(frame, cells, frozenset()))
+    names = judge.bound(clause.target, lanes.items, frame.names)
+    verdict = judge.all_of(clause.filters, names).and_then(lambda: judge.settles(element, names, is_wanted))
+    if len(region.extents) < 2 or not (lanes.present & verdict.doubt).is_empty:
+        raise Unknown
+    return (lanes.written(verdict.holds) & region.mask).any()
+
+
+def _gathered(ways: Sequence[Term], bits: Sequence[int]) -> dict[_Needs, Any]:
+    """The places that each lane must look at, by what it looks for. A way along a ray is known only by its end."""
+    tables: dict[_Needs, Any] = {}
+    for lanes, needs in ways:
+        boards = [each for each, _ in needs if isinstance(each, Shifted)]
+        if not boards or any(each.mask.width > 64 for each in boards):
+            raise Unknown
+        shifts = [each.places for each in boards]
+        shift = max(reversed(shifts), key=shifts.count)
+        kept = [(each, holds) for each, holds in needs if isinstance(each, Uniform) or each.places == shift]
+        key = tuple(dict.fromkeys((each if isinstance(each, Uniform) else each.mask, holds) for each, holds in kept))
+        places = np.left_shift(lanes >> column(bits) & 1, column([max(bit + shift, 0) for bit in bits]))
+        tables[key] = tables.get(key, 0) | places
+    return tables
+
+
+def _wanted(what: Mask | Uniform, holds: bool) -> Mask:
+    mask = Mask.filled(what.condition, 64) if isinstance(what, Uniform) else what
+    return mask if holds else ~mask

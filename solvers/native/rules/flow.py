@@ -11,9 +11,9 @@ from typing import NoReturn, TypeAlias
 from modeling.expressions.values import Cell, Indexed, Value, depth_of
 from solvers.native.rules import code
 from solvers.native.rules.code import Block, Unreachable
-from solvers.native.rules.control import Register, provided, repeat, shifted
+from solvers.native.rules.control import Register, provided, repeat, shifted, when
 from solvers.native.rules.inference import as_run, joined, stored, type_of
-from solvers.native.rules.numbers import Number, Staged, bit, negation
+from solvers.native.rules.numbers import Number, Staged, bit, equals, negation
 from solvers.native.rules.types import Lists, Type, ints
 from solvers.native.rules.values import GAP, SHORT, Choice, Run, choose, is_constant, parts_of, rebuilt
 
@@ -159,6 +159,19 @@ def each(sequence: Value, body: Body, cost: int = _UNROLLED_COST // 4) -> None:
             body(run.item(position))
     else:
         repeat(run.length, lambda position: body(run.item(position)))
+
+
+def each_of_chosen(sequence: Value, body: Body, cost: int) -> None:
+    """As `each`. If it is one of a few short constants, such as a piece's directions, each of those is unrolled."""
+    options = sequence.options if isinstance(sequence, Choice) else ()
+    is_short = all(isinstance(option, tuple) and is_unrolled(option, cost) for option in options)
+    items = sum(map(len, options)) if is_short else 0
+    if not 0 < items <= 2 * _UNROLLED_ITEMS or items * cost > 2 * _UNROLLED_COST:
+        each(sequence, body, cost)
+        return
+    for at, option in enumerate(options):
+        with when(equals(sequence.index, at)):
+            each(option, body, cost)
 
 
 def exists(sequence: Value, test: Callable[[Value], Number]) -> Number:

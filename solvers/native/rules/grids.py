@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import reduce
 from itertools import product
-from operator import and_, or_
+from operator import add, and_, or_
 
 from modeling.expressions import grids as plain
 from modeling.expressions.values import Cell, Value, keys_of
@@ -18,11 +19,21 @@ from solvers.native.rules.flow import Body, Result, Stream, branch, by_sort, col
 from solvers.native.rules.indexing import fixed_items, index, item, offset_of, place_among
 from solvers.native.rules.inference import as_lists, as_run, example, type_of
 from solvers.native.rules.lookups import position_among
-from solvers.native.rules.numbers import Number, assumed, bounds, greatest, is_below, negation, nonzero, require
+from solvers.native.rules.numbers import Int, Number, assumed, bounds, greatest, is_below, negation, nonzero, require
 from solvers.native.rules.operators import constant_candidates, depth, is_array, is_sequence, same
 from solvers.native.rules.sequences import length
 from solvers.native.rules.types import Lists, Tuples, Type
-from solvers.native.rules.values import Choice, Run, choose, item_at, tabulate, whole
+from solvers.native.rules.values import (
+    Choice,
+    Run,
+    are_integers,
+    choose,
+    is_constant,
+    item_at,
+    rebuilt,
+    tabulate,
+    whole,
+)
 
 
 def is_rigid(kind: Type) -> bool:
@@ -144,7 +155,7 @@ def ray_stream(array: Value, cell: Value, step: Value, through: Value = None, li
             body(reached)
             leave_if(is_last, done)
 
-        loop(most, turn)
+        loop(most, turn, stays_rolled=through is not None)  # it mostly ends at once, and there are many
 
     return Stream(visit)
 
@@ -156,19 +167,38 @@ def ray(array: Value, cell: Value, step: Value, through: Value = None, limit: Va
     return Run(size, lambda at: _within(cell, _moved(origin, by, at + 1), extents), is_stable=True)
 
 
+@dataclass(frozen=True)
+class Marked(Stream):
+    """The cells of a grid whose bits are set."""
+
+    mask: masks.Mask
+    extents: Sequence[range]
+
+
 def region(array: Value, cell: Value, steps: Value) -> Value:
+    return collected(region_stream(array, cell, steps))
+
+
+def region_stream(array: Value, cell: Value, steps: Value) -> Stream:
     held, extents = index(array, cell), _extents(array, len(_coordinates(cell)))
     size = math.prod(map(len, extents))
     strides = [math.prod(map(len, extents[level + 1 :])) for level in range(len(extents))]
-    is_found, frontier, waiting = Scratch(size), Scratch(size, size - 1), Register()
 
     def cell_at(place: Number) -> Value:
         coordinates = [place // stride % len(keys) + keys.start for stride, keys in zip(strides, extents, strict=True)]
         return _within(cell, coordinates, extents)
 
-    def reach(coordinates: Sequence[Number]) -> None:
+    def place_of(coordinates: Sequence[Number]) -> Number:
         near = _within(Cell(), coordinates, extents)
-        place = sum((each - keys.start) * stride for each, keys, stride in zip(near, extents, strides, strict=True))
+        return sum((each - keys.start) * stride for each, keys, stride in zip(near, extents, strides, strict=True))
+
+    if (moves := _shifts(extents, cell, steps)) and not is_array(held) and (alike := masks.matches(array, "==", held)):
+        found = alike.flooded(place_of(_coordinates(cell)), moves, size)
+        return Marked(lambda body: found.each(lambda at: body(cell_at(assumed(at, 0, size - 1))), size), found, extents)
+    is_found, frontier, waiting = Scratch(size), Scratch(size, size - 1), Register()
+
+    def reach(coordinates: Sequence[Number]) -> None:
+        near, place = _within(Cell(), coordinates, extents), place_of(coordinates)
 
         def join() -> None:
             is_found.set(place, 1)
@@ -185,9 +215,34 @@ def region(array: Value, cell: Value, steps: Value) -> Value:
 
     reach(_coordinates(cell))
     loop(size, spread)
-    return collected(
-        Stream(lambda body: repeat(size, lambda at: provided(is_found.get(at), lambda: body(cell_at(at)))))
-    )
+    return Stream(lambda body: repeat(size, lambda at: provided(is_found.get(at), lambda: body(cell_at(at)))))
+
+
+def _shifts(extents: Sequence[range], cell: Value, steps: Value) -> dict[int, int]:
+    """For each distance that a step goes in a bitboard, the cells where it may land. Empty unless all are known."""
+    if not (isinstance(steps, tuple) and is_constant(steps)) or math.prod(map(len, extents)) > masks.MOST_BITS:
+        return {}
+    places, landings = {path: at for at, path in enumerate(product(*extents))}, defaultdict[int, int](int)
+    for step in steps:
+        by = step if isinstance(step, tuple) else (step,)
+        if is_sequence(step) != is_sequence(cell) or len(by) != len(extents) or not are_integers(by):
+            return {}
+        for path, at in places.items():
+            if (to := places.get(tuple(map(add, path, by)))) is not None:
+                landings[to - at] |= 1 << to
+    return landings
+
+
+def known_inside(array: Value, cell: Value) -> Value:
+    """A cell that `inside` has passed, with the ranges that follow from that."""
+    parts = cell if isinstance(cell, tuple) else [cell]
+    if is_constant(cell) or not all(isinstance(part, Int | int) for part in parts) or not isinstance(array, Run):
+        return cell
+    try:
+        narrowed = _within(Cell(), parts, _extents(array, len(parts)))
+    except NotLowered:
+        return cell
+    return rebuilt(cell, narrowed) if isinstance(cell, tuple) else narrowed[0]
 
 
 def line(array: Value, value: Value, size: Value) -> Number:

@@ -11,8 +11,10 @@ from solvers.native.rules import code, control
 from solvers.native.rules.code import Block, emit
 from solvers.native.rules.control import RealRegister, Register, leave_if, loop, shifted, when
 from solvers.native.rules.expressions import Program
-from solvers.native.rules.numbers import Int, Number, equals, negation, word
-from solvers.native.rules.rule import AMOUNT, NUMBER, NUMBER_AT, LoweredRule, record_at, record_size
+from solvers.native.rules.numbers import Int, Number, assumed, equals, is_below, negation, word
+from solvers.native.rules.rule import AMOUNT, BINDINGS_AT, NUMBER, NUMBER_AT, LoweredRule, record_at, record_size
+from solvers.native.rules.state import State
+from solvers.native.rules.ways import Bindings
 
 _ROOM = Int("%room", 1, 2**32)
 _SCRAMBLER = 0xD1342543DE82EF95
@@ -73,7 +75,7 @@ class Group:
             record = record_at("%out", start + at)
             priority.set(rule.priority or 0)
             is_tried = rule.rule.ensure or rule.priority is None
-            with when(rule.play("%state", record, trial, priority.address) if is_tried else True):
+            with when(rule.play("%state", record, trial, priority.address, is_trial=True) if is_tried else True):
                 with when(priority.get() > best.get()):
                     best.set(priority.get())
                     count.set(0)
@@ -81,15 +83,22 @@ class Group:
                     code.copy(record_at("%out", count.get(0, 2**32)), record, word(record_size()))
                     count.add(1)
 
+        def keep_if_legal(rule: LoweredRule, start: Number, at: Number) -> None:
+            with when(
+                rule.play("%state", record := record_at("%out", start + at), trial, priority.address, is_trial=True)
+            ):
+                code.copy(record_at("%out", count.get(0, 2**32)), record, word(record_size()))
+                count.add(1)
+
         for rule in self._order:
             with when(rule.priority is None or best.get() <= rule.priority):
                 end = self._listed(rule, start := count.get(0, 2**32))
-                if self._is_ranked and not rule.rule.ensure:
-                    count.set(end)
-                    with when(end > 0):
-                        best.set(rule.priority)
-                else:
+                if not self._is_ranked:
                     over(end - start, partial(sift, rule, start))
+                    continue
+                over(end - start, partial(keep_if_legal, rule, start)) if rule.rule.ensure else count.set(end)
+                with when(count.get() > start):
+                    best.set(rule.priority)
         control.give(count.get())
 
     def _write_any(self) -> None:
@@ -97,7 +106,10 @@ class Group:
         priority, trial = RealRegister(), code.reserve(self._program.layout.size)
 
         def try_out(rule: LoweredRule, at: Number) -> None:
-            with when(not rule.rule.ensure or rule.play("%state", record_at("%out", at), trial, priority.address)):
+            with when(
+                not rule.rule.ensure
+                or rule.play("%state", record_at("%out", at), trial, priority.address, is_trial=True)
+            ):
                 control.give(True)
 
         for rule in self.rules:
@@ -109,8 +121,14 @@ class Group:
 
     def _write_random(self) -> None:
         if self._is_ranked and not any(rule.rule.is_chance for rule in self.rules):
-            for _, rules in groupby(self._order, lambda rule: rule.priority):
-                self._draw_until_legal(list(rules))
+            for _, (*rules,) in groupby(self._order, lambda rule: rule.priority):
+                is_counted = any(rule.ways for rule in rules) and all(
+                    rule.ways or not rule.rule.ensure for rule in rules
+                )
+                if is_counted:
+                    self._draw_once(rules)
+                if not is_counted or any(rule.rule.ensure for rule in rules):
+                    self._draw_until_legal(rules)
             control.give(False)
         count = self.legal("%state", "%out", _ROOM)
         with when(negation(count)):
@@ -118,6 +136,27 @@ class Group:
         is_chance = any(rule.rule.is_chance for rule in self.rules)
         record = record_at("%out", _by_weight(count) if is_chance else _scaled(Int("%bits"), count))
         control.give(by_rule(self.rules, record, lambda rule: rule.play("%state", record, "%after")))
+
+    def _draw_once(self, rules: Sequence[LoweredRule]) -> None:
+        """The first draw of `_draw_until_legal`, without listing the bindings that bitboards can count."""
+        state, priority, listed = State(self._program.layout, "%state"), RealRegister(), 0
+        sources: list[tuple[Number, Bindings | Number]] = []
+        for rule in rules:
+            if rule.ways:
+                sources.append(((bindings := Bindings(rule.ways, state)).count(), bindings))
+            else:
+                start, listed = listed, assumed(self._listed(rule, listed), 0, 2**32)
+                sources.append((listed - start, start))
+        n = _scaled(Int("%bits"), sum(count for count, _ in sources))
+        for rule, (count, source) in zip(rules, sources, strict=True):
+            with when(is_below(n, count)):
+                if isinstance(source, Bindings):
+                    rule.record(record := code.reserve(BINDINGS_AT + rule.bindings.size), source.nth(n))
+                else:
+                    record = record_at("%out", source + n)
+                with when(rule.play("%state", record, "%after", priority.address)):
+                    control.give(True)
+            n = n - count
 
     def _draw_until_legal(self, rules: Sequence[LoweredRule]) -> None:
         """Drawing among the bindings, and striking out those that fail `ensure`, is uniform over the legal moves."""
@@ -160,8 +199,8 @@ def scrambled(number: Number, other: Number = 0) -> Number:
 
 def _scaled(bits: Number, count: Number) -> Number:
     """As `primitives.scaled`."""
-    a, b = (emit(f"zext i64 {word(each)} to i128") for each in (bits, count))
-    product = emit(f"lshr i128 {emit(f'mul i128 {a}, {b}')}, 63")
+    a, b = (emit(f"zext i64 {each} to i128") for each in (emit(f"shl i64 {word(bits)}, 1"), word(count)))
+    product = emit(f"lshr i128 {emit(f'mul i128 {a}, {b}')}, 64")
     return Int(emit(f"trunc i128 {product} to i64"), 0, 2**32)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import closing
 from dataclasses import replace
 
 from modeling.expressions.nodes import Clause, Constant, Node, Unpack
@@ -17,9 +18,11 @@ from solvers.native.rules.indexing import fixed_items
 from solvers.native.rules.inference import joined, type_of
 from solvers.native.rules.labels import key_of_label
 from solvers.native.rules.numbers import GREATEST, Flag, Int, Number, assumed, equals, negation, nonzero, require
+from solvers.native.rules.slicing import Slice
 from solvers.native.rules.state import ChangingState, State
 from solvers.native.rules.types import NOTHING, Ints, Reals, Type
 from solvers.native.rules.values import choose, number, tabulate
+from solvers.native.rules.ways import Bindings, ways_of
 
 # A record holds the move's cost or weight, the number of its rule, and those bindings that playing it needs.
 AMOUNT = Reals()
@@ -66,6 +69,8 @@ class LoweredRule:
         """The most bindings that one position can have."""
         self.priority = 0 if rule.priority is None else _constant(rule.priority)
         """None when it has to be worked out for each move."""
+        is_plain = not (rule.amount or self.has_label_key)
+        self.ways = ways_of(program, f"masks{number_}", _guarded_clauses(rule), self._needed) if is_plain else None
         self._write_list()
         self._write_play()
 
@@ -73,9 +78,19 @@ class LoweredRule:
         """Record the bindings that pass `for` and `when`, and count them. It stops when they fill the room."""
         return control.call(f"list{self.number}", state, records, room)
 
-    def play(self, state: str, record: str, after: str, priority: str | None = None) -> Number:
-        """Play a record. Given a place for its priority, also say whether it passes `ensure`."""
-        return control.call(f"play{self.number}", state, record, after, priority or "null")
+    def play(self, state: str, record: str, after: str, priority: str | None = None, is_trial: bool = False) -> Number:
+        """Play a record. Given a place for its priority, also say whether it passes `ensure`.
+
+        After a trial, the position may lack what neither of those reads.
+        """
+        return control.call(f"play{self.number}", state, record, after, priority or "null", is_trial)
+
+    def record(self, address: str, bound: Value, amount: Number = 1, label_key: Number = 0) -> None:
+        AMOUNT.store(address, amount)
+        NUMBER.store(shifted(address, NUMBER_AT), self.number)
+        self.bindings.store(shifted(address, BINDINGS_AT), bound)
+        if self.has_label_key:
+            LABEL_KEY.store(label_key_at(address), label_key)
 
     def _write_list(self) -> None:
         rule, program = self.rule, self._program
@@ -88,15 +103,11 @@ class LoweredRule:
                 require(amount >= 0)
                 bound = tuple(frame.names[name] for name in self._needed)
                 key = key_of_label(frame, rule) if self.has_label_key else 0
-                provided(not rule.is_chance or nonzero(amount), lambda: deposits.make((amount, bound, key)))
+                provided(not rule.is_chance or nonzero(amount), lambda: deposits.make((bound, amount, key)))
 
             def store(move: Value) -> None:
                 address = code.emit(f"load ptr, ptr {record}")
-                AMOUNT.store(address, move[0])
-                NUMBER.store(shifted(address, NUMBER_AT), self.number)
-                self.bindings.store(shifted(address, BINDINGS_AT), move[1])
-                if self.has_label_key:
-                    LABEL_KEY.store(label_key_at(address), move[2])
+                self.record(address, *move)
                 code.write(f"store ptr {record_at(address, 1)}, ptr {record}")
                 count.add(1)
                 with when(equals(count.get(), Int("%room"))):
@@ -104,22 +115,29 @@ class LoweredRule:
 
             try:
                 frame = Frame(program, State(program.layout, "%state"))
-                frame.loops(_guarded_clauses(rule), offer, facts(rule.amount))
+                if self.ways:
+                    Bindings(self.ways, frame.state).each(lambda bound: deposits.make((bound,)))
+                else:
+                    frame.loops(_guarded_clauses(rule), offer, facts(rule.amount))
                 control.give(count.get())
             finally:
                 self.most = deposits.most
-                self.bindings = joined(type_of(deposit.value[1]) for deposit in deposits.made)
+                self.bindings = joined(type_of(deposit.value[0]) for deposit in deposits.made)
                 deposits.settle(store)
 
     def _write_play(self) -> None:
         rule, program = self.rule, self._program
-        parameters = "ptr noalias %before, ptr noalias %record, ptr noalias %after, ptr noalias %priority"
+        parameters = "ptr noalias %before, ptr noalias %record, ptr noalias %after, ptr noalias %priority, i64 %trial"
         with code.function(program.module, f"internal i64 @play{self.number}({parameters})"):
             bound = self.bindings.load(shifted("%record", BINDINGS_AT))
-            code.copy("%after", "%before", program.layout.size)
-            state, is_new = ChangingState(program.layout, "%after"), Flag(code.emit("icmp ne ptr %priority, null"))
-            frame = Frame(program, state, names=dict(zip(self._needed, fixed_items(bound), strict=True)))
-            statements.run(frame, rule.do, self._read_after)
+            state = ChangingState(
+                State(program.layout, "%before"), "%after", facts(rule.ensure).variables, bool(program.players)
+            )
+            is_new = Flag(code.emit("icmp ne ptr %priority, null"))
+            values = self.ways.values(*bound) if self.ways else fixed_items(bound)
+            frame = Frame(program, state, names=dict(zip(self._needed, values, strict=True)))
+            with closing(Slice(rule, f"sliced{self.number}", Int("%trial", 0, 1))) as frame.slice:
+                statements.run(frame, rule.do, self._read_after)
             if rule.ensure:
                 with when(is_new):
                     provided(negation(frame.test(rule.ensure)), lambda: control.give(False))

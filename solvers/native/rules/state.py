@@ -17,7 +17,7 @@ from modeling.expressions.declarations import Declaration, Domain
 from modeling.expressions.values import Value
 from modeling.rules.game import GameModel
 from modeling.rules.model import RulesModel
-from solvers.native.rules import code, indexing
+from solvers.native.rules import code, indexing, masks
 from solvers.native.rules.code import NotLowered
 from solvers.native.rules.control import Register, repeat, shifted, when
 from solvers.native.rules.flow import by_sort, exists, kept, mapped
@@ -29,6 +29,7 @@ from solvers.native.rules.types import Choices, Ints, Lists, Reals, Tuples, Type
 from solvers.native.rules.values import Choice, choose, is_constant, number, possibilities, tabulate, whole
 
 _GROWTHS_IN_LOOPS = 2
+_VECTOR_SIZES = (16, 32, 64)
 
 
 def declared_type(domain: Domain) -> Type:
@@ -66,6 +67,15 @@ class Layout:
         sizes = [declaration.size * self.elements[name].size for name, declaration in self.declarations.items()]
         return dict(zip([*self.declarations, ""], [0, *accumulate(sizes)], strict=True))
 
+    @cached_property
+    def shapes(self) -> dict[str, Value]:
+        """An example of each array whose elements are single values, so that its shape never changes."""
+        return {
+            name: declaration.shaped([declaration.domain.values[0]] * declaration.size)
+            for name, declaration in self.declarations.items()
+            if declaration.dimensions and len(declaration.domain) and _is_single(self.elements[name])
+        }
+
     @property
     def size(self) -> int:
         return -(-(self.offsets[""] + self.mover.size) // 16) * 16
@@ -102,28 +112,68 @@ class State:
 
 
 class ChangingState(State):
-    def __init__(self, layout: Layout, address: str) -> None:
-        super().__init__(layout, address)
+    def __init__(self, before: State, address: str, vectors: frozenset[str], is_game: bool) -> None:
+        """It starts as a copy. `vectors` names the variables that are likely to be read as bitboards at once."""
+        super().__init__(before.layout, address)
+        code.copy(address, before.address, self.layout.size)
+        self._before, self._vectors, self._is_game = before, vectors, is_game
+        self._assigned: set[str] = set()
         self._may_have_strayed = Register()
         self._suspects: dict[str, None] = {}
 
+    def mover(self) -> Number:
+        return self._before.mover()
+
+    def read(self, name: str) -> Value:
+        """What is surely unchanged is read from the original, which need not wait for the copy."""
+        is_unchanged = name not in self._assigned and code.current().trips == 1
+        return self._before.read(name) if is_unchanged else super().read(name)
+
     def assign(self, name: str, keys: Sequence[Value], value: Value) -> None:
         """Plain indices lead to an address. What they leave (an element, an array or a slice) is written there."""
-        declaration, address, keys = self.layout.declarations[name], self.place(name), list(keys)
+        declaration, offset, keys = self.layout.declarations[name], 0, list(keys)
+        address = start = self.place(name)
+        self._assigned.add(name)
         kind, levels = array_type(declaration, self.held(name)), len(declaration.dimensions)
         while levels and keys and not isinstance(keys[0], slice):
             assert isinstance(kind, Lists)
-            address = shifted(address, indexing.position(kind.load(address), keys.pop(0)) * kind.item.size)
-            kind, levels = kind.item, levels - 1
+            offset += indexing.position(kind.load(address), keys.pop(0)) * kind.item.size
+            address, kind, levels = shifted(start, offset), kind.item, levels - 1
         new = kept(indexing.replaced(kind.load(address), keys, _without_decimals(value)))
         element = _element(type_of(new), levels)
         self._hold(name, element)
         rest = replace(declaration, dimensions=declaration.dimensions[len(declaration.dimensions) - levels :])
-        array_type(rest, self.held(name)).store(address, new)
+        held = array_type(rest, self.held(name))
+        is_byte = not levels and isinstance(held, Ints | Choices) and held.size == 1
+        if is_byte and (vector := self._vector_around(name)):
+            byte = held.encode(new) if isinstance(held, Choices) else whole(new)
+            masks.blend(
+                shifted(self.address, vector.start),
+                len(vector),
+                self.layout.offsets[name] - vector.start + offset,
+                byte,
+            )
+        else:
+            held.store(address, new)
         is_sound = not declaration.bounds and (_all_belong(element, rest) if levels else _belongs(new, rest.domain))
         if isinstance(is_sound, Staged) or not is_sound:
             self._suspects[name] = None
             self._may_have_strayed.add(negation(is_sound))
+
+    def _vector_around(self, name: str) -> range:
+        """The bytes to store along with one of this variable's, if any."""
+        start = self.layout.offsets[name]
+        if self.layout.size == _VECTOR_SIZES[0] and self._is_game and code.current().trips == 1:
+            return range(self.layout.size)
+        if name in self._vectors and (size := self.layout.declarations[name].size) in _VECTOR_SIZES:
+            return range(start, start + size)
+        return range(0)
+
+    def set_mover(self, player: Number) -> None:
+        if vector := self._vector_around(""):
+            masks.blend(self.address, len(vector), self.layout.offsets[""], player)
+        else:
+            super().set_mover(player)
 
     def _hold(self, name: str, element: Type) -> None:
         old = self.held(name)
@@ -166,6 +216,10 @@ def _without_decimals(value: Value) -> Value:
         leaf = _element(type_of(value), depth(value))
         return mapped(value, _without_decimals) if isinstance(value, tuple) or isinstance(leaf, Reals) else value
     return whole(value) if is_number(value) and bounds(wholeness(number(value)))[1] else value
+
+
+def _is_single(kind: Type) -> bool:
+    return isinstance(kind, Ints) or (isinstance(kind, Choices) and not any(map(is_sequence, kind.options)))
 
 
 def _element(kind: Type, levels: int) -> Type:

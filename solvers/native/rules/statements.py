@@ -82,7 +82,17 @@ def assign(frame: Frame, target: Target, value: Value) -> None:
 def _block(frame: Frame, block: Block, context: _Context) -> None:
     for at, statement in enumerate(block):
         with code.placed(statement):
-            _statement(frame, statement, replace(context, live=live_before(block[at + 1 :], context.live)))
+            inner = replace(context, live=live_before(block[at + 1 :], context.live))
+            if frame.slice and statement in frame.slice.statements:
+                own = replace(frame, names=dict(frame.names), slice=None) if _is_idle(statement, inner) else frame
+                frame.slice.write(partial(_statement, own, statement, inner), may_skip=own is not frame)
+            else:
+                _statement(frame, statement, inner)
+
+
+def _is_idle(statement: Statement, context: _Context) -> bool:
+    """Whether it leaves no local that is read later."""
+    return not facts(statement).locals_assigned & context.live
 
 
 def _statement(frame: Frame, statement: Statement, context: _Context) -> None:
