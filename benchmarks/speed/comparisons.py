@@ -54,18 +54,31 @@ PEERS = {
     "puzzles": "Queenside with `manhattan`",
     "python_chess": "python-chess",
     "python_constraint": "python-constraint",
+    "stockfish": "Stockfish",
 }
 
 # How many games each side plays: about a second's worth.
 PLAYOUTS = {
     "tictactoe": (5_000_000, 800_000),
     "connect4": (2_000_000, 100_000),
-    "othello": (30_000, 2_500),
-    "checkers": (80_000, 5_000),
+    "othello": (150_000, 2_500),
+    "checkers": (180_000, 5_000),
     "chess": (6_000, 500),
     "backgammon": (15_000, 500),
+    "breakthrough": (500_000, 15_000),
+    "clobber": (2_000_000, 60_000),
+    "quoridor": (25_000, 2_500),
 }
-MEAN_PLAYOUT_RATIO = 5
+MEAN_PLAYOUT_RATIO = 20
+
+# A tiny job for each kind of engine, and the most seconds that it may wait for the compilers.
+FIRST_RUNS = {
+    "backtracking": ("golomb -p n=7", 1),
+    "annealing": ("queens8", 1),
+    "astar": ("sliding", 1),
+    "alphabeta": ("tictactoe", 1),
+    "mcts": ("tictactoe", 1),
+}
 
 QUEENS_13, QUEENS_15 = (side("library.count", spec="queens_pairwise", n=n) for n in (13, 15))
 GOLOMB, MAGIC = side("library.golomb", n=10), side("library.count", spec="magic_square", n=4)
@@ -92,6 +105,9 @@ COMPARISONS = [
                *both("command.queens", "cpmpy.queens"), True, ratio=1.25),
     Comparison("start-cold", "the same with nothing compiled",
                side("command.queens", first_run=True), side("cpmpy.queens"), True, ratio=1),
+    *(Comparison(f"first-run-{backend}", f"what `{backend}` waits for the compilers when nothing is cached",
+                 side("command.first_run", job=job, backend=backend), seconds=seconds)
+      for backend, (job, seconds) in FIRST_RUNS.items()),
     *(Comparison(f"golomb-{peer}", "prove the shortest ruler of 10 marks",
                  GOLOMB, side(f"{peer}.golomb", n=10), 55, ratio=1)
       for peer in ("gecode", "nucs", "python_constraint")),
@@ -140,10 +156,12 @@ COMPARISONS = [
       ]),
     *(Comparison(f"playouts-{spec}", f"random games of `{spec}`",
                  side("command.playouts", spec=spec, games=ours), side("openspiel.playouts", spec=spec, games=theirs),
-                 unit="games", ratio=2)
+                 unit="games", ratio=8)
       for spec, (ours, theirs) in PLAYOUTS.items()),
     Comparison("perft", "chess perft 5",
                *both("command.perft", "python_chess.perft", depth=5), 4865609, ratio=10),
+    Comparison("perft-stockfish", "chess perft 6",
+               *both("command.perft", "stockfish.perft", depth=6), 119060324, ratio=0.2),
     Comparison("perft-edited", "perft 3 of a chess spec just edited, whole process",
                side("command.edited_perft", depth=3), None, 8902, seconds=2),
     Comparison("connect4-small", "solve Connect Four, 5 columns by 4 rows",

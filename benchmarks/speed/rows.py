@@ -61,7 +61,7 @@ def measured_row(comparison: Comparison, measure: Callable[[Side], Measurement])
 
 
 def mean_row(rows: dict[str, Row]) -> Row:
-    row = Row(MEAN_PLAYOUTS, "geometric mean of the six", PEERS["openspiel"], target=f"ratio {MEAN_PLAYOUT_RATIO}")
+    row = Row(MEAN_PLAYOUTS, "geometric mean of the nine", PEERS["openspiel"], target=f"ratio {MEAN_PLAYOUT_RATIO}")
     ratios = [rows[f"playouts-{spec}"].times_as_fast for spec in PLAYOUTS]
     if None in ratios:
         return row

@@ -23,6 +23,14 @@ def queens(first_run: bool = False) -> Measurement:
     return Measurement(seconds, instances.are_peaceful(result["solution"]["q"]))
 
 
+def first_run(job: str, backend: str) -> Measurement:
+    """How much longer the whole process takes with an empty cache. The job is compiled, though it is small."""
+    with TemporaryDirectory() as empty:
+        os.environ |= {"QUEENSIDE_CACHE": empty, "QUEENSIDE_KERNELS": "native"}
+        (cold, _), (warm, _) = (_solve(*job.split(), "--backend", backend) for _ in range(2))
+    return Measurement(cold - warm)
+
+
 def min_conflicts(n: int) -> Measurement:
     """The command checks its solution against the spec. A second check here would count towards its peak memory."""
     _solve("queens8", "-p", "n=100000", "--backend", "min-conflicts")
