@@ -33,6 +33,9 @@ define:
   can_pass(cell, d): inside(floor, cell + d) and floor[cell + d] == open
   faces_rival(d): can_pass(pawn[mover], d) and pawn[mover] + 2 * d == pawn[opponent]
   has_way(who): any(cell[0] == goal(who) for cell in region(floor, pawn[who], directions))
+  shut_around(point): sum(not can_pass(point, d) for d in directions)
+  closes_a_gap(middle, along): >  # a wall can cut a way only if it meets the edge or other walls at two of its three points
+    sum(shut_around(middle + 2 * k * along) > 2 - abs(k) for k in (-1, 0, 1)) >= 2
   named(cell): f"{'abcdefghijklmnopqrstuvwxyz'[cell[1] // 2]}{cell[0] // 2 + 1}"
   to_go(who): abs(pawn[who][0] - goal(who)) // 2
 
@@ -60,7 +63,7 @@ moves:
         floor[middle + k * along] = wall
       walls_left[mover] -= 1
       played += 1
-    ensure: all(has_way(who) for who in players)
+    ensure: not closes_a_gap(middle, along) or all(has_way(who) for who in players)
     label: "{named(middle)}{way}"
 
 end:

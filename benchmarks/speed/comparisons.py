@@ -71,13 +71,13 @@ PLAYOUTS = {
 }
 MEAN_PLAYOUT_RATIO = 20
 
-# A tiny job for each kind of engine, and the most seconds that it may wait for the compilers.
+# A tiny job for each kind of engine, and the most seconds that it may wait: half of its wait under Numba.
 FIRST_RUNS = {
-    "backtracking": ("golomb -p n=7", 1),
-    "annealing": ("queens8", 1),
-    "astar": ("sliding", 1),
-    "alphabeta": ("tictactoe", 1),
-    "mcts": ("tictactoe", 1),
+    "backtracking": ("golomb -p n=7", 4.5),
+    "annealing": ("queens8", 2.1),
+    "astar": ("sliding", 0.9),
+    "alphabeta": ("tictactoe", 1.6),
+    "mcts": ("tictactoe", 0.84),
 }
 
 QUEENS_13, QUEENS_15 = (side("library.count", spec="queens_pairwise", n=n) for n in (13, 15))
