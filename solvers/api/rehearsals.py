@@ -8,11 +8,17 @@ from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout, suppress
 from functools import cache, partial
 from itertools import starmap
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
 
 import modeling
-import solvers
 from modeling.errors import SpecError
+from solvers.api.catalogue import backends
+from solvers.api.designing import analyse
+from solvers.api.games import bench, perft, tabulate
+from solvers.api.solving import solve
+from solvers.api.training import train
 from solvers.core.backends import BACKENDS, Backend
 from solvers.core.budget import Budget
 from solvers.core.question import Question
@@ -65,10 +71,10 @@ def rehearsals() -> dict[str, Callable[[], Iterator[Job]]]:
     return {
         "train": _training,
         **{name: partial(_solving, backend) for name, backend in BACKENDS.items()},
-        "perft": lambda: _on_games(solvers.perft, depth=2),
-        "bench": lambda: _on_games(solvers.bench, playouts=2),
-        "tabulate": lambda: _on_games(solvers.tabulate),
-        "analyse": lambda: _on_games(solvers.analyse, games=2),
+        "perft": lambda: _on_games(perft, depth=2),
+        "bench": lambda: _on_games(bench, playouts=2),
+        "tabulate": lambda: _on_games(tabulate),
+        "analyse": lambda: _on_games(analyse, games=2),
     }
 
 
@@ -103,17 +109,19 @@ def _training() -> Iterator[Job]:
     from solvers.learning.learners import LEARNERS
 
     for learner in LEARNERS:
-        yield from _on_games(solvers.train, learner=learner, games=2, test_games=2)
+        for job in _on_games(train, learner=learner, games=2, test_games=2):
+            with TemporaryDirectory() as folder:
+                yield partial(job, out=Path(folder, "agent.json"))
 
 
 def _solving(backend: Backend) -> Iterator[Job]:
-    [about] = solvers.backends(backend=backend.name)
+    [about] = backends(backend=backend.name)
     options = about.options or {}
     limits = [f"{name}={limit}" for name, limit in _LIMITS.items() if name in options]
 
     def job(model: Any, asked: dict[str, Any], *settings: str) -> Job:
         written = f"{backend.name}:{','.join([*limits, *settings])}".removesuffix(":")
-        return partial(solvers.solve, model, written, **asked)
+        return partial(solve, model, written, **asked)
 
     for model in (*_models(), *starmap(modeling.load, _STRUCTURED.items() if backend.family == "local" else ())):
         for place, asked in enumerate(_questions(backend, model)):

@@ -38,9 +38,11 @@ def ordered(monkeypatch):
     return orders
 
 
-def test_the_rehearsals_reach_every_kernel(ordered):
+def test_the_rehearsals_reach_every_kernel(ordered, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     for name in rehearsals.rehearsals():
         rehearsals.rehearse(name)
+    assert not list(tmp_path.iterdir())
     named = set(kernels_in_the_source()) - {"kernel"}
     assert len(named) > 15
     assert named - {kernel.__name__ for kernel, _ in ordered} == set()
