@@ -18,7 +18,7 @@ from solvers.constraint.job import Job
 
 _RESTART_UNIT = 50  # failures
 _LAP = 1000
-_LAPS_A_CYCLE = 6
+_STYLES = ("usual", "assigning", "assigning", "drifting", "probing", "by weighted degree")
 _KEPT, _KEPT_A_LAP = 2000, 30  # clauses that are learned between two forgettings
 _CRAWL = 3  # so many solutions in one lap suggest that the optimum is far off
 _TOO_MANY_FOR_PLAIN = 100_000  # literals
@@ -38,6 +38,7 @@ class Learner:
         self._bound = -BEYOND
         self._best: Ints | None = None
         self._leap = self._streak = self._laps = 0
+        self._style = _STYLES[0]
         self._forgets_at = 2 * _KEPT
         search.failure_limit, search.by_activity, search.saves_phases = _LAP, is_free, is_free
         if strategy.restarts:
@@ -72,6 +73,8 @@ class Learner:
             return False
         elif status == GAVE_UP:
             self._next_lap()
+        elif self._style == "probing" and self._best is not None and search.target < search.floor():
+            self._probe()
         return job.goal != "optimum" or self._report_bound()
 
     def must_beat(self, values: Ints) -> None:
@@ -105,14 +108,21 @@ class Learner:
         self._streak, self._leap, search.target = 0, self._leap // 4, BEYOND
         search.failure_limit = search.failures + _LAP
         if self._is_free:
-            turn = self._laps % _LAPS_A_CYCLE
-            search.by_activity, search.assigns = turn != _LAPS_A_CYCLE - 1, turn in (1, 2)
+            self._style = style = _STYLES[self._laps % len(_STYLES)]
+            search.by_activity, search.assigns = style != "by weighted degree", style == "assigning"
             if self._best is not None:
                 self._guide_by(self._best)
-                search.saves_phases = turn == 3
+                search.saves_phases = style in ("drifting", "probing")
+                if style == "probing":
+                    self._probe()
         if search.keeps_clauses and search.failures >= self._forgets_at:
             self._forgets_at = search.failures + _KEPT + _KEPT_A_LAP * self._laps
             search.database.forget(2 * _KEPT)
+
+    def _probe(self) -> None:
+        """Aim a quarter of the way from the bound to the best. That brings a far better solution, or a better bound."""
+        floor = self.search.floor()
+        self.search.target = floor + (self.search.ceiling - floor) // 4
 
     def _report_bound(self) -> bool:
         bound = min(self.search.floor(), self.search.ceiling + 1)
