@@ -17,12 +17,14 @@ from solvers.constraint.backtracking.search import Search
 from solvers.constraint.job import Job
 
 _HEAD_START = 30_000_000  # the work in which the plain search settles a small job, before anything else is built
-_LEARNING_SHARE = 2  # times the work of the plain search
 _WAIT = 20_000_000  # of the plain search's work, before looking again whether the other has been compiled
 
 
 class Turns:
     """Turns are measured in work and not by the clock, so that a seed repeats the search once both are compiled."""
+
+    learning_share = 2
+    """Times the work of the plain search."""
 
     def __init__(self, search: Search, flat: FlatModel, job: Job, strategy: Strategy, waits: bool = False) -> None:
         self.values: Ints | None = None
@@ -77,7 +79,7 @@ class Turns:
             return True
         work = self.learner.work
         is_unfinished = self.learner.advance()
-        self._learner_due += (self.learner.work - work) / _LEARNING_SHARE
+        self._learner_due += (self.learner.work - work) / self.learning_share
         return is_unfinished
 
     def _found_plainly(self, rows: Ints) -> bool:

@@ -60,6 +60,7 @@ class Lns:
         self._network = network_of(self._flat, STRATEGY.inference, job.budget)
         self._search = search_of(self._network, STRATEGY, job.seed, batch=1)
         self._tree = Turns(self._search, self._flat, replace(job, report=self._found_by_tree), STRATEGY, waits)
+        self._tree.learning_share = 1  # in a portfolio, CP-SAT learns too
         self._operators = [_Operator("tree search", self._search_tree)]
         self._is_wanted = True
         self._improvements: Counter[str] = Counter()
