@@ -109,15 +109,23 @@ COMPARISONS = [
                  side("command.first_run", job=job, backend=backend), seconds=seconds)
       for backend, (job, seconds) in FIRST_RUNS.items()),
     *(Comparison(f"golomb-{peer}", "prove the shortest ruler of 10 marks",
-                 GOLOMB, side(f"{peer}.golomb", n=10), 55, ratio=1)
-      for peer in ("gecode", "nucs", "python_constraint")),
+                 GOLOMB, side(f"{peer}.golomb", n=10), 55, ratio=ratio)
+      for peer, ratio in {"gecode": 1.5, "nucs": 1, "python_constraint": 1}.items()),
     *(Comparison(f"golomb-tuned-{peer}", f"the same; only the peer's model {extras}",
                  GOLOMB, side(f"{peer}.golomb", n=10, tuned=True), 55)
       for peer, extras in {"gecode": "breaks the symmetry", "nucs": "does, and knows shorter rulers"}.items()),
     Comparison("magic-gecode", "count magic squares of order 4",
-               MAGIC, side("gecode.count", model="magic_square", n=4), 7040, ratio=1),
+               MAGIC, side("gecode.count", model="magic_square", n=4), 7040, ratio=1.5),
     *(Comparison(f"magic-{peer}", "the same", MAGIC, side(f"{peer}.magic_squares", n=4), 7040, ratio=1)
       for peer in ("nucs", "python_constraint")),
+    *(Comparison(f"{model}-gecode", f"count {solutions}", *both("library.count_model", "gecode.count", model=model, n=n),
+                 count, ratio=1.5)
+      for model, n, solutions, count in [
+          ("costas", 10, "Costas arrays of order 10", 2160),
+          ("knights", 6, "closed knight's tours of a 6 by 6 board, in both directions", 19724),
+          ("semigroups", 5, "commutative semigroups on 5 elements", 30730),
+          ("partitions", 28, "ways to halve 1 to 28 with equal sums and sums of squares", 2886),
+      ]),
     *(Comparison(f"sudoku-{peer}", "95 hard Sudokus",
                  *both("library.sudokus", f"{peer}.sudokus", path=TOP_95), 95, ratio=1)
       for peer in ("gecode", "nucs", "python_constraint")),

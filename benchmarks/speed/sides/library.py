@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from math import isqrt
+from pathlib import Path
 
 import modeling
 import solvers
@@ -23,6 +24,10 @@ def warmed(work: Callable[..., Measurement]) -> Callable[..., Measurement]:
 def count(spec: str, n: int, workers: int = 1) -> Measurement:
     result = solvers.solve(modeling.load(spec, {"n": n}), "backtracking", count=True, workers=workers)
     return Measurement(_seconds(result), result.count)
+
+
+def count_model(model: str, n: int) -> Measurement:
+    return count(spec=str(Path(__file__).with_name("models") / f"{model}.yaml"), n=n)
 
 
 @warmed
