@@ -131,15 +131,15 @@ class Agenda:
         self.knows_until[propagator] = _DUE
 
 
-def agenda_of(watches: Ints, priority: Ints, variables: int, trail: Trail) -> Agenda:
-    """Each watch is a row of `EVENTS * variable + event` and a propagator. The last cells of the trail are its own."""
-    keys, count = watches[:, 0], len(priority)
+def agenda_of(keys: Ints, watchers: Ints, priority: Ints, variables: int, trail: Trail) -> Agenda:
+    """A watch has the key `EVENTS * variable + event`. The last cells of the trail are the agenda's."""
+    count = len(priority)
     first_watcher = np.bincount(keys + 1, minlength=EVENTS * variables + 1).cumsum()
     rings = np.empty((PRIORITIES, 1 << count.bit_length()), np.int64)
     head, tail = np.zeros((2, PRIORITIES), np.int64)
     changed_at, changed = np.zeros((2, variables + 1), np.int64)
     return Agenda(
-        watches[keys.argsort(kind="stable"), 1],
+        watchers[keys.argsort(kind="stable")],
         first_watcher,
         priority,
         rings,

@@ -16,6 +16,7 @@ from solvers.core.budget import NO_LIMIT
 _FIRST_LIMIT = 100
 _GROWTH = 1.3
 _CRAWL = 16  # so many solutions in one run suggest that the optimum is far off
+_LONGEST_OPENING = 2**27  # in work, which is under a second
 
 
 class BranchAndBound:
@@ -30,7 +31,17 @@ class BranchAndBound:
         self._leap = 0
         self._streak = 0
         self._has_solution = False
+        self._is_opening = strategy.restarts and job.goal == "optimum"
+        """Restarts slow a proof, so the first run for an optimum goes on while it looks like finishing."""
+        self._left = 1.0
+        """The share of the tree that the opening had left when it was last judged."""
+        self._best: Ints | None = None
         self._limit_failures()
+
+    @property
+    def is_hopeful(self) -> bool:
+        """Whether the first run is still on, and may well finish soon."""
+        return self._is_opening and self._search.propagation.work < _LONGEST_OPENING
 
     def run(self) -> bool:
         """Whether nothing was left out: there is no solution, or no better one."""
@@ -54,7 +65,7 @@ class BranchAndBound:
             search.nogoods.add_fact(self._target[0].negated())
             self._leap //= 4
             self._start_run()
-        elif status == GAVE_UP:
+        elif status == GAVE_UP and not self._opening_goes_on():
             self._restart()
         return job.goal != "optimum" or self._report_bound()
 
@@ -62,7 +73,21 @@ class BranchAndBound:
         """Take a solution that was found elsewhere, with the values of the helpers too."""
         search = self._search
         search.ceiling, self._has_solution = min(search.ceiling, int(values[search.objective]) - 1), True
-        search.branching.preferred[search.branching.candidates] = values[search.branching.candidates]
+        self._best = values
+        search.branching.prefer(values)
+
+    def _opening_goes_on(self) -> bool:
+        """It is judged whenever its failures have doubled, by the share of the tree that they have covered.
+
+        Shares are understated at first, when the ceiling is high and the domains are wide. So little is asked of a
+        young run, and ever more as it ages.
+        """
+        if not self._is_opening:
+            return False
+        search = self._search
+        before, self._left = self._left, search.path.share_left()
+        search.failure_limit, self._streak = 2 * search.failures, 0
+        return before - self._left > (search.propagation.work / _LONGEST_OPENING) ** 4
 
     def _report_bound(self) -> bool:
         """What propagation has shown at the root holds for every solution under the ceiling."""
@@ -77,7 +102,9 @@ class BranchAndBound:
         """Look near the solution for a better one. If they keep coming, ask for twice the gain each time."""
         search = self._search
         if self._strategy.value is None and self._strategy.restarts:
-            search.branching.prefer_current(search.store)
+            self._best = search.store.lows()
+            if not self._is_opening:
+                search.branching.prefer(self._best)
         self._streak, self._has_solution = self._streak + 1, True
         if self._streak >= _CRAWL and (self._strategy.restarts or not search.store.narrow[search.objective]):
             self._leap = 2 * self._leap + 1 if self._target else max(self._leap, 1)
@@ -100,7 +127,9 @@ class BranchAndBound:
         self._search.nogoods.learn(self._target, path.steps[: path.depth])
 
     def _start_run(self, *target: Decision) -> None:
-        self._target = list(target)
+        if self._is_opening and self._best is not None:
+            self._search.branching.prefer(self._best)
+        self._target, self._is_opening = list(target), False
         self._search.begin(target)
         self._limit_failures()
 

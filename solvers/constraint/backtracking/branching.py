@@ -72,8 +72,8 @@ class Branching:
                 low = store.next_value(variable, low + 1)
         return EQUAL, high if self.value_order == MAX else low
 
-    def prefer_current(self, store: Store) -> None:
-        self.preferred[self.candidates] = store.trail.cells[2 * self.candidates]
+    def prefer(self, values: Ints) -> None:
+        self.preferred[self.candidates] = values[self.candidates]
 
 
 def branching_of(network: Network, inference: Inference, strategy: Strategy, seed: int) -> Branching:

@@ -54,7 +54,9 @@ class Network:
         """What is in the pool for any propagator that needs the same, by a key of the poster's choosing."""
         self._budget = budget
         self._notes = array("q")
-        self._records, self._pool, self._watches = array("q"), array("q"), array("q")
+        self._records, self._pool, self._watched = array("q"), array("q"), array("q")
+        self._watch_runs = array("q")
+        """For each run of `_watched`: its length, the event, its first watcher, and the step to the next one."""
 
     def __len__(self) -> int:
         return len(self._records) // _FIELDS
@@ -92,7 +94,7 @@ class Network:
         if isinstance(items, np.ndarray):
             self._pool.frombytes(items.astype(np.int64, copy=False).tobytes())
         else:
-            self._pool.extend(items)
+            self._pool.fromlist(list(items))
         return slice(start, len(self._pool))
 
     def add(
@@ -103,7 +105,7 @@ class Network:
         constant: int = 0,
         *,
         on: int = BOUNDS,
-        watched: Iterable[int] | None = None,
+        watched: Sequence[int] | None = None,
         cost: int | None = None,
     ) -> None:
         """Post a propagator, to run `on` an event of its variables or of those `watched`.
@@ -114,21 +116,24 @@ class Network:
         self._mind_budget(propagator)
         scope, data = self.pooled(variables), self.pooled(numbers)
         cost = scope.stop - scope.start if cost is None else cost
-        self._records.extend(
-            (kind.number, scope.start, scope.stop, data.start, data.stop, constant, cost + 1, kind.is_redundant)
+        self._records.fromlist(
+            [kind.number, scope.start, scope.stop, data.start, data.stop, constant, cost + 1, kind.is_redundant]
         )
-        for variable in self._pool[scope] if watched is None else watched:
-            self._watches.extend((EVENTS * variable + on, propagator))
+        watched = self._pool[scope] if watched is None else watched
+        self._watched.extend(watched)
+        self._watch_runs.fromlist([len(watched), on, propagator, 0])
 
     def add_for_each(self, propagate: Propagator, variables: Sequence[int], numbers: Iterable[int], *, on: int) -> None:
         """Post a propagator for each variable, which watches it and has its position as the constant."""
         scope, data = self.pooled(variables), self.pooled(numbers)
-        shared, cost = (KINDS[propagate].number, scope.start, scope.stop, data.start, data.stop), len(variables) + 1
-        first = len(self)
-        for position, variable in enumerate(variables):
-            self._mind_budget(first + position)
-            self._records.extend((*shared, position, cost, False))
-            self._watches.extend((EVENTS * variable + on, first + position))
+        first, count = len(self), len(variables)
+        self._mind_budget(first, count)
+        records = array("q", [KINDS[propagate].number, scope.start, scope.stop, data.start, data.stop, 0, count + 1, 0])
+        records *= count
+        records[CONSTANT::_FIELDS] = array("q", range(count))
+        self._records += records
+        self._watched += self._pool[scope]
+        self._watch_runs.fromlist([count, on, first, 1])
 
     def scope(self, propagator: int) -> Sequence[int]:
         at = _FIELDS * propagator
@@ -165,13 +170,22 @@ class Network:
                 own[values - self.low[variable]] = True
         bounds, bitsets = np.stack([low, high], axis=1).ravel(), np.packbits(bits, bitorder="little").view("<i8")
         trail = trail_of(np.concatenate([bounds, bitsets, self._notes, np.full(len(self), DOMAIN)], dtype=np.int64))
-        priority = np.array([kind.priority for kind in KINDS.values()])[self.records()[:, KIND]]
-        agenda = agenda_of(np.array(self._watches, np.int64).reshape(-1, 2), priority, len(low), trail)
+        kinds = np.array(self._records[KIND::_FIELDS], np.int64)
+        priority = np.array([kind.priority for kind in KINDS.values()])[kinds]
+        agenda = agenda_of(*self._watches(), priority, len(low), trail)
         marks = np.zeros(self.widest_narrow // 64 + 4, np.int64)
         return Store(trail, agenda, narrow, 64 * len(bounds) + first_bit - low, marks, len(bounds) + len(bitsets))
 
-    def _mind_budget(self, count: int) -> None:
-        if count % 1024 == 1023:
-            size = (len(self) + len(self.low)) * _BYTES_A_PART
+    def _watches(self) -> tuple[Ints, Ints]:
+        """For each watch, `EVENTS * variable + event` and the propagator."""
+        runs = np.array(self._watch_runs, np.int64).reshape(-1, 4)
+        lengths = runs[:, 0]
+        _, event, first, step = runs.repeat(lengths, axis=0).T
+        places = np.arange(len(event)) - (lengths.cumsum() - lengths).repeat(lengths)
+        return EVENTS * np.array(self._watched, np.int64) + event, first + step * places
+
+    def _mind_budget(self, count: int, added: int = 1) -> None:
+        if count % 1024 + added >= 1024:
+            size = (len(self) + len(self.low) + added) * _BYTES_A_PART
             if self._budget.exhausted() or size > self._budget.memory_bytes:
                 raise OutOfBudget

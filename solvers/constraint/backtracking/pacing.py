@@ -2,7 +2,7 @@
 
 from solvers.constraint.backtracking.network import COST
 from solvers.constraint.backtracking.search import Resumable, advance
-from solvers.core.budget import Budget
+from solvers.core.budget import Budget, Pulse
 from solvers.native.twins import Twin
 
 _PLAIN_SLICE = 4_000
@@ -18,6 +18,8 @@ class Pacer:
         self._budget = budget
         self._waits = waits or search.propagation.records[:, COST].max(initial=0) > _TOO_COSTLY_FOR_PLAIN
         self.is_native = False
+        self._twins: dict[int, Twin[Resumable, Pulse, int, int]] = {}
+        """For each search that has run natively, since threads share a pacer, a twin that keeps its frame."""
 
     def is_compiled(self, search: Resumable) -> bool:
         """Have the machine code made, and say whether it is there."""
@@ -31,8 +33,10 @@ class Pacer:
             return advance(search, self._budget.pulse, _PLAIN_SLICE)
         # One node can take a long time, so work counts as well as nodes.
         patience = _PLAIN_NODES if search.propagation.work < _PLAIN_WORK else 0
-        twin = Twin(advance, self._budget, patience)
+        twin = self._twins.get(id(search)) or Twin(advance, self._budget, patience, keeps_frames=True)
         call = twin.native if self._waits else twin.step
         status = call(search, self._budget.pulse, _NATIVE_SLICE if self.is_native or self._waits else _PLAIN_SLICE)
         self.is_native = twin.is_native
+        if twin.is_native:
+            self._twins[id(search)] = twin
         return status

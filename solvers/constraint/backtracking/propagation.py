@@ -25,6 +25,7 @@ from solvers.constraint.backtracking.propagators import clauses
 from solvers.constraint.backtracking.store import Store
 from solvers.constraint.backtracking.weights import Weights
 from solvers.core.budget import Pulse
+from solvers.core.primitives import inlined, out_of_line
 from solvers.native.switch import switch
 
 CONSISTENT, FAILED, UNFINISHED = range(3)
@@ -78,6 +79,7 @@ class Propagation:
             return self._run_if_it_pays(store, propagator)
         return self._run(store, propagator)
 
+    @out_of_line
     def _run_if_it_pays(self, store: Store, propagator: int) -> bool:
         """A run that prunes nothing is followed by a rest, which grows with its cost and with the idle runs before."""
         if self.work < self.rests_until[propagator]:
@@ -93,6 +95,7 @@ class Propagation:
             self.idleness[propagator] = idleness - (idleness >> (3 if alive else 1))
         return alive
 
+    @inlined
     def _run(self, store: Store, propagator: int) -> bool:
         record = self.records[propagator]
         variables = self.pool[record[VARIABLES] : record[VARIABLES_END]]

@@ -53,6 +53,8 @@ class Turns:
 
     def advance(self) -> bool:
         """Search a little, and say whether there is more to do."""
+        if self.plain.is_hopeful:
+            self._learner_due = max(self._learner_due, self._search.propagation.work + 1)
         if self._search.propagation.work < self._learner_due:
             return self.plain.advance()
         try:

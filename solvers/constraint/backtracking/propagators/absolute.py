@@ -2,19 +2,19 @@
 
 from modeling.arrays import Ints
 from modeling.constraints import flat
-from solvers.constraint.backtracking import support
 from solvers.constraint.backtracking.agenda import DOMAIN
 from solvers.constraint.backtracking.clause_learning.conflict import Conflict
 from solvers.constraint.backtracking.kinds import ARITHMETIC, explains, posts, propagator
 from solvers.constraint.backtracking.network import Network
+from solvers.constraint.backtracking.propagators.mirror import window
 from solvers.constraint.backtracking.store import Store
 
 
 @posts(flat.Absolute)
 def post_absolute(network: Network, definition: flat.Absolute, target: int) -> None:
     (x,) = definition.inputs
-    values_scanned = network.width(x) if network.is_narrow(x) else 1
-    network.add(propagate, (x, target), on=DOMAIN, cost=values_scanned)
+    words = network.width(x) // 64 + 1 if network.is_narrow(x) else 1
+    network.add(propagate, (x, target), on=DOMAIN, cost=4 * words)
 
 
 @propagator(ARITHMETIC)
@@ -27,14 +27,17 @@ def propagate(store: Store, variables: Ints, numbers: Ints, constant: int) -> bo
         return False
     if not store.narrow[x]:
         return True
-    for value in range(store.low(x), store.high(x) + 1):
-        if not store.contains(z, abs(value)) and not store.remove(x, value):
+    first = store.low(x)
+    while first <= store.high(x):  # z has no negative values, so x keeps those of z and of -z
+        if not store.keep(x, first, store.window(z, first) | window(store, z, -1, first)):
             return False
-    support.begin(store, z)
-    for value in range(store.low(x), store.high(x) + 1):
-        if store.contains(x, value):
-            support.add(store, abs(value))
-    return support.enforce(store, z)
+        first += 64
+    first = store.low(z)
+    while store.narrow[z] and first <= store.high(z):
+        if not store.keep(z, first, store.window(x, first) | window(store, x, -1, first)):
+            return False
+        first += 64
+    return not store.narrow[z] or store.agenda.settle()
 
 
 @explains(propagate)

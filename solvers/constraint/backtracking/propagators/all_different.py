@@ -6,6 +6,7 @@ place of a note that says how many those are; and whether all are narrow, since 
 
 from collections.abc import Sequence
 from itertools import combinations
+from operator import add
 
 from modeling.arrays import Ints
 from modeling.constraints import flat
@@ -45,8 +46,8 @@ def post(network: Network, variables: Sequence[int], offsets: Sequence[int]) -> 
 
 
 def _post_counting(network: Network, variables: Sequence[int], offsets: Sequence[int]) -> None:
-    first = min(network.low[variable] + offset for variable, offset in zip(variables, offsets, strict=True))
-    last = max(network.high[variable] + offset for variable, offset in zip(variables, offsets, strict=True))
+    first = min(map(add, map(network.low.__getitem__, variables), offsets))
+    last = max(map(add, map(network.high.__getitem__, variables), offsets))
     if last - first >= network.widest_narrow:
         edge_finding.post(network, variables, [network.new_helper(1, 1)] * len(variables), offsets)
         return

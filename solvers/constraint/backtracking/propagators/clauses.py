@@ -6,6 +6,8 @@ A variable has two heads, for the literals that 0 and 1 make false, and one prop
 """
 
 from collections.abc import Sequence
+from itertools import chain
+from operator import invert
 
 from modeling.arrays import Ints
 from modeling.constraints import flat
@@ -21,7 +23,7 @@ _NEXT, _LITERALS = 1, 3
 
 def post(network: Network, literals: Sequence[int]) -> None:
     distinct = dict.fromkeys(literals)
-    if any(~literal in distinct for literal in distinct):
+    if not distinct.keys().isdisjoint(map(invert, distinct)):
         return
     if len(distinct) > 1 and network.cascades:
         network.clauses.append(list(distinct))
@@ -46,7 +48,7 @@ def post_disjunction(network: Network, definition: flat.Disjunction, truth: int)
 
 def post_watches(network: Network) -> None:
     """Post the clauses that `post` has gathered."""
-    variables = sorted({variable_of(literal) for clause in network.clauses for literal in clause})
+    variables = sorted(set(map(variable_of, set(chain.from_iterable(network.clauses)))))
     if not variables:
         return
     lists = [_END] * (_head(~variables[-1]) + 1)
@@ -100,7 +102,7 @@ def variable_of(literal: int) -> int:
 
 
 def _head(literal: int) -> int:
-    return 1 + 2 * variable_of(literal) + int(literal < 0)
+    return 1 + 2 * literal if literal >= 0 else -2 * literal
 
 
 def _is_false(store: Store, literal: int) -> bool:

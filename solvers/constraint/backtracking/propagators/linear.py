@@ -11,9 +11,8 @@ from solvers.constraint.backtracking.decisions import EQUAL
 from solvers.constraint.backtracking.kinds import ARITHMETIC, explains, propagator
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import disequality
-from solvers.constraint.backtracking.propagators.mirror import least, lower_to, most, raise_to
+from solvers.constraint.backtracking.propagators.mirror import least, lower_to, most, raise_to, window
 from solvers.constraint.backtracking.store import Store
-from solvers.core.primitives import low_bits, shift_down, shift_up
 
 _SHORT = 4  # a longer equation is not woken by holes
 
@@ -110,9 +109,7 @@ def _revise(store: Store, x: int, a: int, y: int, b: int, bound: int) -> bool:
     if abs(a) == 1 and abs(b) == 1:
         first = store.low(x)
         while first <= store.high(x):
-            partner = b * (bound - a * first)
-            kept = store.window(y, partner) if a != b else _reversed(store.window(y, partner - 63))
-            if not store.keep(x, first, kept):
+            if not store.keep(x, first, window(store, y, -a * b, first - a * bound)):
                 return False
             first += 64
         return True
@@ -122,16 +119,6 @@ def _revise(store: Store, x: int, a: int, y: int, b: int, bound: int) -> bool:
             if not store.remove(x, value):
                 return False
     return True
-
-
-def _reversed(word: int) -> int:
-    """The bits in the opposite order, by swapping halves, then quarters, and so on."""
-    mask = low_bits(32)
-    for step in range(6):
-        width = 32 >> step
-        word = shift_down(word, width) & mask | shift_up(word & mask, width)
-        mask ^= shift_up(mask, width >> 1)
-    return word
 
 
 @explains(at_most)

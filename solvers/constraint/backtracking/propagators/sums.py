@@ -25,8 +25,8 @@ def _post(
 ) -> None:
     if network.strength != "global" or relation == "!=":
         linear.post(network, variables, weights, relation, bound)
-    elif relation == "==" and difference.suits(variables, weights):
-        difference.post(network, variables, weights, bound)
+    elif difference.suits(variables, weights, relation):
+        difference.post(network, variables, weights, relation, bound)
     elif long_sum.suits(weights, bound):
         long_sum.post(network, variables, weights, relation, bound)
     else:

@@ -8,7 +8,7 @@ import modeling
 import solvers
 from modeling.constraints import flat
 from solvers.constraint import backtracking
-from solvers.constraint.backtracking import network, turns
+from solvers.constraint.backtracking import branch_and_bound, network, turns
 from solvers.constraint.backtracking.clause_learning import implications, learner, posting, reasons
 from solvers.constraint.backtracking.clause_learning.search import luby
 from solvers.constraint.backtracking.kinds import EXPLAINERS, KINDS
@@ -39,6 +39,7 @@ def hurried(monkeypatch):
     for module, limits in [
         (learner, {"_RESTART_UNIT": 1, "_LAP": 1, "_KEPT": 1, "_KEPT_A_LAP": 1, "_CRAWL": 1}),
         (posting, {"_PART": 2, "_LONGEST_SUM": 2}),
+        (branch_and_bound, {"_LONGEST_OPENING": 1}),
         (turns, {"_HEAD_START": 1}),
     ]:
         for name, limit in limits.items():

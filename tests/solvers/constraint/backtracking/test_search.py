@@ -133,9 +133,16 @@ def test_defaults_place_queens_with_few_failures(native, n):
     assert is_solution(queens(n), found) and outcome.stats["failures"] < 2000
 
 
-def test_restarts_keep_a_proof_whole(native):
+def test_restarts_keep_a_proof_whole(native, monkeypatch):
+    monkeypatch.setattr(branch_and_bound, "_LONGEST_OPENING", 1)
     outcome, found = search(ruler(8), "optimum")
     assert outcome.complete and outcome.stats["restarts"] > 0 and found[-1][-1] == 34
+
+
+def test_a_proof_that_is_going_well_is_not_restarted(native):
+    outcome, found = search(ruler(8), "optimum")
+    assert outcome.complete and outcome.stats["failures"] > 1000 and outcome.stats["restarts"] == 0
+    assert found[-1][-1] == 34
 
 
 def test_counts_go_to_the_mask_table_unless_the_user_chooses(plain):

@@ -61,7 +61,7 @@ def test_a_difference_is_arc_consistent_once_a_variable_is_fixed(seed):
     domains = [sorted(random.sample(range(-80, 80), size)) for size in (50, 50, 2)]
     weights = random.choice([[1, 1, -1], [1, -1, 1], [-1, 1, 1], [-1, -1, 1], [1, -1, -1]])
     model = model_of(domains, [flat.Linear(ints([range(3)]), ints([weights]), "==", ints([random.randint(-9, 9)]))])
-    for left, agreeing in walk(model, difference.propagate, random):
+    for left, agreeing in walk(model, difference.equal, random):
         if left is None or min(map(len, left)) == 1:
             assert left == supported(agreeing)
         else:
