@@ -118,8 +118,8 @@ COMPARISONS = [
                MAGIC, side("gecode.count", model="magic_square", n=4), 7040, ratio=1.5),
     *(Comparison(f"magic-{peer}", "the same", MAGIC, side(f"{peer}.magic_squares", n=4), 7040, ratio=1)
       for peer in ("nucs", "python_constraint")),
-    *(Comparison(f"{model}-gecode", f"count {solutions}", *both("library.count_model", "gecode.count", model=model, n=n),
-                 count, ratio=1.5)
+    *(Comparison(f"{model}-gecode", f"count {solutions}",
+                 *both("library.count_model", "gecode.count", model=model, n=n), count, ratio=1.5)
       for model, n, solutions, count in [
           ("costas", 10, "Costas arrays of order 10", 2160),
           ("knights", 6, "closed knight's tours of a 6 by 6 board, in both directions", 19724),
