@@ -202,6 +202,10 @@ def test_nothing_overflows_at_the_largest_magnitude(native, domains, rule):
         model = model_of(domains, [rule])
     expected = [each for each in itertools.product(*domains) if holds_exactly(model, rule, each)]
     assert sorted(search(model, "all", PROPAGATORS)[1]) == expected
+    for column in range(len(domains)):
+        outcome, found = search(flat.FlatModel(**vars(model) | {"objective": column}), "optimum", {"learning": True})
+        assert outcome.complete and set(found) <= set(expected)
+        assert [row[column] for row in found[-1:]] == sorted(row[column] for row in expected)[:1]
 
 
 def holds_exactly(model, rule, values):
