@@ -55,15 +55,17 @@ starts: {heap: {for: "k in (2, 3)", do: n = k}}
 moves:
   take: {do: "n, clock = n - 1, clock + 1"}
   wait: {do: clock += 1}
-end: [{when: n == 0, winner: opponent}, {when: clock == 9, winner: draw}]
+end: [{when: n == 0, winner: mover}, {when: clock == 9, winner: draw}]
 features: {left: n}
 """
 """A game with what the bundled ones have only at greater cost."""
+_FOR_THREE = _EVERYTHING.replace("[p, q]", "[p, q, r]")
 _LIMITS = {"nodes": 200, "simulations": 20, "iterations": 4, "rollouts": 2}
 """Options that end an engine which would otherwise go on."""
 _NODES = 20_000
-"""End any other. A time limit might come before the kernel is called, on a busy machine."""
+"""They end any other job. On a busy machine, a short time limit might come before the kernel is called."""
 _SECONDS = 300
+"""In place of an engine's own default limit."""
 
 
 def rehearsals() -> dict[str, Callable[[], Iterator[Job]]]:
@@ -98,7 +100,7 @@ def _stop_if_long(budget: Budget) -> None:
 
 @cache
 def _models() -> list[Any]:
-    return [*starmap(modeling.load, _SAMPLES.items()), modeling.loads(_EVERYTHING)]
+    return [*starmap(modeling.load, _SAMPLES.items()), modeling.loads(_EVERYTHING), modeling.loads(_FOR_THREE)]
 
 
 def _on_games(command: Callable[..., object], **options: Any) -> Iterator[Job]:

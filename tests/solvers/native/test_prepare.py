@@ -40,6 +40,7 @@ def ordered(monkeypatch):
 
 def test_the_rehearsals_reach_every_kernel(ordered, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(rehearsals, "_NODES", 500)
     for name in rehearsals.rehearsals():
         rehearsals.rehearse(name)
     assert not list(tmp_path.iterdir())
