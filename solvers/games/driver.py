@@ -195,7 +195,7 @@ def _think_for(seconds: float | None, backend: Backend, job: GameJob) -> Result:
 
 
 def _thought(backend: Backend, options: Any, job: GameJob) -> Result:
-    return as_result(backend.name, job.line, _decided(think(backend, options, veiled(job))))
+    return as_result(backend.name, job.line, _decided(think(backend, options, veiled(job).but(wants_first=True))))
 
 
 def _decided(answer: Answer) -> Answer:

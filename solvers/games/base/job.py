@@ -83,6 +83,12 @@ class GameJob:
     trace: bool = False
     is_exercise: bool = False
     """It is traced, and for no agent's move: of equally good moves the first is wanted, and not the quickest."""
+    wants_first: bool = False
+    """It is a question about the position, and no agent's move: max^n is to give the first of equally good moves."""
+    allowance: tuple[float | None, int | None] = (None, None)
+    """An agent's seconds and nodes for a move. Agents share what they work out only if these are the same."""
+    is_live: bool = False
+    """A game is being played, so work that an earlier move's clock cut short may go on."""
     workers: int = 1
     memory: dict[str, Any] = field(default_factory=dict)
     """What an engine keeps from one of an agent's moves to the next."""

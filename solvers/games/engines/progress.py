@@ -69,4 +69,4 @@ def _forced(job: GameJob, nodes: int, enough: float = math.inf, deepens: bool = 
             if 0 < enough * (1 - _ROUNDING) <= found.value_for(mover):
                 return
 
-    return aside(job.but(evaluator=_unheeded), search, nodes)[0]
+    return aside(job.but(evaluator=_unheeded, wants_first=False), search, nodes)[0]

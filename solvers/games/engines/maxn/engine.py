@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol, cast
 
 import numpy as np
@@ -12,11 +12,15 @@ import numpy as np
 from modeling.arrays import Floats
 from solvers.core.machine import Game
 from solvers.core.primitives import copy_into
-from solvers.games.base.job import Answer, GameJob
+from solvers.games.base.job import Answer, GameJob, aside
+from solvers.games.base.plain import PlainGame
+from solvers.games.base.rounding import cancelled
 from solvers.games.base.tree import Evaluator, Tree
 from solvers.games.engines.maxn.memo import EXACT, UNKNOWN, Memo
 
 _PATIENCE = 5_000
+_TIE_NODES, _INTERPRETED_TIE_NODES = 500_000, 20_000
+_TIE_EFFORT = 10  # times the nodes of the proof, where that is more
 _DELAY = 0.999  # what is left of a result's haste one move earlier
 
 
@@ -44,6 +48,8 @@ class MaxN:
     memo: Memo
     worths: Floats
     """For each ply, every player's value and then every player's haste: its results, weighted by how soon they come."""
+    hurries: bool
+    """Haste decides between moves that give everyone the same. Without it, a win could be put off for ever."""
 
 
 def maxn(search: MaxN, at: int, depth: int) -> bool:
@@ -62,10 +68,12 @@ def maxn(search: MaxN, at: int, depth: int) -> bool:
         if tree.halted():
             return False
         is_exact, rank = is_exact and is_sure, rank_of(tree, float(child[mover]), mover) if is_sure else 0
-        if tried == 0 or rank > best_rank or (rank == best_rank and _is_better(tree, child, best, mover)):
+        if tried == 0 or rank > best_rank or (rank == best_rank and _is_better(search, child, best, mover)):
             copy_into(best, child)
             best_rank = rank
             tree.prefer(at, move)
+        if best_rank > 0 and not search.hurries:
+            return is_exact  # no later move is better, but an earlier one that is still open may be as good
     return is_exact or best_rank > 0
 
 
@@ -86,9 +94,10 @@ def leaf(search: MaxN, at: int) -> bool:
     return False
 
 
-def _is_better(tree: Tree, worth: Floats, best: Floats, mover: int) -> bool:
+def _is_better(search: MaxN, worth: Floats, best: Floats, mover: int) -> bool:
     """Haste decides only where it changes nobody's value. Otherwise the first of equally good moves stays."""
-    if tree.same_payoffs(worth, best):
+    tree = search.tree
+    if search.hurries and tree.same_payoffs(worth, best):
         return tree.exceeds(float(worth[tree.game.players + mover]), float(best[tree.game.players + mover]))
     return tree.exceeds(float(worth[mover]), float(best[mover]))
 
@@ -96,7 +105,7 @@ def _is_better(tree: Tree, worth: Floats, best: Floats, mover: int) -> bool:
 def _mean(search: MaxN, at: int, moves: int, depth: int) -> bool:
     tree = search.tree
     mean, child = search.worths[at - tree.root], search.worths[at - tree.root + 1]
-    weights, is_exact = 0.0, True
+    weights, least, is_exact = 0.0, 0.0, True
     mean[:] = 0.0
     for move in range(moves):
         is_exact = _after(search, at, move, depth, True) and is_exact
@@ -106,6 +115,9 @@ def _mean(search: MaxN, at: int, moves: int, depth: int) -> bool:
         weights += weight
         for i in range(len(mean)):  # in this form, the mean of equal numbers is exactly that number
             mean[i] += (float(child[i]) - float(mean[i])) * (weight / weights)
+            least = min(least, float(child[i]))
+    for i in range(len(mean)):
+        mean[i] = cancelled(float(mean[i]), least)
     return is_exact
 
 
@@ -126,22 +138,38 @@ def _after(search: MaxN, at: int, move: int, depth: int, by_chance: bool) -> boo
 
 
 @contextmanager
-def prepared(job: GameJob) -> Iterator[MaxN]:
+def prepared(job: GameJob, hurries: bool = True) -> Iterator[MaxN]:
     """The search below the job's line, with a memo that has no rows yet."""
     with job.tree(evaluates=True) as tree:
         estimator = cast(Estimator, tree.evaluator) if hasattr(tree.evaluator, "estimates") else Shared(tree.evaluator)
         memo = tree.kept(Memo, lambda: Memo.empty(tree.game), tree.game.state_words)
         shape, memo.size = (len(tree.variations), 2 * tree.game.players), 0
-        yield tree.kept(MaxN, lambda: MaxN(tree, estimator, memo, np.zeros(shape)), on=(tree, memo))
+        yield tree.kept(MaxN, lambda: MaxN(tree, estimator, memo, np.zeros(shape), hurries), hurries, on=(tree, memo))
         tree.kept.limit(memo.keys.nbytes + memo.worths.nbytes)
 
 
 def search(job: GameJob, options: object) -> Iterator[Answer]:
-    """It deepens a move at a time, until the values are exact."""
-    with prepared(job) as own:
+    """It deepens a move at a time, until the values are exact. Then it may look for the first move that gives them.
+
+    That takes the exact worth of every earlier move, so a line that is found this way cannot go on for ever.
+    """
+    answer, began = None, job.budget.pulse.nodes()
+    for answer in _deepened(job, range(min(1, job.horizon), job.horizon + 1), hurries=True):
+        yield answer
+    if job.wants_first and answer and answer.is_proved and answer.moves:
+        least = _INTERPRETED_TIE_NODES if isinstance(job.machines.new(1), PlainGame) else _TIE_NODES
+        nodes, depth = max(least, _TIE_EFFORT * (job.budget.pulse.nodes() - began)), int(answer.stats["depth"])
+        depths = sorted({min(depth << doublings, job.horizon) for doublings in range(job.horizon.bit_length() + 1)})
+        first, _ = aside(job, lambda own: _deepened(own, depths, hurries=False), nodes)
+        if first and first.is_proved:
+            yield replace(answer, moves=first.moves)
+
+
+def _deepened(job: GameJob, depths: Iterable[int], hurries: bool) -> Iterator[Answer]:
+    with prepared(job, hurries) as own:
         tree, memo, began = own.tree, own.memo, job.budget.pulse.nodes()
         twin = tree.kept.twin(maxn, job.budget, _PATIENCE)
-        for depth in range(min(1, job.horizon), job.horizon + 1):
+        for depth in depths:
             if not tree.repetition:  # under which a position's worth depends on the way to it
                 memo.grow(4 * (tree.pulse.nodes() - began), job.budget.memory_bytes // 2)
             is_exact = twin.attempt(own, tree.root, depth, restore=[memo.keys, memo.worths])

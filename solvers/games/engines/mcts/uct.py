@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from modeling.arrays import Floats, Ints
 from modeling.limits import SEARCH_DEPTH
 from solvers.core.primitives import Random, copy_into
+from solvers.games.base.rounding import cancelled
 from solvers.games.base.tree import Tree, draw_outcome
 
 LEAST, MOST = range(2)
@@ -172,10 +173,11 @@ def prove_chance(tree: Tree, nodes: Nodes, node: int, at: int) -> None:
         weights += tree.game.weight(at, move)
         length = max(length, int(nodes.length[first + move]))
     for player in range(len(nodes.result)):
-        total = 0.0
+        total = least = 0.0
         for move in range(moves):
+            least = min(least, float(nodes.mean[first + move, player]))
             total += tree.game.weight(at, move) * float(nodes.mean[first + move, player])
-        nodes.mean[node, player] = total / weights
+        nodes.mean[node, player] = cancelled(total / weights, least)
     nodes.is_proved[node], nodes.length[node] = True, length + 1
 
 

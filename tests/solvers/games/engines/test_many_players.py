@@ -129,3 +129,29 @@ def test_the_twins_agree(monkeypatch, backend):
 def test_rollouts_end_where_a_throw_can_earn_another(seats):
     game = modeling.load("ludo", {"seats": seats, "men": 1})
     assert solve(game, "rollout:rollouts=1,horizon=4").status == "solved"
+
+
+def test_maxn_gives_the_first_of_equally_good_moves_all_along_its_line():
+    for seed in range(20):
+        game, state = Graph(seed, chance=False), 0
+        for move in solve(game, "maxn").line:
+            assert move == max(game.edges[state], key=lambda to: game.truth(to)[game.movers[state]]), seed
+            state = move
+        assert state in game.ends
+
+
+def test_the_first_win_is_given_unless_it_would_put_the_end_off_for_ever():
+    alone = HEAP.replace('last = mover"', 'last = mover", next: a')
+    assert solve(modeling.loads(alone, {"size": 3})).line == ["take 1"] * 3
+    assert solve(modeling.loads(alone, {"size": 3}), agent="maxn").move == "take 3"
+    assert solve(modeling.loads(alone.replace("range(1, 4)", "range(4)"), {"size": 3})).line == ["take 3"]
+
+
+@pytest.mark.parametrize("backend", ["maxn", "mcts:exploration=50"])
+@pytest.mark.parametrize("edges", [[1, 2], [2, 1]])
+def test_rounding_breaks_no_tie_at_zero(backend, edges):
+    game = Graph(1, chance=True)
+    game.odds.clear(), game.ends.clear()
+    game.movers[0], game.edges[:2], game.odds[1] = 0, [edges, [3, 4, 5]], [1, 1, 1]
+    game.ends |= {2: [0, 2, 0], 3: [0.1, 1, 0], 4: [0.7, 1, 0], 5: [-0.8, 1, 0]}
+    assert solve(game, backend).values == [0, edges[0], 0]
