@@ -59,6 +59,9 @@ class EngineAgent:
         seconds = min(filter(None, [effort.seconds, job.move_time]), default=None)
         job = job.but(evaluator=self.evaluation or job.evaluator, memory=self.memory, spares=self.spares)
         settings = job.but(depth=effort.depth, by_turn=effort.by == "turn", evaluation=effort.evaluation)
+        settings = settings.but(allowance=(effort.seconds, effort.nodes))
+        if unfold := getattr(self.backend.load(), "unfold_game", None):  # once, and off the clock, as compiling is
+            unfold(job, self.options)
         with job.portion(seconds) as budget, budget.node_limit(nodes):
             own = settings.but(budget=budget, move_time=None if effort.seconds else seconds)
             answer = think(self.backend, self.options, own)

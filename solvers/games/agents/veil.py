@@ -51,7 +51,7 @@ class Seat:
             has_gone_on = self._known and line.moves[: len(self._moves)] == self._moves
             self._known = self._known.following(line) if self._known and has_gone_on else Knowledge.of(line)
             self._moves, job = line.moves[:], veiled(job, self._known)
-        return agent.choose(job.but(seed=self.seed(line)))
+        return agent.choose(job.but(seed=self.seed(line), is_live=True))
 
     def move(self, agent: Agent, job: GameJob) -> int | None:
         """By its number in the true line. None if the budget ran out."""

@@ -15,7 +15,7 @@ from solvers.games.agents.base import Agent, RandomAgent
 from solvers.games.agents.engine_agent import EngineAgent
 from solvers.games.agents.veil import veiled
 from solvers.games.base.job import GameJob
-from solvers.games.engines.cfr.engine import Solution
+from solvers.games.engines.cfr.engine import Solution, unfold_game
 from solvers.games.engines.cfr.whole_game import WholeGame
 
 MOST_SAMPLES = 1_024
@@ -38,10 +38,12 @@ def solution_of(agent: Agent, job: GameJob) -> Solution | None:
     """An engine that solves the whole game need not be asked move by move."""
     if not (isinstance(agent, EngineAgent) and (solve := getattr(agent.backend.load(), "solution", None))):
         return None
+    unfold_game(job, agent.options)
     limit, effort = job.budget.seconds, agent.effort
     seconds = effort.seconds or (limit and _SOLVING_SHARE * (limit - job.budget.elapsed()))
+    job = job.but(move_time=None, allowance=(effort.seconds, effort.nodes))
     with job.budget.portion(seconds, counts_compiling=False) as budget, budget.node_limit(effort.nodes or NO_LIMIT):
-        solved: Solution = solve(job.but(budget=budget, move_time=None), agent.options)
+        solved: Solution = solve(job.but(budget=budget), agent.options)
     return solved
 
 

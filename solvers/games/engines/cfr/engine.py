@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -71,12 +72,13 @@ class Solution:
 
 
 def search(job: GameJob, options: Options) -> Iterator[Answer]:
-    if job.line.moves and not (job.rules.traits.hidden or job.rules.repetition):
-        job = _from_here(job)
-    known, solved = job.known, solution(job, options)
+    job = _from_here(job) if _forgets(job) else job
+    known = job.known
     with lock_of(job):
+        solved = solution(job, options)
         number = solved.survey.sets.find(tagged(digest_of(known, solved.words_of), bool(known.legal)))
-    found, shares, note = solved.appraisal, solved.survey.shares(number, known, solved.totals), solved.note
+        shares = solved.survey.shares(number, known, solved.totals)
+    found, note = solved.appraisal, solved.note
     values, move_values = None if known.own else solved.values, None
     if found and number != ABSENT and (arrival := found.arrivals[number]) > 0:
         values = (found.set_values[number] / arrival).tolist()
@@ -89,74 +91,100 @@ def search(job: GameJob, options: Options) -> Iterator[Answer]:
     yield replace(answer, information_sets=solved.information_sets, exploitability=solved.exploitability)
 
 
+def _forgets(job: GameJob) -> bool:
+    """Where nothing is hidden, the past does not matter."""
+    return bool(job.line.moves) and not (job.rules.traits.hidden or job.rules.repetition)
+
+
 def _from_here(job: GameJob) -> GameJob:
-    """Where nothing is hidden, the past does not matter. Nobody else has a use for this part of the game."""
+    """Nobody else has a use for this part of the game."""
     rules = copy(job.rules)
     rules.shared = {}
     return job.but(line=Line(rules, job.line.state))
 
 
+def unfold_game(job: GameJob, options: Options) -> None:
+    """Build the tree before an agent's clock starts. That cannot be done a little at each move."""
+    if not _forgets(job):
+        with suppress(Stopped, OutOfMemory):  # the search meets these again, and reports them
+            whole_game(job, any_size=options.sampling == "none")
+
+
 def solution(job: GameJob, options: Options) -> Solution:
     """It may raise `Stopped`."""
-    return once(job, options, lambda: _solve(from_the_start(job), options))
+    with lock_of(job):
+        solver = once(job, (options, job.allowance), lambda: _Solver(from_the_start(job), options))
+        has_more_time = job.is_live and job.budget.seconds is not None and not job.budget.exhausted()
+        if not solver.solution or (solver.is_cut_short and has_more_time):
+            solver.solution = solver.go_on(from_the_start(job))
+        return solver.solution
 
 
-def _solve(job: GameJob, options: Options) -> Solution:
-    whole, sampler = whole_game(job, any_size=options.sampling == "none"), None
-    if options.sampling == "none" and not whole:
-        raise OutOfMemory(f"the tree does not fit in memory, or has games of more than {SEARCH_DEPTH:,} moves")
-    survey = replace(whole.survey) if whole else Survey.empty(job.new_tree(), 2**10)
-    survey.tree = replace(survey.tree, pulse=job.budget.pulse)
-    variant = _VARIANTS[options.variant]
-    table = Regrets.empty(survey.sets.actions if whole else len(survey.sets.keys), variant)
-    if not whole or options.sampling in ("external", "outcome"):
-        sampler = _sampler(job, survey, table, options)
-    note = _train(job, whole, table, sampler, options)
-    if not table.iterations:
-        raise Stopped
-    stats: Stats = {"iterations": table.iterations}
-    stats |= {"histories": whole.tree.count} if whole else {"sets_met": survey.sets.count}
-    found = whole.appraise(table.totals, job.budget, EVERY_SET) if whole else None
-    values = found.values if found else cast(monte_carlo.Sampler, sampler).values
-    if sampler and not whole:
-        how = f"the tree does not fit, so it used {'external' if sampler.is_external else 'outcome'} sampling"
-        note = "; ".join(filter(None, [how, "the information sets filled the memory" * sampler.is_full, note]))
-    words_of = lru_cache(2**16)(cast(LoadableGame, survey.tree.game).words_of)
-    measured, count = (found.exploitability(), len(survey.decisions())) if found else (None, None)
-    return Solution(survey, table.totals, words_of, values.tolist(), found, measured, count, stats, note)
+class _Solver:
+    """One run of CFR on a game, which can be taken up again where its budget stopped it."""
 
+    def __init__(self, job: GameJob, options: Options) -> None:
+        self._options, self._sampler = options, None
+        self._whole = whole = whole_game(job, any_size=options.sampling == "none")
+        if options.sampling == "none" and not whole:
+            raise OutOfMemory(f"the tree does not fit in memory, or has games of more than {SEARCH_DEPTH:,} moves")
+        self._survey = survey = replace(whole.survey) if whole else Survey.empty(job.new_tree(), 2**10)
+        survey.tree = replace(survey.tree, pulse=job.budget.pulse)
+        self._table = Regrets.empty(survey.sets.actions if whole else len(survey.sets.keys), _VARIANTS[options.variant])
+        if not whole or options.sampling in ("external", "outcome"):
+            self._sampler = _sampler(job, survey, self._table, options)
+        self._words_of = lru_cache(2**16)(cast(LoadableGame, survey.tree.game).words_of)
+        self._nodes, self._lowest, self._lowest_at = 0, np.inf, 0
+        self.solution: Solution | None = None
+        self.is_cut_short = False
 
-def _train(
-    job: GameJob, whole: WholeGame | None, table: Regrets, sampler: monte_carlo.Sampler | None, options: Options
-) -> str | None:
-    """Iterate, and measure ever more seldom. Gives the reason if it stops short of its target."""
-    budget, last, began = job.budget, options.iterations or 2**53, job.budget.pulse.nodes()
-    target = (0 if options.iterations else TARGET) if options.exploitability is None else options.exploitability
-    is_interpreted = sampler and isinstance(sampler.survey.tree.game, PlainGame)
-    usual = _INTERPRETED_NODES if is_interpreted else _SAMPLED_NODES if sampler else _WALKED_NODES
-    lowest, lowest_at = np.inf, 0
-    while table.iterations < last:
-        until = min(table.iterations + 1 + table.iterations // 16, last)
-        if sampler:
-            _sample(job, sampler, until)
-            found = whole.appraise(table.totals, budget) if whole and not budget.exhausted() else None
-        else:
-            found = cast(WholeGame, whole).iterate(table, until, budget)
-        if budget.exhausted():
-            return budget.why_stopped() if whole else None
-        budget.note = f"{table.iterations:,} iterations"
-        if found:
-            if (measured := found.exploitability()) <= target:
-                break
-            budget.note += f", exploitability {measured:.2g}"
-            lowest, lowest_at = (measured, until) if measured < 0.9 * lowest else (lowest, lowest_at)
-        if options.iterations:
-            continue
-        if found and until >= max(_STALLED_AFTER, 16 * lowest_at):
-            return "the exploitability has stopped falling, as it may unless two players' values add up to 0"
-        if not job.fills_its_time and budget.pulse.nodes() - began > usual:
-            return f"it stopped at the usual effort; {option('time_limit')} or cfr:iterations=N lets it go on"
-    return None
+    def go_on(self, job: GameJob) -> Solution:
+        whole, survey, table, sampler = self._whole, self._survey, self._table, self._sampler
+        survey.tree = replace(survey.tree, pulse=job.budget.pulse)
+        note, self.is_cut_short = self._train(job), job.budget.exhausted()
+        if not table.iterations:
+            raise Stopped
+        stats: Stats = {"iterations": table.iterations}
+        stats |= {"histories": whole.tree.count} if whole else {"sets_met": survey.sets.count}
+        found = whole.appraise(table.totals, job.budget, EVERY_SET) if whole else None
+        values = found.values if found else cast(monte_carlo.Sampler, sampler).values
+        if sampler and not whole:
+            how = f"the tree does not fit, so it used {'external' if sampler.is_external else 'outcome'} sampling"
+            note = "; ".join(filter(None, [how, "the information sets filled the memory" * sampler.is_full, note]))
+        measured, count = (found.exploitability(), len(survey.decisions())) if found else (None, None)
+        return Solution(survey, table.totals, self._words_of, values.tolist(), found, measured, count, stats, note)
+
+    def _train(self, job: GameJob) -> str | None:
+        """Iterate, and measure ever more seldom. Gives the reason if it stops short of its target."""
+        budget, whole, table, sampler, options = job.budget, self._whole, self._table, self._sampler, self._options
+        target = (0 if options.iterations else TARGET) if options.exploitability is None else options.exploitability
+        is_interpreted = sampler and isinstance(sampler.survey.tree.game, PlainGame)
+        usual = _INTERPRETED_NODES if is_interpreted else _SAMPLED_NODES if sampler else _WALKED_NODES
+        last, began = options.iterations or 2**53, budget.pulse.nodes() - self._nodes
+        while table.iterations < last:
+            until = min(table.iterations + 1 + table.iterations // 16, last)
+            if sampler:
+                _sample(job, sampler, until)
+                found = whole.appraise(table.totals, budget) if whole and not budget.exhausted() else None
+            else:
+                found = cast(WholeGame, whole).iterate(table, until, budget)
+            self._nodes = budget.pulse.nodes() - began
+            if budget.exhausted():
+                return budget.why_stopped() if whole else None
+            budget.note = f"{table.iterations:,} iterations"
+            if found:
+                if (measured := found.exploitability()) <= target:
+                    break
+                budget.note += f", exploitability {measured:.2g}"
+                if measured < 0.9 * self._lowest:
+                    self._lowest, self._lowest_at = measured, until
+            if options.iterations:
+                continue
+            if found and until >= max(_STALLED_AFTER, 16 * self._lowest_at):
+                return "the exploitability has stopped falling, as it may unless two players' values add up to 0"
+            if not job.fills_its_time and self._nodes > usual:
+                return f"it stopped at the usual effort; {option('time_limit')} or cfr:iterations=N lets it go on"
+        return None
 
 
 def _sampler(job: GameJob, survey: Survey, table: Regrets, options: Options) -> monte_carlo.Sampler:

@@ -4,7 +4,8 @@ import modeling
 import solvers
 from modeling import SpecError, limits
 from solvers.core.budget import Budget
-from solvers.games.agents.engine_agent import default_backend
+from solvers.games.agents.engine_agent import built_in, default_backend
+from solvers.games.agents.veil import Seat
 from solvers.games.base.belief import sample_line
 from solvers.games.base.job import GameJob
 from solvers.games.base.knowledge import Knowledge
@@ -153,3 +154,21 @@ def test_a_fault_in_the_rules_is_named(backend, tmp_path):
 def test_a_game_that_hides_nothing_is_not_compared_on_them_unasked():
     runs = solvers.compare(modeling.load("tictactoe"), moves="a1 b1 a2 b2 c3 c1").runs
     assert runs and not {"cfr", "ismcts"} & {run.backend for run in runs}
+
+
+def test_agents_of_different_effort_do_not_share_a_solution(native):
+    leduc = modeling.load("leduc")
+    weak, strong = "cfr:nodes=1000", "cfr:nodes=3000000"  # the first is less than building the tree takes
+    mixed = solvers.exploitability(leduc, weak, strong).gains
+    assert mixed[0] != pytest.approx(solvers.exploitability(leduc, weak).gains[0], abs=0.1)
+    assert solvers.match(leduc, strong, weak, games=200, seed=1).mean_value > 0.3
+
+
+def test_a_timed_agent_goes_on_solving_at_its_later_moves(native):
+    line, iterations = Line.after(modeling.load("kuhn"), ["deal p 1", "deal q 2"]), []
+    agent, seat = built_in("cfr:seconds=600,nodes=1000,iterations=30", line.rules), Seat(line, 0, 0)
+    for _ in range(8):
+        answer = seat.answer(agent, GameJob(line, Budget()))
+        iterations.append(answer.stats["iterations"])
+    assert iterations[0] < iterations[1] < iterations[-1] == 30
+    assert answer.exploitability == solvers.solve(line.rules.game, "cfr:iterations=30").exploitability
