@@ -86,7 +86,8 @@ class Play:
 
     @property
     def state(self) -> Any:
-        return self._sight().state(len(self.true_line.moves))
+        with self._discreetly():
+            return self._sight().state(len(self.true_line.moves))
 
     @property
     def seen(self) -> State:
@@ -116,7 +117,8 @@ class Play:
 
     @property
     def is_chance(self) -> bool:
-        return not self.is_over and bool(self._rules.weights(self.true_line.state))
+        """In another player's turn, a viewer cannot tell chance's move from that player's, so it is False."""
+        return self.viewer in (None, self.mover) and self._is_drawn()
 
     @property
     def is_your_turn(self) -> bool:
@@ -191,7 +193,10 @@ class Play:
         """Play an action or a label, for whoever is to move: chance too, unless that is hidden from someone."""
         line = self.true_line
         if self._is_closed() and not self._opponent:  # people who have every seat may agree on the deal
-            return self._played(line.find(str(move)))
+            try:
+                return self._played(line.find(str(move)))
+            except IllegalMove:  # the usual error lists what chance has left
+                raise IllegalMove(f"'{move}' is illegal: chance moves next, and has no such move") from None
         number = self.number_of(move)
         return self._played(line.find(str(self.legal[number])) if self._rules.traits.hidden else number)
 
@@ -219,6 +224,8 @@ class Play:
     def agent_move(self) -> Step | None:
         """Let an agent play for whoever is to move. None if it forfeits, or is interrupted."""
         self._check_choice()
+        if self._is_drawn():  # in the agent's turn, so the viewer must not be told
+            return self._drawn()
         mover, number = self.true_line.mover(), len(self.true_line.moves)
         # An opponent that stood in for a person would learn what they know.
         agent = self._agents[mover] or (None if self.viewer else self._opponent) or self._adviser
@@ -234,10 +241,9 @@ class Play:
     def chance_move(self) -> Step:
         """Draw chance's move by its weights, under the seed."""
         if not self.is_chance:
-            raise SpecError("chance does not move next")
-        machine = PlainGame(self._rules, 1, lambda state: 0, 0)
-        machine.load(self.true_line.state, 0)
-        return self._played(draw_outcome(machine, 0, machine.moves(0), self._dice))
+            is_known = self.viewer in (None, self.mover)
+            raise SpecError("chance does not move next" if is_known else f"it is {self.mover}'s turn: use `step`")
+        return self._drawn()
 
     def step(self) -> Step | None:
         """One move of chance or of an agent, if it is their turn."""
@@ -250,7 +256,7 @@ class Play:
         return list(iter(self.step, None))
 
     def __repr__(self) -> str:
-        mover = "chance" if self.is_chance and self.viewer in (None, self.mover) else self.mover
+        mover = "chance" if self.is_chance else self.mover
         return f"Play(moves={self.moves!r}, {self.outcome if self.is_over else f'{mover} to move'})"
 
     @cached_property
@@ -264,6 +270,15 @@ class Play:
         if self.is_over or not self._rules.traits.hidden:
             return Sight(self.true_line, None)
         return Sight(self.true_line, self.players.index(usual) if usual and viewer is None else player)
+
+    def _is_drawn(self) -> bool:
+        """Whether chance moves next, whoever can tell."""
+        return not self.is_over and bool(self._rules.weights(self.true_line.state))
+
+    def _drawn(self) -> Step:
+        machine = PlainGame(self._rules, 1, lambda state: 0, 0)
+        machine.load(self.true_line.state, 0)
+        return self._played(draw_outcome(machine, 0, machine.moves(0), self._dice))
 
     def _is_closed(self) -> bool:
         """The moves of chance and of an agent would give away what is hidden."""

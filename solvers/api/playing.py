@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
@@ -73,6 +74,8 @@ def play(
     for seat, declared in enumerate(map(declaration_of, sitting)):
         if rules.traits.hidden and declared and declared.plays not in (None, seat):  # later, errors are not spelled out
             raise SpecError(f"{declared.name} does not play {rules.players[seat]}", declared.name.start)
+    if rules.traits.hidden and None in sitting and "seed" not in resources and not job.line.moves:
+        job = replace(job, seed=secrets.randbits(62))  # or whoever played twice would know the cards the second time
     return Play(job, sitting, yours, seconds, question.budget)
 
 

@@ -109,8 +109,9 @@ class Human:
             raise Stopped
         kind, worths = "value" if hint.status == "optimal" else "estimate", hint.values or hint.estimates
         player = game.mover if worths else game.players[0]
-        worth = worths[game.players.index(player)] if worths else hint.value or hint.estimate or 0
-        say(f"hint: {hint.move} ({kind} {figure(round(float(worth), 3))} for {player})")
+        worth = worths[game.players.index(player)] if worths else hint.value if kind == "value" else hint.estimate
+        note = "" if worth is None else f" ({kind} {figure(round(float(worth), 3))} for {player})"
+        say(f"hint: {hint.move}{note}")
 
 
 def _read(prompt: str) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from modeling.errors import SpecError
@@ -56,8 +55,9 @@ def referee(job: GameJob, agents: Sequence[Agent | FrontEnd], game: LoadableGame
             move = draw_outcome(game, at, moves, dice)
         elif isinstance(agent := agents[mover], RandomAgent):
             move = scaled(mix(seats[mover].seed(line)), moves)  # as it would, but without a machine of its own
-            if job.rules.traits.hidden:  # the order of the moves may follow what is hidden, but their labels do not
-                move = sorted(range(moves), key=partial(game.move_key, at))[move]
+            if job.rules.traits.hidden:  # the moves' order and repeats may follow what is hidden, but not their labels
+                by_key = sorted({game.move_key(at, move): move for move in reversed(range(moves))}.items())
+                move = by_key[scaled(mix(seats[mover].seed(line)), len(by_key))][1]
         elif moves == 1 and isinstance(agent, EngineAgent):
             move = 0  # an engine has nothing to think about; any other agent may want to see every turn
         elif hasattr(agent, "move_in"):

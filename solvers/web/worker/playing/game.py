@@ -116,11 +116,14 @@ class Game(Sitting):
             self._viewer = self._curtain or self._viewer
         elif deed == "undo":
             game.undo()
-        elif game.is_chance:
-            while game.is_chance and not budget.exhausted():  # a whole deal is one step
-                game.chance_move()
+        elif self._is_dealing():
+            while self._is_dealing() and not budget.exhausted():  # a whole deal is one step
+                game.step()
         else:
             game.step()
+
+    def _is_dealing(self) -> bool:
+        return not self._game.is_over and bool(self._model.weights(self._game.true_line.state))
 
     def hint(self, budget: Budget) -> tuple[str | None, str]:
         if not self.offered:

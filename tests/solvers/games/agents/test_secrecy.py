@@ -151,7 +151,7 @@ def test_another_seat_is_closed_until_the_game_is_over(riddle):
 def test_a_fault_in_the_rules_tells_nothing():
     faulty = modeling.loads(RIDDLE.replace("spare = n", "spare = n + secret"))
     with pytest.raises(SpecError, match="would show what is hidden") as error:
-        play(faulty, "random", side="guesser").advance()
+        play(faulty, "random", side="guesser", seed=0).advance()
     assert "hide" not in str(error.value)
 
 
@@ -190,3 +190,37 @@ def test_a_person_in_a_match_sees_how_each_game_ended(monkeypatch, capsys):
     monkeypatch.setattr("sys.stdin", io.StringIO("bet\n"))
     assert run(["match", "kuhn", "human", "random", "--games", "1", "--moves", "deal p 3, deal q 1"]) == 0
     assert "p wins" in capsys.readouterr().out.partition("human against")[0].replace("gets", "wins")
+
+
+def refusal(call, *arguments):
+    with pytest.raises(SpecError) as error:
+        call(*arguments)
+    return str(error.value)
+
+
+def test_chance_in_an_agents_turn_looks_like_the_agent(riddle):
+    def shown(opening):
+        game = play(riddle, "random", side="guesser", moves=opening[:1])
+        refusals = refusal(game.hint), refusal(game.chance_move)
+        return game.is_chance, refusals, game.agent_move(), game.is_your_turn
+
+    assert same_for_every_secret(shown)[2] == ("keeper", None)
+
+
+def test_a_mistaken_deal_does_not_list_the_pack():
+    game = play(modeling.load("kuhn"), "human", moves=["deal p 3"])
+    assert "deal q 1" not in refusal(game.play, "deal q 9")
+
+
+def test_random_play_ignores_how_often_a_label_is_repeated():
+    game = modeling.loads(RIDDLE.replace("range(3)]", "range(2 + secret)]"))
+    same_for_every_secret(lambda at: [g.moves[2:] for g in match(game, "random", "random", games=9, moves=at).games])
+
+
+def test_a_person_gets_a_fresh_deal_unless_there_is_a_seed():
+    def deals(**seed):
+        games = [play(kuhn, "random", **seed) for _ in range(30)]
+        return {(game.advance(), game.true_line.state)[1] for game in games}
+
+    kuhn = modeling.load("kuhn")
+    assert len(deals()) > 1 == len(deals(seed=0))
