@@ -30,5 +30,8 @@ evaluations:
   nim_sum: 1 if balanced == (mover == second) else -1  # Bouton's rule: whoever moves from a balanced position loses
 
 view:
-  text: "{h + 1}: {heap[h]}"
-  for: h in range(len(heaps))
+  board: (len(heaps), max(1, max(heaps)))
+  for: h in range(len(heaps)) for match in range(heap[h])
+  at: (h, match)
+  label: ●
+  rows: range(1, len(heaps) + 1)

@@ -1,10 +1,10 @@
 kind: game
 name: An explicit game tree
-about: An alpha-beta exercise to copy, here figure 5.2 of Russell and Norvig. Add --trace for the key.
+about: An exercise in minimax and alpha-beta. Its trace is the key.
 
 players: [MAX, MIN]
 
-params:
+params:  # figure 5.2 of Russell and Norvig
   root: A
   children:
     A: [B, C, D]
@@ -16,7 +16,7 @@ params:
 expects:
   - for: parent in children for child in children[parent]
     require: (child in children) != (child in leaf)
-    message: "{child} is either in `children` or in `leaf`"
+    message: "{child} must be in either `children` or `leaf`: a leaf has a name, and `leaf` gives its value"
 
 state:
   node: {domain: "concat([n for n in children], [n for n in leaf])", start: root}

@@ -6,6 +6,9 @@ from typing import NamedTuple, TypeAlias
 
 Cell: TypeAlias = tuple[int, int]
 
+EMPTY_WORDS = frozenset(["empty", "none", "nobody", "blank", "gap", "free", "space", "vacant"])
+"""What specs call a cell that holds nothing."""
+
 
 class Colour(NamedTuple):
     """`name` is the value that the colour stands for, and `rgb` is written `#rrggbb`."""

@@ -10,11 +10,12 @@ from modeling.expressions.scope import Scope
 from modeling.expressions.secrets import MARK, Undisclosed
 from modeling.expressions.values import Indexed, Value, is_array, keys_of, spelled
 from modeling.spec.view_schema import View
-from modeling.views.drawings import Lines, Mark, Picture, Table
+from modeling.views.drawings import EMPTY_WORDS, Lines, Mark, Picture, Table
 from modeling.views.kinds import KINDS
 from modeling.views.reading import ParsedView, Reading, TooLarge
 
 _LISTED_ITEMS = 200
+_ROW_ITEMS = 32
 
 
 class Painter:
@@ -35,9 +36,11 @@ class Painter:
         views = (view for view in self._views if view.written.kind == "table")
         return [_picture(Reading(view, state, False, limits.SEQUENCE_LENGTH)) for view in views]
 
-    def listing(self, state: State) -> list[Picture]:
+    def listing(self, state: State, as_boards: bool = False) -> list[Picture]:
         """The variables as they are: a table for each that has two dimensions, and a line for each of the rest."""
-        tables = {name: table for name in self._names if (table := _as_table(state[name]))}
+        tables = {
+            name: table for name in self._names if (table := (_as_board if as_boards else _as_table)(state[name]))
+        }
         lines = [f"{name} = {_written(state[name])}" for name in self._names if name not in tables]
         pictures = [Picture(name, table) for name, table in tables.items()]
         return [*pictures, Picture("", Lines(lines))] if lines else pictures
@@ -60,6 +63,15 @@ def _as_table(value: Value) -> Table | None:
         return None
     rows, columns = (tuple(map(spelled, keys_of(array))) for array in (value, first))
     return Table(rows, columns, [[Mark(_written(item)) for item in row] for row in value])
+
+
+def _as_board(value: Value) -> Table | None:
+    """A short list is a table too, of one row, and empty cells look empty."""
+    is_row = is_array(value) and len(value) <= _ROW_ITEMS and not any(map(is_array, value))
+    if not (table := _as_table((value,) if is_row else value)):
+        return None
+    cells = [[Mark("") if mark.text in EMPTY_WORDS else mark for mark in row] for row in table.cells]
+    return table._replace(rows=("",) if is_row else table.rows, cells=cells)
 
 
 def _written(value: Value, most: int = _LISTED_ITEMS) -> str:

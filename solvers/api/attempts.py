@@ -10,7 +10,7 @@ from modeling.rules.lines import find_move, reached_by
 from modeling.rules.model import Move, Position
 from modeling.rules.search import SearchModel
 from modeling.views.drawings import Picture
-from solvers.api.pictures import pictures
+from solvers.api.pictures import board_pictures
 from solvers.api.solving import solve
 from solvers.core.result import Result
 
@@ -47,7 +47,7 @@ class Attempt:
         return self.puzzle.is_goal(self.state)
 
     def pictures(self) -> list[Picture]:
-        return pictures(self.puzzle, self.puzzle.values(self.state))
+        return board_pictures(self.puzzle, self.puzzle.values(self.state))
 
     def play(self, move: Move | str) -> None:
         """One of the `legal` moves, or a label. An illegal one raises a `SpecError` that says what forbids it."""

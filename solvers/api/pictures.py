@@ -15,6 +15,13 @@ def painter(model: Any, viewer: str | None = None) -> Painter:
     return Painter(model.scope, model.spec.view, viewer)
 
 
+def board_pictures(model: Any, state: State) -> list[Picture]:
+    """Those to play on. Without a view, each list is a row of cells, which can be clicked."""
+    if model.spec.view:
+        return pictures(model, state)
+    return painter(model).listing(state.veiled() if isinstance(state, Seen) else state, as_boards=True)
+
+
 def pictures(model: Any, state: State) -> list[Picture]:
     """A view that fails, or is too large, must not cost the answer: the plain values are shown in its place.
 

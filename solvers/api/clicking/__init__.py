@@ -10,7 +10,7 @@ from modeling.rules.game import GameModel
 from modeling.rules.model import Move, Position
 from modeling.rules.visibility import UNSEEN
 from solvers.api.clicking.routes import Clicks, clicks_for
-from solvers.api.pictures import pictures
+from solvers.api.pictures import board_pictures
 
 
 def clicks(moves: Sequence[Move]) -> list[Clicks]:
@@ -19,11 +19,11 @@ def clicks(moves: Sequence[Move]) -> list[Clicks]:
         return []
     model: Any = moves[0].model
     if not (isinstance(model, GameModel) and model.traits.hidden):
-        return clicks_for(moves, lambda position: pictures(model, model.values(position)))
+        return clicks_for(moves, lambda position: board_pictures(model, model.values(position)))
     viewer = moves[0].before.mover
     try:
         supposed = model.moves_by(model.rules, _stand_in(model, moves[0].before))
-        found = clicks_for(supposed, lambda position: pictures(model, model.seen_by(position, viewer)))
+        found = clicks_for(supposed, lambda position: board_pictures(model, model.seen_by(position, viewer)))
         by_label = {move.label: each for move, each in zip(supposed, found, strict=True)}
     except SpecError:  # the rules need not make sense in a position that cannot arise
         by_label = {}

@@ -6,16 +6,17 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from operator import sub
 from typing import NamedTuple, TypeAlias
 
-from modeling.views.drawings import Colour, Graph, Grid, Mark, Numeral, Picture, Table
+from modeling.views.drawings import EMPTY_WORDS, Chart, Colour, Graph, Grid, Mark, Numeral, Picture, Table
 
 _NOTHING = Mark("")
-_BLANKS = frozenset(["", ".", "·", "_", "0", "empty", "none", "false", "False"])
+_BLANKS = EMPTY_WORDS | {"", ".", "·", "_", "0", "false", "False"}
 
 
 class Spot(NamedTuple):
-    """A cell as `(row, column)`, or a graph's node as `(number,)`, in the picture of that number."""
+    """A cell as `(row, column)`, or a graph's node or a bar as `(number,)`, in the picture of that number."""
 
     picture: int
     at: tuple[int, ...]
@@ -65,8 +66,17 @@ class Effect:
         self._before, self._draw = before, draw
 
     @cached_property
+    def _pictures(self) -> Sequence[Picture]:
+        return self._draw()
+
+    @cached_property
     def _after(self) -> dict[Spot, Mark]:
-        return marks_of(self._draw())
+        return marks_of(self._pictures)
+
+    def changed_bars(self, picture: int, before: Chart) -> set[int]:
+        after = self._pictures[picture].drawing if picture < len(self._pictures) else None
+        bars = after.bars if isinstance(after, Chart) else []
+        return {at for at, bar in enumerate(before.bars) if bars[at : at + 1] != [bar]}
 
     def was(self, spot: Spot) -> Mark:
         return self._before.get(spot, _NOTHING)
@@ -97,6 +107,11 @@ class Effect:
             if sources := [(len(lost[s] & gained), spot.distance(s), s) for s in lost if lost[s] & gained]:
                 found.append((max(sources)[-1], spot))
         return found
+
+    @property
+    def scatters(self) -> bool:
+        """Whether pieces go many ways at once, as when a cube is turned, so that none of them stands for the move."""
+        return len({tuple(map(sub, goal.at, source.at)) for source, goal in self.carried}) > 2
 
     def taken(self, picture: int | None = None) -> list[Spot]:
         """Where the pieces stood that are gone from a picture, or from all, however the others have moved up."""

@@ -9,11 +9,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
+from math import prod
 from typing import Any, NamedTuple
 
 from modeling.rules.model import Move, Position
-from modeling.views.drawings import Grid, Mark, Picture, Table
+from modeling.views.drawings import Chart, Graph, Grid, Mark, Picture, Table
+from solvers.api.clicking.bars import bar_routes
 from solvers.api.clicking.effects import Effect, Route, Spot, amount, is_counter, marks_of
+from solvers.api.clicking.piles import piles_of
 
 _SAMPLE = 16  # of a rule's moves, to test a reading of its bindings
 _MOST_DRAWN = 200_000  # cells, in the pictures after all of a rule's moves
@@ -26,6 +29,8 @@ class Clicks(NamedTuple):
     """Any of them makes the move. There is none if it has no cell, and several moves may share one."""
     piece: Mark | None = None
     """What the move leaves on its last cell, where that tells it from another with the same route."""
+    piles: tuple[tuple[Spot, ...], ...] = ()
+    """Where pieces are stacked: for each click of the route, all the cells that stand for it."""
 
 
 def clicks_for(moves: Sequence[Move], draw: Callable[[Position], Sequence[Picture]]) -> list[Clicks]:
@@ -39,13 +44,20 @@ def clicks_for(moves: Sequence[Move], draw: Callable[[Position], Sequence[Pictur
     effects = [Effect(before, partial(draw, move.after._replace(mover=position.mover))) for move in moves]
     routes: list[list[Route]] = []
     for _, group in groupby(zip(moves, effects, strict=True), lambda pair: pair[0].rule):
-        routes += _RuleClicks(pictures, *zip(*group, strict=True)).routes()
+        rule = _RuleClicks(pictures, *zip(*group, strict=True))
+        found = rule.routes()
+        routes += found if any(found) or rule.is_large else bar_routes(pictures, rule.moves, rule.effects)
     routes = _most_telling(routes, effects)
     if moves[0].model.spec.kind == "search":
         routes = _without_common_end(routes)
     shared = Counter(route for own in routes for route in own)
+    piles = piles_of([route for own in routes for route in own], pictures)
     return [
-        Clicks(own, effect.becomes(own[0][-1]) if own and shared[own[0]] > 1 else None)
+        Clicks(
+            own,
+            effect.becomes(own[0][-1]) if own and shared[own[0]] > 1 else None,
+            tuple(piles[spot] for spot in own[0]) if own and piles else (),
+        )
         for own, effect in zip(routes, effects, strict=True)
     ]
 
@@ -57,7 +69,8 @@ class _RuleClicks:
         self.pictures, self.moves, self.effects = pictures, moves, effects
         self.sample = list(zip(moves, effects, strict=True))[:: -(-len(moves) // _SAMPLE)]
         self.sizes = {number: size for number, picture in enumerate(pictures) if (size := _size(picture))}
-        self.is_large = len(moves) * sum(rows * columns for rows, columns in self.sizes.values()) > _MOST_DRAWN
+        bars = sum(len(drawing.bars) for _, drawing in pictures if isinstance(drawing, Chart))
+        self.is_large = len(moves) * (bars + sum(map(prod, self.sizes.values()))) > _MOST_DRAWN
 
     def routes(self) -> list[list[Route]]:
         readings, has_more = self._bound_cells()
@@ -72,12 +85,28 @@ class _RuleClicks:
             spots = zip(map(readings[0], self.moves), self.effects, strict=True)
             is_plain = not has_more and not any(effect.carried for _, effect in self.sample)
             return [[] if not at else [(at,) if is_plain else _around(at, effect, has_more)] for at, effect in spots]
-        return [[] for _ in self.moves] if self.is_large else self._inferred()
+        return [[] for _ in self.moves] if self.is_large else self._named_pieces() or self._inferred()
+
+    def _named_pieces(self) -> list[list[Route]]:
+        """For a rule that binds only names, of which the first is written on a piece that the move changes."""
+        marks = {spot: mark.text for spot, mark in marks_of(self.pictures).items() if spot.picture in self.sizes}
+        counts = Counter(marks.values())
+        spots = {text: spot for spot, text in marks.items() if counts[text] == 1}
+        routes = []
+        for move, effect in zip(self.moves, self.effects, strict=True):
+            names = [name for name in move.bindings.values() if isinstance(name, str)]
+            if not names or len(names) < len(move.bindings) or spots.get(names[0]) not in effect.changed:
+                return []
+            routes.append(tuple(spots[name] for name in names if name in spots))
+        return [[route] for route in routes] if len(set(routes)) == len(routes) else []
 
     def _inferred(self) -> list[list[Route]]:
-        """A table keeps the score rather than pieces, so it is left out."""
+        """A table keeps the score, and is left out, unless it is the only board and the rule has a choice."""
+        if any(effect.scatters for effect in self.effects):
+            return [[] for _ in self.moves]
         changes = Counter(spot for effect in self.effects for spot in effect.changed)
-        tables = {number for number, picture in enumerate(self.pictures) if isinstance(picture.drawing, Table)}
+        is_board = self.moves[0].bindings and not any(isinstance(drawing, Grid | Graph) for _, drawing in self.pictures)
+        tables = {at for at, (_, drawing) in enumerate(self.pictures) if isinstance(drawing, Table) and not is_board}
         found = (_from_changes(effect, changes) for effect in self.effects)
         routes = [[route for route in own if route[0].picture not in tables] for own in found]
         return self._dropping(routes) if _differ(routes) else [[] for _ in routes]

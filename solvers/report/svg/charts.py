@@ -45,6 +45,8 @@ def draw_chart(canvas: Canvas, chart: Chart) -> None:
         for bar in bars:
             left, width = (bar.start - low) * scale, (bar.end - bar.start) * scale
             _bar(canvas, bar, left, top, width, numbers[id(bar)], numbers[id(bar)] in chart.changed)
+            x, reach = (0, extent) if len(bars) == 1 else (left, max(width, 12))  # a bar may have no length
+            canvas.target(numbers[id(bar)], "rect", _tooltip(bar), x=x, y=top + 1, width=reach, height=_ROW - 2)
             if _needed(bar) <= width:
                 canvas.label(bar.mark, left + width / 2, middle, _FONT)
             elif len(bars) == 1:
@@ -77,14 +79,16 @@ def _needed(bar: Bar) -> float:
     return text_width(bar.mark.text, _FONT, bar.mark.bold) + _GAP if bar.mark.text else 0
 
 
+def _tooltip(bar: Bar) -> str:
+    return f"{bar.mark.text}: {figure(bar.start)} to {figure(bar.end)}"
+
+
 def _bar(canvas: Canvas, bar: Bar, left: float, top: float, width: float, number: int, is_changed: bool) -> None:
-    tooltip = f"{bar.mark.text}: {figure(bar.start)} to {figure(bar.end)}"
     fill, width = bar.mark.colour.rgb if bar.mark.colour else RULE, max(width, 1.5)
-    canvas.rect(left, top + 3, width, _ROW - 6, tooltip, rx=3, fill=fill, stroke=PAPER if width > 4 else "none")
+    canvas.rect(left, top + 3, width, _ROW - 6, _tooltip(bar), rx=3, fill=fill, stroke=PAPER if width > 4 else "none")
     if is_changed:
         canvas.rect(left, top + 3, width, _ROW - 6, rx=3, **UNDER_RING | {"stroke_width": 5})
         canvas.rect(left, top + 3, width, _ROW - 6, rx=3, data_changed=number, **RING)
-    canvas.target(number, "rect", tooltip, x=left, y=top + 3, width=max(width, 12), height=_ROW - 6)
 
 
 def _spread(centres: list[float], widths: list[float], extent: float) -> list[float]:

@@ -20,6 +20,7 @@ from solvers.report.svg.canvas import (
     RING,
     Canvas,
     path_through,
+    text_width,
     widest,
 )
 
@@ -43,13 +44,15 @@ def draw_graph(canvas: Canvas, graph: Graph, compact: bool) -> None:
     needed = widest((node.text for node in graph.nodes), font, any(node.bold for node in graph.nodes)) / 2 + 2
     is_inside = is_named and needed <= radius + 4
     radius = max(radius, needed) if is_inside else min(radius, 9)
+    labelled = [edge for edge in graph.edges if edge.text] if len(graph.edges) <= _MOST_LABELLED_EDGES else []
+    points *= _stretch(points, labelled, radius)
     if graph.is_tour:
         for number, trip in enumerate(graph.trips()):
             _trip(canvas, points, trip, ACCENT if graph.depot is None else nth_colour(number), radius)
     else:
         lines = "".join(path_through(points[[edge.tail, edge.head]]) for edge in graph.edges)
         canvas.shape("path", d=lines, stroke="#66708570", stroke_width=max(radius / 10, 1.5 * is_named))
-    for edge in graph.edges if len(graph.edges) <= _MOST_LABELLED_EDGES else ():
+    for edge in labelled:
         x, y = (points[edge.tail] + points[edge.head]) / 2
         canvas.text(edge.text, x, y, 13, fill=FAINT, **HALO)
     for number, (node, (x, y)) in enumerate(zip(graph.nodes, points, strict=True)):
@@ -66,6 +69,14 @@ def draw_graph(canvas: Canvas, graph: Graph, compact: bool) -> None:
         anchor, offset = _freest_side(graph, points, number)
         x, y = points[number] + offset
         canvas.text(node.text, x, y, anchor=anchor, bold=node.bold, **HALO)
+
+
+def _stretch(points: NDArray[np.float64], labelled: list[Edge], radius: float) -> float:
+    """What gives each edge's label room between its nodes, as far as the drawing may grow."""
+    lengths = ((math.dist(points[edge.tail], points[edge.head]), edge.text) for edge in labelled)
+    wanted = max(((2 * radius + text_width(text, 13) + 8) / length for length, text in lengths if length), default=1)
+    width, height = points.max(axis=0) + 1
+    return float(max(1, min(wanted, EXTENT / width, _TALLEST / height)))
 
 
 def _freest_side(graph: Graph, points: NDArray[np.float64], node: int) -> tuple[str, tuple[int, int]]:

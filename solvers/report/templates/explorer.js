@@ -138,5 +138,10 @@
   draw();
   fit(LEGIBLE);
   player(section, replay);
-  addEventListener("resize", fill);
+  let width = innerWidth;
+  addEventListener("resize", () => {
+    fill();
+    if (width !== innerWidth) reveal(chosen, true); // a phone's height changes as it scrolls
+    width = innerWidth;
+  });
 }

@@ -102,10 +102,10 @@ class PlayPanel:
 
     def _build_alerts(self, view: Message) -> None:
         sitting = self._sitting
-        if sitting.problem:
-            problem_list([sitting.problem], self._reveal)
-        elif not view and not sitting.doing and self._is_faulty:
+        if not view and not sitting.doing and self._is_faulty:  # any other problem was an earlier text's
             notice("edit_note", "The spec has a mistake", "It is marked in the editor.")
+        elif sitting.problem:
+            problem_list([sitting.problem], self._reveal)
         if view and self._checked not in (None, sitting.draft):
             with box("changed-spec"):
                 text("The spec has changed since this began.")

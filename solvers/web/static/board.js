@@ -16,7 +16,7 @@ export default {
         <button v-for="move in offered" :key="move.number" :disabled="locked" :class="{ hinted: move.number === view.hint }"
                 @click="play(move)"><span v-if="clicked.length && move.piece" class="piece">{{ move.piece }}</span>{{ move.label }}</button>
       </div>
-      <button class="all-moves" v-if="moves.some((move) => move.routes.length)" @click="listed = !listed">
+      <button class="all-moves" v-if="moves.some((move) => !move.has_button)" @click="listed = !listed">
         {{ listed ? "Hide the list" : "List all moves" }}
       </button>
     </div>`,
@@ -41,7 +41,8 @@ export default {
     },
     offered() {
       const made = this.clicked.length ? this.ending(this.clicked) : [];
-      return made.length ? made : this.moves.filter((move) => this.listed || !move.routes.length);
+      const ahead = this.following(this.clicked).map(({ move }) => move).filter((move) => move.has_button);
+      return made.length ? [...new Set([...made, ...ahead])] : this.moves.filter((move) => this.listed || move.has_button);
     },
   },
 
@@ -86,10 +87,16 @@ export default {
     click(event) {
       this.choose(this.cellAt(event.target));
     },
-    choose(cell) {
+    // The path after a click on this cell, or on its pile, if a move goes that way.
+    extended(path, cell) {
+      const step = path.length;
+      const route = this.following(path).find(({ move, cells }) => cells[step] === cell || move.piles[step]?.includes(cell));
+      return route?.cells.slice(0, step + 1);
+    },
+    choose(cell, from = this.path) {
       if (this.locked) return;
-      const ways = cell === this.path.at(-1) ? [] : [[...this.path, cell], [cell]];
-      const path = ways.find((way) => this.following(way).length) ?? [];
+      const again = this.extended([], cell);
+      const path = this.extended(from, cell) ?? (again && again[0] !== from.at(-1) ? again : []);
       const made = path.length ? this.ending(path) : [];
       if (made.length === 1 && this.following(path).every(({ move, cells }) => move === made[0] && cells.length === path.length)) {
         this.play(made[0]);
@@ -103,10 +110,9 @@ export default {
       this.pressed = this.cellAt(event.target);
     },
     release(event) {
-      const [from, to] = [this.pressed, this.cellAt(document.elementFromPoint(event.clientX, event.clientY))];
-      if (from && to && from !== to && this.following([from, to]).length && !this.locked) {
-        this.clicked = [from];
-        this.choose(to);
+      const [from, to] = [this.extended([], this.pressed), this.cellAt(document.elementFromPoint(event.clientX, event.clientY))];
+      if (from && to && this.pressed !== to && this.extended(from, to) && !this.locked) {
+        this.choose(to, from);
         this.$refs.figures.addEventListener("click", this.swallow, { capture: true, once: true });
         setTimeout(() => this.$refs.figures?.removeEventListener("click", this.swallow, true));
       }
@@ -115,9 +121,10 @@ export default {
       event.stopImmediatePropagation();
     },
     hover(event) {
-      const cell = event.type === "pointerover" && this.cellAt(event.target);
-      const made = cell ? this.ending([...this.path, cell]) : [];
-      const lit = new Set(made.length === 1 ? made[0].routes.map((cells) => cells[this.path.length]) : [cell]);
+      const cell = event.type === "pointerover" ? this.cellAt(event.target) : null;
+      const path = cell && this.extended(this.path, cell);
+      const made = path ? this.ending(path) : [];
+      const lit = new Set(made.length === 1 ? made[0].routes.map((cells) => cells[this.path.length]) : [path?.at(-1) ?? cell]);
       for (const shape of this.shapes()) shape.classList.toggle("lit", lit.has(this.nameOf(shape)));
     },
 
@@ -127,7 +134,8 @@ export default {
     decorate() {
       const step = this.path.length;
       const next = this.locked ? [] : this.following(this.path).filter(({ cells }) => cells.length > step);
-      const open = new Set([...next.map(({ cells }) => cells[step]), ...(this.locked ? [] : this.routes.map(({ cells }) => cells[0]))]);
+      const at = (routes, step) => routes.flatMap(({ move, cells }) => move.piles[step] ?? [cells[step]]);
+      const open = new Set([...at(next, step), ...at(this.locked ? [] : this.routes, 0)]);
       const marked = new Map(); // of a move's routes, only the first is marked
       for (const { move, cells } of next) {
         if (step || cells === move.routes[0]) marked.set(cells[step], cells.length > step + 1 || move.covers ? "ring" : "dot");

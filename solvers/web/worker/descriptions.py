@@ -14,7 +14,8 @@ import solvers
 from modeling.errors import SpecError
 from modeling.loading.reading import parse_spec
 from modeling.views.drawings import Lines
-from solvers.api.pictures import pictures
+from solvers.api.pictures import board_pictures, pictures
+from solvers.search.heuristics import DERIVED
 from solvers.web.messages import Draft, Message, Problem
 from solvers.web.worker.drafts import Request, figures, load, problem_of
 
@@ -73,7 +74,7 @@ def _choices(model: Any) -> dict[str, list[str]]:
     return {
         "backend": backends,
         "players": list(getattr(model, "players", ())),
-        "heuristic": list(getattr(model, "heuristics", ())),
+        "heuristic": list(dict.fromkeys([*getattr(model, "heuristics", ()), *getattr(model, "patterns", ()), DERIVED])),
         "evaluation": list(getattr(model, "evaluations", ())),
         "agent": [*getattr(model, "agents", ()), "random", *backends],
     }
@@ -85,7 +86,8 @@ def miniature(request: Request, draft: Draft) -> Message:
     drawn = []
     with suppress(SpecError):
         if (state := _telling_state(model)) is not None:
-            drawn = [picture for picture in pictures(model, state) if picture.drawing]
+            draw = pictures if model.kind == "constraints" else board_pictures
+            drawn = [picture for picture in draw(model, state) if picture.drawing]
     svgs = [figure["svg"] for figure in figures(sorted(drawn, key=lambda it: isinstance(it.drawing, Lines))[:1])]
     return _heading(model.spec, draft) | {"svg": next((svg for svg in svgs if len(svg) <= _LARGEST_MINIATURE), "")}
 
@@ -94,10 +96,10 @@ def _telling_state(model: Any) -> Any:
     if model.kind == "constraints":
         solution = solvers.solve(model, "cpsat", time_limit=_MINIATURE_SECONDS, workers=1, **_roughly(model)).solution
         return model.from_json(solution) if solution else None
-    position, choose = model.initial, random.Random(1).choice
-    for _ in range(_MINIATURE_MOVES):
-        if (moves := model.actions(position)) and model.actions(after := choose(moves).after):
-            position = after
+    line, choose = [model.initial], random.Random(1).choice
+    while len(line) < 2 * _MINIATURE_MOVES and (moves := model.actions(line[-1])):
+        line.append(choose(moves).after)
+    position = line[len(line) // 2]  # a short game is shown half played
     return model.seen_by(position, 0) if model.kind == "game" and model.traits.hidden else model.values(position)
 
 

@@ -41,6 +41,12 @@ CASTLING = {"fen": "4k3/8/8/8/8/8/8/4K2R w K - 0 1"}
         ("kalah", {}, ["sow 0"], "sow 1", [(0, 5)]),
         ("sliding", {}, [], "up", [(0, 1)]),
         ("hanoi", {}, [], "1 to 3", [(0, 0), (3, 2)]),
+        ("nim", {}, [], "2 from 3", [(2, 3)]),
+        ("pancakes", {}, [], "flip 3", [(2,)]),
+        ("water_jugs", {}, [], "fill 2", [(1,)]),
+        ("water_jugs", {}, ["fill 2"], "pour 2 into 1", [(1,), (0,)]),
+        ("blocks", {}, [], "C on F", [(1, 1), (9, 0)]),
+        ("blocks", {}, [], "C on table", [(1, 1)]),
         ("romania", {}, [], "to Zerind", [(0,), (1,)]),
         ("sokoban", {}, ["up", "up"], "down", [(2, 1), (3, 1)]),
         ("sokoban", {}, ["up", "up", "up", "right"], "push down", [(1, 2), (2, 2)]),
@@ -63,6 +69,55 @@ def test_promotions_share_a_route_and_differ_in_their_piece():
 
 def test_moves_without_a_cell_have_no_route():
     assert clicks_after(modeling.load("pig")) == {"roll": []}
+    assert not any(clicks_after(modeling.load("pocket_cube")).values())
+
+
+def piles_after(model, *labels):
+    line = replay(model, labels)
+    moves = model.actions(line[-1].after if line else model.initial)
+    found = zip(moves, solvers.clicks(moves), strict=True)
+    return {move.label: [[spot.at for spot in pile] for pile in each.piles] for move, each in found}
+
+
+def test_any_cell_of_a_pile_stands_for_its_top():
+    top, bottom = [(row, 0) for row in range(7)], [(row, 4) for row in range(8, 15)]
+    assert piles_after(modeling.load("backgammon"), "51")["13/8"] == [top, bottom]
+    assert piles_after(modeling.load("hanoi", {"discs": 2}))["1 to 3"] == [[(0, 0), (1, 0)], [(0, 2), (1, 2)]]
+    for model in (
+        modeling.load("sokoban"),
+        modeling.load("chess"),
+        game(["a.", "a."], {"for": [MINE, FREE], "do": CARRY}),
+    ):
+        assert not any(piles_after(model).values())
+
+
+def test_a_spec_without_a_view_is_clicked_on_its_variables():
+    frogs = modeling.loads("""
+kind: search
+state:
+  row: {shape: 4, domain: [toad, gap], start: [toad, gap, toad, gap]}
+moves:
+  hop: {for: "i in (0, 2) for n in (1, 3) if i + n < 4", do: "row[i + n] = toad\\nrow[i] = gap"}
+goal: row[0] == gap
+""")
+    assert clicks_after(frogs)["hop 0 3"] == [[(0, 0), (0, 3)]]
+    [(_, table)] = solvers.attempt(frogs).pictures()
+    assert [mark.text for mark in table.cells[0]] == ["toad", "", "toad", ""]
+
+
+def test_a_bar_is_clicked_by_the_name_of_its_lane():
+    heaps = modeling.loads("""
+kind: search
+define: {names: "('left', 'right')"}
+state:
+  heap: {shape: names, domain: 0..3, start: 3}
+moves:
+  take: {for: "n in (1, 2) for side in names", do: "heap[side] -= n"}
+goal: sum(heap) == 0
+view: {bars: "heap[side]", for: side in names, lane: "{side}"}
+""")
+    sides = ["left", "right"]
+    assert clicks_after(heaps) == {f"take {n} {side}": [[(at,)]] for n in (1, 2) for at, side in enumerate(sides)}
 
 
 CARRY = "board[src] = empty\nboard[dst] = mover"

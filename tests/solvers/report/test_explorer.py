@@ -96,6 +96,12 @@ def test_a_phone_stacks_the_panels_and_scrolls_the_tree(page):
     assert widths[0] == 390 < widths[1]
 
 
+def test_the_chosen_node_stays_in_sight_when_the_window_narrows(page):
+    opened(page, "tree", None, {"leaf": {f"{a}{n}": ord(a) - n for a in "bcd" for n in (1, 2, 3)}})
+    page.set_viewport_size({"width": 300, "height": 844})
+    page.wait_for_function(f"({BOXES})('.node.best > rect').at(-1).right < 300")
+
+
 def test_names_stay_text(page):
     page.set_content(result_page(solve(modeling.loads(ODD_PUZZLE), trace=True)).html())
     page.locator(".node").nth(1).dispatch_event("click")

@@ -128,3 +128,10 @@ def test_the_last_move_shows_on_a_cell_of_the_colour_of_its_frame():
         [shape.get("stroke") for shape in shapes(each)] for each in (grid, grid._replace(changed={(0, 0)}))
     )
     assert marked.count("#1d2430") == plain.count("#1d2430") + 1
+
+
+def test_the_labels_of_a_compact_graphs_edges_have_room():
+    chain = Graph([Mark(name) for name in "abcdef"], [Edge(at, at + 1, "12.5") for at in range(5)], [])
+    circles = ElementTree.fromstring(svg(chain, compact=True)).findall("{*}circle")
+    centres = [(float(circle.get("cx")), float(circle.get("cy"))) for circle in circles]
+    assert min(map(math.dist, centres, centres[1:])) > 2 * float(circles[0].get("r")) + 30

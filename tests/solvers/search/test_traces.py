@@ -211,6 +211,14 @@ def test_both_sides_of_a_bidirectional_search_are_told():
     assert result.trace.summary["path"] == ["Arad", "Sibiu", "Rimnicu Vilcea", "Pitesti", "Bucharest"]
 
 
+def test_an_exercise_needs_neither_estimates_nor_costs():
+    data = {"edges": [[1, 10], [1, 2], [2, 12, 3], [10, 12, 3]], "origin": 1, "goals": [12]}
+    with pytest.raises(modeling.SpecError, match="no estimate for 1;"):
+        modeling.load("graph", data)
+    result = solve(modeling.load("graph", data | {"h": {}}), "ucs:ties=alphabetical", trace=True)
+    assert (result.trace.summary["expanded"], result.cost) == (["1", "2", "10"], 4)
+
+
 def test_a_trace_that_is_cut_short_says_so():
     result = solve(modeling.load("graph", {"directed": False}), "dfs:tree", trace=True, memory=1)
     assert (result.status, result.to_json()["trace_summary"]["complete"]) == ("unknown", False)

@@ -235,6 +235,24 @@ def test_a_puzzle_is_solved_by_hand(tab):
     expect(tab.status).to_contain_text("try left: 1 move to go")
     tab.move("0,0")
     expect(tab.status).to_contain_text("Solved")
+    tab.page.get_by_role("tab", name="Solve").click()
+    tab.press("More")
+    tab.field("Heuristic").click()
+    expect(tab.page.get_by_role("option")).to_have_text(["manhattan", "misplaced", "derived"])
+
+
+def test_piles_are_clicked_anywhere_and_bars_keep_their_buttons(tab):
+    tab.open("hanoi")
+    tab.move("3,0", "0,2")
+    expect(tab.page.locator(".board:not(.locked)")).to_be_visible()
+    tab.page.locator('.cell[data-at="3,0"]').drag_to(tab.page.locator('.cell[data-at="0,1"]'))
+    expect(tab.log()).to_have_text(["1 to 3", "1 to 2"])
+    tab.open("water_jugs")
+    tab.move("1")
+    tab.click("1")
+    expect(tab.page.locator(".choices button")).to_have_text(["empty 2", "pour 2 into 1"])
+    tab.move("0")
+    expect(tab.log()).to_have_text(["fill 2", "pour 2 into 1"])
 
 
 HIDDEN = """

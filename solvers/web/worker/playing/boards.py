@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import solvers
 from modeling.errors import printable
 from modeling.rules.model import Move
-from modeling.views.drawings import Cell, Grid, Picture
+from modeling.views.drawings import Cell, Chart, Grid, Picture, Table
 from solvers.api.clicking.effects import Route, Spot, marks_of
 from solvers.web.messages import Message
 from solvers.web.worker.drafts import figures
@@ -25,7 +25,10 @@ def board_of(moves: Sequence[Move], drawn: list[Picture], is_turned: bool) -> Me
 
     def covers(route: Route) -> bool:
         """Whether a dot on its last cell would hide something. Where a piece lands, a number only names the square."""
-        return route[-1] in marks and (len(route) == 1 or not marks[route[-1]].text.isdecimal())
+        drawing, mark = drawn[route[-1].picture].drawing, marks.get(route[-1])
+        if isinstance(drawing, Table):
+            return bool(mark and mark.text)
+        return isinstance(drawing, Chart) or bool(mark and (len(route) == 1 or not mark.text.isdecimal()))
 
     offers = [
         {
@@ -33,8 +36,10 @@ def board_of(moves: Sequence[Move], drawn: list[Picture], is_turned: bool) -> Me
             "routes": [list(map(name, route)) for route in routes],
             "covers": bool(routes) and covers(routes[0]),
             "piece": printable(piece.text) if piece and not piece.text.isascii() else "",
+            "piles": [list(map(name, pile)) for pile in piles],
+            "has_button": not routes or isinstance(drawn[routes[0][0].picture].drawing, Chart),
         }
-        for move, (routes, piece) in zip(moves, solvers.clicks(moves), strict=True)
+        for move, (routes, piece, piles) in zip(moves, solvers.clicks(moves), strict=True)
     ]
     shown = [each._replace(drawing=_turned(turned[at])) if at in turned else each for at, each in enumerate(drawn)]
     return {"figures": figures(shown, targets=True), "moves": offers, "can_turn": bool(boards)}

@@ -11,7 +11,7 @@ from modeling.errors import printable
 from modeling.rules.model import Move, Position
 from modeling.views.changes import with_changes
 from modeling.views.drawings import Picture
-from solvers.api.pictures import pictures
+from solvers.api.pictures import board_pictures
 from solvers.core.budget import Budget
 from solvers.core.figures import figure
 from solvers.report.outcomes import outcome_of
@@ -49,7 +49,7 @@ class Game(Sitting):
     def _drawn(self, state: Position) -> list[Picture]:
         model = self._model
         seen = model.seen_by(state, model.players.index(self._viewer)) if self._is_secret else model.values(state)
-        return pictures(model, seen)
+        return board_pictures(model, seen)
 
     def position(self) -> tuple[Sequence[Move], list[Picture]]:
         game, self._played = self._game, self._game.true_line.actions()

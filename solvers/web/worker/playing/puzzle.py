@@ -9,7 +9,7 @@ import solvers
 from modeling.rules.model import Move
 from modeling.views.changes import with_changes
 from modeling.views.drawings import Picture
-from solvers.api.pictures import pictures
+from solvers.api.pictures import board_pictures
 from solvers.core.budget import Budget
 from solvers.core.figures import counted, figure
 from solvers.web.messages import Message
@@ -26,7 +26,7 @@ class Puzzle(Sitting):
     def position(self) -> tuple[Sequence[Move], list[Picture]]:
         attempt, drawn = self._attempt, self._attempt.pictures()
         if attempt.moves:
-            drawn = with_changes(pictures(self._model, self._model.values(attempt.moves[-1].before)), drawn)
+            drawn = with_changes(board_pictures(self._model, self._model.values(attempt.moves[-1].before)), drawn)
         return [] if attempt.is_solved else attempt.legal, drawn
 
     def log(self) -> Sequence[tuple[str, Move]]:
