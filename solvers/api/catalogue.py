@@ -38,6 +38,13 @@ class BackendInfo:
         return {key: value for key, value in vars(self).items() if key not in left_out}
 
 
+def heuristic_names(model: Any) -> list[str]:
+    """Those that a question about this model can name."""
+    from solvers.search.heuristics import DERIVED
+
+    return list(dict.fromkeys([*model.heuristics, *model.patterns, DERIVED])) if model.kind == "search" else []
+
+
 def backends(model: Any = None, *, backend: Any = None, **options: Any) -> list[BackendInfo]:
     """Every backend, or one with its options. With a model, each says whether it can answer `solve` of the keywords."""
     question = Question.of("backends", options)

@@ -14,8 +14,8 @@ import solvers
 from modeling.errors import SpecError
 from modeling.loading.reading import parse_spec
 from modeling.views.drawings import Lines
+from solvers.api.catalogue import heuristic_names
 from solvers.api.pictures import board_pictures, pictures
-from solvers.search.heuristics import DERIVED
 from solvers.web.messages import Draft, Message, Problem
 from solvers.web.worker.drafts import Request, figures, load, problem_of
 
@@ -74,7 +74,7 @@ def _choices(model: Any) -> dict[str, list[str]]:
     return {
         "backend": backends,
         "players": list(getattr(model, "players", ())),
-        "heuristic": list(dict.fromkeys([*getattr(model, "heuristics", ()), *getattr(model, "patterns", ()), DERIVED])),
+        "heuristic": heuristic_names(model),
         "evaluation": list(getattr(model, "evaluations", ())),
         "agent": [*getattr(model, "agents", ()), "random", *backends],
     }
