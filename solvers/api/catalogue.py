@@ -85,4 +85,7 @@ def _docstrings(options: type) -> Iterator[tuple[str, str]]:
 
 
 def _choices(option: dict[str, Any]) -> list[str]:
-    return [choice for part in (option, *option.get("anyOf", ())) for choice in part.get("enum", ())]
+    """A switch has them only if it may also be left unset."""
+    parts = option.get("anyOf", ())
+    listed = [choice for part in (option, *parts) for choice in part.get("enum", ())]
+    return ["true", "false"] if {"type": "boolean"} in parts else listed

@@ -47,6 +47,7 @@ def test_the_rehearsals_reach_every_kernel(ordered, tmp_path, monkeypatch):
     named = set(kernels_in_the_source()) - {"kernel"}
     assert len(named) > 15
     assert named - {kernel.__name__ for kernel, _ in ordered} == set()
+    assert any("LearningSearch" in repr(kinds) for _, kinds in ordered)  # it shares its kernel's name
 
 
 def test_a_backend_that_takes_no_sample_is_a_failure(monkeypatch):
