@@ -189,9 +189,10 @@ def _sure_calls(tree: Tree) -> int:
 
 def walk(*trees: Tree) -> Iterator[Tree]:
     """The trees and everything in them, short of the bodies of the defines that they call."""
-    for tree in trees:
-        yield tree
-        yield from walk(*parts(tree))
+    pending = list(trees[::-1])
+    while pending:
+        yield (tree := pending.pop())
+        pending += [*parts(tree)][::-1]
 
 
 def parts(tree: Tree) -> Iterator[Tree]:
