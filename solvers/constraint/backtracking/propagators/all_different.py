@@ -30,13 +30,8 @@ def post(network: Network, variables: Sequence[int], offsets: Sequence[int]) -> 
     if len(set(terms)) < len(terms):
         linear.post_false(network)
     elif network.cascades:
-        numbers = (
-            *offsets,
-            *range(len(terms)),
-            network.new_notes([len(terms)]),
-            all(map(network.is_narrow, variables)),
-        )
-        network.add_for_each(propagate, variables, numbers, on=FIXED)
+        note, are_narrow = network.new_notes([len(terms)]), all(map(network.is_narrow, variables))
+        network.add_for_each(propagate, variables, (*offsets, *range(len(terms)), note, are_narrow), on=FIXED)
         if network.strength == "global" and len(terms) > 2:
             _post_counting(network, variables, offsets)
     else:

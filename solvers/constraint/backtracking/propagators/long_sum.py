@@ -17,8 +17,9 @@ from solvers.constraint.backtracking.store import Store
 _FEWEST_TERMS = 8
 
 
-def suits(weights: Sequence[int], bound: int) -> bool:
-    return len(weights) >= _FEWEST_TERMS and bound % gcd(*weights) == 0
+def suits(weights: Sequence[int], relation: Relation, bound: int) -> bool:
+    """`linear` refutes an equation whose bound no sum of the weights' multiples can reach."""
+    return len(weights) >= _FEWEST_TERMS and (relation == "<=" or bound % gcd(*weights) == 0)
 
 
 def post(network: Network, variables: Sequence[int], weights: Sequence[int], relation: Relation, bound: int) -> None:

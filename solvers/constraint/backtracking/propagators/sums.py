@@ -27,7 +27,7 @@ def _post(
         linear.post(network, variables, weights, relation, bound)
     elif difference.suits(variables, weights, relation):
         difference.post(network, variables, weights, relation, bound)
-    elif long_sum.suits(weights, bound):
+    elif long_sum.suits(weights, relation, bound):
         long_sum.post(network, variables, weights, relation, bound)
     else:
         linear.post(network, variables, weights, relation, bound)
