@@ -19,7 +19,7 @@ from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.options import Strength
 from solvers.constraint.backtracking.pairs import post_pair_tables
 from solvers.constraint.backtracking.posting import post_model
-from solvers.constraint.backtracking.propagators import clauses, linear
+from solvers.constraint.backtracking.propagators import clauses, linear, optional_tasks
 from solvers.core.budget import Budget
 
 _PART = 6  # terms in a partial sum
@@ -88,7 +88,8 @@ class Posting:
         if len(boxes.xs) > _MOST_RECTANGLES:
             POSTERS[NoOverlap2D](network, boxes)
             return
-        columns = (column.tolist() for column in (boxes.xs, boxes.widths, boxes.ys, boxes.heights, boxes.present))
+        columns = [column.tolist() for column in (boxes.xs, boxes.widths, boxes.ys, boxes.heights)]
+        columns.append(optional_tasks.truths(network, boxes.present))  # the plain network has these helpers too
         self._later += [partial(self._keep_apart, *pair) for pair in combinations(zip(*columns, strict=True), 2)]
 
     def _keep_apart(self, first: Sequence[int], second: Sequence[int]) -> None:

@@ -12,6 +12,7 @@ from solvers.constraint.backtracking import branch_and_bound, network, turns
 from solvers.constraint.backtracking.clause_learning import implications, learner, posting, reasons
 from solvers.constraint.backtracking.clause_learning.search import luby
 from solvers.constraint.backtracking.kinds import EXPLAINERS, KINDS
+from solvers.constraint.backtracking.posting import network_of
 from solvers.core.budget import Budget
 from tests.deep import explanations
 from tests.solvers.constraint.backtracking.audit import audit
@@ -107,6 +108,14 @@ def test_restarts_and_forgetting_keep_a_proof_whole(native, hurried, options):
     bounds = []
     outcome, found = run(backtracking, ruler(7), "optimum", options, report_bound=lambda b: bounds.append(b) or True)
     assert outcome.complete and found[-1][-1] == 25 and max(bounds) <= 25 and outcome.stats["levels_skipped"] > 0
+
+
+def test_both_searches_number_their_helpers_alike(hurried):
+    """They hand each other solutions."""
+    for seed in range(100):
+        model = random_model(Random(seed), frozenset([flat.NoOverlap2D, flat.NoOverlap, flat.Table]))
+        plain, learning = network_of(model, "global", Budget()), posting.Posting(model, "global", Budget())
+        assert learning.network.inputs == plain.inputs | {extra: of.inputs for extra, of in learning.extras.items()}
 
 
 def test_the_twins_search_alike(monkeypatch):
