@@ -92,6 +92,8 @@ class Lanes:
         """The position on each axis. The lane's is not known, and the first key is always the mover."""
         self._keyed: dict[int, tuple[Value, Column]] = {}
         self._variables: dict[str, Value] = {}
+        self._positions: dict[tuple[int, ...], tuple[Element, Any]] = {}
+        """What is keyed by an id is kept with its entry, so that the id is not used again."""
         self._work = 0
         self.written = writer(self.width, self._known)
 
@@ -225,22 +227,24 @@ class Lanes:
 
     def positions(self, element: Element) -> Any:
         """Of each lane's element in its array, row by row, or -1."""
-        numbers = _positions(example(element.array))
+        if (key := (id(element.array), *map(id, element.keys))) not in self._positions:
+            numbers = _positions(example(element.array))
 
-        def position(*keys: Value) -> int:
-            path = tuple(spread(keys))
-            return numbers.get(path, -1) if _KEYS.issuperset(map(type, path)) else -1
+            def position(*keys: Value) -> int:
+                path = tuple(spread(keys))
+                return numbers.get(path, -1) if _KEYS.issuperset(map(type, path)) else -1
 
-        return self._each(position, *element.keys).astype(np.int64)
+            self._positions[key] = element, self._each(position, *element.keys).astype(np.int64)
+        return self._positions[key][1]
 
     def _known(self, bits: Bits) -> Mask:
         if isinstance(bits, int):
             return Mask.constant(bits, self.width)
         return Mask.among(list(bits.flat), _offset(bits, self.indices), self.width)
 
-    def table(self, masks_: Column, lane: Number) -> Mask:
+    def table(self, words: Column, lane: Number) -> Mask:
         """Look up a mask of one word."""
-        return Mask.among(list(masks_.flat), _offset(masks_, [lane, *self.indices[1:]]), 64)
+        return Mask.among(list(words.flat), _offset(words, [lane, *self.indices[1:]]), 64)
 
 
 _KEYS = frozenset([int, str])

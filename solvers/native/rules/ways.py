@@ -23,7 +23,7 @@ from solvers.native.rules.expressions import Frame, Program
 from solvers.native.rules.filters import are_lanes, attempted
 from solvers.native.rules.flow import branch
 from solvers.native.rules.formulas import Formula, bitboards, gate
-from solvers.native.rules.lanes import Column, Lanes, Unknown, is_column, looked_up
+from solvers.native.rules.lanes import Column, Lanes, Names, Unknown, is_column, looked_up
 from solvers.native.rules.masks import Mask
 from solvers.native.rules.numbers import Number, assumed, pick
 from solvers.native.rules.state import State
@@ -59,7 +59,8 @@ def ways_of(program: Program, function: str, clauses: Sequence[Clause], names: S
     def write() -> Ways:
         frame, variables = Frame(program, State(program.layout, "%state")), facts(*clauses).variables
         first, items, others = _outermost(frame, clauses)
-        judge, ways = Judge(lanes := Lanes(frame, items, variables)), []
+        judge = Judge(lanes := Lanes(frame, items, variables))
+        ways: list[tuple[Formula, Names]] = []
         bound = judge.bound(first.target, lanes.items, {})
         for verdict, inner in judge.bindings(others, bound, judge.all_of(first.filters, bound)):
             if not (lanes.present & verdict.doubt).is_empty or len(ways) > _MOST_WAYS:
