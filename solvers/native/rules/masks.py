@@ -157,7 +157,8 @@ def across(rows: Sequence[Mask], address: str, position: Number) -> Mask:
     """Which of some masks have this bit. They also lie at the address, with zeros up to a power of two."""
     width, size = rows[0].width, 1 << (len(rows) - 1).bit_length()
     if width > 64 or size <= 4:
-        return reduce(Mask.__or__, (((row >> position).resized(64) & 1) << at for at, row in enumerate(rows)))
+        bits: list[Mask] = [((row >> position).resized(64) & 1) << at for at, row in enumerate(rows)]
+        return reduce(Mask.__or__, bits)
     vector = f"<{size} x i64>"
     spread = _repeated("i64", emit(f"shl i64 1, {word(position)}"), size)
     common = emit(f"and {vector} {emit(f'load {vector}, ptr {address}, align 8')}, {spread}")
