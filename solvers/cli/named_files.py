@@ -10,14 +10,16 @@ from typing import Any
 from modeling.errors import SpecError
 
 _WRITTEN = ("output", "html", "checkpoint", "out")
-_READ = ("spec", "specs", "data", "solution", "examples", "resume", "agent", "a", "b", "opponent")
+_IN_PLACE = (("out", "resume"), ("output", "near"))  # the new file is the next version of the old
 
 
 def check_distinct(options: Mapping[str, Any]) -> None:
-    """`options` are a command's, by the names of its parameters."""
-    for written, other in product(filter(options.get, _WRITTEN), filter(options.get, _WRITTEN + _READ)):
+    """`options` are a command's, by the names of its parameters. Any that names a file which exists may read it."""
+    for written, other in product(filter(options.get, _WRITTEN), filter(options.get, options)):
         path = options[written]
-        if other == written or (written, other) == ("out", "resume"):  # training goes on in place
+        if other == written or (written, other) in _IN_PLACE:
+            continue
+        if other not in _WRITTEN and not os.path.lexists(os.path.expanduser(path)):  # noqa: PTH111 (it never raises)
             continue
         if _identity(path) in map(_identity, _paths_in(options[other])):
             reason = f"--{written} and --{other} name the same file" if other in _WRITTEN else "this command reads it"

@@ -153,6 +153,8 @@ def test_a_comparison_in_which_no_count_finished_exits_3(solve):
         ("queens8 -o kept.json --html link.json", "--output and --html name the same file"),
         ("queens8 --count --data kept.json --checkpoint link.json", "this command reads it"),
         ("match tictactoe kept.json:depth=2 random -o kept.json", "this command reads it"),
+        ("tournament tictactoe random kept.json --html kept.json", "this command reads it"),
+        ("queens8 --near kept.json --html kept.json", "this command reads it"),
         ("train samuel --examples kept.json --out kept.json", "this command reads it"),
         ("train samuel --resume kept.json --out new.json -o kept.json", "this command reads it"),
     ],
