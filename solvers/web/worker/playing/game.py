@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 import solvers
@@ -67,20 +68,26 @@ class Game(Sitting):
         return legal, drawn
 
     def _last_turn(self) -> list[Move]:
-        """The latest run of moves by one player, such as a multiple jump. Whose moves are chance's is no secret."""
+        """The latest run of moves by one player, such as a multiple jump."""
         turn: list[Move] = []
         for move in reversed(self._played):
-            if turn and (move.rule.is_chance or move.before.mover != turn[0].before.mover):
+            if turn and (self._is_seen_as_chance(move) or move.before.mover != turn[0].before.mover):
                 break
-            turn[:0] = [] if move.rule.is_chance else [move]
+            turn[:0] = [] if self._is_seen_as_chance(move) else [move]
         return turn
+
+    def _is_seen_as_chance(self, move: Move) -> bool:
+        """With hidden state, a player cannot tell chance's moves in another's turn from that player's own."""
+        return move.rule.is_chance and (not self._is_secret or self._model.players[move.before.mover] == self._viewer)
 
     def log(self) -> Sequence[tuple[str, Move | None]]:
         viewer, players = None if self._curtain else self._viewer, self._model.players
-        moves = [("chance" if m.rule.is_chance else players[m.before.mover], m) for m in self._played]
         if not self._is_secret:
-            return moves
-        return [(who, move if who == viewer else None) for who, move in moves if not move.rule.is_chance]
+            return [("chance" if move.rule.is_chance else players[move.before.mover], move) for move in self._played]
+        entries: list[tuple[str, Move | None]] = []
+        for who, run in groupby(self._played, lambda move: players[move.before.mover]):
+            entries += [(who, move) for move in run if not move.rule.is_chance] if who == viewer else [(who, None)]
+        return entries
 
     def standing(self) -> Message:
         game = self._game
@@ -116,11 +123,12 @@ class Game(Sitting):
             self._viewer = self._curtain or self._viewer
         elif deed == "undo":
             game.undo()
-        elif self._is_dealing():
-            while self._is_dealing() and not budget.exhausted():  # a whole deal is one step
-                game.step()
         else:
-            game.step()
+            mover, is_dealing = game.mover, self._is_dealing()
+            while game.step() and not budget.exhausted():
+                # A whole deal is one step. So is a whole secret turn, or the pauses would tell what was chance.
+                if not (game.mover == mover if self._is_secret else is_dealing and self._is_dealing()):
+                    break
 
     def _is_dealing(self) -> bool:
         return not self._game.is_over and bool(self._model.weights(self._game.true_line.state))
