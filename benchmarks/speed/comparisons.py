@@ -71,7 +71,7 @@ PLAYOUTS = {
 }
 MEAN_PLAYOUT_RATIO = 20
 
-# A tiny job for each kind of engine, and the most seconds that it may wait: half of its wait under Numba.
+# A tiny job for each kind of engine, and the most seconds that it may wait: half of what it was first measured at.
 FIRST_RUNS = {
     "backtracking": ("golomb -p n=7", 4.5),
     "annealing": ("queens8", 2.1),
