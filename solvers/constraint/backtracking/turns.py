@@ -66,7 +66,7 @@ class Turns:
     def must_beat(self, values: Ints) -> None:
         """Take a solution that was found elsewhere, with the values of the helpers too."""
         if self.values is None or values[self._search.objective] < self.values[self._search.objective]:
-            self.values = values
+            self.values = values = values[: len(self._search.store.narrow)]  # another search has a counter of its own
             self.plain.must_beat(values)
             if self.learner:
                 self.learner.must_beat(values)

@@ -9,6 +9,7 @@ import pytest
 import modeling
 import solvers
 from modeling.constraints.grounding import ground
+from solvers.constraint.backtracking import branch_and_bound, turns
 from solvers.constraint.backtracking.posting import network_of
 from solvers.constraint.collector import as_json
 from solvers.constraint.job import Job
@@ -22,6 +23,7 @@ from solvers.local.lns.search import Lns
 from solvers.local.lns.structure import Structure
 from solvers.local.lns.subproblems import Solver, Subproblem
 from solvers.local.lns.windows import schedule_neighbourhoods
+from tests.solvers.constraint.backtracking.test_search import ruler
 from tests.solvers.constraint.flat_models import cost, random_model, solutions
 
 random = Random(1)
@@ -143,6 +145,16 @@ def test_generated_models_against_brute_force():
         assert outcome.complete and set(reported) <= set(solutions(model))
         assert [cost(model, each) for each in reported[-1:]] == sorted(costs)[:1]
         assert all(bound <= least for bound in bounds for least in costs)
+
+
+def test_the_search_that_learns_goes_on_from_a_solution_found_elsewhere(monkeypatch):
+    monkeypatch.setattr(turns, "_HEAD_START", 1)
+    monkeypatch.setattr(branch_and_bound, "_LONGEST_OPENING", 1)
+    search = Lns(Job(ruler(6), "optimum", lambda rows: True, Budget()))
+    assert search.adopt(np.array([0, 1, 4, 10, 12, 17])) == 17
+    while search.advance():
+        pass
+    assert search.is_complete and search.cost == 17 and search._tree.stats()["learned"] > 0
 
 
 @pytest.mark.parametrize("spec", ["jobshop", "roster", "knapsack"])
