@@ -34,6 +34,7 @@ SIZES = (2**12, 2**16, 2**20, 2**23, 2**26, 2**29)
 """The most entries of one table, at each stage."""
 _TABLES_A_STAGE = 8  # of the full size; further variants are left out
 _GROWTH = 4  # how much more work a stage is taken to be than the last, less what the cache gives back
+_PAID_AT_ONCE = 1 / 4  # of the work that would fill the memory, since later starts get those tables for nothing
 _LEAST_ALLOWANCE = 100_000
 _BYTES_AN_ENTRY = 6  # as it is built, as it is joined to the others, and the frontier
 _SMALLEST = 2**8
@@ -164,7 +165,7 @@ class Derivation:
             if winners := {(each.view, each.adds) for at, each in enumerate(options) if at in chosen}:
                 self._strategies = [each for each in self._strategies if (each.view, each.adds) in winners]
             self._stalls = self._stalls + 1 if 0 < self._score <= score * _PROGRESS else 0
-            growth = min(_GROWTH, self._room() / 2 / max(self._entries(*options.values()), 1))
+            growth = min(_GROWTH, _PAID_AT_ONCE * self._room() / max(self._entries(*options.values()), 1))
             self.work, self._allowance = self._builder.work, int((self._builder.work - work) * growth)
         self._stage += 1
         self.is_final = self._stalls == _MOST_STALLS or self._stage == len(SIZES)
