@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import shutil
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -58,7 +59,7 @@ def _is_device(path: Path) -> bool:
 
 
 def _draft_of(target: Path) -> Path:
-    return target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
+    return target.with_name(f".{target.name[:100]}.{os.getpid()}.{threading.get_native_id()}.part")
 
 
 @contextmanager

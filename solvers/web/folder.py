@@ -6,9 +6,12 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+
+from filelock import SoftFileLock, Timeout
 
 from modeling.confinement import is_inside
 from modeling.errors import SpecError
@@ -21,6 +24,7 @@ EDITED_BYTES = 500_000
 """The page's connection takes a megabyte at a time. More belongs in a data file."""
 _MOST_ENTRIES = 5000
 _DEPTH = 3
+_LOCK_SECONDS = 3
 _SPECS = (".yaml", ".yml")
 _DATA = (".txt", ".dat", *(suffix for suffixes in FORMATS.values() for suffix in suffixes))
 _SECTION = re.compile(rb"""(?m)^(\xef\xbb\xbf)?[{"']{0,2}(kind|extends|variables|constraints|state|moves)["']? *:""")
@@ -91,7 +95,7 @@ class Folder:
             raise SpecError(f"{name} is not a plain file")
         line_end = "\r\n" if b"\r\n" in _start(path) else "\n"
         content = text.replace("\n", line_end).encode(errors="replace")
-        with replacing_bytes(path) as draft:
+        with _locked(path), replacing_bytes(path) as draft:
             draft.write(content)
             draft.flush()
             os.fsync(draft.fileno())
@@ -109,6 +113,20 @@ class Folder:
         if path.suffix.lower() not in _SPECS:
             raise SpecError(f"the name of a spec ends in .yaml, unlike {name}")
         return path
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """Or two saves could both find the old version before either had replaced it. A soft lock leaves no file behind."""
+    lock = path.with_name(f".{path.name[:100]}.lock")
+    try:
+        held = SoftFileLock(lock).acquire(_LOCK_SECONDS)
+    except Timeout:
+        raise SpecError(f"another program is saving {path.name}: try again, or else delete {lock.name}") from None
+    except OSError as error:
+        raise SpecError(f"cannot write {path.name}: {error.strerror}") from None
+    with held:
+        yield
 
 
 def _beneath(root: Path) -> Iterator[Path]:

@@ -1,4 +1,6 @@
 import os
+import shutil
+import threading
 
 import pytest
 
@@ -51,6 +53,28 @@ def test_a_save_never_overwrites_what_it_has_not_seen(folder):
     with pytest.raises(Changed, match="changed on disk"):
         folder.save("a.yaml", "mine again", version)
     assert (path.read_text(), list(folder.root.glob(".*.part"))) == ("hers", [])
+
+
+def test_no_save_comes_between_the_check_of_another_and_its_rename(folder, monkeypatch):
+    (_, version), copymode, refusals = folder.read(SpecFile("a.yaml")), shutil.copymode, []
+
+    def rival():
+        try:
+            Folder(folder.root).save("a.yaml", "hers", version)
+        except SpecError as error:
+            refusals.append(error.message)
+
+    def in_between(*paths):
+        monkeypatch.setattr(shutil, "copymode", copymode)
+        (thread := threading.Thread(target=rival)).start()
+        thread.join()
+
+    monkeypatch.setattr("solvers.web.folder._LOCK_SECONDS", 0.01)
+    monkeypatch.setattr(shutil, "copymode", in_between)
+    folder.save("a.yaml", "mine", version)
+    rival()
+    assert [text.split()[1] for text in refusals] == ["program", "has"]  # is saving; changed on disk
+    assert ((folder.root / "a.yaml").read_text(), list(folder.root.glob(".a.yaml*"))) == ("mine", [])
 
 
 def test_a_save_that_fails_leaves_the_file_whole(folder, monkeypatch):
