@@ -11,7 +11,7 @@ from modeling.errors import SpecError
 from modeling.meter import METER, Stopped
 from solvers.api.agents import agent_of, check_seats, runs_user_code
 from solvers.api.game_jobs import prepared, timed, with_clock
-from solvers.api.playing import Person, seated
+from solvers.api.playing import Person, dealt, seated
 from solvers.api.running import Resources
 from solvers.api.user_code import is_reference, resolved
 from solvers.core.figures import plain_number
@@ -22,6 +22,7 @@ from solvers.games.analysis import bench as benching
 from solvers.games.analysis import match as matching
 from solvers.games.analysis import perft as counting
 from solvers.games.analysis.evaluation import Evaluation, by_terms
+from solvers.games.analysis.sight import discreetly
 from solvers.games.analysis.verification import Verification, verification
 from solvers.games.base.game import AnyGame
 from solvers.games.base.job import GameJob
@@ -84,7 +85,9 @@ def match(
     given = [a, b, *others] if b is not None else list(a) if isinstance(a, list | tuple) else [a]
     check_seats(given, job.rules)
     if any(isinstance(each, Person) for each in given):
-        return matching.match(job, lambda: [seated(each, job) for each in given], games, openings)
+        agents = [seated(each, job) for each in given]
+        with discreetly(job.rules):
+            return matching.match(dealt(job, resources), lambda: agents, games, openings)
     # Python runs one thread at a time, so more would only spend each other's time, and share the user's objects.
     workers = 1 if any(map(runs_user_code, given)) else question.workers or 1
     return timed(

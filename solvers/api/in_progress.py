@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 from modeling.errors import SpecError
 from modeling.expressions.evaluator import State
 from modeling.limits import GAME_LENGTH
-from modeling.rules.discretion import discreet
 from modeling.rules.illegal import IllegalMove
 from modeling.views.drawings import Lines, Picture
 from solvers.api.pictures import pictures
@@ -23,7 +22,7 @@ from solvers.games.agents.engine_agent import playing_backend
 from solvers.games.agents.guest_agent import declaration_of
 from solvers.games.agents.veil import Seat
 from solvers.games.analysis.played import Forfeit, Played
-from solvers.games.analysis.sight import Sight, Step
+from solvers.games.analysis.sight import Sight, Step, discreetly
 from solvers.games.base.job import GameJob
 from solvers.games.base.knowledge import in_order
 from solvers.games.base.line import Line
@@ -68,6 +67,7 @@ class Play:
         self.players = tuple(job.rules.players)
         self.agents = [agent.name if agent else HUMAN for agent in agents]
         self.people = tuple(player for player, agent in zip(self.players, agents, strict=True) if not agent)
+        self._has_secrets = job.rules.traits.hidden and bool(self.people)
         self.side = None if side is None else self.players[side]
         """Yours."""
         self._opponent = next(filter(None, agents), None)
@@ -79,7 +79,7 @@ class Play:
     @property
     def viewer(self) -> str | None:
         """Whose knowledge is shown: the person to move, or else the last one who was. None if all is shown."""
-        if not (self._rules.traits.hidden and self.people) or self.is_over:
+        if not self._has_secrets or self.is_over:
             return None
         movers = (self.players[self._rules.mover(state)] for state in reversed(self.true_line.states))
         return next((mover for mover in movers if mover in self.people), self.people[0])
@@ -104,7 +104,8 @@ class Play:
     def legal(self) -> list[Any]:
         if self.is_over or self._is_closed():
             return []
-        actions = list(map(self._rules.shown, self.true_line.legal()))
+        with self._discreetly():
+            actions = list(map(self._rules.shown, self.true_line.legal()))
         if not self._rules.traits.hidden:
             return actions
         by_label = {str(action): action for action in reversed(actions)}
@@ -124,6 +125,11 @@ class Play:
     def is_your_turn(self) -> bool:
         """Whether a person is to move."""
         return not (self.is_over or self.is_chance) and self.mover in self.people
+
+    @property
+    def allows_undo(self) -> bool:
+        """Not where something is hidden from a person, even once it is over: they would play again knowing more."""
+        return not self._has_secrets
 
     @property
     def is_over(self) -> bool:
@@ -159,7 +165,9 @@ class Play:
 
     def log(self, viewer: str | None = None) -> list[Step]:
         """The moves so far, with who made each."""
-        return list(map(self._sight(viewer).step, range(len(self.true_line.moves))))
+        sight = self._sight(viewer)
+        with self._discreetly():
+            return list(map(sight.step, range(len(self.true_line.moves))))
 
     def news(self, viewer: str | None = None) -> list[tuple[Step, list[str]]]:
         """The moves from the viewer's last one on, each with the changes that could be seen, such as `pot = 4`."""
@@ -186,24 +194,25 @@ class Play:
             raise IllegalMove(f"'{move}' is illegal: it is not the turn of {self.viewer}")
         if move in legal:
             return legal.index(move)
-        number = line.find(str(move), line.mover() if self.viewer else None)
+        number = self._find(move, line.mover() if self.viewer else None)
         return list(map(str, legal)).index(str(line.legal()[number])) if self._rules.traits.hidden else number
 
     def play(self, move: Any) -> Step:
         """Play an action or a label, for whoever is to move: chance too, unless that is hidden from someone."""
-        line = self.true_line
         if self._is_closed() and not self._opponent:  # people who have every seat may agree on the deal
             try:
-                return self._played(line.find(str(move)))
+                return self._played(self._find(move))
             except IllegalMove:  # the usual error lists what chance has left
                 raise IllegalMove(f"'{move}' is illegal: chance moves next, and has no such move") from None
         number = self.number_of(move)
-        return self._played(line.find(str(self.legal[number])) if self._rules.traits.hidden else number)
+        return self._played(self._find(self.legal[number]) if self._rules.traits.hidden else number)
 
     def undo(self, player: str | None = None) -> bool:
-        """Go back to the last choice that was not an agent's, or to this player's last. False if there is none."""
+        """Go back to the last choice that was not an agent's, or to this player's last. False if it cannot."""
         line, rules = self.true_line, self._rules
         wanted = self.players if player is None else [self.players[rules.player_named(player)]]
+        if not self.allows_undo:
+            return False
         for length in reversed(range(len(line.moves))):
             state = line.states[length]
             if length not in self._by_agent and self.players[rules.mover(state)] in wanted and not rules.weights(state):
@@ -273,12 +282,18 @@ class Play:
 
     def _is_drawn(self) -> bool:
         """Whether chance moves next, whoever can tell."""
-        return not self.is_over and bool(self._rules.weights(self.true_line.state))
+        with self._discreetly():
+            return not self.is_over and bool(self._rules.weights(self.true_line.state))
 
     def _drawn(self) -> Step:
         machine = PlainGame(self._rules, 1, lambda state: 0, 0)
-        machine.load(self.true_line.state, 0)
-        return self._played(draw_outcome(machine, 0, machine.moves(0), self._dice))
+        with self._discreetly():
+            machine.load(self.true_line.state, 0)
+            return self._played(draw_outcome(machine, 0, machine.moves(0), self._dice))
+
+    def _find(self, move: Any, player: int | None = None) -> int:
+        with self._discreetly():
+            return self.true_line.find(str(move), player)
 
     def _is_closed(self) -> bool:
         """The moves of chance and of an agent would give away what is hidden."""
@@ -286,7 +301,8 @@ class Play:
 
     def _whole_record(self) -> Played:
         line = self.true_line
-        return Played.of(line, Line(self._rules, line.states[0]), self.agents, self._forfeit)
+        with self._discreetly():
+            return Played.of(line, Line(self._rules, line.states[0]), self.agents, self._forfeit)
 
     def _check_choice(self) -> None:
         if self.is_over or self.is_chance:
@@ -298,18 +314,10 @@ class Play:
         sight = self._sight()
         with self._discreetly():
             self.true_line.play(number)
-        return sight.step(len(self.true_line.moves) - 1)
+            return sight.step(len(self.true_line.moves) - 1)
 
-    @contextmanager
-    def _discreetly(self) -> Iterator[None]:
-        """A fault in the rules tells the position in which it arose."""
-        try:
-            yield
-        except SpecError as error:
-            is_telling = not isinstance(error, FORFEITS) and (error.place or not self._rules.model)
-            if is_telling and self._rules.traits.hidden and self.people:
-                raise discreet(error) from None
-            raise
+    def _discreetly(self) -> AbstractContextManager[None]:
+        return discreetly(self._rules) if self._has_secrets else nullcontext()
 
     def _run(self, work: Callable[[GameJob], T]) -> T:
         given = self.budget

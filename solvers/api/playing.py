@@ -14,13 +14,13 @@ from solvers.api.agents import agent_of, check_seats
 from solvers.api.game_jobs import prepared
 from solvers.api.in_progress import HUMAN, Play, usual_engine
 from solvers.api.running import Resources
-from solvers.games.agents.base import Agent, RandomAgent
+from solvers.games.agents.base import Agent, RandomAgent, WrongSeat
 from solvers.games.agents.guest_agent import declaration_of
 from solvers.games.base.game import AnyGame
 from solvers.games.base.job import Answer, GameJob
 from solvers.learning.naming import agent_named
 
-__all__ = ["Person", "Play", "is_human", "play", "seated"]
+__all__ = ["Person", "Play", "dealt", "is_human", "play", "seated"]
 
 
 def play(
@@ -72,11 +72,15 @@ def play(
         sitting = [opponent, *(made(agent, seat) for seat in [seat for seat in seats if seat != yours][1:])]
         sitting.insert(yours, None)
     for seat, declared in enumerate(map(declaration_of, sitting)):
-        if rules.traits.hidden and declared and declared.plays not in (None, seat):  # later, errors are not spelled out
-            raise SpecError(f"{declared.name} does not play {rules.players[seat]}", declared.name.start)
-    if rules.traits.hidden and None in sitting and "seed" not in resources and not job.line.moves:
-        job = replace(job, seed=secrets.randbits(62))  # or whoever played twice would know the cards the second time
-    return Play(job, sitting, yours, seconds, question.budget)
+        if rules.traits.hidden and declared and declared.plays not in (None, seat):
+            raise WrongSeat(f"{declared.name} does not play {rules.players[seat]}", declared.name.start)
+    return Play(dealt(job, resources) if None in sitting else job, sitting, yours, seconds, question.budget)
+
+
+def dealt(job: GameJob, resources: Resources) -> GameJob:
+    """For a person. Under the default seed, whoever played twice would know what is hidden the second time."""
+    is_fresh = job.rules.traits.hidden and "seed" not in resources
+    return replace(job, seed=secrets.randbits(62)) if is_fresh else job
 
 
 def is_human(agent: object) -> bool:

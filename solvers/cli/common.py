@@ -63,7 +63,7 @@ class Common:
     sheet: Annotated[list[str] | None, _for_tables("sheet", "TITLE", "Its sheet in a workbook.")] = None
     time_limit: Annotated[float | None, declared("time_limit")] = Question.time_limit
     memory: Annotated[int, declared("memory")] = Question.memory
-    seed: Annotated[int, declared("seed")] = Question.seed
+    seed: Annotated[int | None, declared("seed")] = None
     workers: Annotated[int | None, declared("workers")] = Question.workers
     as_json: Json = False
 
@@ -71,7 +71,7 @@ class Common:
         if self.time_limit is not None and not self.time_limit > 0:
             raise SpecError(f"--time-limit is a number of seconds above 0, not {self.time_limit:g}")
         self.budget = Question(
-            time_limit=self.time_limit, memory=self.memory, seed=self.seed, workers=self.workers
+            time_limit=self.time_limit, memory=self.memory, seed=self.seed or Question.seed, workers=self.workers
         ).spending()
         CTRL_C.tell(self.budget.interrupt)
         self._warned: set[str] = set()
@@ -79,7 +79,8 @@ class Common:
     @property
     def resources(self) -> Resources:
         """For a function of the API, which then spends the budget that loading has begun."""
-        return {"time_limit": self.time_limit, "seed": self.seed, "workers": self.workers, "budget": self.budget}
+        resources: Resources = {"time_limit": self.time_limit, "workers": self.workers, "budget": self.budget}
+        return resources if self.seed is None else resources | {"seed": self.seed}  # a deal is fresh without one
 
     def read(self, spec: str, params: Mapping[str, Any] | None = None) -> Model:
         """The spec's model, with these params over those of the options."""

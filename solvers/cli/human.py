@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import secrets
 import sys
 import textwrap
 from collections.abc import Iterator
@@ -13,26 +12,15 @@ from typing import Any
 
 from modeling.errors import printable
 from modeling.meter import Stopped
-from modeling.rules.game import GameModel
 from modeling.rules.illegal import IllegalMove, tidy
 from solvers.api.playing import Play
-from solvers.api.running import Resources
 from solvers.cli.common import Common
 from solvers.cli.interrupts import CTRL_C
 from solvers.cli.printing import say, terminal
 from solvers.core.figures import figure
 from solvers.report.scenes import move_lines, state_lines
 
-_HELP = "type a move, or: hint, undo, board, quit"
-
-
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
-
-
-def dealt(common: Common, model: GameModel) -> Resources:
-    """Under the default seed, someone who played twice at a terminal would know the hidden cards the second time."""
-    is_fresh = model.traits.hidden and not common.seed and sys.stdin.isatty()
-    return common.resources | {"seed": secrets.randbits(62)} if is_fresh else common.resources
 
 
 @dataclass
@@ -75,6 +63,8 @@ class Human:
             match typed.lower():
                 case "quit" | "exit":
                     raise Stopped
+                case "undo" if not game.allows_undo:
+                    say("no move can be taken back in a game with hidden state")
                 case "undo":
                     self._show(game) if game.undo(game.mover) else say("there is nothing to take back")
                 case "hint":
@@ -82,7 +72,7 @@ class Human:
                 case "board" | "moves":
                     self._show(game)
                 case "" | "help" | "?":
-                    say(_HELP)
+                    say(_help(game))
                 case _:
                     try:
                         return labels[game.number_of(typed)]
@@ -100,7 +90,7 @@ class Human:
 
     def _show(self, game: Play) -> None:
         show_board(game)
-        say(*textwrap.wrap("moves: " + ", ".join(game.legal), 100, break_on_hyphens=False), _HELP)
+        say(*textwrap.wrap("moves: " + ", ".join(game.legal), 100, break_on_hyphens=False), _help(game))
 
     def _hint(self, game: Play) -> None:
         with self.common.progress():
@@ -112,6 +102,10 @@ class Human:
         worth = worths[game.players.index(player)] if worths else hint.value if kind == "value" else hint.estimate
         note = "" if worth is None else f" ({kind} {figure(round(float(worth), 3))} for {player})"
         say(f"hint: {hint.move}{note}")
+
+
+def _help(game: Play) -> str:
+    return f"type a move, or: hint, {'undo, ' * game.allows_undo}board, quit"
 
 
 def _read(prompt: str) -> str:

@@ -147,7 +147,7 @@ class Workbench:
         desk = self.desks.setdefault(file, Desk(Job(self.workers), Sitting(self.workers)))
         others = [other.sitting for other in self.desks.values() if other is not desk and other.sitting.worker]
         unwatched = [sitting for sitting in others if not sitting.changed.callbacks]
-        unwatched.sort(key=lambda sitting: (bool(sitting.view and sitting.view["can_undo"]), sitting.used))
+        unwatched.sort(key=lambda sitting: (bool(sitting.view and sitting.view["has_begun"]), sitting.used))
         for sitting in unwatched[: max(0, len(others) + 1 - _MOST_SITTINGS)]:
             sitting.leave()
         return desk

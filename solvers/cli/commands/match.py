@@ -8,7 +8,7 @@ from solvers.api.games import match
 from solvers.api.playing import Person, is_human
 from solvers.cli.common import Common
 from solvers.cli.games import MoveTime, load_game, status_of, working
-from solvers.cli.human import Human, Screen, dealt, show_end
+from solvers.cli.human import Human, Screen, show_end
 from solvers.cli.options import Moves, Spec
 from solvers.cli.printing import terminal
 from solvers.cli.saving import Saving
@@ -43,7 +43,7 @@ def command(
         raise SpecError("--json leaves no room to show a person the board", None, "save the result with --output")
     screen = Screen(is_shared=people > 1)
     seated = [Person(Human(common, screen).ask, show_end) if is_human(text) else text for text in agents]
-    resources = dealt(common, game) if people else common.resources
+    resources = common.resources
     with working(common, shows_progress=not people):
         result = match(game, seated, games=games, openings=openings, moves=moves, move_time=move_time, **resources)
     saving.save(result)

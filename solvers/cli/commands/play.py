@@ -8,7 +8,7 @@ from modeling.meter import Stopped
 from solvers.api.playing import Play, play
 from solvers.cli.common import Common
 from solvers.cli.games import load_game
-from solvers.cli.human import Human, Screen, dealt, show_board
+from solvers.cli.human import Human, Screen, show_board
 from solvers.cli.options import Moves, Spec, Start
 from solvers.cli.printing import say
 from solvers.cli.saving import Saving
@@ -51,7 +51,7 @@ def command(
     with redirect_stdout(sys.stderr) if common.as_json else nullcontext():
         with common.progress():
             opponents = agent[0] if agent and len(agent) == 1 else agent or None
-            game = play(model, opponents, side=side, moves=moves, start=start, **dealt(common, model))
+            game = play(model, opponents, side=side, moves=moves, start=start, **common.resources)
         screen = Screen(is_shared=len(game.people) > 1)
         people = {player: Human(common, screen) for player in game.people}
         you = people[game.side or ""] = Human(common, screen, game.most_illegal_moves)

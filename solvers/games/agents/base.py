@@ -15,6 +15,10 @@ class Overrun(SpecError):
         super().__init__(f"{name} gave no answer in {seconds:g} s, the time that {option('move_time')} allows")
 
 
+class WrongSeat(SpecError):
+    """An agent was given a player that it does not play."""
+
+
 FORFEITS = (IllegalMove, Overrun, UserCodeError)
 """An agent that raises one of these loses the game. Any other error is a mistake in the rules or the arguments."""
 

@@ -16,7 +16,7 @@ from modeling.rules.game import GameModel
 from modeling.rules.illegal import IllegalMove, tidy
 from modeling.rules.model import Move, Position
 from solvers.core.machine import LoadableGame
-from solvers.games.agents.base import Agent
+from solvers.games.agents.base import Agent, WrongSeat
 from solvers.games.agents.veil import Guesses
 from solvers.games.base.job import Answer, GameJob
 
@@ -34,7 +34,7 @@ class SpecAgent:
         """Raises `IllegalMove` where the table gives no legal move and there is nothing to fall back on."""
         declared = self.declared
         if declared.plays not in (None, mover := job.knowledge.player if job.knowledge else job.line.mover()):
-            raise SpecError(f"{self.name} does not play {self.model.players[mover]}", declared.name.start)
+            raise WrongSeat(f"{self.name} does not play {self.model.players[mover]}", declared.name.start)
         if declared.table or not self.searcher:
             answer = self._guesses.choose(job, self._without_search)
             if answer.moves or not self.searcher:

@@ -81,7 +81,11 @@ def match(
         except IndexError:
             return agents()
 
-    played = series(job, field_of_worker, islice(rotations(len(names)), games), openings, workers, show)
+    fixtures: Iterator[Fixture] = islice(rotations(len(names)), games)
+    if job.rules.traits.hidden and any(hasattr(agent, "see_end") for agent in made[0]):
+        # An opening includes the deal, which a person is shown when its first game is over.
+        fixtures = (fixture._replace(opening=fixture.number) for fixture in fixtures)
+    played = series(job, field_of_worker, fixtures, openings, workers, show)
     return _summary(names, job.rules.players, played, games)
 
 

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from modeling.errors import SpecError
 from modeling.expressions.evaluator import State
 from modeling.expressions.values import spelled
+from modeling.rules.discretion import discreet
 from modeling.rules.model import Position
 from modeling.rules.visibility import UNSEEN
+from solvers.games.agents.base import FORFEITS, WrongSeat
+from solvers.games.base.game import FullGame
 from solvers.games.base.line import Line
 
 
@@ -66,3 +71,15 @@ class Sight:
             for number, (old, new) in enumerate(pairs):
                 if new is not UNSEEN and (old is UNSEEN or old != new):
                     yield f"{declaration.element_name(number)} = {spelled(new)}"
+
+
+@contextmanager
+def discreetly(rules: FullGame) -> Iterator[None]:
+    """Around all that is done for a person who plays, since a fault in the rules tells the position where it arose."""
+    try:
+        yield
+    except SpecError as error:
+        is_in_rules = error.place or not rules.model or any(note.startswith("in the position") for note in error.notes)
+        if rules.traits.hidden and is_in_rules and not isinstance(error, (*FORFEITS, WrongSeat)):
+            raise discreet(error) from None
+        raise

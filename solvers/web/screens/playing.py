@@ -54,7 +54,7 @@ class PlayPanel:
         """The board follows the spec as it is edited, until a move has been made that would be lost."""
         self._agents, self._players, self._checked, view = agents, players, draft, self._sitting.view
         self._is_faulty = False
-        if draft != self._sitting.draft and not (view and view["can_undo"]):
+        if draft != self._sitting.draft and not (view and view["has_begun"]):
             self._sitting.begin(draft)
         else:
             self._show()
@@ -135,7 +135,7 @@ class PlayPanel:
 
     async def _apply(self) -> None:
         """Seats are taken at the start of a game, so one that is under way is not thrown away for them."""
-        if self._sitting.view and self._sitting.view["can_undo"] and not self._sitting.view["tone"]:
+        if self._sitting.view and self._sitting.view["has_begun"] and not self._sitting.view["tone"]:
             ui.notify("This applies from the next game.")
         else:
             await self._begin()

@@ -17,3 +17,12 @@ def test_the_page_cannot_tell_chance_from_another_players_move():
 
     first, *others = map(shown, OPENINGS)
     assert first["log"] == [(1, "keeper", "…")] and others == [first, first]
+
+
+def test_the_page_takes_no_move_back():
+    sitting = Game(modeling.load("kuhn"), {"p": PERSON, "q": "random"}, 1, Budget())
+    while (view := sitting.view())["waits"]:
+        sitting.act("step", Budget())
+    played = sitting.act("move", Budget(), view["serial"], 0)
+    assert (view["has_begun"], played["has_begun"], played["can_undo"]) == (False, True, False)
+    assert sitting.act("undo", Budget())["log"] == played["log"] != view["log"]

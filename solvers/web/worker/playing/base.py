@@ -56,7 +56,10 @@ class Sitting(ABC):
 
     @abstractmethod
     def standing(self) -> Message:
-        """The `status` in words, its `tone` once play is over, the `seats`, `can_undo`, and whether it `waits`."""
+        """The `status` in words, its `tone` once play is over, the `seats`, and whether it `waits`.
+
+        It `has_begun` once a person has moved, and `can_undo` if that move may be taken back.
+        """
 
     @abstractmethod
     def change(self, deed: str, move: Move | None, budget: Budget) -> None: ...

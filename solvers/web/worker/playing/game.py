@@ -98,12 +98,14 @@ class Game(Sitting):
         else:
             status, tone = "Chance moves" if game.is_chance else f"{game.mover} to move", ""
         chosen = (move for move in self._played if not move.rule.is_chance)
+        has_begun = any(game.players[move.before.mover] in self._people for move in chosen)
         return {
             "status": printable(status),
             "tone": tone,
             "seats": self._seats,
             "waits": not (game.is_over or game.is_your_turn),
-            "can_undo": any(game.players[move.before.mover] in self._people for move in chosen),
+            "has_begun": has_begun,
+            "can_undo": has_begun and game.allows_undo,
             "curtain": self._curtain,
         }
 

@@ -38,8 +38,8 @@ class Puzzle(Sitting):
         status, tone = ("Your move", "") if self.offered else ("Stuck", "lost")
         status, tone = ("Solved", "won") if attempt.is_solved else (status, tone)
         detail = counted(len(attempt.moves), "move") + cost if attempt.moves else ""
-        fixed = {"seats": {}, "waits": False}
-        return {"status": status, "tone": tone, "detail": detail, "can_undo": bool(attempt.moves), **fixed}
+        fixed, progress = {"seats": {}, "waits": False}, dict.fromkeys(("has_begun", "can_undo"), bool(attempt.moves))
+        return {"status": status, "tone": tone, "detail": detail, **progress, **fixed}
 
     def change(self, deed: str, move: Move | None, budget: Budget) -> None:
         self._attempt.play(move) if move else self._attempt.undo()

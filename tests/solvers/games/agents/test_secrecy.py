@@ -2,7 +2,9 @@
 
 import io
 import json
+import re
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -10,6 +12,7 @@ import modeling
 import solvers
 from modeling.errors import SpecError
 from solvers import Backend, match, play, solve
+from solvers.api.playing import Person
 from solvers.cli.app import run
 from solvers.core.backends import BACKENDS
 from solvers.games.base.job import Answer
@@ -133,7 +136,22 @@ def test_a_game_in_progress_shows_the_same_whatever_is_hidden(riddle):
         return step, str(error.value), seen, game.record().to_json(), vars(game.record()), game.undo(), game.moves
 
     step, *_, moves = same_for_every_secret(shown)
-    assert (step, moves) == (("guesser", "say 2"), [None, None])
+    assert (step, moves) == (("guesser", "say 2"), [None, None, "say 2"])
+
+
+@pytest.mark.parametrize("opponent", ["random", "human"])
+def test_a_move_is_not_taken_back_once_it_may_have_shown_something(riddle, opponent):
+    game = play(riddle, opponent, side="guesser", moves=OPENINGS[0])
+    for played, label in enumerate(["say 2", "say 3"], 3):
+        game.play(label)
+        assert (game.allows_undo, game.undo(), game.undo("guesser"), len(game.moves)) == (False, False, False, played)
+    assert game.is_over
+
+
+def test_a_game_without_people_hides_nothing_and_so_has_undo(riddle):
+    game = play(riddle, agents=["random", "random"], moves=OPENINGS[0])
+    game.play("say 2")
+    assert (game.undo(), game.moves) == (True, OPENINGS[0])
 
 
 def test_another_seat_is_closed_until_the_game_is_over(riddle):
@@ -148,11 +166,62 @@ def test_another_seat_is_closed_until_the_game_is_over(riddle):
     assert (game.moves[0], game.seen["secret"], game.payoffs) == ("hide 1", 1, (1, -1))
 
 
-def test_a_fault_in_the_rules_tells_nothing():
-    faulty = modeling.loads(RIDDLE.replace("spare = n", "spare = n + secret"))
-    with pytest.raises(SpecError, match="would show what is hidden") as error:
-        play(faulty, "random", side="guesser", seed=0).advance()
-    assert "hide" not in str(error.value)
+FAULTY = """
+kind: game
+players: [p, q]
+state:
+  secret: {domain: 0..99, start: 0, visible: false}
+  step: {domain: 0..4, start: 0, visible: "VISIBLE == 1"}
+chance:
+  hide: {when: step == 0, for: "n in (77, 78)", do: "secret = n\\nstep = 1", next: p}
+  toss: {when: step == 2, weight: "WEIGHT", do: step = 3, next: q}
+moves:
+  go: {when: "step == 1 and OWN == 1", label: "go{LABEL}", do: step = 2, next: p}
+  reply: {when: step == 3, do: "step = 3 + OTHER"}
+end: {when: "step == 4 and END == 1", value: "VALUE"}
+"""
+KEYS = {"OWN": 1, "LABEL": 1, "VISIBLE": 1, "WEIGHT": 2, "OTHER": 3, "END": 4, "VALUE": 4}
+"""Where a fault can be put, and the step at which it is then met."""
+
+
+def faulty(key):
+    text = FAULTY.replace(key, f"(1 if step < {KEYS[key]} else [1][secret])")
+    return re.sub("|".join(KEYS), "1", text)
+
+
+@pytest.mark.parametrize("key", KEYS)
+def test_a_fault_in_the_rules_tells_a_program_nothing(key):
+    game, told = play(modeling.loads(faulty(key)), "random", side="p", time_limit=0.01), []
+    asked = [name for name in dir(game) if isinstance(getattr(type(game), name, None), property)]
+    calls = [*(partial(getattr, game, name) for name in asked), game.pictures, game.log, game.news, game.record]
+    for call in [*calls, partial(repr, game), game.step, partial(game.play, "go1")] * 4:
+        try:
+            call()
+        except SpecError as error:
+            told.append(str(error))
+    assert any("would show what is hidden" in text for text in told)
+    assert not re.search("7[78]|hide", "".join(told))
+
+
+@pytest.mark.parametrize("key", KEYS)
+@pytest.mark.parametrize("command", ["play faulty.yaml --agent random", "match faulty.yaml human random"])
+def test_nor_does_it_tell_a_person_at_the_terminal(tmp_path, monkeypatch, capsys, command, key):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.stdin", io.StringIO("go1\n"))
+    (tmp_path / "faulty.yaml").write_text(faulty(key))
+    assert run(command.split()) == 2
+    printed = "".join(capsys.readouterr())
+    assert "would show what is hidden" in printed and not re.search("7[78]|hide", printed)
+
+
+def test_an_agent_in_the_wrong_seat_is_no_fault_in_the_rules():
+    game = modeling.loads(RIDDLE + "  asker: {plays: guesser, prefer: guess}")
+    assert "asker does not play keeper" in refusal(match, game, Person(lambda game: game.legal[0]), "asker")
+
+
+def test_a_match_of_agents_gives_the_way_to_a_fault():
+    with pytest.raises(SpecError, match=r"after the moves: hide 7[78], go1, toss"):
+        match(modeling.loads(faulty("OTHER")), "random", "random")
 
 
 @pytest.mark.parametrize("command", ["play {} --agent random --as guesser", "match {} human random --games 1"])
@@ -166,7 +235,8 @@ def test_the_terminal_shows_the_same_whatever_is_hidden(tmp_path, monkeypatch, c
         return capsys.readouterr(), json.loads(saved.read_text())["games"]
 
     printed, _ = same_for_every_secret(text)
-    assert "you played say 1: guess = 1" in printed.out
+    assert "you played say 1: guess = 1" in printed.out and "no move can be taken back" in printed.out
+    assert "hint, board, quit" in printed.out
 
 
 def test_people_who_share_a_terminal_take_turns_at_it(monkeypatch, capsys):
@@ -224,3 +294,41 @@ def test_a_person_gets_a_fresh_deal_unless_there_is_a_seed():
 
     kuhn = modeling.load("kuhn")
     assert len(deals()) > 1 == len(deals(seed=0))
+    assert len(deals(moves=["deal p 3"])) > 1
+
+
+LOTTERY = """
+kind: game
+players: [p, q]
+state:
+  ticket: {shape: 12, domain: 0..9, start: 0, visible: false}
+  step: {domain: 0..14, start: 0}
+chance:
+  draw: {when: step < 12, for: n in range(10), do: "ticket[step] = n\\nstep += 1", next: p}
+moves:
+  wait: {do: step += 1}
+end: {when: step == 14, value: 0}
+"""
+
+
+def piped_games(tmp_path, monkeypatch, command, text=LOTTERY):
+    (spec := tmp_path / "lottery.yaml").write_text(text)
+    monkeypatch.setattr("sys.stdin", io.StringIO("wait\n" * 2))
+    saved = tmp_path / "saved.json"
+    assert run([*command.format(spec).split(), "--output", str(saved)]) == 0
+    return [game["moves"] for game in json.loads(saved.read_text())["games"]]
+
+
+@pytest.mark.parametrize("command", ["play {} --agent random", "match {} human random --games 1"])
+def test_piped_moves_get_a_fresh_deal_too(tmp_path, monkeypatch, command):
+    games = partial(piped_games, tmp_path, monkeypatch)
+    assert games(command) != games(command)
+    assert games(f"{command} --seed 0") == games(f"{command} --seed 0")
+    nothing_hidden = LOTTERY.replace(", visible: false", "")
+    assert games(command, nothing_hidden) == games(f"{command} --seed 0", nothing_hidden)
+
+
+def test_only_agents_meet_an_opening_and_its_deal_twice(tmp_path, monkeypatch):
+    for agent, is_repeated in ("random", True), ("human", False):
+        first, second = piped_games(tmp_path, monkeypatch, f"match {{}} {agent} random --games 2 --openings 1")
+        assert (first == second) == is_repeated
