@@ -16,6 +16,7 @@ _HEADER = b"queenside object 1\n"
 _CHECKSUM_BYTES = 32
 _LOCK_SECONDS = 120
 _NAME_DIGITS = 32
+_BLOCK_BYTES = 4096
 MOST_FILES = 2000
 MOST_BYTES = 2 * 2**30
 
@@ -70,6 +71,7 @@ def usable_folder() -> Path:
 
 
 def _store(path: Path, *parts: bytes | memoryview) -> None:
+    takes_room = not path.exists() or sum(memoryview(part).nbytes for part in parts) > _BLOCK_BYTES
     handle, draft = tempfile.mkstemp(".draft", f"{path.stem}.", path.parent)  # private, whatever the umask
     try:
         with os.fdopen(handle, "wb") as file:
@@ -77,7 +79,8 @@ def _store(path: Path, *parts: bytes | memoryview) -> None:
         Path(draft).replace(path)  # Windows refuses while another process reads the old file
     finally:
         Path(draft).unlink(missing_ok=True)
-    _prune(path.parent)
+    if takes_room:  # pruning reads the whole folder, which a small record that is often replaced need not pay for
+        _prune(path.parent)
 
 
 def _prune(folder: Path) -> None:

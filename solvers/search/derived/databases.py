@@ -26,6 +26,8 @@ CACHED_FROM = 2**18
 """Entries. Smaller tables are built about as quickly as they are read."""
 NODE_SECONDS = 5e-7
 """About what a search takes to generate a node."""
+ENTRIES_READ_A_NODE = 100
+"""About as many as are read from the cache, checked and joined in that time."""
 _UNDOINGS_AN_ENTRY, _UNDOINGS_A_NODE = 5, 20
 _PLAIN_ENTRIES = 3000  # about as long as loading machine code takes
 

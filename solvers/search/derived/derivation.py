@@ -2,52 +2,43 @@
 
 from __future__ import annotations
 
-import json
 import math
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 
 from modeling.errors import SpecError
-from modeling.meter import METER, Stopped
+from modeling.meter import METER
 from modeling.rules.model import Position
 from modeling.rules.patterns import Kept
 from modeling.rules.search import SearchModel
 from modeling.spelling import option
 from solvers.core.budget import NO_LIMIT, Budget
 from solvers.core.result import PatternUsed
-from solvers.native import cache
 from solvers.search.derived.analysis import Analysis
-from solvers.search.derived.databases import CACHED_FROM, NODE_SECONDS, Builder, NotCached
+from solvers.search.derived.databases import CACHED_FROM, ENTRIES_READ_A_NODE, Builder, NotCached
+from solvers.search.derived.deadlines import Deadline, Postponed, seconds_left
 from solvers.search.derived.named import described, units_of
 from solvers.search.derived.ranking import TooLarge
-from solvers.search.derived.selection import Pattern, Samples, Strategy, Sum, added, strategies, worthwhile
+from solvers.search.derived.record import Record, Stage
+from solvers.search.derived.selection import Groups, Samples, Strategy, Sum, added, strategies, worthwhile
 from solvers.search.derived.tables import joined
 from solvers.search.derived.task import NothingDerived, origin_of, values_in
 
 SIZES = (2**12, 2**16, 2**20, 2**23, 2**26, 2**29)
 """The most entries of one table, at each stage."""
 _TABLES_A_STAGE = 8  # of the full size; further variants are left out
-_GROWTH = 4  # how much more work a stage is taken to be than the last, less what the cache gives back
-_PAID_AT_ONCE = 1 / 4  # of the work that would fill the memory, since later starts get those tables for nothing
+_GROWTH, _PAID_AT_ONCE = 4, 1 / 4
+"""The next stage comes once searches have taken so many times the work of the last one, or else this share of the
+work that would fill the memory. That is less than it costs, since later starts get its tables for nothing."""
 _LEAST_ALLOWANCE = 100_000
 _BYTES_AN_ENTRY = 6  # as it is built, as it is joined to the others, and the frontier
 _SMALLEST = 2**8
-_PATIENCE, _LEAST_PATIENCE = 20.0, 6.0  # seconds for the first tables: when they are asked for, and when not
-_FIRST_SHARE = 3 / 4  # of the time that is left; little can be hoped of a search without them
+_READ_UNASKED = 2**23  # entries in all, which take less memory than a short search
 _PROGRESS, _MOST_STALLS = 1.002, 2
-
-Groups: TypeAlias = Sequence[Sequence[Pattern]]
-"""The patterns of each sum."""
-
-
-class _Postponed(NothingDerived):
-    """The first tables are taking longer than the search has. They are tried again if that turns out long too."""
 
 
 class Derivation:
@@ -62,6 +53,8 @@ class Derivation:
         self.seconds = 0.0
         self.work = 0
         self._allowance, self._searched, self._score, self._stalls = 0, 0, 0.0, 0
+        self._recorded: Stage | None = None
+        """The record's entry for the tables in use, if it has none larger that would fit."""
 
     @property
     def allowance(self) -> int:
@@ -72,7 +65,8 @@ class Derivation:
         """Searches from other starts count too, since they would all gain."""
         self._allowance -= nodes
         self._searched += nodes
-        self._remember()
+        if self._recorded and not self.is_final:
+            self._record.allow(self._recorded, self.allowance)
 
     def estimate(self, position: Position) -> float:
         if not self.sums:
@@ -91,55 +85,40 @@ class Derivation:
         """Go on to larger tables if there are any, or build those of the named patterns once and for all."""
         budget, began = self._budget, self._budget.search_seconds()
         before, budget.activity, budget.note = budget.activity, "deriving a heuristic", ""
-        patience = max(_PATIENCE if insists else _LEAST_PATIENCE, self._searched * NODE_SECONDS)
-        self.note = None
+        deadline, self.note = Deadline(budget, insists, self._searched), None
         try:
             with METER.stopping_when(budget.exhausted):
-                self._grow(most_work, named, patience)
+                self._grow(most_work, named, insists, deadline)
         except NothingDerived as reason:
-            self.is_final = bool(named) or not isinstance(reason, _Postponed)
+            self.is_final = bool(named) or not isinstance(reason, Postponed)
             if not self.is_final:
-                self._allowance = int(_GROWTH * patience / NODE_SECONDS)
+                self._allowance = deadline.nodes_before_retry
             self.note = None if self.sums else f"the derived heuristic is 0, since {reason}"
         finally:
             budget.activity, budget.note = before, ""
             self.seconds += budget.search_seconds() - began
 
-    def _grow(self, most_work: float, named: Sequence[Sequence[Kept]], patience: float) -> None:
-        sums, is_late = self.sums, self._deadline(patience)
-        if not sums:
-            with self._until(is_late):
-                key = self._key  # this takes the rules apart
-            if named:
-                self._build_named(named)
-            else:
-                self._recall(key)
+    def _grow(self, most_work: float, named: Sequence[Sequence[Kept]], insists: bool, deadline: Deadline) -> None:
+        sums = self.sums
+        with deadline.enforced():
+            record = self._record  # the first time, this takes the rules apart
+        if named and not sums:
+            self._build_named(named)
+        elif not self.is_final:
+            self._recall(record.stages, most_work, insists)
         while self.sums is sums and not self.is_final:
-            with nullcontext() if sums else self._until(is_late):
+            with nullcontext() if sums else deadline.enforced():
                 self._advance(most_work)
         if not self.sums:
             raise NothingDerived("every pattern that fits puts the goal at no distance")
 
-    def _deadline(self, patience: float) -> Callable[[], bool]:
-        """Patience is in seconds of CPU, so that it lasts as long on a busy machine. Compiling does not count."""
-        budget = self._budget
-        cpu_due = time.thread_time() - budget.compile_seconds + patience
-        due = budget.search_seconds() + _FIRST_SHARE * self._seconds_left()
-        return lambda: time.thread_time() - budget.compile_seconds > cpu_due or budget.search_seconds() > due
-
-    @contextmanager
-    def _until(self, is_late: Callable[[], bool]) -> Iterator[None]:
-        try:
-            with METER.stopping_when(lambda: self._budget.exhausted() or is_late()):
-                yield
-        except Stopped:
-            if self._budget.exhausted():
-                raise
-            raise _Postponed("the rules took too long to take apart") from None
-
     @cached_property
     def _analysis(self) -> Analysis:
         return Analysis(self.model)
+
+    @cached_property
+    def _record(self) -> Record:
+        return Record(self._analysis)
 
     @cached_property
     def _builder(self) -> Builder:
@@ -157,6 +136,30 @@ class Derivation:
     def _origins(self) -> np.ndarray:
         return np.array([origin_of(element.declaration) for element in self._analysis.elements], np.int64)
 
+    def _recall(self, stages: Sequence[Stage], most_work: float, insists: bool) -> None:
+        """Read larger tables from the cache. Unless it insists, large ones come a stage at a time, after small ones."""
+        larger = [stage for stage in stages if len(self.tables.distances) < stage.entries <= self._room()]
+        at_once = [stage for stage in larger if insists or stage.entries <= _READ_UNASKED]
+        in_turn = larger[len(at_once) :]
+        if not (stage := next(filter(self._reads, at_once[::-1] + (in_turn if self.sums else [])), None)):
+            return
+        self._stage, later = stage.next_size, [each for each in in_turn if each.entries > stage.entries]
+        if later:  # as long as reading the largest would take, if that leaves work for the others
+            self._recorded = None
+            self._allowance = int(min(later[-1].entries // ENTRIES_READ_A_NODE, most_work / len(later) / 2))
+        else:
+            self._recorded, self._allowance, self.is_final = stage, stage.allowance, self._stage == len(SIZES)
+
+    def _reads(self, stage: Stage) -> bool:
+        """Adopt its tables, if the cache still has them."""
+        try:
+            with self._builder.only_reading():
+                self._adopt(self._built(self._record.groups(stage)))
+        except NotCached:
+            self._record.drop(stage)
+            return False
+        return True
+
     def _advance(self, most_work: float) -> None:
         """Build what each strategy chooses at the next size, and go on with the kinds that prove worthwhile."""
         if options := self._options(min(SIZES[self._stage], self._room()), most_work):
@@ -169,7 +172,8 @@ class Derivation:
             self.work, self._allowance = self._builder.work, int((self._builder.work - work) * growth)
         self._stage += 1
         self.is_final = self._stalls == _MOST_STALLS or self._stage == len(SIZES)
-        self._remember()
+        if self.sums:
+            self._recorded = self._record.add(self.sums, self._stage, self._allowance, self._recorded)
 
     def _options(self, limit: int, most_work: float) -> dict[Strategy, Groups]:
         """The new choices of as many strategies as can be afforded. The first tables shrink until they can be."""
@@ -228,35 +232,10 @@ class Derivation:
         """In entries. Half of the memory is left to the search."""
         return self._budget.memory_bytes // 2 // _BYTES_AN_ENTRY
 
-    def _seconds_left(self) -> float:
-        budget = self._budget
-        spent = budget.elapsed() if budget.counts_compiling else budget.search_seconds()
-        return math.inf if budget.seconds is None else budget.seconds - spent
-
     def _obstacle(self, entries: float, most_work: float) -> str | None:
         work = self._builder.work_for(entries)
         if entries + len(self.tables.distances) > self._room():
             return f"its tables need more than {option('memory')} allows"
-        if work > most_work or self._builder.seconds_for(work) > self._seconds_left() / 2:
+        if work > most_work or self._builder.seconds_for(work) > seconds_left(self._budget) / 2:
             return "its tables would take too long to build"
         return None
-
-    def _remember(self) -> None:
-        """The tables are in the cache. This says which they are, for another start under the same rules and goal."""
-        if self._stage and len(self.tables.distances) >= CACHED_FROM:
-            units = [*self._analysis.values, *self._analysis.wholes]
-            groups = [[list(map(units.index, table.units)) for table in each] for each in self.sums]
-            cache.write(self._key, json.dumps([self._stage, self._allowance, groups]).encode())
-
-    def _recall(self, key: str) -> None:
-        if stored := cache.read(key):
-            units, (stage, allowance, numbers) = [*self._analysis.values, *self._analysis.wholes], json.loads(stored)
-            groups = [[[units[at] for at in pattern] for pattern in patterns] for patterns in numbers]
-            with suppress(NotCached), self._builder.only_reading():
-                if self._entries(groups) <= self._room():
-                    self._adopt(self._built(groups))
-                    self._stage, self._allowance, self.is_final = stage, allowance, stage == len(SIZES)
-
-    @property
-    def _key(self) -> str:
-        return f"patterns 1 {self._analysis.digest}"

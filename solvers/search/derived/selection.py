@@ -23,6 +23,8 @@ from solvers.search.derived.tables import DEAD_END
 from solvers.search.derived.task import Condition, Operator
 
 Pattern: TypeAlias = Sequence[Unit]
+Groups: TypeAlias = Sequence[Sequence[Pattern]]
+"""The patterns of each sum."""
 Sum: TypeAlias = Sequence[Database]
 """Tables among which each move's cost is split, so that their distances may be added."""
 

@@ -56,6 +56,14 @@ def test_the_least_recently_used_code_is_pruned(folder, monkeypatch):
     assert (folder / "thesis.object").exists()
 
 
+def test_replacing_a_small_record_does_not_scan_the_folder(folder, monkeypatch):
+    scans = []
+    monkeypatch.setattr(cache, "_prune", scans.append)
+    for content, scanned in (b"new", 1), (b"replaced", 1), (bytes(10**5), 2):
+        cache.write("key", content)
+        assert (read("key"), len(scans)) == (content, scanned)
+
+
 posix = pytest.mark.skipif(os.name != "posix", reason="Windows has no modes")
 
 

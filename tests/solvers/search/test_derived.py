@@ -11,7 +11,7 @@ import solvers
 from modeling import SpecError
 from modeling.meter import METER, Stopped
 from solvers.core.budget import Budget
-from solvers.search.derived import databases, derivation, ranking, translation
+from solvers.search.derived import databases, deadlines, derivation, ranking, record, translation
 from solvers.search.derived.analysis import Analysis
 from solvers.search.escalation import Escalation, Guide
 from tests.solvers.search.puzzles import check_admissible, explored, puzzle
@@ -26,6 +26,7 @@ moves:
   up: {for: i in range(2), when: "a[i] < 3", do: "a[i] += 1"}
 goal: a[0] == 2
 """
+DISCS = "extends: hanoi\nparams: {discs: 7}\n"
 HALVES = """
 extends: sliding
 patterns:
@@ -39,7 +40,7 @@ patterns:
 def patient(monkeypatch):
     """However slow the machine is."""
     for name in ("_PATIENCE", "_LEAST_PATIENCE"):
-        monkeypatch.setattr(derivation, name, 1000.0)
+        monkeypatch.setattr(deadlines, name, 1000.0)
 
 
 @pytest.mark.parametrize("first", range(0, 32, 8))
@@ -203,7 +204,9 @@ class TestCache:
         class Cache:
             read, write = stored.get, lambda key, content: stored.update({key: bytes(content)})
 
-        for module in (databases, derivation):
+        self.stored = stored
+        monkeypatch.setattr(derivation, "CACHED_FROM", 1)
+        for module in (databases, record):
             monkeypatch.setattr(module, "CACHED_FROM", 1)
             monkeypatch.setattr(module, "cache", Cache)
         monkeypatch.setattr(databases, "fill", lambda search, *rest: sizes.append(1) or fill(search, *rest))
@@ -222,6 +225,48 @@ class TestCache:
     def test_other_rules_or_another_goal_get_their_own_tables(self, change):
         solvers.solve(modeling.load("hanoi"), heuristic="derived")
         assert check_admissible(modeling.loads(f"extends: hanoi\n{change}"))[-1] == 1
+
+    @pytest.fixture
+    def stages(self, monkeypatch, filled):
+        """The entries at each of three stages that an earlier run has left. Only the first counts as small."""
+        monkeypatch.setattr(derivation, "SIZES", (2**4, 2**8, 2**12))
+        sizes = self.climb(insists=True)
+        monkeypatch.setattr(derivation, "_READ_UNASKED", sizes[0])
+        filled.clear()
+        assert sizes[0] < sizes[1] < sizes[2]
+        return sizes
+
+    def climb(self, insists):
+        heuristic, sizes = derivation.Derivation(modeling.loads(DISCS), Budget()), []
+        while not heuristic.is_final:
+            heuristic.grow(insists=insists)
+            sizes.append(len(heuristic.tables.distances))
+        return sizes
+
+    def test_large_tables_are_read_at_once_only_when_they_are_asked_for(self, stages, filled):
+        assert (self.climb(insists=False), self.climb(insists=True), filled) == (stages, stages[-1:], [])
+
+    def test_a_confirmation_that_small_tables_finish_reads_no_others(self, monkeypatch, stages, filled):
+        monkeypatch.setattr("solvers.search.driver.SHORT_TRY", 100)
+        monkeypatch.setattr(derivation, "_LEAST_ALLOWANCE", 10**7)
+        result = solvers.solve(modeling.loads(DISCS + "heuristics: {mine: sum(p != pegs for p in peg)}"))
+        assert (result.status, result.stats["table_entries"], filled) == ("optimal", stages[0], [])
+
+    def test_tables_that_the_cache_has_lost_are_built_again(self, stages, filled):
+        del self.stored[max(self.stored, key=lambda key: len(self.stored[key]))]
+        assert (self.climb(insists=True), len(filled) > 0) == (stages[1:], True)
+        assert self.climb(insists=True) == stages[-1:]
+
+    def test_searches_from_other_starts_count_towards_larger_tables(self):
+        def grown():
+            heuristic = derivation.Derivation(modeling.load("sliding"), Budget())
+            heuristic.grow()
+            return heuristic
+
+        first = grown()
+        first.spend(-(10**6))
+        grown().spend(1000)
+        assert grown().allowance == first.allowance - 1000
 
 
 def test_building_stops_with_the_budget(monkeypatch):
@@ -326,7 +371,7 @@ def test_slow_first_tables_are_put_off_and_taken_up_again(monkeypatch, polls):
     model, clock = modeling.load("sliding"), count()
     heuristic, undisturbed = (derivation.Derivation(model, Budget()) for _ in range(2))
     with monkeypatch.context() as patch:
-        patch.setattr(heuristic, "_deadline", lambda patience: lambda: next(clock) >= polls)
+        patch.setattr(deadlines.Deadline, "has_passed", lambda self: next(clock) >= polls)
         heuristic.grow()
     assert not heuristic.is_final and "took too long" in heuristic.note and heuristic.allowance > 10**6
     heuristic.grow()
@@ -336,7 +381,7 @@ def test_slow_first_tables_are_put_off_and_taken_up_again(monkeypatch, polls):
 
 def test_the_default_searches_on_while_its_tables_are_put_off(monkeypatch):
     monkeypatch.setattr("solvers.search.driver.SHORT_TRY", 100)
-    monkeypatch.setattr(derivation.Derivation, "_deadline", lambda *given: lambda: True)
+    monkeypatch.setattr(deadlines.Deadline, "has_passed", lambda self: True)
     result = solvers.solve(modeling.loads("extends: sliding\nheuristics: null"))
     assert (result.status, result.cost, result.backend) == ("optimal", 26, "ucs") and "took too long" in result.note
 
@@ -357,7 +402,7 @@ def test_goals_are_listed_in_batches(monkeypatch):
 def test_a_stage_with_nothing_new_survives_the_end_of_the_time(monkeypatch):
     heuristic = derivation.Derivation(modeling.load("hanoi"), Budget())
     heuristic.grow()
-    monkeypatch.setattr(heuristic, "_seconds_left", lambda: -1.0)
+    monkeypatch.setattr(derivation, "seconds_left", lambda budget: -1.0)
     heuristic.grow()
     assert heuristic.is_final and heuristic.sums
 
