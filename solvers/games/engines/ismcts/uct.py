@@ -22,7 +22,7 @@ from solvers.games.base.information_sets import CHANCE, InformationSets, Path, a
 from solvers.games.base.knowledge import Knowledge
 from solvers.games.base.positions import ABSENT
 from solvers.games.base.tree import Tree, draw_outcome
-from solvers.games.engines.mcts.uct import ucb1
+from solvers.games.engines.mcts.bandit import ucb1
 
 _USUAL_MOVES = 256  # room for so many is made beforehand, so that no answer depends on when the tables grew
 
@@ -101,6 +101,15 @@ class Search:
         self.least[:], self.most[:] = math.inf, -math.inf
         self.exploration, self.random.state = exploration, Random(seed).state
 
+    def tries(self, arm: int) -> int:
+        return int(self.visits[arm])
+
+    def worth(self, arm: int, mover: int) -> float:
+        return float(self.totals[arm]) / int(self.visits[arm])
+
+    def is_exact(self, arm: int) -> bool:
+        return False
+
     def size(self) -> int:
         return self.sets.size() + 2 * self.totals.nbytes
 
@@ -159,21 +168,13 @@ def simulate(tree: Tree, search: Search) -> None:
 
 
 def select(tree: Tree, search: Search, number: int, at: int, moves: int) -> int:
-    """An untried move, or else the one with the highest upper confidence bound."""
     sets, mover = search.sets, tree.game.mover(at)
     first, end, visits = int(sets.first[number]), int(sets.first[number + 1]), 1
     for action in range(first, end):
         visits += int(search.visits[action])
     stake = (float(search.most[mover]) - float(search.least[mover])) / 2
-    reach = search.exploration * (stake if stake > 0 else 1.0) * math.sqrt(math.log(visits))
-    best = action = first + search.random.below(end - first)
-    highest = -math.inf
-    for _ in range(first, end):
-        action = action + 1 if action + 1 < end else first
-        tried = int(search.visits[action])
-        bound = ucb1(float(search.totals[action]) / tried, tried, reach) if tried > 0 else math.inf
-        if bound > highest:
-            best, highest = action, bound
+    exploration = search.exploration * (stake if stake > 0 else 1.0)
+    best = ucb1(search, first, end - first, mover, visits, exploration, search.random)
     search.chosen[at] = best
     if moves != end - first:
         sets.covers(number, tree.game, at, moves)

@@ -13,6 +13,7 @@ from modeling.limits import SEARCH_DEPTH
 from solvers.core.primitives import Random, copy_into
 from solvers.games.base.rounding import cancelled
 from solvers.games.base.tree import Tree, draw_outcome
+from solvers.games.engines.mcts.bandit import ucb1
 
 LEAST, MOST = range(2)
 
@@ -63,6 +64,15 @@ class Nodes:
 
     def simulations(self) -> int:
         return int(self.visits[0]) - 1
+
+    def tries(self, arm: int) -> int:
+        return int(self.visits[arm])
+
+    def worth(self, arm: int, mover: int) -> float:
+        return float(self.mean[arm, mover])
+
+    def is_exact(self, arm: int) -> bool:
+        return bool(self.is_proved[arm])
 
     def stake(self, tree: Tree, player: int) -> float:
         """The size of the player's results so far: the largest if two are opposed, and otherwise half their range."""
@@ -128,26 +138,9 @@ def simulate(tree: Tree, nodes: Nodes, node: int, at: int) -> None:
 
 
 def select(tree: Tree, nodes: Nodes, node: int, mover: int) -> int:
-    """An untried move, or else the one with the highest upper confidence bound."""
     first, moves = int(nodes.first_child[node]), int(nodes.children[node])
-    reach = nodes.exploration * (nodes.stake(tree, mover) or 1.0) * math.sqrt(math.log(int(nodes.visits[node])))
-    best = move = nodes.random.below(moves)
-    highest = -math.inf
-    for _ in range(moves):
-        move = move + 1 if move + 1 < moves else 0
-        child = first + move
-        if nodes.visits[child] == 0:
-            return move
-        mean = float(nodes.mean[child, mover])
-        bound = mean if nodes.is_proved[child] else ucb1(mean, int(nodes.visits[child]), reach)
-        if bound > highest:
-            best, highest = move, bound
-    return best
-
-
-def ucb1(mean: float, visits: int, reach: float) -> float:
-    """`reach` is the exploration constant times the root of the logarithm of the parent's visits."""
-    return mean + reach / math.sqrt(visits)
+    exploration = nodes.exploration * (nodes.stake(tree, mover) or 1.0)
+    return ucb1(nodes, first, moves, mover, int(nodes.visits[node]), exploration, nodes.random) - first
 
 
 def prove_choice(tree: Tree, nodes: Nodes, node: int, mover: int) -> None:
