@@ -178,7 +178,9 @@ class Question:
         None, "Stop after this long, with the best so far.", _seconds, float, "SECONDS"
     )
     memory: int = _declared(DEFAULT_MEMORY_MB, "How much a search may store.", whole(1, 2**30 - 1), int, "MB")
-    seed: int = _declared(0, "Seeds every random choice.", whole(0), int, "N")
+    seed: int = _declared(
+        0, "Seeds every random choice. By default 0, but a person gets a fresh deal.", whole(0), int, "N"
+    )
     workers: int | None = _declared(
         None, "How many cores to use. By default, all to solve a constraint spec, and else 1.", whole(1, 1024), int, "N"
     )

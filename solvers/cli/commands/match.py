@@ -43,9 +43,10 @@ def command(
         raise SpecError("--json leaves no room to show a person the board", None, "save the result with --output")
     screen = Screen(is_shared=people > 1)
     seated = [Person(Human(common, screen).ask, show_end) if is_human(text) else text for text in agents]
-    resources = common.resources
     with working(common, shows_progress=not people):
-        result = match(game, seated, games=games, openings=openings, moves=moves, move_time=move_time, **resources)
+        result = match(
+            game, seated, games=games, openings=openings, moves=moves, move_time=move_time, **common.resources
+        )
     saving.save(result)
     common.finish(result.to_json(), _lines(result, not FullGame(game).names_winners), status_of(result))
 
