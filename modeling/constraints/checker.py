@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 from modeling.constraints.model import Assignment, ConstraintModel, Entry, Instance
 from modeling.errors import SpecError
-from modeling.expressions.evaluator import Evaluator, Loop, Names, Run, State
+from modeling.expressions.evaluator import Evaluator, Names, Run, State
 from modeling.expressions.nodes import Apply, Compare, Node, located
 from modeling.expressions.parser import has_slice
 from modeling.expressions.predicates import GLOBALS
@@ -16,7 +15,6 @@ from modeling.expressions.values import NUMBERS, Number, Undefined, Value, descr
 from modeling.meter import METER
 
 _MOST_VIOLATIONS = 100
-_CompiledEntry: TypeAlias = tuple[Entry, Loop, Run]
 
 
 @dataclass
@@ -99,22 +97,18 @@ class Checker:
 
     def __init__(self, model: ConstraintModel) -> None:
         self.model = model
-        self._evaluator = evaluator = Relational()
-        self._entries = [
-            (entry, evaluator.bindings(entry.clauses), _false_if_undefined(evaluator.condition(entry.condition)))
-            for entry in model.entries
-        ]
+        self._evaluator = Relational(model.scope.evaluator)
 
     def verdict(self, assignment: Assignment) -> Verdict:
         complaints = (variable.complaint(assignment[name]) for name, variable in self.model.variables.items())
         misfits = list(filter(None, complaints))
-        return Verdict(misfits=misfits) if misfits else self._judged(assignment, self._entries)
+        return Verdict(misfits=misfits) if misfits else self._judged(assignment, self.model.entries)
 
     def objective(self, assignment: Assignment) -> Value:
         """Penalties included, but with the hard constraints taken on trust."""
-        return self._judged(assignment, [rule for rule in self._entries if rule[0].penalty]).objective
+        return self._judged(assignment, [entry for entry in self.model.entries if entry.penalty]).objective
 
-    def _judged(self, assignment: Assignment, entries: list[_CompiledEntry]) -> Verdict:
+    def _judged(self, assignment: Assignment, entries: Sequence[Entry]) -> Verdict:
         verdict = Verdict(is_list=self.model.lists_objectives)
         try:
             for entry, names in self._failures(assignment, entries):
@@ -131,14 +125,20 @@ class Checker:
             verdict.misfits.append(f"{error.place}: the objective has no value: {error.message}")
         return verdict
 
-    def _failures(self, assignment: Assignment, entries: list[_CompiledEntry]) -> Iterator[tuple[Entry, Names]]:
-        for entry, bindings, holds in entries:
-            names: Names = {}
-            applies = self._evaluator.condition(entry.when) if entry.when else None
+    def _failures(self, assignment: Assignment, entries: Sequence[Entry]) -> Iterator[tuple[Entry, Names]]:
+        for entry in entries:
+            holds, listed = _false_if_undefined(self._evaluator.condition(entry.condition)), self.model.bindings(entry)
             METER.restart()
-            for _ in bindings(names, assignment):
-                if (not applies or applies(names, assignment)) and not holds(names, assignment):
+            for names in self._turns(entry, assignment) if listed is None else map(dict.copy, listed):
+                if not holds(names, assignment):
                     yield entry, names
+
+    def _turns(self, entry: Entry, assignment: Assignment) -> Iterator[Names]:
+        names: Names = {}
+        applies = self._evaluator.condition(entry.when) if entry.when else None
+        for _ in self._evaluator.bindings(entry.clauses)(names, assignment):
+            if not applies or applies(names, assignment):
+                yield names
 
     def _amount(self, node: Node, names: Names, assignment: Assignment) -> Number:
         value = self._evaluator.evaluate(node, assignment, names)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any, Literal
 
 import numpy as np
@@ -12,15 +12,18 @@ import numpy as np
 from modeling.arrays import Ints
 from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.declarations import Declaration, Domain
+from modeling.expressions.evaluator import Names
 from modeling.expressions.lints import bare_amount, lints
-from modeling.expressions.nodes import Clause, Node, binding, bound_names
+from modeling.expressions.nodes import Clause, Node, binding, bound_names, inspects
 from modeling.expressions.scope import Scope
 from modeling.expressions.steps import Steps
 from modeling.expressions.values import Cell, Keys, Value, describe, indexed, spelled, to_json
+from modeling.meter import METER
 from modeling.source import Place, Text
 from modeling.spec import schema
 
 Assignment = dict[str, Value]
+_MOST_LISTED = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +70,7 @@ class ConstraintModel:
         self.starts = dict(zip(self.variables, starts, strict=False))
         self.size = starts[-1]
         self.entries = tuple(map(self._entry, spec.constraints))
+        self._bindings: dict[Entry, list[Names] | None] = {}
         written = spec.minimize or spec.maximize or ()
         self.lists_objectives = bool(written) and isinstance(written, tuple)
         self.objectives = tuple(map(self.scope.expression, written if isinstance(written, tuple) else [written]))
@@ -104,6 +108,29 @@ class ConstraintModel:
         penalty = frame.expression(written.penalty) if written.penalty else None
         name = written.name or " ".join((f"{builtin}({text})" if builtin else text).split())
         return Entry(str(name), written.place, clauses, when, condition, penalty)
+
+    def bindings(self, entry: Entry) -> Sequence[Names] | None:
+        """Those that the entry applies to, worked out once for the grounding and for every check.
+
+        None if they are too many to keep, or if the data alone do not give them.
+        """
+        if entry not in self._bindings:
+            self._bindings[entry] = self._listed(entry)
+        return self._bindings[entry]
+
+    def _listed(self, entry: Entry) -> list[Names] | None:
+        if inspects(*entry.clauses, *filter(None, [entry.when])):
+            return None
+        evaluator, shapes, names = self.scope.evaluator, self.scope.declarations.shapes, Names()
+        applies = evaluator.condition(entry.when) if entry.when else None
+        turns = evaluator.bindings(entry.clauses)(names, shapes)
+        kept = (names.copy() for _ in turns if not applies or applies(names, shapes))
+        METER.restart()
+        try:
+            listed = list(islice(kept, _MOST_LISTED + 1))
+        except SpecError:
+            return None  # whoever goes through the loop meets the mistake in its turn
+        return listed if len(listed) <= _MOST_LISTED else None
 
     def numbering(self) -> list[Ints]:
         """For each variable, the numbers of its elements, in its shape."""

@@ -49,7 +49,9 @@ class OnDemand(dict[str, Value]):
 class Evaluator:
     """A compiled tree takes the locals and the state. Blocks and loops change those two mappings, never a value."""
 
-    def __init__(self) -> None:
+    def __init__(self, of_data: Evaluator | None = None) -> None:
+        """Evaluators that differ only where variables are involved leave defines of pure data to one `of_data`."""
+        self._of_data = of_data
         self._compiled: dict[Node, Run] = {}
         self._conditions: dict[Node, Run] = {}
         self._bodies: dict[Define, Run] = {}
@@ -81,10 +83,14 @@ class Evaluator:
 
     def compile(self, node: Node) -> Run:
         if node not in self._compiled:
-            run = self._compile(node)
-            if _is_closed(node, self._closed):
+            if self._of_data and isinstance(node, Call) and not node.arguments and _is_closed(node, self._closed):
+                run = self._of_data.compile(node)
                 self._closed.add(node)
-                run = run if isinstance(node, Constant) else _once(run)
+            else:
+                run = self._compile(node)
+                if _is_closed(node, self._closed):
+                    self._closed.add(node)
+                    run = run if isinstance(node, Constant) else _once(run)
             self._compiled[node] = run
         return self._compiled[node]
 

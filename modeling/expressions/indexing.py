@@ -103,11 +103,19 @@ def index(base: Value, *keys: Value) -> Value:
             base = base[key]
         elif isinstance(key, tuple):
             base = index(base, *key)
-        elif isinstance(key, slice) and at + 1 < len(keys):
-            return sliced_like(base, key, [index(row, *keys[at + 1 :]) for row in item(base, key)])
+        elif isinstance(key, slice):
+            rows, rest = base[key] if type(base) is tuple and _is_forward(key) else item(base, key), keys[at + 1 :]
+            return sliced_like(base, key, [index(row, *rest) for row in rows]) if rest else rows
         else:
             base = item(base, key)
     return base
+
+
+def _is_forward(part: slice) -> bool:
+    """Whether it means what it does in Python, as the commonest slices do."""
+    start, stop = part.start, part.stop
+    is_start_plain = start is None or (type(start) is int and start >= 0)
+    return is_start_plain and part.step is None and (stop is None or (type(stop) is int and stop >= 0))
 
 
 def sliced_like(base: Value, part: slice, items: Sequence[Value]) -> Value:

@@ -173,6 +173,10 @@ class Define:
         return reads(*self.body)
 
     @cached_property
+    def inspects(self) -> frozenset[str]:
+        return inspects(*self.body)
+
+    @cached_property
     def assigns(self) -> frozenset[str]:
         return assigns(*self.body)
 
@@ -192,18 +196,20 @@ def walk(*trees: Tree) -> Iterator[Tree]:
     pending = list(trees[::-1])
     while pending:
         yield (tree := pending.pop())
-        pending += [*parts(tree)][::-1]
+        pending += parts(tree)[::-1]
 
 
-def parts(tree: Tree) -> Iterator[Tree]:
+def parts(tree: Tree) -> list[Tree]:
     """The trees directly inside one."""
     sort: type = type(tree)
+    found = []
     for name in _branches(sort):
         part = getattr(tree, name)
         if isinstance(part, Tree):
-            yield part
+            found.append(part)
         elif isinstance(part, tuple):
-            yield from [each for each in part if isinstance(each, Tree)]
+            found += [each for each in part if isinstance(each, Tree)]
+    return found
 
 
 @cache
@@ -220,6 +226,26 @@ def reads(*trees: Tree) -> frozenset[str]:
             found.add(tree.name)
         elif isinstance(tree, Call):
             found |= tree.define.reads
+    return frozenset(found)
+
+
+def inspects(*trees: Tree) -> frozenset[str]:
+    """Those of them whose values may matter. `len(x)` and `cells(x[0])` take only the shape."""
+    found: set[str] = set()
+    pending = list(trees)
+    while pending:
+        match tree := pending.pop():
+            case Variable():
+                found.add(tree.name)
+            case Call():
+                found |= tree.define.inspects
+            case Apply(
+                function="len" | "cells" | "inside" | "square",
+                arguments=(Variable() | Apply(function="index", arguments=(Variable(), *_)) as array, *others),
+            ):
+                pending += [*others, *parts(array)[1:]]
+                continue
+        pending += parts(tree)
     return frozenset(found)
 
 

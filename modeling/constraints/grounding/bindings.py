@@ -29,6 +29,7 @@ from modeling.expressions.nodes import (
     Return,
     Store,
     bound_names,
+    inspects,
     walk,
 )
 from modeling.expressions.values import Cell, FromEnd, Keys, Value
@@ -160,7 +161,7 @@ class DataColumns:
     def array(self, node: Node) -> Ints:
         """The value of an expression that is the same in all bindings, if it is a number or a block of them."""
         array = None
-        if _is_fixed(node):
+        if _is_fixed(node) and not inspects(node):
             with suppress(SpecError):
                 value = self._declarations.constant(node)
                 if id(value) not in self._arrays:

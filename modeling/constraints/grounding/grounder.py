@@ -94,7 +94,7 @@ class Grounder:
         self.model = model
         self.builder = cast(WideBuilder, decision_builder(list(model.variables.values()), WideBuilder))
         self.encoder: Encoder = _WideEncoder(self.builder, native)
-        self._evaluator = Symbolic(self.encoder)
+        self._evaluator = Symbolic(self.encoder, model.scope.evaluator)
         self._state = OnDemand(cache(lambda name: unknown(self.encoder, model.variables[name], model.starts[name])))
         self._penalties: list[Affine] = []
         self._pairs = PairTables(self.builder)
@@ -102,21 +102,25 @@ class Grounder:
 
     def conditions(self, entry: Entry) -> Iterator[tuple[Names, Condition]]:
         """Each binding of the entry, and when it holds."""
-        evaluator, encoder, names = self._evaluator, self.encoder, Names()
-        holds = evaluator.condition(entry.condition)
-        applies = evaluator.condition(entry.when) if entry.when else lambda names, state: True
+        holds, listed = self._evaluator.condition(entry.condition), self.model.bindings(entry)
         METER.restart()
+        for names in self._turns(entry) if listed is None else map(dict.copy, METER.paced(listed)):
+            value, defined = self.encoder.catching(holds, names, self._state)
+            condition = all_of([defined, self._condition(value, entry.condition, names)])
+            yield names, self._as_written(entry, names, condition)
+
+    def _turns(self, entry: Entry) -> Iterator[Names]:
+        evaluator, names = self._evaluator, Names()
+        applies = evaluator.condition(entry.when) if entry.when else lambda names, state: True
         turns = evaluator.guarded_bindings(entry.clauses)(names, self._state, ())
-        while (turn := encoder.catching(next, turns, None))[0] is not None or turn[1] is not True:
+        while (turn := self.encoder.catching(next, turns, None))[0] is not None or turn[1] is not True:
             wanted = applies(names, self._state)
             if turn != ((), True) or isinstance(wanted, Term):
                 message = "`for` and `when` choose among data, so they cannot depend on a decision variable"
                 place = (entry.when if isinstance(wanted, Term) and entry.when else entry.clauses[0]).place
                 raise SpecError(message, place, "move the condition into the constraint: `implies(condition, ...)`")
             if wanted:
-                value, defined = encoder.catching(holds, names, self._state)
-                condition = all_of([defined, self._condition(value, entry.condition, names)])
-                yield names, self._as_written(entry, names, condition)
+                yield names
 
     def _as_written(self, entry: Entry, names: Names, holds: Condition) -> Condition:
         def value_of(node: Node) -> Value:

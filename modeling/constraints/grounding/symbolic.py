@@ -58,8 +58,8 @@ GuardedLoop: TypeAlias = Callable[[Names, State, Guards], Iterator[Guards]]
 class Symbolic(Evaluator):
     """For any assignment, a term that it gives has the value that the checker's evaluator gives."""
 
-    def __init__(self, encoder: Encoder) -> None:
-        super().__init__()
+    def __init__(self, encoder: Encoder, of_data: Evaluator | None = None) -> None:
+        super().__init__(of_data)
         self.encoder = encoder
         self.function = cache(partial(operation, encoder))  # type: ignore[method-assign]
 
