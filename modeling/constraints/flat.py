@@ -14,7 +14,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from modeling.arrays import Ints
+from modeling.arrays import Bools, Ints
 
 Relation: TypeAlias = Literal["==", "!=", "<="]
 Values: TypeAlias = Sequence[int] | Mapping[int, int]
@@ -137,6 +137,9 @@ class Linear:
     coefficients: Ints
     relation: Relation
     bounds: Ints
+
+    def taken(self, rows: Ints | Bools) -> Linear:
+        return Linear(self.variables[rows], self.coefficients[rows], self.relation, self.bounds[rows])
 
 
 @dataclass(frozen=True, eq=False)

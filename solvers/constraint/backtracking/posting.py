@@ -24,8 +24,9 @@ _MOST_TABULATED = 1024
 def network_of(model: flat.FlatModel, strength: Strength, budget: Budget) -> Network:
     network = Network(model, strength, budget)
     post_model(network, POSTERS)
-    clauses.post_watches(network)
     post_pair_tables(network)
+    network.post_gathered()
+    clauses.post_watches(network)
     return network
 
 

@@ -52,7 +52,7 @@ class Weights:
 def weights_of(network: Network, agenda: Agenda) -> Weights:
     degree = np.maximum(np.diff(agenda.first_watcher[::EVENTS]), 1)
     inputs = lists_of([network.inputs.get(variable, ()) for variable in range(len(degree))])
-    bias = np.ones(len(degree))
-    for variable, leverage in network.leverage.items():
-        bias[variable] += _MOST_BIAS * leverage
-    return Weights(degree, bias, inputs, np.zeros_like(degree))
+    leverage = np.zeros(len(degree))
+    for variables, shares in network.leverage:
+        np.maximum.at(leverage, variables, shares)
+    return Weights(degree, 1 + _MOST_BIAS * leverage, inputs, np.zeros_like(degree))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
@@ -209,12 +208,12 @@ def grown(rows: Ints, count: int) -> Ints:
     return larger
 
 
-def database_of(booleans: Sequence[Sequence[int]], pairs: Ints, slots: Slots) -> Database:
-    """With clauses of a flat model's literals, and clauses of two predicates."""
-    plain = np.fromiter(chain.from_iterable(booleans), np.int64)
+def database_of(booleans: Sequence[Ints], pairs: Ints, slots: Slots) -> Database:
+    """With blocks of clauses of a flat model's literals, and clauses of two predicates."""
+    plain = np.concatenate([pairs[:0], *(block.ravel() for block in booleans)])
     keys = np.where(plain >= 0, 4 * plain + ABOVE, 4 * ~plain + AT_MOST)
     literals = np.concatenate([np.stack([keys, np.zeros_like(keys)], axis=1), pairs.reshape(-1, 2)])
-    sizes = np.concatenate([np.fromiter(map(len, booleans), np.int64), np.full(pairs.size // 4, 2)])
+    sizes = np.concatenate([*(np.full(*block.shape) for block in booleans), np.full(pairs.size // 4, 2)])
     clauses = np.zeros((len(sizes) + 1024, SEARCHED + 1), np.int64)
     clauses[: len(sizes), START], clauses[: len(sizes), SIZE] = np.cumsum(sizes) - sizes, sizes
     watches = np.zeros((2 * len(clauses), _BLOCKER_VALUE + 1), np.int64)

@@ -19,7 +19,7 @@ from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.options import Strength
 from solvers.constraint.backtracking.pairs import post_pair_tables
 from solvers.constraint.backtracking.posting import post_model
-from solvers.constraint.backtracking.propagators import clauses, linear, optional_tasks
+from solvers.constraint.backtracking.propagators import clauses, optional_tasks, sums
 from solvers.core.budget import Budget
 
 _PART = 6  # terms in a partial sum
@@ -42,6 +42,7 @@ class Posting:
         post_pair_tables(self.network)
         for post in self._later:
             post()
+        self.network.post_gathered()
 
     def _comparison(self, network: Network, comparison: Comparison, truth: int) -> None:
         if predicate := _as_predicate(network, comparison):
@@ -64,7 +65,7 @@ class Posting:
             for row, weights, bound in zip(
                 block.variables.tolist(), block.coefficients.tolist(), block.bounds.tolist(), strict=True
             ):
-                linear.post(network, *self._parts(row, weights), block.relation, bound)
+                sums.post(network, *self._parts(row, weights), block.relation, bound)
 
         if block.variables.shape[1] > _LONGEST_SUM and block.relation != "!=":
             self._later.append(post)

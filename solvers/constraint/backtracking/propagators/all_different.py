@@ -4,9 +4,10 @@ The numbers are the offsets; the positions, with those first whose values have y
 place of a note that says how many those are; and whether all are narrow, since a wide one can keep a taken value.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from itertools import combinations
-from operator import add
+
+import numpy as np
 
 from modeling.arrays import Ints
 from modeling.constraints import flat
@@ -15,40 +16,51 @@ from solvers.constraint.backtracking.clause_learning.conflict import Conflict
 from solvers.constraint.backtracking.clause_learning.implications import NOBODY
 from solvers.constraint.backtracking.kinds import CHEAP, explains, posts, propagator
 from solvers.constraint.backtracking.network import Network
-from solvers.constraint.backtracking.propagators import edge_finding, hall, linear, pigeonhole
+from solvers.constraint.backtracking.propagators import edge_finding, hall, pigeonhole, sums
 from solvers.constraint.backtracking.store import Store
 from solvers.core.primitives import lowest_bit, shift_up, without_lowest
 
 
 @posts(flat.AllDifferent)
-def post_all_different(network: Network, constraint: flat.AllDifferent) -> None:
-    post(network, constraint.variables.tolist(), constraint.offsets.tolist())
+def post(network: Network, constraint: flat.AllDifferent) -> None:
+    network.gather(_post_rows, len(constraint.variables), constraint)
 
 
-def post(network: Network, variables: Sequence[int], offsets: Sequence[int]) -> None:
-    terms = list(zip(variables, offsets, strict=True))
-    if len(set(terms)) < len(terms):
-        linear.post_false(network)
+def _post_rows(network: Network, constraints: list[flat.AllDifferent]) -> None:
+    variables, offsets = np.array([c.variables for c in constraints]), np.array([c.offsets for c in constraints])
+    (rows, count), (low, high) = variables.shape, network.bounds(variables)
+    if not np.diff(np.sort(variables)).all() and any(len(set(_terms(c))) < count for c in constraints):
+        sums.post_false(network)
     elif network.cascades:
-        note, are_narrow = network.new_notes([len(terms)]), all(map(network.is_narrow, variables))
-        network.add_for_each(propagate, variables, (*offsets, *range(len(terms)), note, are_narrow), on=FIXED)
-        if network.strength == "global" and len(terms) > 2:
-            _post_counting(network, variables, offsets)
+        notes, are_narrow = network.new_notes([count] * rows), (high - low).max(axis=1) < network.widest_narrow
+        numbers = np.empty((rows, 2 * count + 2), np.int64)
+        numbers[:, :count], numbers[:, count:-2] = offsets, np.arange(count)
+        numbers[:, -2], numbers[:, -1] = np.arange(notes, notes + rows), are_narrow
+        network.add_for_each(propagate, variables, numbers, on=FIXED)
+        if network.strength == "global" and count > 2:
+            _post_counting(network, variables, offsets, (low + offsets).min(axis=1), (high + offsets).max(axis=1))
     else:
-        for (x, a), (y, b) in combinations(terms, 2):
-            if x != y:
-                linear.post(network, (x, y), (1, -1), "!=", b - a)
+        for constraint in constraints:
+            for (x, a), (y, b) in combinations(_terms(constraint), 2):
+                if x != y:
+                    sums.post(network, (x, y), (1, -1), "!=", b - a)
 
 
-def _post_counting(network: Network, variables: Sequence[int], offsets: Sequence[int]) -> None:
-    first = min(map(add, map(network.low.__getitem__, variables), offsets))
-    last = max(map(add, map(network.high.__getitem__, variables), offsets))
-    if last - first >= network.widest_narrow:
-        edge_finding.post(network, variables, [network.new_helper(1, 1)] * len(variables), offsets)
-        return
-    pigeonhole.post(network, variables, offsets, range(first, last + 1))
-    if last - first >= len(variables):  # with no value to spare, Hall intervals add little
-        hall.post(network, variables, offsets, range(first, last + 1))
+def _terms(constraint: flat.AllDifferent) -> Iterator[tuple[int, int]]:
+    return zip(constraint.variables.tolist(), constraint.offsets.tolist(), strict=True)
+
+
+def _post_counting(network: Network, variables: Ints, offsets: Ints, first: Ints, last: Ints) -> None:
+    """Each row's values lie from `first` to `last`."""
+    count, gaps = variables.shape[1], last - first
+    if (are_narrow := gaps < network.widest_narrow).any():
+        pigeonhole.post(network, variables[are_narrow], offsets[are_narrow], first[are_narrow], last[are_narrow])
+    for row in np.flatnonzero((gaps >= count) | ~are_narrow):  # with no value to spare, Hall intervals add little
+        own, shifts = variables[row].tolist(), offsets[row].tolist()
+        if are_narrow[row]:
+            hall.post(network, own, shifts, range(first[row], last[row] + 1))
+        else:
+            edge_finding.post(network, own, [network.new_helper(1, 1)] * count, shifts)
 
 
 @propagator(CHEAP)

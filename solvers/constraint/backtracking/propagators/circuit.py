@@ -1,5 +1,7 @@
 """The successors form one cycle: they differ, and no path of fixed ones may close before it has every node."""
 
+import numpy as np
+
 from modeling.arrays import Ints
 from modeling.constraints import flat
 from solvers.constraint.backtracking.agenda import FIXED
@@ -14,7 +16,7 @@ from solvers.constraint.backtracking.store import Store
 @posts(flat.Circuit)
 def post(network: Network, constraint: flat.Circuit) -> None:
     successors = constraint.successors.tolist()
-    all_different.post(network, successors, [0] * len(successors))
+    all_different.post(network, flat.AllDifferent(constraint.successors, np.zeros_like(constraint.successors)))
     network.add(propagate, successors, [0] * len(successors), on=FIXED)
 
 

@@ -6,8 +6,9 @@ A variable has two heads, for the literals that 0 and 1 make false, and one prop
 """
 
 from collections.abc import Sequence
-from itertools import chain
 from operator import invert
+
+import numpy as np
 
 from modeling.arrays import Ints
 from modeling.constraints import flat
@@ -22,20 +23,26 @@ _NEXT, _LITERALS = 1, 3
 
 
 def post(network: Network, literals: Sequence[int]) -> None:
-    distinct = dict.fromkeys(literals)
-    if not distinct.keys().isdisjoint(map(invert, distinct)):
-        return
-    if len(distinct) > 1 and network.cascades:
-        network.clauses.append(list(distinct))
-    else:
-        signs = [1 if literal < 0 else -1 for literal in distinct]
-        linear.post(network, [variable_of(literal) for literal in distinct], signs, "<=", signs.count(1) - 1)
+    network.gather(_post_rows, len(literals), literals)
+
+
+def _post_rows(network: Network, rows: list[Sequence[int]]) -> None:
+    post_clauses(network, flat.Clauses(np.array(rows, np.int64)))
 
 
 @posts(flat.Clauses)
 def post_clauses(network: Network, block: flat.Clauses) -> None:
-    for clause in block.literals.tolist():
-        post(network, clause)
+    variables = np.maximum(block.literals, ~block.literals)
+    are_distinct = np.diff(np.sort(variables)).all(axis=1)
+    for distinct in map(dict.fromkeys, block.literals[~are_distinct].tolist()):
+        if distinct.keys().isdisjoint(map(invert, distinct)):
+            post(network, list(distinct))
+    literals = block.literals[are_distinct]
+    if literals.shape[1] > 1 and network.cascades:
+        network.clauses.append(literals)
+    else:
+        signs, bounds = np.where(literals < 0, 1, -1), (literals < 0).sum(axis=1) - 1
+        linear.post(network, flat.Linear(variables[are_distinct], signs, "<=", bounds))
 
 
 @posts(flat.Disjunction)
@@ -47,18 +54,29 @@ def post_disjunction(network: Network, definition: flat.Disjunction, truth: int)
 
 
 def post_watches(network: Network) -> None:
-    """Post the clauses that `post` has gathered."""
-    variables = sorted(set(map(variable_of, set(chain.from_iterable(network.clauses)))))
-    if not variables:
+    """Post the network's `clauses`."""
+    if not any(map(len, network.clauses)):
         return
-    lists = [_END] * (_head(~variables[-1]) + 1)
-    for clause in network.clauses:
-        first, second, start = _head(clause[0]), _head(clause[1]), len(lists)
-        lists += (len(clause), lists[first], lists[second], *clause)
-        lists[first] = lists[second] = start
-    shared, cost = network.pooled(lists), len(network.clauses) // len(variables) + 1
-    for variable in variables:
-        network.add(propagate, (variable,), shared, on=FIXED, cost=cost)
+    variables = np.unique(np.concatenate([np.maximum(block, ~block).ravel() for block in network.clauses]))
+    heads = np.full(_head(~int(variables[-1])) + 1, _END)
+    rows = [np.column_stack([np.full((len(block), _LITERALS), block.shape[1]), block]) for block in network.clauses]
+    lists = np.concatenate([heads, *(block.ravel() for block in rows)])
+    lengths = np.concatenate([np.full(len(block), block.shape[1]) for block in rows])
+    _link(lists, len(heads) + lengths.cumsum() - lengths)
+    shared, cost = network.pooled(lists), len(lengths) // len(variables) + 1
+    network.add_rows(propagate, variables[:, None], shared, on=FIXED, cost=cost)
+
+
+def _link(lists: Ints, clauses: Ints) -> None:
+    """Put each clause in the lists of its first two literals, the last one first."""
+    links = (clauses[:, None] + (_NEXT, _NEXT + 1)).ravel()
+    literals = lists[links + _LITERALS - _NEXT]
+    heads = np.where(literals >= 0, 1 + 2 * literals, -2 * literals)
+    order = heads.argsort(kind="stable")
+    links, heads, owners = links[order], heads[order], clauses[order // 2]
+    is_last = np.append(heads[1:] != heads[:-1], True)
+    lists[links] = np.roll(np.where(is_last, _END, owners), 1)
+    lists[heads[is_last]] = owners[is_last]
 
 
 @propagator(CHEAP)

@@ -6,14 +6,16 @@ from solvers.constraint.backtracking.agenda import DOMAIN
 from solvers.constraint.backtracking.clause_learning.conflict import Conflict
 from solvers.constraint.backtracking.kinds import ARITHMETIC, explains, posts, propagator
 from solvers.constraint.backtracking.network import Network
-from solvers.constraint.backtracking.propagators import disequality, linear
+from solvers.constraint.backtracking.propagators import disequality, indicators, linear
 from solvers.constraint.backtracking.store import Store
 
 
 @posts(Comparison)
 def post(network: Network, comparison: Comparison, truth: int) -> None:
     variables = (*comparison.inputs, truth)
-    if comparison.relation == "<=":
+    if network.strength == "global" and indicators.suits(network, comparison):
+        indicators.post(network, comparison, truth)
+    elif comparison.relation == "<=":
         network.add(at_most, variables, comparison.coefficients, comparison.bound)
     else:
         network.add(equal, variables, comparison.coefficients, comparison.bound, on=DOMAIN)

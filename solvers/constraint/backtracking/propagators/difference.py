@@ -3,10 +3,10 @@
 Once a variable is fixed, one of the others is the last shifted or reflected, and domains are compared a word at a time.
 """
 
-from collections.abc import Sequence
+import numpy as np
 
-from modeling.arrays import Ints
-from modeling.constraints.flat import Relation
+from modeling.arrays import Bools, Ints
+from modeling.constraints.flat import Linear
 from solvers.constraint.backtracking.agenda import BOUNDS, DOMAIN, NOTHING
 from solvers.constraint.backtracking.kinds import ARITHMETIC, explains, propagator
 from solvers.constraint.backtracking.network import Network
@@ -16,18 +16,21 @@ from solvers.constraint.backtracking.store import Store
 from solvers.core.primitives import inlined
 
 
-def suits(variables: Sequence[int], weights: Sequence[int], relation: Relation) -> bool:
-    return len(set(variables)) == len(variables) <= (3 if relation == "==" else 2) and set(weights) == {1, -1}
+def suits(block: Linear) -> Bools:
+    """For each row."""
+    weights, terms = block.coefficients, block.variables.shape[1]
+    is_short = terms <= (3 if block.relation == "==" else 2)
+    are_distinct = np.diff(np.sort(block.variables)).all(axis=1)
+    return is_short & are_distinct & (np.abs(weights) == 1).all(axis=1) & (np.abs(weights.sum(axis=1)) < terms)
 
 
-def post(network: Network, variables: Sequence[int], weights: Sequence[int], relation: Relation, bound: int) -> None:
-    sign = sum(weights) or 1
-    z = weights.index(-sign)
-    ordered, signs = (*variables[:z], *variables[z + 1 :], variables[z]), (1, 1, -1)[-len(variables) :]
-    if relation == "==":
-        network.add(equal, ordered, signs, sign * bound, on=DOMAIN)
-    else:
-        network.add(at_most, ordered, signs, bound)
+def post(network: Network, block: Linear) -> None:
+    """Each row is turned so that one weight is -1, and its variable is put last."""
+    sign = np.where(block.coefficients.sum(axis=1) < 0, -1, 1)
+    weights = block.coefficients * sign[:, None]
+    order = np.arange(len(sign))[:, None], np.argsort(-weights, kind="stable")
+    propagate, event = (equal, DOMAIN) if block.relation == "==" else (at_most, BOUNDS)
+    network.add_rows(propagate, block.variables[order], weights[order], sign * block.bounds, on=event)
 
 
 @propagator(ARITHMETIC)

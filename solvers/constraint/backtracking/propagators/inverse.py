@@ -1,5 +1,7 @@
 """`forward[i] == j` exactly when `backward[j] == i`. The variables are the one and then the other."""
 
+import numpy as np
+
 from modeling.arrays import Ints
 from modeling.constraints import flat
 from solvers.constraint.backtracking.agenda import DOMAIN
@@ -11,7 +13,7 @@ from solvers.constraint.backtracking.store import Store
 
 @posts(flat.Inverse)
 def post(network: Network, constraint: flat.Inverse) -> None:
-    network.add_for_each(propagate, [*constraint.forward.tolist(), *constraint.backward.tolist()], (), on=DOMAIN)
+    network.add_for_each(propagate, np.concatenate([constraint.forward, constraint.backward])[None], on=DOMAIN)
 
 
 @propagator(ARITHMETIC)

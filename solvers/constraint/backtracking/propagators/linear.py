@@ -1,11 +1,8 @@
 """A weighted sum is at most a bound, or equal to it. Bounds consistent, and arc consistent on the last two unknowns."""
 
-from collections.abc import Sequence
-from math import gcd
-
 from modeling.arrays import Ints
-from modeling.constraints.flat import Relation
-from solvers.constraint.backtracking.agenda import BOUNDS, DOMAIN, FIXED
+from modeling.constraints.flat import Linear
+from solvers.constraint.backtracking.agenda import BOUNDS, DOMAIN, FIXED, NOTHING
 from solvers.constraint.backtracking.clause_learning.conflict import Conflict
 from solvers.constraint.backtracking.decisions import EQUAL
 from solvers.constraint.backtracking.kinds import ARITHMETIC, explains, propagator
@@ -17,21 +14,16 @@ from solvers.constraint.backtracking.store import Store
 _SHORT = 4  # a longer equation is not woken by holes
 
 
-def post(network: Network, variables: Sequence[int], weights: Sequence[int], relation: Relation, bound: int) -> None:
-    if relation == "<=":
-        is_settled_at_root = len(variables) == 1 and network.cascades
-        network.add(at_most, variables, weights, bound, watched=() if is_settled_at_root else None)
-    elif relation == "!=":
-        network.add(disequality.propagate, variables, weights, bound, on=FIXED)
-    elif bound % (gcd(*weights) or 1):
-        post_false(network)  # bounds alone would creep towards this, a step at a time
+def post(network: Network, block: Linear) -> None:
+    rows = block.variables, block.coefficients, block.bounds
+    if block.relation == "<=":
+        is_settled_at_root = block.variables.shape[1] == 1 and network.cascades
+        network.add_rows(at_most, *rows, on=NOTHING if is_settled_at_root else BOUNDS)
+    elif block.relation == "!=":
+        network.add_rows(disequality.propagate, *rows, on=FIXED)
     else:
-        has_holes = len(variables) <= _SHORT or network.strength != "global"
-        network.add(equal, variables, weights, bound, on=DOMAIN if has_holes else BOUNDS)
-
-
-def post_false(network: Network) -> None:
-    post(network, (), (), "<=", -1)
+        has_holes = block.variables.shape[1] <= _SHORT or network.strength != "global"
+        network.add_rows(equal, *rows, on=DOMAIN if has_holes else BOUNDS)
 
 
 def extent(store: Store, variables: Ints, weights: Ints) -> tuple[int, int]:

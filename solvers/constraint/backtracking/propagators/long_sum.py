@@ -4,31 +4,26 @@ The open terms come first. Two notes say how many they are and what the others l
 brings them back. The numbers are the weights, and then the place of the notes.
 """
 
-from collections.abc import Sequence
-from math import gcd
+import numpy as np
 
 from modeling.arrays import Ints
-from modeling.constraints.flat import Relation
+from modeling.constraints.flat import Linear
 from solvers.constraint.backtracking.kinds import ARITHMETIC, explains, propagator
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import linear
 from solvers.constraint.backtracking.store import Store
 
-_FEWEST_TERMS = 8
+FEWEST_TERMS = 8
 
 
-def suits(weights: Sequence[int], relation: Relation, bound: int) -> bool:
-    """`linear` refutes an equation whose bound no sum of the weights' multiples can reach."""
-    return len(weights) >= _FEWEST_TERMS and (relation == "<=" or bound % gcd(*weights) == 0)
-
-
-def post(network: Network, variables: Sequence[int], weights: Sequence[int], relation: Relation, bound: int) -> None:
-    notes = network.new_notes((len(variables), bound))
-    network.add(equal if relation == "==" else at_most, variables, (*weights, notes), bound)
-    largest = max(map(abs, weights))
-    if min(map(abs, weights)) < largest:
-        for variable, weight in zip(variables, weights, strict=True):
-            network.leverage[variable] = max(network.leverage.get(variable, 0.0), abs(weight) / largest)
+def post(network: Network, block: Linear) -> None:
+    (rows, terms), sizes = block.variables.shape, np.abs(block.coefficients)
+    notes = network.new_notes(np.column_stack([np.full(rows, terms), block.bounds])) + 2 * np.arange(rows)
+    numbers = np.column_stack([block.coefficients, notes])
+    network.add_rows(equal if block.relation == "==" else at_most, block.variables, numbers, block.bounds)
+    shares = sizes / sizes.max(axis=1, keepdims=True)
+    are_uneven = shares.min(axis=1) < 1
+    network.leverage.append((block.variables[are_uneven], shares[are_uneven]))
 
 
 @propagator(ARITHMETIC)

@@ -9,9 +9,9 @@ from solvers.constraint.backtracking.kinds import ARITHMETIC, explains, posts, p
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import (
     cumulative,
-    linear,
     no_overlap,
     product,
+    sums,
 )
 from solvers.constraint.backtracking.store import Store
 
@@ -41,7 +41,7 @@ def truths(network: Network, literals: Ints) -> list[int]:
     for at, literal in enumerate(found):
         if literal < 0:
             found[at] = network.new_helper(0, 1, (~literal,))
-            linear.post(network, (found[at], ~literal), (1, 1), "==", 1)
+            sums.post(network, (found[at], ~literal), (1, 1), "==", 1)
     return list(found)
 
 

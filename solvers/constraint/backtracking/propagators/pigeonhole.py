@@ -1,6 +1,6 @@
 """Counting for all-different: n variables need n values, and if there are no more than n, each must be used."""
 
-from collections.abc import Sequence
+import numpy as np
 
 from modeling.arrays import Ints
 from solvers.constraint.backtracking.agenda import DOMAIN
@@ -11,9 +11,13 @@ from solvers.constraint.backtracking.store import Store
 from solvers.core.primitives import lowest_bit, popcount
 
 
-def post(network: Network, variables: Sequence[int], offsets: Sequence[int], values: range) -> None:
-    words = -(-len(values) // 64)
-    network.add(propagate, variables, (*offsets, *[0] * words), values.start, on=DOMAIN, cost=words * len(variables))
+def post(network: Network, variables: Ints, offsets: Ints, first: Ints, last: Ints) -> None:
+    """For each row."""
+    lengths = (last - first) // 64 + 1
+    for words in set(lengths.tolist()):
+        rows = lengths == words
+        numbers = np.concatenate([offsets[rows], np.zeros((rows.sum(), words), np.int64)], axis=1)
+        network.add_rows(propagate, variables[rows], numbers, first[rows], on=DOMAIN, cost=words * variables.shape[1])
 
 
 @propagator(COSTLY, is_redundant=True)

@@ -14,7 +14,7 @@ from solvers.constraint.backtracking.store import Store
 @posts(flat.Routes)
 def post(network: Network, constraint: flat.Routes) -> None:
     successors = constraint.successors.tolist()
-    network.add_for_each(enter, successors, (), on=FIXED)
+    network.add_for_each(enter, constraint.successors[None], on=FIXED)
     network.add(forbid_cycles, successors, [0] * (len(successors) + 1), on=FIXED)
 
 

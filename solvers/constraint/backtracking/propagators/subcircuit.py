@@ -1,5 +1,7 @@
 """The nodes that are not their own successor form one cycle, if there are any."""
 
+import numpy as np
+
 from modeling.arrays import Ints
 from modeling.constraints import flat
 from solvers.constraint.backtracking.agenda import DOMAIN
@@ -15,7 +17,7 @@ _OPEN, _ENTERED, _ON_PATH, _ON_CYCLE = range(4)
 @posts(flat.Subcircuit)
 def post(network: Network, constraint: flat.Subcircuit) -> None:
     successors = constraint.successors.tolist()
-    all_different.post(network, successors, [0] * len(successors))
+    all_different.post(network, flat.AllDifferent(constraint.successors, np.zeros_like(constraint.successors)))
     network.add(propagate, successors, [0] * len(successors), on=DOMAIN)
 
 

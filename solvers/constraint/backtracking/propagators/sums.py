@@ -1,33 +1,44 @@
-"""Choose the propagator for a weighted sum. `linear` takes any, and the others are quicker on some."""
+"""Choose the propagator for each weighted sum. `linear` takes any, and the others are quicker on some."""
 
 from collections.abc import Sequence
 
-from modeling.constraints import flat
+import numpy as np
+
+from modeling.constraints.flat import Linear, Relation, Sum
 from solvers.constraint.backtracking.kinds import posts
 from solvers.constraint.backtracking.network import Network
 from solvers.constraint.backtracking.propagators import difference, linear, long_sum
 
 
-@posts(flat.Linear)
-def post_linear(network: Network, block: flat.Linear) -> None:
-    rows = zip(block.variables.tolist(), block.coefficients.tolist(), block.bounds.tolist(), strict=True)
-    for variables, weights, bound in rows:
-        _post(network, variables, weights, block.relation, bound)
+def post(network: Network, variables: Sequence[int], weights: Sequence[int], relation: Relation, bound: int) -> None:
+    network.gather(_post_rows, (relation, len(variables)), (relation, variables, weights, bound))
 
 
-@posts(flat.Sum)
-def post_sum(network: Network, total: flat.Sum, target: int) -> None:
-    _post(network, (*total.inputs, target), (*total.coefficients, -1), "==", -total.constant)
+def post_false(network: Network) -> None:
+    post(network, (), (), "<=", -1)
 
 
-def _post(
-    network: Network, variables: Sequence[int], weights: Sequence[int], relation: flat.Relation, bound: int
-) -> None:
-    if network.strength != "global" or relation == "!=":
-        linear.post(network, variables, weights, relation, bound)
-    elif difference.suits(variables, weights, relation):
-        difference.post(network, variables, weights, relation, bound)
-    elif long_sum.suits(weights, relation, bound):
-        long_sum.post(network, variables, weights, relation, bound)
+@posts(Sum)
+def post_sum(network: Network, total: Sum, target: int) -> None:
+    post(network, (*total.inputs, target), (*total.coefficients, -1), "==", -total.constant)
+
+
+def _post_rows(network: Network, rows: list[tuple[Relation, Sequence[int], Sequence[int], int]]) -> None:
+    relations, *columns = zip(*rows, strict=True)
+    variables, weights, bounds = (np.array(column, np.int64) for column in columns)
+    post_linear(network, Linear(variables, weights, relations[0], bounds))
+
+
+@posts(Linear)
+def post_linear(network: Network, block: Linear) -> None:
+    if block.relation == "==" and (block.bounds % np.maximum(np.gcd.reduce(block.coefficients, axis=1), 1)).any():
+        post_false(network)  # bounds alone would creep towards this, a step at a time
+    if network.strength != "global" or block.relation == "!=":
+        linear.post(network, block)
+    elif block.variables.shape[1] >= long_sum.FEWEST_TERMS:
+        long_sum.post(network, block)
     else:
-        linear.post(network, variables, weights, relation, bound)
+        are_differences = difference.suits(block)
+        for module, rows in ((difference, are_differences), (linear, ~are_differences)):
+            if rows.any():
+                module.post(network, block.taken(rows))
