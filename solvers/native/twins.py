@@ -82,13 +82,14 @@ class Twin(Generic[*Arguments, Result]):
         self._keeps_frames = keeps_frames
         self.is_native = False
         """Whether the last call ran as machine code."""
-        self._again: tuple[Callable[[Frame], Result], Frame] | None = None
-        """The last native attempt, or any call if it `keeps_frames`. Many short ones are made on the same bundles."""
+        self._code: Callable[[Any], Result]
+        self._frame: Frame | None = None
+        """That of the last native call, since many short ones are made on the same bundles."""
 
     def step(self, *arguments: *Arguments) -> Result:
         """Call a kernel that returns often, without ever waiting for the compiler."""
-        if self._again and self._keeps_frames and self._again[1].refill(arguments):
-            return self._again[0](self._again[1])
+        if self._refills(arguments):
+            return self._code(self._frame)
         history = self._history(arguments)
         if history and (forced() == "native" or (self._is_due(history) and self._order(history).done())):
             return self._natively(history, arguments)
@@ -105,9 +106,9 @@ class Twin(Generic[*Arguments, Result]):
         self, *arguments: *Arguments, reset: Callable[[], object] = lambda: None, restore: Sequence[Array] = ()
     ) -> Result:
         """Call plainly and, if patience runs out on the way, `reset`, `restore` the arrays and go again natively."""
-        if self._again and self._again[1].refill(arguments):
-            return self._again[0](self._again[1])
-        self._again, history = None, self._history(arguments)
+        if self._refills(arguments):
+            return self._code(self._frame)
+        history = self._history(arguments)
         if not history:
             return self._plainly(history, arguments)
         if forced() != "native" and not self._is_due(history):
@@ -122,18 +123,24 @@ class Twin(Generic[*Arguments, Result]):
             reset()
             for array, copy in zip(restore, saved, strict=True):
                 array[:] = copy
-        return self._natively(history, arguments, keeps_frame=True)
+        self._keeps_frames = True
+        return self._natively(history, arguments)
 
     def native(self, *arguments: *Arguments) -> Result:
         """Call natively, waiting for the compiler unless the budget runs out first."""
-        if self._again and self._keeps_frames and self._again[1].refill(arguments):
-            return self._again[0](self._again[1])
+        if self._refills(arguments):
+            return self._code(self._frame)
         history = self._history(arguments)
         return self._natively(history, arguments) if history else self._plainly(history, arguments)
 
     def sized(self, is_large: bool) -> Callable[[*Arguments], Result]:
         """For work whose size is known beforehand."""
         return self.native if is_large or forced() else self._kernel
+
+    def _refills(self, arguments: tuple[*Arguments]) -> bool:
+        if self._frame and not self._frame.refill(arguments):
+            self._frame = None
+        return self._frame is not None
 
     def _history(self, arguments: tuple[*Arguments]) -> _History | None:
         """None for a call that has to stay plain."""
@@ -166,7 +173,7 @@ class Twin(Generic[*Arguments, Result]):
             history.plain_nodes += self.budget.pulse.nodes() - before
         return result
 
-    def _natively(self, history: _History, arguments: tuple[*Arguments], keeps_frame: bool = False) -> Result:
+    def _natively(self, history: _History, arguments: tuple[*Arguments]) -> Result:
         order = self._order(history)
         if not order.done():
             with self.budget.compiling():
@@ -178,8 +185,6 @@ class Twin(Generic[*Arguments, Result]):
             fall_back(self.budget, error)
             return self._plainly(history, arguments)
         self.is_native = True
-        kernel: Callable[[Frame], Result] = order.result()
-        frame = Frame(history.kinds, arguments)
-        # A frame keeps outgrown arrays alive.
-        self._again = (kernel, frame) if keeps_frame or self._keeps_frames else None
-        return kernel(frame)
+        self._code, frame = order.result(), Frame(history.kinds, arguments)
+        self._frame = frame if self._keeps_frames else None  # a frame keeps outgrown arrays alive
+        return self._code(frame)
