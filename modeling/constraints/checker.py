@@ -127,10 +127,14 @@ class Checker:
 
     def _failures(self, assignment: Assignment, entries: Sequence[Entry]) -> Iterator[tuple[Entry, Names]]:
         for entry in entries:
-            holds, listed = _false_if_undefined(self._evaluator.condition(entry.condition)), self.model.bindings(entry)
+            holds, listed = self._evaluator.condition(entry.condition), self.model.bindings(entry)
             METER.restart()
             for names in self._turns(entry, assignment) if listed is None else map(dict.copy, listed):
-                if not holds(names, assignment):
+                try:
+                    is_met = holds(names, assignment)
+                except Undefined:
+                    is_met = False
+                if not is_met:
                     yield entry, names
 
     def _turns(self, entry: Entry, assignment: Assignment) -> Iterator[Names]:

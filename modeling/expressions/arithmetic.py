@@ -74,7 +74,8 @@ def _on_numbers(symbol: str, compute: Binary) -> Binary:
     def apply(left: Value, right: Value) -> Value:
         if isinstance(left, NUMBERS) and isinstance(right, NUMBERS):
             try:
-                result = compute(left, right)
+                if type(result := compute(left, right)) is int and -INTEGER <= result <= INTEGER:
+                    return result
                 return fitted(corrected(symbol, left, right, result) if type(result) is float else result)
             except ZeroDivisionError:
                 raise Undefined("division by zero") from None

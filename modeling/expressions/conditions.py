@@ -6,7 +6,9 @@ from modeling.errors import SpecError
 from modeling.expressions.nodes import Apply, Compare, Conditional, Logic, Node
 from modeling.expressions.rewording import mended, quoted, written
 from modeling.expressions.values import Value, describe
+from modeling.spec.schema import GLOBAL_CONSTRAINTS
 
+_TESTS = frozenset(["not", "any", "all", *GLOBAL_CONSTRAINTS])
 _AFFIRMATIVES = {"no": "yes", "n": "y", "false": "true", "f": "t", "off": "on", "0": "1"}
 
 
@@ -19,7 +21,7 @@ def holds(value: Value) -> bool:
 def may_be_text(node: Node) -> bool:
     if isinstance(node, Logic):
         return may_be_text(node.operands[-1])
-    return not (isinstance(node, Compare) or (isinstance(node, Apply) and node.function in ("not", "any", "all")))
+    return not (isinstance(node, Compare) or (isinstance(node, Apply) and node.function in _TESTS))
 
 
 def text_as_condition(text: str, node: Node | None = None) -> SpecError:

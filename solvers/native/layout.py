@@ -15,6 +15,8 @@ from typing import Any, NamedTuple, TypeAlias, get_args, get_type_hints
 
 import numpy as np
 
+from solvers.core.budget import Pulse
+
 SCALARS = (int, float, bool)
 _FORMATS: dict[type, str] = {int: "q", float: "d", bool: "q"}
 
@@ -113,12 +115,16 @@ class Frame:
         ]
 
     def refill(self, arguments: Sequence[object]) -> bool:
-        """Get ready for another call, if only scalars have changed. That is quicker than making a new frame."""
+        """Get ready for another call, if only scalars and the pulse have changed. That is quicker than a new frame."""
         for at, (kind, old, new) in enumerate(zip(self._kinds, self._arguments, arguments, strict=True)):
-            if not (old is new or isinstance(kind, type)):
+            if isinstance(new, Pulse) and new is not old:
+                self._pulse = Frame([kind], [new])
+                self._pieces[at] = self._pulse._pieces[0]
+            elif not (old is new or isinstance(kind, type)):
                 return False
-            if not isinstance(kind, BundleKind):
+            elif not isinstance(kind, BundleKind):
                 self._pieces[at] = self._words(kind, new)
+        self._arguments = arguments
         if not all(map(is_, map(getattr, self._owners, self._names), self._parts)):
             return False
         for bundle, block, plan in self._changing:

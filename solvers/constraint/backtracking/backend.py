@@ -9,6 +9,7 @@ from solvers.constraint import masks
 from solvers.constraint.backtracking.branch_and_bound import BranchAndBound
 from solvers.constraint.backtracking.clause_learning.learner import Learner
 from solvers.constraint.backtracking.enumeration import enumerate_all
+from solvers.constraint.backtracking.givens import compiled
 from solvers.constraint.backtracking.network import Network, OutOfBudget
 from solvers.constraint.backtracking.options import Options, Strategy, strategy_for
 from solvers.constraint.backtracking.pieces import count_in_pieces
@@ -27,6 +28,18 @@ def run(job: Job, options: Options) -> Outcome:
     strategy = strategy_for(options, job.goal, job.trace is not None)
     if (options.learning or options.backjumping) and job.goal in ("all", "count"):
         job.budget.remark("counting and listing neither backjump nor learn")
+    try:
+        return _in_turns(job, strategy) if strategy.look_back == "in turns" else _in_one_way(job, options, strategy)
+    except OutOfBudget:
+        return Outcome(complete=False, note=None if job.budget.exhausted() else "the propagators do not fit in memory")
+
+
+def _in_turns(job: Job, strategy: Strategy) -> Outcome:
+    with compiled(job, strategy) as parts:
+        return _finish(Turns(*parts, job, strategy), job)
+
+
+def _in_one_way(job: Job, options: Options, strategy: Strategy) -> Outcome:
     # The textbook's kinds of inference work on the constraints as they are written.
     flat = presolve(job.flat) if strategy.inference == "global" else job.flat
     is_free_to_choose = (
@@ -35,15 +48,9 @@ def run(job: Job, options: Options) -> Outcome:
     if is_free_to_choose and job.goal in ("all", "count") and (table := masks.table_of(flat)):
         outcome = masks.run(table, job)
         return replace(outcome, stats={"path": "masks", **outcome.stats})
-    try:
-        if strategy.look_back in ("backjumping", "learning"):
-            return _finish(Learner(flat, job, strategy, is_free=not (options.variable or options.value)), job)
-        if strategy.look_back == "in turns":
-            search = search_of(network_of(flat, strategy.inference, job.budget), strategy, job.seed, batch=1)
-            return _finish(Turns(search, flat, job, strategy), job)
-        return (_count_in_pieces if job.scale.needs_pieces else _search)(flat, job, strategy)
-    except OutOfBudget:
-        return Outcome(complete=False, note=None if job.budget.exhausted() else "the propagators do not fit in memory")
+    if strategy.look_back != "none":
+        return _finish(Learner(flat, job, strategy, is_free=not (options.variable or options.value)), job)
+    return (_count_in_pieces if job.scale.needs_pieces else _search)(flat, job, strategy)
 
 
 def _finish(engine: Learner | Turns, job: Job) -> Outcome:

@@ -26,12 +26,12 @@ class Turns:
     learning_share = 2
     """Times the work of the plain search."""
 
-    def __init__(self, search: Search, flat: FlatModel, job: Job, strategy: Strategy, waits: bool = False) -> None:
+    def __init__(self, search: Search, pacer: Pacer, flat: FlatModel, job: Job, strategy: Strategy) -> None:
         self.values: Ints | None = None
         """Of all variables, in the best solution."""
         self.learner: Learner | None = None
         self._search, self._flat, self._job, self._strategy = search, flat, job, strategy
-        self._pacer = Pacer(search, job.budget, waits)
+        self._pacer = pacer
         self.plain = BranchAndBound(search, replace(job, report=self._found_plainly), strategy, self._pacer)
         self._learner_due: float = _HEAD_START
         """The plain search's work at which the other's next turn comes."""

@@ -12,6 +12,7 @@ import numpy as np
 
 from modeling.arrays import Ints
 from modeling.constraints import flat
+from solvers.constraint.backtracking.pacing import Pacer
 from solvers.constraint.backtracking.posting import network_of
 from solvers.constraint.backtracking.search import search_of
 from solvers.constraint.backtracking.store import BEYOND
@@ -59,7 +60,8 @@ class Lns:
         self._flat = presolve(job.flat)
         self._network = network_of(self._flat, STRATEGY.inference, job.budget)
         self._search = search_of(self._network, STRATEGY, job.seed, batch=1)
-        self._tree = Turns(self._search, self._flat, replace(job, report=self._found_by_tree), STRATEGY, waits)
+        pacer = Pacer(self._search, job.budget, waits)
+        self._tree = Turns(self._search, pacer, self._flat, replace(job, report=self._found_by_tree), STRATEGY)
         self._tree.learning_share = 1  # in a portfolio, CP-SAT learns too
         self._operators = [_Operator("tree search", self._search_tree)]
         self._is_wanted = True
