@@ -278,22 +278,40 @@ class Evaluator:
 
 
 def applied(node: Node, function: Function, arguments: Sequence[Run]) -> Run:
-    """The commonest numbers of arguments are spelled out, which halves the time of a call."""
+    """The commonest numbers of arguments are spelled out, since a list of them takes longer than most functions."""
+    match arguments:
+        case [first]:
 
-    def run(names: Names, state: State) -> Value:
-        try:
-            if count == 2:
-                return function(first(names, state), last(names, state))
-            if count == 1:
-                return function(first(names, state))
-            if count == 3:
-                return function(first(names, state), arguments[1](names, state), last(names, state))
-            return function(*[argument(names, state) for argument in arguments])
-        except SpecError as error:
-            raise located(error, node, names) from None
+            def run(names: Names, state: State) -> Value:
+                try:
+                    return function(first(names, state))
+                except SpecError as error:
+                    raise located(error, node, names) from None
 
-    if count := len(arguments):
-        first, last = arguments[0], arguments[-1]
+        case [first, second]:
+
+            def run(names: Names, state: State) -> Value:
+                try:
+                    return function(first(names, state), second(names, state))
+                except SpecError as error:
+                    raise located(error, node, names) from None
+
+        case [first, second, third]:
+
+            def run(names: Names, state: State) -> Value:
+                try:
+                    return function(first(names, state), second(names, state), third(names, state))
+                except SpecError as error:
+                    raise located(error, node, names) from None
+
+        case _:
+
+            def run(names: Names, state: State) -> Value:
+                try:
+                    return function(*[argument(names, state) for argument in arguments])
+                except SpecError as error:
+                    raise located(error, node, names) from None
+
     return run
 
 
