@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias, Unpack, get_args
+from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 from modeling.constraints.model import ConstraintModel
 from modeling.errors import SpecWarning, did_you_mean
@@ -15,12 +15,14 @@ from modeling.formats.table_options import TableOptions
 from modeling.loading.expectations import check_expectations
 from modeling.loading.params import DataSources
 from modeling.loading.reading import parse_spec, read_spec
-from modeling.rules.game import GameModel
-from modeling.rules.search import SearchModel
 from modeling.spec.schema import ConstraintSpec, SearchSpec, Spec
 from modeling.views.painter import Painter
 
-Model: TypeAlias = ConstraintModel | SearchModel | GameModel
+if TYPE_CHECKING:
+    from modeling.rules.game import GameModel
+    from modeling.rules.search import SearchModel
+
+Model: TypeAlias = "ConstraintModel | SearchModel | GameModel"
 
 
 def load(
@@ -72,7 +74,11 @@ def model_of(spec: Spec) -> Model:
     if isinstance(spec, ConstraintSpec):
         model = ConstraintModel(spec)
     else:
+        from modeling.rules.game import GameModel  # a constraint spec starts sooner without these
+        from modeling.rules.search import SearchModel
+
         model = SearchModel(spec) if isinstance(spec, SearchSpec) else GameModel(spec)
+    copyreg.pickle(type(model), _as_its_spec)
     Painter(model.scope, spec.view)  # a mistake in the view is reported now, and not after a long search
     model.scope.constants_read |= params_checked
     model.scope.warn_of_misspelt(spec.params)
@@ -82,7 +88,3 @@ def model_of(spec: Spec) -> Model:
 def _as_its_spec(model: Model) -> tuple[Any, ...]:
     """A model holds compiled closures, so a pickle holds its spec, data included, and builds the model anew."""
     return model_of, (model.spec,)
-
-
-for _kind in get_args(Model):
-    copyreg.pickle(_kind, _as_its_spec)

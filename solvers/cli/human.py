@@ -18,7 +18,8 @@ from solvers.cli.common import Common
 from solvers.cli.interrupts import CTRL_C
 from solvers.cli.printing import say, terminal
 from solvers.core.figures import figure
-from solvers.report.scenes import move_lines, state_lines
+from solvers.report.scenes import move_lines
+from solvers.report.states import state_lines
 
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
 

@@ -16,7 +16,7 @@ from modeling.rules.game import GameModel
 from modeling.rules.illegal import IllegalMove
 from modeling.rules.model import Move
 from solvers.environments.actions import ActionSpace
-from solvers.report.scenes import state_lines
+from solvers.report.states import state_lines
 from solvers.report.terminal import Terminal
 
 

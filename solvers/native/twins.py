@@ -185,6 +185,7 @@ class Twin(Generic[*Arguments, Result]):
             fall_back(self.budget, error)
             return self._plainly(history, arguments)
         self.is_native = True
-        self._code, frame = order.result(), Frame(history.kinds, arguments)
+        code: Callable[[Frame], Result] = order.result()
+        self._code, frame = code, Frame(history.kinds, arguments)
         self._frame = frame if self._keeps_frames else None  # a frame keeps outgrown arrays alive
-        return self._code(frame)
+        return code(frame)

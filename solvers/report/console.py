@@ -5,17 +5,21 @@ from __future__ import annotations
 import json
 import textwrap
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from modeling.views.drawings import Lines
 from solvers.api.pictures import painter
 from solvers.core.result import Result, Solution
 from solvers.report.characters import picture_lines
 from solvers.report.each_move import moves_sheet
-from solvers.report.scenes import Scene, move_lines, opening, position_lines, result_scenes, state_lines
+from solvers.report.states import state_lines
 from solvers.report.summary import details, headline, statistics
 from solvers.report.terminal import Terminal, joined, padded, safe, wrapped
 
 _UNBROKEN = "\N{NO-BREAK SPACE}"
+if TYPE_CHECKING:
+    from solvers.report.scenes import Scene
+
 _STATUS_STYLES = {
     "solved": "bold green",
     "optimal": "bold green",
@@ -26,14 +30,10 @@ _STATUS_STYLES = {
 
 def result_lines(result: Result, terminal: Terminal, every_step: bool = False) -> Iterator[str]:
     """The answer's picture comes first, so that the verdict is what stays in sight."""
-    model, drawn = result.model, []
-    if model.kind == "constraints":
+    if result.model.kind == "constraints":
         drawn = _solution_lines(result, terminal) if result.solution else []
-    elif every_step:
-        drawn = scene_lines(result_scenes(result)[0], terminal)
-    elif model.kind == "game":
-        played = opening(result)
-        drawn = move_lines(model, played[-1], terminal) if played else position_lines(model, model.initial, terminal)
+    else:
+        drawn = _position_lines(result, terminal, every_step)
     if drawn:
         yield from [*drawn, ""]
     if result.each_move:
@@ -43,6 +43,19 @@ def result_lines(result: Result, terminal: Terminal, every_step: bool = False) -
     facts = ", ".join(f"{name} {value}".replace(" ", _UNBROKEN) for name, value in statistics(result))
     for line in textwrap.wrap(f"{result.backend}: {facts}", terminal.width, subsequent_indent="  "):
         yield terminal.styled(line.replace(_UNBROKEN, " "), "dim")
+
+
+def _position_lines(result: Result, terminal: Terminal, every_step: bool) -> list[str]:
+    from solvers.report import scenes  # a constraint spec starts sooner without the modules on rules
+
+    model = result.model
+    if every_step:
+        return scene_lines(scenes.result_scenes(result)[0], terminal)
+    if model.kind != "game":
+        return []
+    if played := scenes.opening(result):
+        return scenes.move_lines(model, played[-1], terminal)
+    return scenes.position_lines(model, model.initial, terminal)
 
 
 def headed(facts: Iterable[tuple[str, str]], terminal: Terminal) -> Iterator[str]:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from modeling import limits
 from modeling.errors import SpecError
-from modeling.expressions.evaluator import State
 from modeling.rules.game import GameModel
 from modeling.rules.lines import read_moves, replay
 from modeling.views.changes import parts_of, with_changes
@@ -18,13 +17,13 @@ from solvers.games.base.game import FullGame
 from solvers.games.base.line import Line
 from solvers.report.characters import picture_lines
 from solvers.report.outcomes import outcome_of
+from solvers.report.states import MOST_SOLUTIONS, state_lines
 from solvers.report.terminal import Terminal
 
 if TYPE_CHECKING:
     from modeling.rules.model import Move, Position, RulesModel
     from solvers.core.result import Result, Solution
 
-MOST_SOLUTIONS = 400
 _MOST_MARKS = 1_000_000  # in all the steps of a line
 
 
@@ -35,12 +34,6 @@ class Scene(NamedTuple):
     """Who made the move."""
     note: str = ""
     """Whose turn it is, or how the game has ended."""
-
-
-def state_lines(model: Any, state: State, terminal: Terminal) -> list[str]:
-    if lines := picture_lines(pictures(model, state), terminal):
-        return lines
-    return picture_lines(painter(model).listing(state), terminal)
 
 
 def position_lines(model: RulesModel, position: Position, terminal: Terminal) -> list[str]:

@@ -16,7 +16,7 @@ from solvers.cli.saving import Saving
 from solvers.core.question import DECLARATIONS, RESOURCES, Question
 from solvers.core.result import Result, Solution
 from solvers.report.console import result_lines, solution_line
-from solvers.report.scenes import MOST_SOLUTIONS, state_lines
+from solvers.report.states import MOST_SOLUTIONS, state_lines
 from solvers.report.streams import BookStream, JsonStream, streaming
 from solvers.report.summary import is_cut_short
 

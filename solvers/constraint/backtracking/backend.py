@@ -1,18 +1,18 @@
-"""Choose the way to answer a job, and run it."""
+"""Choose the way to answer a job, and run it. What the default does not need is imported later, for a quick start."""
+
+from __future__ import annotations
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from modeling.constraints.flat import FlatModel
 from modeling.errors import SpecError
 from modeling.spelling import option
-from solvers.constraint import masks
 from solvers.constraint.backtracking.branch_and_bound import BranchAndBound
-from solvers.constraint.backtracking.clause_learning.learner import Learner
 from solvers.constraint.backtracking.enumeration import enumerate_all
 from solvers.constraint.backtracking.givens import compiled
 from solvers.constraint.backtracking.network import Network, OutOfBudget
 from solvers.constraint.backtracking.options import Options, Strategy, strategy_for
-from solvers.constraint.backtracking.pieces import count_in_pieces
 from solvers.constraint.backtracking.posting import network_of
 from solvers.constraint.backtracking.search import Search, search_of
 from solvers.constraint.backtracking.turns import Turns
@@ -20,6 +20,9 @@ from solvers.constraint.backtracking.wording import Wording
 from solvers.constraint.job import Job, Outcome
 from solvers.constraint.presolve import presolve
 from solvers.core.trace import alphabetical
+
+if TYPE_CHECKING:
+    from solvers.constraint.backtracking.clause_learning.learner import Learner
 
 _BATCH_VALUES = 2**16
 
@@ -40,6 +43,9 @@ def _in_turns(job: Job, strategy: Strategy) -> Outcome:
 
 
 def _in_one_way(job: Job, options: Options, strategy: Strategy) -> Outcome:
+    with job.budget.compiling("loading the backend"):
+        from solvers.constraint import masks
+        from solvers.constraint.backtracking.clause_learning.learner import Learner
     # The textbook's kinds of inference work on the constraints as they are written.
     flat = presolve(job.flat) if strategy.inference == "global" else job.flat
     is_free_to_choose = (
@@ -64,6 +70,8 @@ def _count_in_pieces(flat: FlatModel, job: Job, strategy: Strategy) -> Outcome:
         raise SpecError(f"ac3, degree and lcv take no {option('cluster')} or {option('checkpoint')}")
     if job.report_leaders:
         job.refuse_pieces()
+    from solvers.constraint.backtracking.pieces import count_in_pieces
+
     tally, complete = count_in_pieces(flat, strategy, job.scale, job.budget, job.fingerprint)
     return Outcome(complete, tally.count, {"path": "propagators", "nodes": tally.nodes, "failures": tally.failures})
 

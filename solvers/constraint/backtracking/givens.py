@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -42,11 +42,10 @@ _kept: dict[Hashable, tuple[Compiled, Snapshot]] = {}
 def compiled(job: Job, strategy: Strategy) -> Iterator[Compiled]:
     """A search at its root, for one solution at a time."""
     flat = job.flat
-    givens, blocks = _givens(flat) if job.goal == "first" and len(flat.low) <= _MOST_VARIABLES else ({}, [])
+    givens, others = _split(flat) if job.goal == "first" and len(flat.low) <= _MOST_VARIABLES else ({}, [])
     if not givens:
         yield _compile(flat, job, strategy)
         return
-    others = [constraint for constraint in flat.constraints if constraint not in blocks]
     key = (strategy, job.seed, forced(), *_contents(flat, others))
     if kept := _kept.pop(key, None):  # while it is out, another thread makes its own
         blank, start = kept
@@ -55,8 +54,13 @@ def compiled(job: Job, strategy: Strategy) -> Iterator[Compiled]:
         blank = _compile(replace(flat, constraints=others), job, strategy)
         start = Snapshot(blank.search)
     blank.pacer.budget = job.budget
-    blank.search.give(givens)
-    yield blank._replace(flat=replace(blank.flat, constraints=[*blank.flat.constraints, *blocks]))
+    variables, values = np.array([list(givens), list(givens.values())], np.int64)
+    if all(value in blank.flat.domain(variable) for variable, value in givens.items()):
+        blank.search.give(variables, values)
+    else:
+        blank.search.at_dead_end = True
+    rows = Linear(variables[:, None], np.ones((len(values), 1), np.int64), "==", values)
+    yield blank._replace(flat=replace(blank.flat, constraints=[*blank.flat.constraints, rows]))
     if start.bytes <= _MOST_BYTES:
         _kept[key] = blank, start
         for oldest in list(_kept)[:-_MOST_KEPT]:
@@ -69,28 +73,34 @@ def _compile(flat: FlatModel, job: Job, strategy: Strategy) -> Compiled:
     return Compiled(search, Pacer(search, job.budget), flat)
 
 
-def _givens(flat: FlatModel) -> tuple[dict[int, int], list[Constraint]]:
-    """The values, and the blocks that say no more than those. There are none where two disagree."""
-    pairs: set[tuple[int, int]] = set()
-    blocks: list[Constraint] = []
+def _split(flat: FlatModel) -> tuple[dict[int, int], list[Constraint]]:
+    """The decisions that some row fixes, and all the other constraints. A row that contradicts a given is kept."""
+    givens: dict[int, int] = {}
+    others: list[Constraint] = []
+
+    def is_given(variable: int, weight: int, bound: int) -> bool:
+        value = bound * weight
+        return variable < flat.decisions and abs(weight) == 1 and givens.setdefault(variable, value) == value
+
     for block in flat.constraints:
         if isinstance(block, Linear) and block.relation == "==" and block.variables.shape[1] == 1:
-            if set(block.coefficients.ravel().tolist()) == {1}:
-                pairs.update(zip(block.variables.ravel().tolist(), block.bounds.tolist(), strict=True))
-                blocks.append(block)
+            columns = (column.ravel().tolist() for column in (block.variables, block.coefficients, block.bounds))
+            if any(kept := [not is_given(*row) for row in zip(*columns, strict=True)]):
+                others.append(block.taken(np.array(kept)))
         elif isinstance(block, Clauses) and block.literals.shape[1] == 1:
-            pairs.update((max(each, ~each), int(each >= 0)) for each in block.literals.ravel().tolist())
-            blocks.append(block)
-    givens = dict(pairs)
-    return (givens, blocks) if len(givens) == len(pairs) else ({}, [])
+            if any(kept := [not is_given(max(v, ~v), 1, int(v >= 0)) for v in block.literals.ravel().tolist()]):
+                others.append(Clauses(block.literals[kept]))
+        else:
+            others.append(block)
+    return givens, others
 
 
 def _contents(flat: FlatModel, constraints: Sequence[Constraint]) -> list[Hashable]:
     """Equal for two models only if they are the same."""
-    parts = [flat.decisions, flat.objective, tuple(flat.hints.items()), flat.low, flat.high, tuple(flat.listed)]
-    parts += flat.listed.values()
-    for target, definition in flat.definitions.items():
-        parts += (target, (definition.inputs, *definition.table.items()) if isinstance(definition, Lookup) else definition)
+    parts: list[Any] = [flat.decisions, flat.objective, tuple(flat.hints.items()), flat.low, flat.high]
+    parts += (tuple(flat.listed), *flat.listed.values())
+    for target, rule in flat.definitions.items():
+        parts += (target, (rule.inputs, *rule.table.items()) if isinstance(rule, Lookup) else rule)
     for constraint in constraints:
         parts += (type(constraint), *vars(constraint).values())
     return [(part.shape, part.tobytes()) if type(part) is np.ndarray else part for part in parts]

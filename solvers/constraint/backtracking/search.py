@@ -11,7 +11,7 @@ It is the textbook's recursion, with the call stack kept in a `Path` so that it 
             assume x != v; backtrack(); undo            # _backtrack
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -62,15 +62,10 @@ class Search:
         self.path.depth = 0
         self.at_dead_end = not all(self._assume(*decision) for decision in subproblem)
 
-    def give(self, values: Mapping[int, int]) -> None:
-        """Fix these variables for good, before anything has run. Every propagator is due, so none is woken."""
-        store = self.store
-        if not all(map(store.contains, values, values.values())):
-            self.at_dead_end = True
-            return
-        bounds = self._root[: 2 * len(store.narrow)].reshape(-1, 2)
-        bounds[list(values)] = np.array(list(values.values()))[:, None]
-        store.trail.cells[:] = self._root
+    def give(self, variables: Ints, values: Ints) -> None:
+        """Fix them for good, at values in their domains. Nothing has run yet, so every propagator is due."""
+        self._root[2 * variables] = self._root[2 * variables + 1] = values
+        self.store.trail.reset(self._root)
 
     def take_solutions(self) -> Ints:
         taken, self.found = self.solutions[: self.found].copy(), 0

@@ -3,18 +3,23 @@
 Learning settles far more models, but a failure costs it several times as much, and some models teach it nothing.
 """
 
+from __future__ import annotations
+
 from collections import Counter
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from modeling.arrays import Ints
 from modeling.constraints.flat import FlatModel
 from solvers.constraint.backtracking.branch_and_bound import BranchAndBound
-from solvers.constraint.backtracking.clause_learning.learner import Learner
 from solvers.constraint.backtracking.network import OutOfBudget
 from solvers.constraint.backtracking.options import Strategy
 from solvers.constraint.backtracking.pacing import Pacer
 from solvers.constraint.backtracking.search import Search
 from solvers.constraint.job import Job
+
+if TYPE_CHECKING:
+    from solvers.constraint.backtracking.clause_learning.learner import Learner
 
 _HEAD_START = 30_000_000  # the work in which the plain search settles a small job, before anything else is built
 _WAIT = 20_000_000  # of the plain search's work, before looking again whether the other has been compiled
@@ -73,6 +78,8 @@ class Turns:
 
     def _learn(self) -> bool:
         if self.learner is None:
+            from solvers.constraint.backtracking.clause_learning.learner import Learner  # small jobs never get here
+
             self.learner = Learner(self._flat, replace(self._job, report=self._found_by_learning), self._strategy)
             if self.values is not None:
                 self.learner.must_beat(self.values)

@@ -20,6 +20,17 @@ def test_long_arrays_are_checked_as_short_ones_are(last, broken):
     assert list(map(str, violated)) == [*broken, "diagonal(q)"]
 
 
+@pytest.mark.parametrize("loop", ["i in range(3)", "i in range(5000)", "i, v in enumerate(x)"])
+def test_each_check_sees_every_binding_whether_they_are_kept_or_not(loop):
+    entry = {"name": "low", "for": loop, "when": "i > 0", "require": "i > 2 or x[i] < 2"}
+    model = modeling.load(
+        {"kind": "constraints", "variables": {"x": {"shape": 3, "domain": "0..2"}}, "constraints": [entry]}
+    )
+    checker = Checker(model)
+    for values, broken in [((2, 2, 0), [1]), ((0, 0, 0), []), ((0, 2, 2), [1, 2])]:
+        assert [each.bindings["i"] for each in checker.verdict(model.assignment(values)).violated] == broken
+
+
 def test_the_objective_alone_counts_penalties_and_ignores_hard_constraints():
     model = modeling.loads("""
         kind: constraints

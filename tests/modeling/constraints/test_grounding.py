@@ -75,6 +75,21 @@ def test_clauses_ground_alike_by_columns_and_one_by_one():
     assert flat_models.solutions(at_once) == flat_models.solutions(one_by_one) == [(1, 1, 0)]
 
 
+@pytest.mark.parametrize(
+    ("constraint", "count"),
+    [
+        ("x[0] + (x[0] in x[1:]) <= 1", 13 * 2),
+        ("x[0] + (x[:1] == x[1:2]) <= 1", 15 * 2),
+        ("x[0] + count(x, x[1]) <= 2", 12 * 2),
+        ("x[0] + (s in 'ax') <= 1", 27),
+        ("x[0] + len(x) <= 3", 9 * 2),
+    ],
+)
+def test_only_the_shape_of_a_variable_is_taken_for_data(constraint, count):
+    model = model_of(json.dumps(constraint), "x: {shape: 3, domain: 0..2}\n  s: {domain: [a, b]}")
+    assert len(flat_models.solutions(ground(model, GLOBALS))) == len(brute_force(model)) == count
+
+
 def test_an_index_with_a_vast_domain_is_not_enumerated():
     model = model_of("(4, 5, 6)[i] == 5", "i: {domain: -10 ** 15..10 ** 15}")
     flat = ground(model, GLOBALS)

@@ -20,8 +20,9 @@ def suits(block: Linear) -> Bools:
     """For each row."""
     weights, terms = block.coefficients, block.variables.shape[1]
     is_short = terms <= (3 if block.relation == "==" else 2)
+    has_both_signs = (np.abs(weights) == 1).all(axis=1) & (np.abs(weights.sum(axis=1)) < terms)
     are_distinct = np.diff(np.sort(block.variables)).all(axis=1)
-    return is_short & are_distinct & (np.abs(weights) == 1).all(axis=1) & (np.abs(weights.sum(axis=1)) < terms)
+    return np.asarray(is_short & has_both_signs & are_distinct)
 
 
 def post(network: Network, block: Linear) -> None:

@@ -172,7 +172,7 @@ def test_a_propagator_may_make_more_events_than_there_is_room_for(native, monkey
 
 
 def test_a_small_job_never_builds_the_search_that_learns(monkeypatch):
-    monkeypatch.setattr(turns, "Learner", None)
+    monkeypatch.setattr(learner, "Learner", None)
     outcome, found = run(backtracking, ruler(5), "optimum")
     assert outcome.complete and found[-1][-1] == 11
 

@@ -11,7 +11,7 @@ from solvers.constraint.backtracking.network import KIND
 from solvers.constraint.backtracking.options import Options, strategy_for
 from solvers.constraint.backtracking.posting import network_of
 from solvers.constraint.backtracking.propagation import FAILED
-from solvers.constraint.backtracking.propagators import compact_table, difference, long_sum
+from solvers.constraint.backtracking.propagators import compact_table, difference, indicators, long_sum
 from solvers.constraint.backtracking.search import search_of
 from solvers.core.budget import NO_LIMIT, Budget, Pulse
 from tests.solvers.constraint.flat_models import ints, model_of, solutions
@@ -80,3 +80,19 @@ def test_a_long_sum_loses_no_solution_and_lets_nothing_else_pass(seed, relation,
             assert left == supported(agreeing)
         else:
             assert all(value in domain for row in agreeing for value, domain in zip(row, left, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("relation", "sign", "kind"),
+    [("==", 1, indicators.equal), ("<=", 1, indicators.at_most), ("<=", -1, indicators.at_most)],
+)
+@pytest.mark.parametrize("seed", range(6))
+def test_the_comparisons_of_one_variable_are_arc_consistent_together(seed, relation, sign, kind):
+    random = Random(seed)
+    domain = sorted(random.sample(range(-70, 70), 8))
+    bounds = [sign * value for value in random.sample([*domain, -71, 0, 71], 5)]
+    definitions = {6 + k: flat.Comparison((0,), (sign,), relation, bound) for k, bound in enumerate(bounds)}
+    copies = flat.Linear(ints([[1 + k, 6 + k] for k in range(5)]), ints([[1, -1]] * 5), "==", ints([0] * 5))
+    model = model_of([domain, *[range(2)] * 10], [copies], definitions, decisions=6)
+    for left, agreeing in walk(model, kind, random):
+        assert left == supported(agreeing)
