@@ -129,6 +129,10 @@ COMPARISONS = [
     *(Comparison(f"sudoku-{peer}", "95 hard Sudokus",
                  *both("library.sudokus", f"{peer}.sudokus", path=TOP_95), 95, ratio=1)
       for peer in ("gecode", "nucs", "python_constraint")),
+    *(Comparison(f"sudoku-whole-{name}", "the same, each from its data to its answer, with default options",
+                 side("library.sudokus", path=TOP_95, whole=True), peer, 95, ratio=1)
+      for name, peer in [("minizinc", side("gecode.sudokus", path=TOP_95, whole=True)),
+                         ("cpmpy", side("cpmpy.sudokus", path=TOP_95))]),
     *(Comparison(f"cpsat-{name}", f"`cpsat` on {instances}, five seeds",
                  *both("library.optima", "cpsat.optima", spec=spec, paths=paths, seeds=5), optima, ratio=0.8)
       for name, instances, spec, paths, optima in [

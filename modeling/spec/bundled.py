@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 
 from modeling.confinement import check_readable, may_read
@@ -13,8 +11,7 @@ from modeling.errors import SpecError, did_you_mean
 BUNDLED = Path(__file__).parents[2] / "specs"  # not found by importing, since a user's own `specs` folder would hide it
 
 
-@cache
-def bundled_paths() -> Mapping[str, Path]:
+def bundled_paths() -> dict[str, Path]:
     """The file of each bundled spec, by name."""
     return {file.stem: file for file in sorted(BUNDLED.glob("*.yaml"))}
 

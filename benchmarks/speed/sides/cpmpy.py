@@ -1,4 +1,4 @@
-"""CPMpy, as a whole process."""
+"""CPMpy, on CP-SAT."""
 
 import json
 import signal
@@ -14,10 +14,29 @@ from benchmarks.speed.worker import Measurement, Stopwatch
 
 
 def queens() -> Measurement:
+    """As a whole process."""
     distribution("cpmpy")  # raises if it is not installed
     with (watch := Stopwatch()):
         output = subprocess.check_output([sys.executable, Path(__file__).with_name("models") / "cpmpy_queens.py"])
     return Measurement(watch.seconds, instances.are_peaceful(json.loads(output)))
+
+
+def sudokus(path: str) -> Measurement:
+    """The time covers building each model."""
+    import cpmpy
+
+    def solved(clues: list[int]) -> list[int]:
+        cells = cpmpy.intvar(1, 9, shape=81)
+        givens = [cells[at] == clue for at, clue in enumerate(clues) if clue]
+        units = [cpmpy.AllDifferent(cells[list(unit)]) for unit in instances.SUDOKU_UNITS]
+        cpmpy.Model(givens, units).solve(num_workers=1)
+        return cells.value().tolist()
+
+    puzzles = instances.sudokus(path)
+    solved(puzzles[0])
+    with (watch := Stopwatch()):
+        grids = list(map(solved, puzzles))
+    return Measurement(watch.seconds, sum(map(instances.solves_sudoku, puzzles, grids)))
 
 
 def reached(path: str, seconds: float, workers: int) -> Measurement:

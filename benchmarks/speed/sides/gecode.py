@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.speed import instances
-from benchmarks.speed.worker import CAP_SECONDS, Measurement
+from benchmarks.speed.worker import CAP_SECONDS, Measurement, Stopwatch
 
 NEVER_RECOMPUTE = ("-c-d", "1")  # copying every node is faster on models this small
 
@@ -23,13 +23,13 @@ def golomb(n: int, tuned: bool = False) -> Measurement:
     return Measurement(float(statistics["solveTime"]), marks[-1])
 
 
-def sudokus(path: str) -> Measurement:
-    seconds = solved = 0
-    for clues in instances.sudokus(path):
-        statistics, cells = _run("sudoku", {"clue": clues})
-        seconds += float(statistics["solveTime"])
-        solved += instances.solves_sudoku(clues, cells)
-    return Measurement(seconds, solved)
+def sudokus(path: str, whole: bool = False) -> Measurement:
+    """The `whole` job includes MiniZinc's flattening, and starting both programs."""
+    puzzles = instances.sudokus(path)
+    with (watch := Stopwatch()):
+        runs = [_run("sudoku", {"clue": clues}) for clues in puzzles]
+    seconds = watch.seconds if whole else sum(float(statistics["solveTime"]) for statistics, _ in runs)
+    return Measurement(seconds, sum(map(instances.solves_sudoku, puzzles, (cells for _, cells in runs))))
 
 
 def _run(model: str, data: dict, *flags: str) -> tuple[dict[str, str], list[int]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import modeling
 import solvers
 from benchmarks.speed import instances, textbook
-from benchmarks.speed.worker import Measurement
+from benchmarks.speed.worker import Measurement, Stopwatch
 
 
 def warmed(work: Callable[..., Measurement]) -> Callable[..., Measurement]:
@@ -37,12 +37,15 @@ def golomb(n: int) -> Measurement:
 
 
 @warmed
-def sudokus(path: str) -> Measurement:
+def sudokus(path: str, whole: bool = False) -> Measurement:
+    """The `whole` job is on the default backend, and includes loading and grounding the spec for each puzzle."""
     puzzles = instances.sudokus(path)
-    models = (modeling.load("sudoku", {"puzzle": "".join(map(str, clues))}) for clues in puzzles)
-    results = [solvers.solve(model, "backtracking") for model in models]
+    with (watch := Stopwatch()):
+        models = (modeling.load("sudoku", {"puzzle": "".join(map(str, clues))}) for clues in puzzles)
+        results = [solvers.solve(model, None if whole else "backtracking") for model in models]
     grids = ([cell for row in result.solution["cell"] for cell in row] for result in results)
-    return Measurement(_seconds(*results), sum(map(instances.solves_sudoku, puzzles, grids)))
+    seconds = watch.seconds if whole else _seconds(*results)
+    return Measurement(seconds, sum(map(instances.solves_sudoku, puzzles, grids)))
 
 
 def optima(spec: str, paths: list[str], seeds: int, backend: str = "cpsat") -> Measurement:
