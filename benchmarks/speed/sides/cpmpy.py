@@ -29,7 +29,7 @@ def sudokus(path: str) -> Measurement:
         cells = cpmpy.intvar(1, 9, shape=81)
         givens = [cells[at] == clue for at, clue in enumerate(clues) if clue]
         units = [cpmpy.AllDifferent(cells[list(unit)]) for unit in instances.SUDOKU_UNITS]
-        cpmpy.Model(givens, units).solve(num_workers=1)
+        cpmpy.Model(givens, units).solve(solver="ortools", num_workers=1)
         return cells.value().tolist()
 
     puzzles = instances.sudokus(path)
