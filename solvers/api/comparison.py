@@ -26,10 +26,12 @@ from solvers.core.refusals import refusal
 from solvers.core.registry import known_backends, split_backends
 from solvers.core.result import NOT_IN_JSON, Result
 from solvers.core.saved import RESULT_VERSION
+from solvers.native.twins import would_run_faster
 
 UNASKED_SECONDS = 10.0
 """The time limit of a run when no backends are named, since some that apply would never finish."""
 
+_BRIEF = 5.0  # seconds of search, of which an engine's start as Python may be a large part
 _FAMILIES = {"constraints": "constraint", "search": "search", "game": "game"}
 
 
@@ -149,13 +151,14 @@ def _hold(contest: Contest, budget: Budget) -> Comparison:
     workers = contest.question.workers or 1  # so that times can be compared, a run has one core unless given more
     threads = workers if len(points) > 1 else 1
     contest = replace(contest, question=replace(contest.question, workers=workers // threads))
+    done: list[tuple[Run, Any, Budget]] = []
 
     def at(point: dict[str, Any]) -> list[Run]:
         entries = [entry for subject in contest.subjects for entry in _entries(subject, point, contest, budget)]
         for run, backend in entries:
             budget.note = run.name
             if run.model is not None and not run.refused and not budget.exhausted():
-                _fill_in(run, backend, contest, budget)
+                done.append((run, backend, _fill_in(run, backend, contest, budget)))
             budget.fraction = (budget.fraction or 0) + 1 / len(entries) / len(points)
         return [run for run, _ in entries]
 
@@ -168,7 +171,20 @@ def _hold(contest: Contest, budget: Budget) -> Comparison:
             raise
 
     with ThreadPoolExecutor(threads) as pool:
-        return _judged(list(pool.map(supervised, points)))
+        rounds = list(pool.map(supervised, points))
+    for run, backend, spent in done:
+        if would_run_faster(spent):
+            _time_again(run, backend, contest, budget)
+    return _judged(rounds)
+
+
+def _time_again(run: Run, backend: Any, contest: Contest, budget: Budget) -> None:
+    """An engine starts as Python and goes on as machine code, which would count against the runs that came first."""
+    if float(run.stats.get("seconds", _BRIEF)) < _BRIEF and not (run.question.on_solution or budget.exhausted()):
+        budget.note, again = run.name, replace(run)
+        _fill_in(again, backend, contest, budget)
+        if not budget.exhausted():
+            vars(run).update(vars(again))
 
 
 def _judged(rounds: list[list[Run]]) -> Comparison:
@@ -235,7 +251,8 @@ def _variants(backend: Backend, kind: str, contest: Contest) -> list[dict[str, A
     return [{key: choice} for key, choices in contest.variants.items() if uses[key] for choice in choices] or [{}]
 
 
-def _fill_in(run: Run, backend: Any, contest: Contest, budget: Budget) -> None:
+def _fill_in(run: Run, backend: Any, contest: Contest, budget: Budget) -> Budget:
+    """Gives the portion that it spent."""
     seconds = contest.time_limit if contest.backends or contest.time_limit else UNASKED_SECONDS
     try:
         with budget.portion(seconds) as portion:
@@ -247,6 +264,7 @@ def _fill_in(run: Run, backend: Any, contest: Contest, budget: Budget) -> None:
     else:
         for shared in fields(Result):
             setattr(run, shared.name, getattr(result, shared.name))
+    return portion
 
 
 def _in_short(error: SpecError) -> str:

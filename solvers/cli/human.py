@@ -67,7 +67,7 @@ class Human:
                 case "undo" if not game.allows_undo:
                     say("no move can be taken back in a game with hidden state")
                 case "undo":
-                    self._show(game) if game.undo(game.mover) else say("there is nothing to take back")
+                    self._show(game) if game.undo(game.mover) else say("you have no move to take back")
                 case "hint":
                     self._hint(game)
                 case "board" | "moves":

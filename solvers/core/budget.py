@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -69,6 +69,8 @@ class Budget:
         """How much of the work is done, where the backend can tell."""
         self.remarks: dict[str, None] = {}
         """Why the job took a slower way than usual, for the note of its result."""
+        self.ran_plainly: set[Any] = set()
+        """What `Twin` knows of each kernel that has run as Python here."""
         self.on_progress: Callable[[Budget], object] | None = None
         """Called now and then, from the thread that supervises."""
         self._started = time.perf_counter()
@@ -184,6 +186,7 @@ class Budget:
             self.pulse.add(portion.pulse.nodes())
             self.compile_seconds += portion.compile_seconds
             self.remarks |= portion.remarks
+            self.ran_plainly |= portion.ran_plainly
 
     def supervise(self, work: Callable[[], T]) -> T:
         """Do the work in a thread, so that this one can watch the clock and hear Ctrl-C while native code runs."""

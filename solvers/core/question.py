@@ -179,7 +179,7 @@ class Question:
     )
     memory: int = _declared(DEFAULT_MEMORY_MB, "How much a search may store.", whole(1, 2**30 - 1), int, "MB")
     seed: int = _declared(
-        0, "Seeds every random choice. By default 0, but a person gets a fresh deal.", whole(0), int, "N"
+        0, "Seeds every random choice. By default 0, but hidden state is dealt afresh to a person.", whole(0), int, "N"
     )
     workers: int | None = _declared(
         None, "How many cores to use. By default, all to solve a constraint spec, and else 1.", whole(1, 1024), int, "N"

@@ -21,7 +21,7 @@ _POLL_SECONDS = 0.02
 _GIST_WIDTH = 160
 
 
-@dataclass
+@dataclass(eq=False)
 class _History:
     """What this process has done with one kernel at one combination of argument types."""
 
@@ -57,6 +57,11 @@ def compiler_note(budget: Budget) -> str:
     is_pending = any(history.order and not history.order.done() for history in list(_histories.values()))
     is_to_blame = is_pending and budget.exhausted() and not budget.interrupted
     return "the engine was still being compiled, and runs are faster once it is in the cache" if is_to_blame else ""
+
+
+def would_run_faster(budget: Budget) -> bool:
+    """Whether a kernel that ran as Python on this budget has machine code by now."""
+    return any(each.order and each.order.done() and not each.order.exception() for each in budget.ran_plainly)
 
 
 def _ordered(kernel: Callable[..., object], kinds: Sequence[Kind]) -> Future[Any]:
@@ -171,6 +176,7 @@ class Twin(Generic[*Arguments, Result]):
         result = self._kernel(*arguments)
         if history:
             history.plain_nodes += self.budget.pulse.nodes() - before
+            self.budget.ran_plainly.add(history)
         return result
 
     def _natively(self, history: _History, arguments: tuple[*Arguments]) -> Result:

@@ -3,10 +3,12 @@ import pytest
 import modeling
 import solvers
 from modeling import SpecError
+from solvers.api import comparison as comparing
 from solvers.api.agreement import agreement
 from solvers.constraint.collector import Collector
 from solvers.core.registry import split_backends
 from solvers.core.result import Result
+from solvers.native import twins
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -130,3 +132,17 @@ def test_only_answers_that_could_have_clashed_count_as_compared(spec, answers, c
 def test_answers_at_different_points_of_a_sweep_are_not_said_to_agree():
     comparison = solvers.compare("queens8", "backtracking", count=True, sweep={"n": [4, 5]})
     assert (comparison.agree, "agree" in comparison.to_json()) == (None, False)
+
+
+@pytest.mark.parametrize(("marks", "asked"), [(3, [0, 1]), (7, [0, 1, 0])])
+def test_a_run_that_began_as_python_is_made_again_once_there_is_machine_code(marks, asked, monkeypatch):
+    backends, model = ["backtracking:learning=false", "backtracking:restarts"], modeling.load("golomb", {"n": marks})
+    monkeypatch.setenv("QUEENSIDE_KERNELS", "native")
+    solvers.solve(model, backends[0])  # so that the code is in the cache
+    monkeypatch.delenv("QUEENSIDE_KERNELS")
+    monkeypatch.setattr(twins, "_histories", {})
+    results, answer = [], comparing.answer
+    monkeypatch.setattr(comparing, "answer", lambda *given: results.append(answer(*given)) or results[-1])
+    runs = solvers.compare(model, backends).runs
+    assert [result.backend for result in results] == [backends[at] for at in asked]
+    assert [run.stats for run in runs] == list({result.backend: result.stats for result in results}.values())
