@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
+from functools import reduce
+from operator import or_
 from weakref import WeakKeyDictionary
 
 from modeling.expressions.lookaround import BEYOND_THE_STATE
@@ -61,12 +63,8 @@ _known: WeakKeyDictionary[Tree, Facts] = WeakKeyDictionary()
 
 
 def facts(*trees: Tree | None) -> Facts:
-    found = Facts()
-    for tree in filter(None, trees):
-        if tree not in _known:
-            _known[tree] = _facts(tree)
-        found |= _known[tree]
-    return found
+    found = [_known.get(tree) or _known.setdefault(tree, _facts(tree)) for tree in trees if tree]
+    return reduce(or_, found) if found else Facts()
 
 
 def facts_of_loops(clauses: tuple[Clause, ...], body: Facts) -> Facts:

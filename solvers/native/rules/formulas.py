@@ -61,10 +61,14 @@ class Formula:
         return not _has_bits(self.may)
 
     def __invert__(self) -> Formula:
+        if self is NONE:
+            return EVERY
         core = self.core and (self.core.part if isinstance(self.core, Not) else Not(self.core))
         return Formula(~self.must, ~self.may, core)
 
     def __and__(self, other: Formula) -> Formula:
+        if other is EVERY or other is NONE:  # most verdicts have no doubt
+            return self if other is EVERY else NONE
         may, must = self.may & other.may, self.must & other.must
         if self.core and other.core:
             first, second = (each if _has_bits(each.must & may) else each.core or each for each in (self, other))
@@ -72,6 +76,8 @@ class Formula:
         return _settled(may, must, self.core or other.core)
 
     def __or__(self, other: Formula) -> Formula:
+        if self is NONE or other is NONE:
+            return other if self is NONE else self
         core = Pair(False, self, other) if self.core and other.core else self.core or other.core
         return _settled(self.may | other.may, self.must | other.must, core)
 
@@ -80,14 +86,14 @@ Core: TypeAlias = Shifted | Uniform | Not | Pair | Formula
 
 
 def fixed(bits: Bits) -> Formula:
-    return Formula(bits, bits)
+    return NONE if isinstance(bits, int) and not bits else Formula(bits, bits)
 
 
 def unknown(core: Core) -> Formula:
     return Formula(-1, 0, core)
 
 
-EVERY, NONE = fixed(-1), fixed(0)
+EVERY, NONE = Formula(-1, -1), Formula(0)
 
 
 def _has_bits(bits: Bits) -> bool:

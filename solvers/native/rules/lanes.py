@@ -92,6 +92,7 @@ class Lanes:
         """The position on each axis. The lane's is not known, and the first key is always the mover."""
         self._keyed: dict[int, tuple[Value, Column]] = {}
         self._variables: dict[str, Value] = {}
+        self._places: dict[Run, dict[tuple[Value, ...], int]] = {}
         self._positions: dict[tuple[int, ...], tuple[Element, Any]] = {}
         """What is keyed by an id is kept with its entry, so that the id is not used again."""
         self._work = 0
@@ -228,10 +229,12 @@ class Lanes:
     def positions(self, element: Element) -> Any:
         """Of each lane's element in its array, row by row, or -1."""
         if (key := (id(element.array), *map(id, element.keys))) not in self._positions:
-            numbers = _positions(example(element.array))
+            if (array := element.array) not in self._places:
+                self._places[array] = _places(example(array))
+            numbers = self._places[array]
 
             def position(*keys: Value) -> int:
-                path = tuple(spread(keys))
+                path = keys[0] if len(keys) == 1 and isinstance(keys[0], tuple) else tuple(spread(keys))
                 return numbers.get(path, -1) if _KEYS.issuperset(map(type, path)) else -1
 
             self._positions[key] = element, self._each(position, *element.keys).astype(np.int64)
@@ -250,7 +253,7 @@ class Lanes:
 _KEYS = frozenset([int, str])
 
 
-def _positions(array: Value) -> dict[tuple[Value, ...], int]:
+def _places(array: Value) -> dict[tuple[Value, ...], int]:
     return {tuple(spread([cell])): at for at, cell in enumerate(plain.cells(array))}
 
 

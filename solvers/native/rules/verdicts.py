@@ -172,7 +172,7 @@ class Judge:
             self._masks[key] = masks.matches(array, symbol, lanes.uniform(other)), (array, other)
         positions = lanes.positions(element)
         distances, is_there = positions - lanes.bits, positions >= 0
-        shifts = np.unique(distances[np.broadcast_to(is_there, distances.shape)]).tolist()
+        shifts = sorted(set(distances[np.broadcast_to(is_there, distances.shape)].tolist()))
         if not (mask := self._masks[key][0]) or len(shifts) > _MOST_SHIFTS:
             raise Unknown
         parts = (
