@@ -256,7 +256,10 @@ class Entries:
                     code.leave(f"double {emit(f'fsub double 0.0, {double(_VALUE.load(self._payoff_note(0)))}')}")
             code.leave(f"double {double(_VALUE.load(self._payoff_note(who)))}")
         with self._entry("i64 @observe", "i64 %at, i64 %player, ptr %words"):
-            observe(self._program, model, self._packing, self._state(), who, "%words")
+            if model.visibility:
+                observe(self._program, model, self._packing, self._state(), who, "%words")
+            else:
+                emit("call i64 @pack(ptr %context, i64 %at, ptr %words) noinline")
             control.give(0)
         with self._entry("i64 @move_key", "i64 %at, i64 %move"):
             record, rules = _record(), list(self._rules.values())

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import wraps
+from functools import partial, wraps
+from itertools import groupby
+from operator import itemgetter
 from typing import NoReturn, TypeAlias
 
 from modeling.expressions.values import Cell, Indexed, Value, depth_of
 from solvers.native.rules import code
 from solvers.native.rules.code import Block, Unreachable
-from solvers.native.rules.control import Register, provided, repeat, shifted, when
+from solvers.native.rules.control import Register, provided, repeat, shifted
 from solvers.native.rules.inference import as_run, joined, stored, type_of
-from solvers.native.rules.numbers import Number, Staged, bit, equals, negation
+from solvers.native.rules.numbers import Number, Staged, bit, negation
 from solvers.native.rules.types import Lists, Type, ints
-from solvers.native.rules.values import GAP, SHORT, Choice, Run, choose, is_constant, parts_of, rebuilt
+from solvers.native.rules.values import GAP, SHORT, Choice, Run, choose, identity, is_constant, parts_of, rebuilt
 
 Body: TypeAlias = Callable[[Value], object]
 
@@ -169,9 +171,21 @@ def each_of_chosen(sequence: Value, body: Body, cost: int) -> None:
     if not 0 < items <= 2 * _UNROLLED_ITEMS or items * cost > 2 * _UNROLLED_COST:
         each(sequence, body, cost)
         return
-    for at, option in enumerate(options):
-        with when(equals(sequence.index, at)):
-            each(option, body, cost)
+    for owners, stretch in groupby(_overlaid(options), itemgetter(1)):
+        chosen = choose(sequence.index, [at in owners for at in range(len(options))])
+        provided(chosen, partial(each, tuple(item for item, _ in stretch), body, cost))
+
+
+def _overlaid(rows: Sequence[Sequence[Value]]) -> list[tuple[Value, set[int]]]:
+    """All the items, each with the rows that it is in. A row within another, as a rook's is in a queen's, shares it."""
+    laid: list[tuple[Value, set[int]]] = []
+    for at, row in sorted(enumerate(rows), key=lambda each: -len(each[1])):
+        known, sought = [identity(item) for item, _ in laid], list(map(identity, row))
+        start = next((s for s in range(len(laid)) if known[s : s + len(row)] == sought), len(laid))
+        laid += [(item, set()) for item in row[len(laid) - start :]]
+        for _, owners in laid[start : start + len(row)]:
+            owners.add(at)
+    return laid
 
 
 def exists(sequence: Value, test: Callable[[Value], Number]) -> Number:
