@@ -11,6 +11,7 @@ from modeling.arrays import Ints
 from solvers.core.machine import MOVE_IDS, Game
 from solvers.games.base.positions import ABSENT, hash_words
 from solvers.games.base.tree import Tree
+from solvers.games.engines.alphabeta.transpositions import Transpositions
 
 _STACK = 2**17
 _PAGE = 64
@@ -83,7 +84,7 @@ class Ordering:
             move = move + 1 if move + 1 < moves else 0
         return ABSENT
 
-    def rank(self, tree: Tree, at: int, moves: int, depth: int, table_move: int) -> None:
+    def rank(self, tree: Tree, table: Transpositions, at: int, moves: int, depth: int, table_move: int) -> None:
         game, ply, mover = tree.game, at - tree.root, tree.game.mover(at)
         first = int(self.first_rank[ply])
         self.first_rank[ply + 1] = first + moves
@@ -91,8 +92,12 @@ class Ordering:
         if by_effect:
             game.pack(at, self.keys[0])
         for move in range(moves if first + moves <= _STACK else 0):
-            move_id = self.effect(game, at, move) if by_effect else game.move_id(at, move)
-            priority = _promise(tree, at, move) if self.uses_estimates else int(self.history[mover, move_id])
+            if by_effect or self.uses_estimates:
+                game.play(at, move, at + 1)
+                game.pack(at + 1, self.keys[1])
+                table.expect(self.keys[1])
+            move_id = self.effect(game) if by_effect else game.move_id(at, move)
+            priority = _promise(tree, at) if self.uses_estimates else int(self.history[mover, move_id])
             if self.uses_table_move and move == table_move:
                 priority = _TABLE_MOVE
             elif self.killers[ply, 0] == move_id + 1:
@@ -102,10 +107,8 @@ class Ordering:
             self.ranks[first + move] = priority * _STACK + _STACK - 1 - move
             self.ids[first + move] = move_id
 
-    def effect(self, game: Game, at: int, move: int) -> int:
-        """Play a move, and give it an id by the bits that it changes, which say more than its rule and bindings."""
-        game.play(at, move, at + 1)
-        game.pack(at + 1, self.keys[1])
+    def effect(self, game: Game) -> int:
+        """An id for the move between the two keys, by the bits that it changes. They say more than its bindings."""
         for i in range(game.key_words):
             self.keys[1, i] ^= self.keys[0, i]
         return hash_words(self.keys[1], game.key_words) % MOVE_IDS
@@ -137,9 +140,8 @@ class Ordering:
             self.is_touched[mover, move_id // _PAGE] = True
 
 
-def _promise(tree: Tree, at: int, move: int) -> int:
-    """What the mover thinks of the position after a move, as a priority below a killer's."""
-    tree.game.play(at, move, at + 1)
+def _promise(tree: Tree, at: int) -> int:
+    """What the mover thinks of the position in the next slot, as a priority below a killer's."""
     score, _ = tree.leaf(at + 1, 0)
     steps = score * (1 - 2 * tree.game.mover(at)) * _ESTIMATE_STEPS
     return int(max(0.0, min(_KILLER / 2 + steps, _KILLER - 1.0)))

@@ -99,7 +99,7 @@ def alphabeta(search: AlphaBeta, at: int, depth: int, alpha: float, beta: float)
     best, best_move, is_proved = -math.inf if maximizing else math.inf, 0, True
     first_alpha, first_beta = alpha, beta
     has_favourite = at == tree.root and tree.favourite[0] >= 0
-    ordering.rank(tree, at, moves, depth, int(tree.favourite[0]) if has_favourite else table.move(known))
+    ordering.rank(tree, table, at, moves, depth, int(tree.favourite[0]) if has_favourite else table.move(known))
     for tried in range(moves):
         move = int(search.first_moves[tried]) if is_given else ordering.pick(tree, at, tried)
         score, is_sure = alphabeta(search, at + 1, depth - tree.play(at, move), alpha, beta)

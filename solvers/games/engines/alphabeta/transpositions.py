@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from modeling.arrays import Floats, Ints
-from solvers.core.primitives import copy_into
+from solvers.core.primitives import copy_into, prefetch
 from solvers.games.base.positions import ABSENT, hash_words
 from solvers.games.base.tree import Tree, same_words
 
@@ -110,6 +110,12 @@ class Transpositions:
         copy_into(self.rows[row], words)
         self.rows[row, self.width + _FACTS] = flags | depth << _DEPTH_SHIFT | move << _MOVE_SHIFT
         self.scores[row, self.width + _SCORE] = _hastened(tree, score, -tree.earliness(at, depth))
+
+    def expect(self, words: Ints) -> None:
+        """Start to fetch the rows of a position that may soon be looked up. Waiting for memory is most of `find`."""
+        pair = self.pair(words)
+        prefetch(self.rows, pair)
+        prefetch(self.rows, pair + 1)
 
     def pair(self, words: Ints) -> int:
         return hash_words(words, self.width) & (self.size - 2)
