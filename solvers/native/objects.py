@@ -22,7 +22,8 @@ class Library:
 
     def __init__(self, code: bytes) -> None:
         self._code = code
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly("", llvm.create_context()), _machine())
+        # The garbage collector might free a context of its own before the engine, which ends the process.
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly("", llvm.get_global_context()), _machine())
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
 
@@ -46,14 +47,14 @@ def load(key: str, build: Callable[[], object], level: int = 2) -> Library:
 
 def machine_code(text: str, level: int) -> bytes:
     """Optimise a module of IR, and give its object file."""
-    module, machine = llvm.parse_assembly(text, llvm.create_context()), _machine()
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    module.verify()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=level)
+    machine, tuning = _machine(), llvm.create_pipeline_tuning_options(speed_level=level)
     tuning.loop_vectorization = tuning.slp_vectorization = True
-    passes = llvm.create_pass_builder(machine, tuning)
-    passes.getModulePassManager().run(module, passes)
-    return bytes(machine.emit_object(module))
+    with llvm.parse_assembly(text, llvm.create_context()) as module:  # freed before its context, even after an error
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.verify()
+        with llvm.create_pass_builder(machine, tuning) as passes:
+            passes.getModulePassManager().run(module, passes)
+        return bytes(machine.emit_object(module))
 
 
 def host() -> str:

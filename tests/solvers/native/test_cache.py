@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -119,3 +121,17 @@ def test_libraries_with_the_same_names_stay_apart():
     assert (call_int(double.address("scale"), 5), call_int(triple.address("scale"), 5)) == (10, 15)
     with pytest.raises(LookupError):
         double.address("missing")
+
+
+def test_a_library_that_the_garbage_collector_frees_does_not_end_the_process():
+    program = """
+import gc
+from solvers.native import objects
+gc.disable()
+cycle = [objects.Library(objects.machine_code("define i64 @one() { ret i64 1 }", 0))]
+cycle.append(cycle)
+del cycle
+gc.collect()
+"""
+    overwriting_what_is_freed = {**os.environ, "MALLOC_PERTURB_": "165"}
+    assert subprocess.run([sys.executable, "-c", program], env=overwriting_what_is_freed).returncode == 0
