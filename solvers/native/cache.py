@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -16,6 +17,7 @@ _HEADER = b"queenside object 1\n"
 _CHECKSUM_BYTES = 32
 _LOCK_SECONDS = 120
 _NAME_DIGITS = 32
+_OWN_NAME = re.compile(rf"[0-9a-f]{{{_NAME_DIGITS}}}\.(object|lock|.*\.draft)")
 _BLOCK_BYTES = 4096
 MOST_FILES = 2000
 MOST_BYTES = 2 * 2**30
@@ -85,12 +87,11 @@ def _store(path: Path, *parts: bytes | memoryview) -> None:
 
 def _prune(folder: Path) -> None:
     """Every edit to a spec's rules adds code, so the least recently used goes. Other people's files are left alone."""
-    patterns = ("[0-9a-f]" * _NAME_DIGITS + suffix for suffix in (".object", ".lock", ".*.draft"))
-    files = [file for pattern in patterns for file in folder.glob(pattern)]
-    files.sort(key=os.path.getmtime, reverse=True)
-    for newer, (file, size) in enumerate(zip(files, accumulate(map(os.path.getsize, files)), strict=True)):
+    files = [file for file in os.scandir(folder) if _OWN_NAME.fullmatch(file.name)]
+    files.sort(key=lambda file: file.stat().st_mtime, reverse=True)
+    for newer, size in enumerate(accumulate(file.stat().st_size for file in files)):
         if newer >= MOST_FILES or size > MOST_BYTES:
-            file.unlink(missing_ok=True)
+            Path(files[newer]).unlink(missing_ok=True)
 
 
 def _folder() -> Path:
