@@ -130,7 +130,7 @@ def divided(body: Body, left: Value, right: Value) -> tuple[Value, Value]:
 
 
 def _power(body: Body, base: Value, exponent: Value) -> Value:
-    if is_real(base.type):
+    if is_real(base.type) or (exponent.constant or 0) < 0:
         return library(body, "llvm.pow.f64", base, exponent)
     result, end = body.variable(int), body.block()
     body.store(result, ONE)

@@ -57,8 +57,13 @@ def _converter(kind: type) -> Form:
     return lambda body, number: cast(body, number, kind)
 
 
-def _library(name: str, result: type = float) -> Form:
-    return lambda body, *numbers: cast(body, library(body, name, *numbers), result)
+def _library(name: str) -> Form:
+    return lambda body, *numbers: library(body, name, *numbers)
+
+
+def _rounding(name: str) -> Form:
+    """An integer is left as it is, since a double would lose its lowest digits."""
+    return lambda body, number: cast(body, library(body, name, number) if is_real(number.type) else number, int)
 
 
 def _size_is(relation: type) -> Form:
@@ -127,9 +132,9 @@ FORMS: dict[object, Form] = {
     min: _extreme(ast.Lt),
     max: _extreme(ast.Gt),
     divmod: lambda body, a, b: tuple_of([*divided(body, a, b)]),
-    round: _library("llvm.rint.f64", int),
-    math.floor: _library("llvm.floor.f64", int),
-    math.ceil: _library("llvm.ceil.f64", int),
+    round: _rounding("llvm.rint.f64"),
+    math.floor: _rounding("llvm.floor.f64"),
+    math.ceil: _rounding("llvm.ceil.f64"),
     **{getattr(math, name): _library(f"llvm.{name}.f64") for name in ("sqrt", "exp", "log", "log2", "copysign")},
     math.tanh: _library("tanh"),
     math.isinf: _size_is(ast.Eq),

@@ -145,11 +145,12 @@ class Statements(Expressions):
                 first, *rest = (whole(body, each) for each in self.values(arguments))
                 start, stop, *steps = (first, *rest) if rest else (ZERO, first)
                 return self._strides(start, stop, *steps) if steps else _Turns(start, stop, lambda index: index)
-            case ast.Call(ast.Name("enumerate" | "zip" as name), arguments):
+            case ast.Call(ast.Name("enumerate" | "zip" as name), arguments, keywords):
                 inners = [self._from_zero(each) for each in (arguments if name == "zip" else arguments[:1])]
                 stop = extreme(body, ast.Lt, *(inner.stop for inner in inners))
                 if name == "enumerate":
-                    base = self.value(arguments[1]) if arguments[1:] else ZERO
+                    given = [*arguments[1:], *(keyword.value for keyword in keywords)]
+                    base = self.value(given[0]) if given else ZERO
                     inners.insert(0, _Turns(ZERO, stop, lambda index: binary(body, ast.Add, base, index)))
                 return _Turns(ZERO, stop, lambda index: tuple_of([inner.item(index) for inner in inners]))
         sequence = self.value(node)
@@ -172,7 +173,7 @@ class Statements(Expressions):
         return _Turns(ZERO, count, lambda index: binary(body, ast.Add, start, binary(body, ast.Mult, index, step)))
 
     def _return(self, value: Value) -> None:
-        declared = self.declared_result
+        declared = annotated(hints(self.function).get("return"))
         value = cast(self.body, value, declared) if declared else self._fitted(RESULT, value)
         packed, kind = "poison", result_type(value.type)
         for place, (part, operand) in enumerate(zip(part_types(value.type), value.parts, strict=True)):
@@ -180,10 +181,6 @@ class Statements(Expressions):
                 self.body.emit(f"insertvalue {kind} {packed}, {part} {operand}, {place}") if "{" in kind else operand
             )
         self.body.write(f"ret {kind} {packed}" if value.parts else "ret void")
-
-    @property
-    def declared_result(self) -> Type | None:
-        return annotated(hints(self.function).get("return"))
 
 
 def result_type(kind: Type) -> str:

@@ -114,6 +114,14 @@ def apply_primitives(words: Ints, results: Ints, whole: int, real: int) -> float
     return call_float(real, 1.5, len(words))
 
 
+def calculate(numbers: Ints) -> tuple[int, int, float]:
+    weighted = 0
+    for place, number in enumerate(numbers[1:], start=3):
+        weighted += place * int(number)
+    large = numbers[0]
+    return weighted, round(large), len(numbers) ** -2
+
+
 def leaves(pulse: Pulse, depth: int, calls: Ints) -> int:
     calls[0] += 1
     if pulse.tick() or depth == 0:

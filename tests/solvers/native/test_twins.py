@@ -13,7 +13,17 @@ from solvers.core.primitives import Random
 from solvers.native import twins
 from solvers.native.kernels import KernelError
 from solvers.native.twins import Twin
-from tests.solvers.native.sample_kernels import Disc, Square, Walk, allocate, apply_primitives, last, leaves, wander
+from tests.solvers.native.sample_kernels import (
+    Disc,
+    Square,
+    Walk,
+    allocate,
+    apply_primitives,
+    calculate,
+    last,
+    leaves,
+    wander,
+)
 
 ROOT = Path(__file__).parents[3]
 
@@ -54,6 +64,12 @@ def test_the_primitives_agree_bit_for_bit():
     assert twin.native(words, native, *addresses) == apply_primitives(words, plain, *addresses) == 1.5 * len(words)
     assert twin.is_native
     assert native.tolist() == plain.tolist()
+
+
+def test_builtins_mean_what_they_do_in_python():
+    twin = Twin(calculate, Budget())
+    assert twin.native(np.array([2**53 + 1, 1, 10, 100])) == (543, 2**53 + 1, 1 / 16)
+    assert twin.is_native
 
 
 def test_random_numbers_are_splitmix64s():
