@@ -29,6 +29,7 @@ TAG, _OLDER = range(2)
 NEVER, IF_CHEAPER, IF_WAITING = range(3)  # when a new node takes the place of one with the same state
 _MOST_NODES = 2**31 - 1
 _FIRST_BYTES = 2**18
+_FIRST_NATIVE_BYTES = 2**20  # each return from machine code, to grow, costs as much as hundreds of nodes
 
 
 @dataclass
@@ -139,7 +140,8 @@ class SearchGraph:
             other = "leave out `tree`, which may go round a cycle for ever" if self.policy.is_tree else None
             raise NoRoom(f"{run.out_of_memory()}, or {other or 'try idastar or iddfs, which need little'}")
         if self.wanted > len(self.parent):
-            capacity = min(max(2 * self.wanted, _FIRST_BYTES // node_bytes), most)
+            least = (_FIRST_NATIVE_BYTES if run.native else _FIRST_BYTES) // node_bytes
+            capacity = min(max(2 * self.wanted, least), most)
             for array in arrays:  # in place, so that the old and the new are not both held
                 array.resize((capacity, *array.shape[1:]), refcheck=False)
             self.buckets[:], self.indexed = NONE, 0

@@ -26,8 +26,7 @@ from modeling.rules.search import SearchModel
 from solvers.native.rules.analysis import facts
 from solvers.native.rules.code import NotLowered
 from solvers.native.rules.context import Context
-from solvers.native.rules.images import Decoder
-from solvers.native.rules.machines import native_game, native_problem, rules_library
+from solvers.native.rules.machines import conversions, native_game, native_problem, rules_library
 from solvers.native.rules.rule import NUMBER, needed_bindings
 from solvers.native.rules.state import mover_type
 from solvers.native.twins import forced
@@ -73,7 +72,7 @@ class _Desk:
 
 class DirectRules:
     def __init__(self, model: GameModel | SearchModel) -> None:
-        self.model, self._decoder, self._threads = model, Decoder(model), threading.local()
+        self.model, self._decoder, self._threads = model, conversions(model)[1], threading.local()
         address, is_game = rules_library(model).address, isinstance(model, GameModel)
         self._moves, self._try_moves = _function(address("moves")), _function(address("try_moves"))
         self._play, self._spread = _function(address("play")), _function(address("spread"))

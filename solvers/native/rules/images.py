@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from operator import call
 
 from modeling.expressions.declarations import Declaration
-from modeling.expressions.values import Keys, Value, indexed
+from modeling.expressions.values import Cell, Keys, Value, indexed
 from modeling.rules.model import RulesModel
-from solvers.native.rules.packing import codes_format, elements_of
+from solvers.native.rules.packing import codes_format
 from solvers.native.rules.state import declared_type
+from solvers.native.rules.types import Choices, Tuples, Type
 
 _REMEMBERED_BYTES = 2**18
 
@@ -26,10 +27,16 @@ class Decoder:
         self._parts = struct.Struct("".join(f"{_size(each, each.dimensions)}s" for each in variables) + "b")
         self.size = self._parts.size
 
-    def fields(self, image: bytes) -> tuple[tuple[Value, ...], int]:
+    def fields(self, image: bytes | memoryview) -> tuple[tuple[Value, ...], int]:
         """The values, and the mover."""
         parts = self._parts.unpack(image)
         return tuple(map(call, self._readers, parts)), parts[-1]
+
+
+def _decoded(kind: Type, codes: Iterator[int]) -> Value:
+    if isinstance(kind, Tuples):
+        return Cell([_decoded(item, codes) for item in kind.items])
+    return kind.options[next(codes)] if isinstance(kind, Choices) else next(codes)
 
 
 def _size(variable: Declaration, dimensions: Sequence[Keys]) -> int:
@@ -49,6 +56,8 @@ def _reader(variable: Declaration, dimensions: Sequence[Keys]) -> Callable[[byte
         codes = struct.Struct("=" + codes_format(kind)).unpack
 
         def read(image: bytes) -> Value:
-            return elements_of(variable, kind, list(codes(image)))[0]
+            element, members = _decoded(kind, iter(codes(image))), variable.domain
+            # As the domain spells it, so that 1 comes back as `true`.
+            return element if isinstance(members.values, range) else members.values[members.positions[element]]
 
     return lru_cache(max(_REMEMBERED_BYTES // (_size(variable, dimensions) + 64), 2))(read)

@@ -26,6 +26,7 @@ from solvers.core.primitives import Random, address_of, call_float, call_int
 from solvers.native.rules.code import FAULT, SLACK, Module, NotLowered
 from solvers.native.rules.context import SPARE_ROWS, Context, Sizes
 from solvers.native.rules.entries import Entries, lowered
+from solvers.native.rules.images import Decoder
 from solvers.native.rules.observing import mask_words, words_of
 from solvers.native.rules.packing import Packing
 from solvers.native.rules.records import records, untouched
@@ -71,8 +72,10 @@ class NativeMachine:
     pack_at: int
     unpack_at: int
     hash_at: int
+    spread_at: int
     _model: Any
     _packing: Any
+    _decoder: Any
     _memory: Any
 
     def moves(self, at: int) -> int:
@@ -103,10 +106,12 @@ class NativeMachine:
         self.unpack(self._packing.words_of(position), at)
 
     def read(self, at: int) -> Position:
-        words, cells = np.zeros(self.state_words, dtype=np.int64), self.cells.copy()
-        cells[_FAULT] = 0
-        call_int(self.pack_at, cells, at, words)
-        position: Position = self._packing.position_of(words)
+        words, image = np.empty(self.state_words, np.int64), np.empty(self._decoder.size, np.uint8)
+        fault, self.cells[_FAULT] = self.cells[_FAULT], 0  # or neither call would do anything
+        call_int(self.spread_at, self.context, at, image)
+        self.pack(at, words)
+        self.cells[_FAULT] = fault
+        self._packing.remember(position := Position(*self._decoder.fields(image.data)), words)
         return position
 
     def slot_bytes(self) -> list[memoryview]:
@@ -232,10 +237,11 @@ def _machine(
     cells = np.zeros(len(Context), dtype=np.int64)
     cells[Context.SLOTS], cells[Context.ROWS] = address_of(positions), address_of(moves.rows)
     cells[Context.GROW] = ctypes.cast(moves.grow, ctypes.c_void_p).value or 0
-    packing = _packing(model)
+    packing, decoder = conversions(model)
     given = {
         **{"slots": slots, "key_words": packing.key_words, "state_words": packing.state_words},
-        **{"cells": cells, "context": address_of(cells), "_model": model, "_packing": packing, "_memory": memory},
+        **{"cells": cells, "context": address_of(cells), "_model": model, "_memory": memory},
+        **{"_packing": packing, "_decoder": decoder},
         "estimate_at": _formula_code(model, estimate)[1] if estimate else library.address("zero"),
     }
     if isinstance(model, GameModel):
@@ -269,8 +275,9 @@ def _library(model: GameModel | SearchModel, key: str, write: Callable[[Entries]
 
 
 @lru_cache(maxsize=8)
-def _packing(model: GameModel | SearchModel) -> Packing:
-    return Packing(model, isinstance(model, GameModel))
+def conversions(model: GameModel | SearchModel) -> tuple[Packing, Decoder]:
+    """For positions that go into a machine, and for those that come out."""
+    return Packing(model, isinstance(model, GameModel)), Decoder(model)
 
 
 @lru_cache(maxsize=32)  # an agent asks at every move

@@ -12,8 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from modeling import arrays
-from modeling.expressions.declarations import Declaration
-from modeling.expressions.values import Cell, Value
+from modeling.expressions.values import Value
 from modeling.rules.model import Position, RulesModel
 from solvers.native.rules import code
 from solvers.native.rules.code import emit, write
@@ -64,14 +63,6 @@ def codes_format(kind: Type) -> str:
     return "".join({1: "b", 2: "h", 4: "i", 8: "q"}[part.size] for part in _codes(kind))
 
 
-def elements_of(declaration: Declaration, kind: Type, codes: list[int]) -> list[Value]:
-    """As the domain spells them, so that 1 comes back as `true`."""
-    elements, members = _decoded(kind, codes), declaration.domain
-    if isinstance(members.values, range):
-        return elements
-    return [members.values[members.positions[element]] for element in elements]
-
-
 class Packing:
     def __init__(self, model: RulesModel, has_mover: bool) -> None:
         self._model = model
@@ -88,9 +79,7 @@ class Packing:
         for name in sorted(model.unkeyed):
             self._add(name)
         self.state_words = len(self._used)
-        self._lowest = {name: [kind.low for kind in self._kinds(name)] for name in ["", *model.state]}
         self._recent: tuple[tuple[Position, arrays.Ints], ...] = ()
-        """In a game, the position that one machine has just given is loaded into several others."""
 
     def _kinds(self, name: str) -> list[Ints]:
         return _codes(self._elements[name]) * self._model.state[name].size if name else [mover_type(self._model)]
@@ -144,26 +133,9 @@ class Packing:
             self._bytes(name).pack_into(packed.data, 8 * first, *codes[name])
         return packed
 
-    def position_of(self, words: arrays.Ints) -> Position:
-        codes = {name: lowest[:] for name, lowest in self._lowest.items()}
-        for field in self._fields:
-            bits = int(words[field.word]) >> field.shift & (1 << field.width) - 1
-            if field.plane is None:
-                codes[field.name][field.first] += bits
-            else:
-                while bits:
-                    at = bits.bit_length() - 1
-                    codes[field.name][field.first + at] += 1 << field.plane
-                    bits ^= 1 << at
-        for name, first in self._copied.items():
-            codes[name] = list(self._bytes(name).unpack_from(words.data, 8 * first))
-        values = [
-            declaration.shaped(elements_of(declaration, self._elements[name], codes[name]))
-            for name, declaration in self._model.state.items()
-        ]
-        position = Position(tuple(values), codes[""][0])
-        self._recent = (position, words.copy()), *self._recent[: _REMEMBERED - 1]
-        return position
+    def remember(self, position: Position, words: arrays.Ints) -> None:
+        """In a game, the position that one machine has just given is loaded into several others."""
+        self._recent = (position, words), *self._recent[: _REMEMBERED - 1]
 
     def pack(self, state: State, words: str, count: int) -> None:
         """Write the code that stores the first so many words."""
@@ -224,20 +196,6 @@ def _encoded(kind: Type, element: Value) -> list[int]:
     if isinstance(kind, Tuples):
         return [each for item, part in zip(kind.items, element, strict=True) for each in _encoded(item, part)]
     return [kind.options.index(element) if isinstance(kind, Choices) else int(element)]
-
-
-def _decoded(kind: Type, codes: list[int]) -> list[Value]:
-    """The elements whose codes follow one another."""
-    if isinstance(kind, Tuples):
-        stride, parts, first = len(_codes(kind)), [], 0
-        for item in kind.items:
-            size = len(_codes(item))
-            parts.append(
-                _decoded(item, [each for at in range(first, len(codes), stride) for each in codes[at : at + size]])
-            )
-            first += size
-        return list(map(Cell, zip(*parts, strict=True)))
-    return [kind.options[each] for each in codes] if isinstance(kind, Choices) else list(codes)
 
 
 def _gathered(field: _Field, address: str) -> str:
