@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from modeling import limits
@@ -132,11 +132,14 @@ def call(name: str, *arguments: str | Number) -> Number:
 
 def attempt(name: str, *arguments: str | Number) -> Int:
     """Like `call`, but a rule's fault is only a negative result. A full row of records is still passed on."""
-    operands = [f"ptr {each}" if isinstance(each, str) else f"i64 {word(each)}" for each in arguments]
-    result = Int(emit(f"call i64 @{name}({', '.join(operands)})"))
+    result = Int(emit(f"call i64 @{name}({operands(arguments)})"))
     with when(result < code.FAULT):
         code.fault(result.register)
     return result
+
+
+def operands(arguments: Iterable[str | Number]) -> str:
+    return ", ".join(f"ptr {each}" if isinstance(each, str) else f"i64 {word(each)}" for each in arguments)
 
 
 def unless_fault(result: Int) -> Number:

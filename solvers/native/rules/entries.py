@@ -207,13 +207,9 @@ class Entries:
     def _write_direct(self) -> None:
         """For calls from Python, which are dear, so each does more."""
 
-        def passed_on(name: str, *arguments: Number) -> str:
-            operands = "".join(f", i64 {word(argument)}" for argument in arguments)
-            return emit(f"call i64 @{name}(ptr %context{operands}) noinline")
-
         with self._entry("i64 @try_moves", "i64 %at, i64 %to"):  # the interpreter's `actions` meets every move's fault
-            count = Int(passed_on("moves", _AT), 0, 2**32)
-            over(count, lambda move: passed_on("play", _AT, move, _TO))
+            count = Int(_passed_on("moves", _AT), 0, 2**32)
+            over(count, lambda move: _passed_on("play", _AT, move, _TO))
             control.give(count)
         with self._entry("i64 @spread", "i64 %at, ptr %image"):
             self._packing.spread(self._state(), "%image")
@@ -259,7 +255,7 @@ class Entries:
             if model.visibility:
                 observe(self._program, model, self._packing, self._state(), who, "%words")
             else:
-                emit("call i64 @pack(ptr %context, i64 %at, ptr %words) noinline")
+                _passed_on("pack", _AT, "%words")
             control.give(0)
         with self._entry("i64 @move_key", "i64 %at, i64 %move"):
             record, rules = _record(), list(self._rules.values())
@@ -318,6 +314,11 @@ def _is_nested(value: Value) -> bool:
 
 def _each_number(value: Value, body: Body) -> None:
     each(value, lambda item: _each_number(item, body)) if _is_nested(value) else body(number(value))
+
+
+def _passed_on(name: str, *arguments: str | Number) -> str:
+    """Call another entry, which records its own faults. A copy of it would only take longer to compile."""
+    return emit(f"call i64 @{name}(ptr %context, {control.operands(arguments)}) noinline")
 
 
 def _word(cell: Context) -> Number:

@@ -97,6 +97,9 @@ class Frame:
                     return self.moment.before(self, value)
                 case Apply(function="any" | "all", arguments=[Comprehension()]):
                     return self._quantified(node)
+                case Apply(function="sum", arguments=[Comprehension(clauses=[clause], element=element)]):
+                    total = filters.weighed(self, clause, element)
+                    return self._application(node) if total is None else total
                 case Apply():
                     return self._application(node)
                 case Compare():

@@ -18,10 +18,10 @@ from solvers.native.rules.analysis import Facts, facts
 from solvers.native.rules.flow import Stream, branch, is_unrolled
 from solvers.native.rules.formulas import Shifted, Term, Uniform, bitboards, terms
 from solvers.native.rules.grids import Marked
-from solvers.native.rules.lanes import Lanes, Unknown, column
+from solvers.native.rules.lanes import Lanes, Unknown, column, is_column
 from solvers.native.rules.masks import Mask
-from solvers.native.rules.numbers import Number
-from solvers.native.rules.values import GAP, Choice, choose, enumerated, is_constant, possibilities
+from solvers.native.rules.numbers import Number, assumed
+from solvers.native.rules.values import GAP, Choice, are_integers, choose, enumerated, is_constant, possibilities
 from solvers.native.rules.verdicts import Judge
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ _Needs: TypeAlias = tuple[tuple[Mask | Uniform, bool], ...]
 
 FEWEST_LANES = 6
 _MOST_TERMS = 400
+_HEAVIEST = 2**12
 _FEWEST_TERMS = 4
 _FEWEST_TERMS_TO_GUARD = 16
 
@@ -73,6 +74,32 @@ def sifted(frame: Frame, clause: Clause, items: Value, cost: int) -> tuple[Value
         return stream, () if (lanes.present & verdict.doubt).is_empty else clause.filters
 
     return (are_lanes(items) and attempted(known, write)) or (items, clause.filters)
+
+
+def weighed(frame: Frame, clause: Clause, weight: Node) -> Number | None:
+    """The sum of a weight that depends only on the lane, over the lanes that pass the clause's filters.
+
+    In `sum(worth[cell] for cell in cells(board) if board[cell] == who)`, it counts a mask for each binary digit.
+    """
+
+    def write() -> Number:
+        if not are_lanes(items := frame.items(clause.sequence, has_effects=False)):
+            raise Unknown
+        judge = Judge(lanes := Lanes(frame, items, facts(*clause.filters).variables))
+        weights = lanes.value(weight, names := judge.bound(clause.target, lanes.items, frame.names))
+        if not (is_column(weights) and are_integers(weights.flat)):
+            raise Unknown
+        low, high = int(weights.min()), int(weights.max())
+        verdict = judge.all_of(clause.filters, names)
+        if max(-low, high) > _HEAVIEST or not (lanes.present & verdict.doubt).is_empty:
+            raise Unknown
+        passed = lanes.written(lanes.present & verdict.holds)
+        total = passed.count() * low
+        for digit in range((high - low).bit_length()):
+            total += (passed & lanes.written(lanes.where((weights - low) >> digit & 1 == 1))).count() * 2**digit
+        return assumed(total, len(items) * min(low, 0), len(items) * max(high, 0))
+
+    return attempted(facts(clause, weight), write) if clause.filters else None
 
 
 def foreseen(frame: Frame, node: Apply) -> tuple[Number, bool] | None:

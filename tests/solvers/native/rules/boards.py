@@ -70,4 +70,6 @@ def board_game(seed):
     }
     spec = {"kind": "game", "players": ["p", "q"], "params": {"ahead": {"p": 1, "q": -1}}, "state": state}
     spec |= {"define": DEFINES, "moves": {f"rule{number}": rule(number) for number in range(some(1, 2))}}
+    weight = some("1", "5 * at[0] - 3 * at[1]", "at[0] * ahead[mover] + n", "height[at]", "at[0] > at[1]")
+    spec["evaluations"] = {"weighed": f"sum({weight} for at in cells(board) if {condition('at', 1)})"}
     return json.dumps(spec | {"end": [{"when": "stuck", "winner": "draw"}]}, indent=1)
