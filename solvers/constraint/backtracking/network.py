@@ -58,6 +58,8 @@ class Network:
         """What is in the pool for any propagator that needs the same, by a key of the poster's choosing."""
         self._budget = budget
         self._gathered: defaultdict[tuple[Any, ...], list[Any]] = defaultdict(list)
+        self._waiting = 0
+        """How many items have been gathered."""
         self._notes = array("q")
         self._records, self._pool, self._watched = array("q"), array("q"), array("q")
         self._watch_runs = array("q")
@@ -166,11 +168,13 @@ class Network:
 
     def gather(self, post: Callable[["Network", list[Item]], None], key: Hashable, item: Item) -> None:
         """Have the item posted together with all that have the same key."""
+        self._mind_budget(self._waiting)
+        self._waiting += 1
         self._gathered[post, key].append(item)
 
     def post_gathered(self) -> None:
         while self._gathered:
-            gathered, self._gathered = self._gathered, defaultdict(list)
+            gathered, self._gathered, self._waiting = self._gathered, defaultdict(list), 0
             for (post, _), items in gathered.items():
                 post(self, items)
 
@@ -225,7 +229,7 @@ class Network:
 
     def _mind_budget(self, count: int, added: int = 1) -> None:
         if count % 1024 + added >= 1024:
-            size = (len(self) + len(self.low) + added) * _BYTES_A_PART
+            size = (len(self) + len(self.low) + self._waiting + added) * _BYTES_A_PART
             if self._budget.exhausted() or size > self._budget.memory_bytes:
                 raise OutOfBudget
 

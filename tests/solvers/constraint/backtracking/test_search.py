@@ -223,8 +223,15 @@ def test_creeping_bounds_honour_the_budget(twin):
 
 
 def test_a_network_too_large_for_memory_is_given_up(plain):
-    outcome, _ = search(queens(300), "first", {"inference": "forward"}, budget=Budget(memory_mb=1))
-    assert not outcome.complete and "memory" in outcome.note
+    def attempt(n):
+        return search(queens(n), "first", {"inference": "forward"}, budget=Budget(memory_mb=1))[0]
+
+    attempt(4)  # imports take memory too
+    tracemalloc.start()
+    outcome = attempt(300)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert not outcome.complete and "memory" in outcome.note and peak < 4 * 2**20
 
 
 def test_solutions_stream_in_constant_memory(native):
