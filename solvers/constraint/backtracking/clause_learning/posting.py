@@ -40,6 +40,7 @@ class Posting:
         own = {Comparison: self._comparison, Sum: self._sum, Linear: self._linear, NoOverlap2D: self._rectangles}
         post_model(self.network, POSTERS | own)
         post_pair_tables(self.network)
+        self.network.post_gathered()  # which may add helpers
         for post in self._later:
             post()
         self.network.post_gathered()

@@ -112,8 +112,11 @@ def test_restarts_and_forgetting_keep_a_proof_whole(native, hurried, options):
 
 def test_both_searches_number_their_helpers_alike(hurried):
     """They hand each other solutions."""
-    for seed in range(100):
-        model = random_model(Random(seed), frozenset([flat.NoOverlap2D, flat.NoOverlap, flat.Table]))
+    kinds, trio = frozenset([flat.NoOverlap2D, flat.NoOverlap, flat.Table]), ints([0, 1, 2])
+    wide = model_of(
+        [range(10**6)] * 3, [flat.AllDifferent(trio, trio), flat.Linear(trio[None], ints([[1] * 3]), "<=", ints([9]))]
+    )
+    for model in (wide, *(random_model(Random(seed), kinds) for seed in range(100))):
         plain, learning = network_of(model, "global", Budget()), posting.Posting(model, "global", Budget())
         assert learning.network.inputs == plain.inputs | {extra: of.inputs for extra, of in learning.extras.items()}
 
