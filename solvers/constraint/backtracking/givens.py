@@ -20,12 +20,12 @@ from solvers.constraint.backtracking.posting import network_of
 from solvers.constraint.backtracking.search import Search, search_of
 from solvers.constraint.job import Job
 from solvers.constraint.presolve import presolve
-from solvers.native.snapshots import Snapshot
+from solvers.native.snapshots import Snapshot, bytes_of
 from solvers.native.twins import forced
 
 _MOST_VARIABLES = 2000
 _MOST_KEPT = 4
-_MOST_BYTES = 2**22  # of each
+_MOST_BYTES = 2**22  # of a model, and of its search at the root
 
 
 class Compiled(NamedTuple):
@@ -43,16 +43,17 @@ def compiled(job: Job, strategy: Strategy) -> Iterator[Compiled]:
     """A search at its root, for one solution at a time."""
     flat = job.flat
     givens, others = _split(flat) if job.goal == "first" and len(flat.low) <= _MOST_VARIABLES else ({}, [])
-    if not givens:
+    if not (contents := givens and _contents(flat, others)):
         yield _compile(flat, job, strategy)
         return
-    key = (strategy, job.seed, forced(), *_contents(flat, others))
+    key = (strategy, job.seed, forced(), *contents)
+    start: Snapshot | None
     if kept := _kept.pop(key, None):  # while it is out, another thread makes its own
         blank, start = kept
         start.restore()
     else:
         blank = _compile(replace(flat, constraints=others), job, strategy)
-        start = Snapshot(blank.search)
+        start = Snapshot(blank.search) if bytes_of(blank.search) <= _MOST_BYTES else None
     blank.pacer.budget = job.budget
     variables, values = np.array([list(givens), list(givens.values())], np.int64)
     if all(value in blank.flat.domain(variable) for variable, value in givens.items()):
@@ -61,7 +62,7 @@ def compiled(job: Job, strategy: Strategy) -> Iterator[Compiled]:
         blank.search.at_dead_end = True
     rows = Linear(variables[:, None], np.ones((len(values), 1), np.int64), "==", values)
     yield blank._replace(flat=replace(blank.flat, constraints=[*blank.flat.constraints, rows]))
-    if start.bytes <= _MOST_BYTES:
+    if start:
         _kept[key] = blank, start
         for oldest in list(_kept)[:-_MOST_KEPT]:
             _kept.pop(oldest, None)
@@ -95,12 +96,14 @@ def _split(flat: FlatModel) -> tuple[dict[int, int], list[Constraint]]:
     return givens, others
 
 
-def _contents(flat: FlatModel, constraints: Sequence[Constraint]) -> list[Hashable]:
-    """Equal for two models only if they are the same."""
+def _contents(flat: FlatModel, constraints: Sequence[Constraint]) -> list[Hashable] | None:
+    """Equal for two models only if they are the same. None for one that is too large to keep."""
     parts: list[Any] = [flat.decisions, flat.objective, tuple(flat.hints.items()), flat.low, flat.high]
     parts += (tuple(flat.listed), *flat.listed.values())
     for target, rule in flat.definitions.items():
         parts += (target, (rule.inputs, *rule.table.items()) if isinstance(rule, Lookup) else rule)
     for constraint in constraints:
         parts += (type(constraint), *vars(constraint).values())
+    if sum(part.nbytes for part in parts if type(part) is np.ndarray) > _MOST_BYTES:
+        return None
     return [(part.shape, part.tobytes()) if type(part) is np.ndarray else part for part in parts]

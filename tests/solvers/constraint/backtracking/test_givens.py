@@ -78,6 +78,14 @@ def test_models_that_differ_in_anything_else_are_not_confused(postings):
     assert len(postings) == 5
 
 
+@pytest.mark.parametrize("most_bytes", [100, 2000], ids=["the model", "its search"])
+def test_what_is_too_large_to_keep_is_not_copied(most_bytes, monkeypatch):
+    monkeypatch.setattr(givens, "_MOST_BYTES", most_bytes)
+    monkeypatch.setattr(givens, "Snapshot", None)
+    puzzle = given(queens(8), (0, 3))
+    assert is_solution(puzzle, first(puzzle)[0][0]) and not givens._kept
+
+
 def test_a_kept_search_obeys_the_budget_of_the_job_in_hand(monkeypatch):
     monkeypatch.setenv("QUEENSIDE_KERNELS", "native")
     puzzle, stopped, counted = given(queens(8), (0, 3)), Budget(), Budget()
