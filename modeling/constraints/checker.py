@@ -92,6 +92,13 @@ def _false_if_undefined(run: Run) -> Run:
     return total
 
 
+def _paced(entry: Entry, bindings: Sequence[Names]) -> Iterator[Names]:
+    try:
+        yield from map(dict.copy, METER.paced(bindings))
+    except SpecError as error:
+        raise error.at(entry.clauses[0].place) from None
+
+
 class Checker:
     """It takes every undefined value to be the assignment's doing: grounding reports those that come from data."""
 
@@ -129,7 +136,7 @@ class Checker:
         for entry in entries:
             holds, listed = self._evaluator.condition(entry.condition), self.model.bindings(entry)
             METER.restart()
-            for names in self._turns(entry, assignment) if listed is None else map(dict.copy, listed):
+            for names in self._turns(entry, assignment) if listed is None else _paced(entry, listed):
                 try:
                     is_met = holds(names, assignment)
                 except Undefined:

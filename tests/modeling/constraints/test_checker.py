@@ -1,7 +1,9 @@
 import pytest
 
 import modeling
+from modeling import limits
 from modeling.constraints.checker import Checker
+from modeling.meter import METER
 
 
 def verdict(spec, solution, **params):
@@ -29,6 +31,14 @@ def test_each_check_sees_every_binding_whether_they_are_kept_or_not(loop):
     checker = Checker(model)
     for values, broken in [((2, 2, 0), [1]), ((0, 0, 0), []), ((0, 2, 2), [1, 2])]:
         assert [each.bindings["i"] for each in checker.verdict(model.assignment(values)).violated] == broken
+
+
+def test_kept_bindings_that_would_pass_the_limit_are_refused_early():
+    entry = {"for": "i in range(4000)", "require": "x < len(sorted(range(i, i + 10**6)))"}
+    model = modeling.load({"kind": "constraints", "variables": {"x": {"domain": "0..2"}}, "constraints": [entry]})
+    with pytest.raises(modeling.SpecError, match="steps to evaluate") as caught:
+        Checker(model).verdict({"x": 0})
+    assert caught.value.place == model.entries[0].clauses[0].place and METER.steps < limits.EVALUATION_STEPS / 10
 
 
 def test_the_objective_alone_counts_penalties_and_ignores_hard_constraints():
