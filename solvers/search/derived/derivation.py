@@ -142,6 +142,7 @@ class Derivation:
         at_once = [stage for stage in larger if insists or stage.entries <= _READ_UNASKED]
         in_turn = larger[len(at_once) :]
         if not (stage := next(filter(self._reads, at_once[::-1] + (in_turn if self.sums else [])), None)):
+            self.is_final = self._stage == len(SIZES)  # a run with little memory ends on small tables
             return
         self._stage, later = stage.next_size, [each for each in in_turn if each.entries > stage.entries]
         if later:  # as long as reading the largest would take, if that leaves work for the others

@@ -257,6 +257,14 @@ class TestCache:
         assert (self.climb(insists=True), len(filled) > 0) == (stages[1:], True)
         assert self.climb(insists=True) == stages[-1:]
 
+    def test_small_tables_of_the_last_stage_serve_when_larger_ones_are_lost(self, stages):
+        kept = record.Record(Analysis(modeling.loads(DISCS)))
+        small, *larger = kept.stages
+        small.next_size = len(derivation.SIZES)  # as a run with little memory leaves it
+        kept.drop(larger[0])
+        del self.stored[max(self.stored, key=lambda key: len(self.stored[key]))]
+        assert self.climb(insists=False)[-1] == stages[0]
+
     def test_searches_from_other_starts_count_towards_larger_tables(self):
         def grown():
             heuristic = derivation.Derivation(modeling.load("sliding"), Budget())
