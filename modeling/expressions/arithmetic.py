@@ -12,6 +12,7 @@ from modeling.expressions.blanks import check_cells
 from modeling.expressions.decimals import corrected
 from modeling.expressions.membership import index_of
 from modeling.expressions.pairing import check_repeated, has_names, paired, same
+from modeling.expressions.unset import Unset
 from modeling.expressions.values import (
     NUMBERS,
     Cell,
@@ -202,6 +203,8 @@ def contained(sought: Value, collection: Value) -> bool:
     if is_short and type(sought) in _WORDS_AND_NUMBERS and _WORDS_AND_NUMBERS.issuperset(map(type, collection)):
         return sought in walked(collection)
     if isinstance(collection, str):
+        if isinstance(sought, Unset):
+            sought.refuse()
         return isinstance(sought, str) and sought in collection
     if isinstance(collection, dict) and not isinstance(sought, tuple | dict):
         return sought in collection

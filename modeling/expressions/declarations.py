@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING
 
 from modeling import limits
 from modeling.errors import SpecError, did_you_mean
@@ -19,6 +19,7 @@ from modeling.expressions.evaluator import Names, OnDemand
 from modeling.expressions.indexing import conformed
 from modeling.expressions.nodes import Node
 from modeling.expressions.steps import Steps
+from modeling.expressions.unset import unset_elements
 from modeling.expressions.values import (
     NUMBERS,
     Cell,
@@ -156,22 +157,6 @@ class Declaration:
         return None
 
 
-class NotData(SpecError):
-    """The value of a variable was needed where only its shape is known."""
-
-
-class Unset:
-    """Stands for an element of a variable where only data may count, so that `cells(x)` and `len(x)` still work."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    def _refuse(self, *_: object) -> NoReturn:
-        raise NotData(f"this must be known from the data, so it cannot depend on the value of '{self.name}'")
-
-    __bool__ = __eq__ = __ne__ = __hash__ = __str__ = _refuse
-
-
 class Declarations(Mapping[str, Declaration]):
     """Each is worked out when first needed, so a shape or domain may mention any other variable."""
 
@@ -209,7 +194,7 @@ class Declarations(Mapping[str, Declaration]):
             raise SpecError(f"'{name}' makes {size:,} elements, past the limit of {most:,}", name.start)
 
     def _unset(self, name: str) -> Value:
-        return self[name].shaped([Unset(name)] * self[name].size)
+        return self[name].shaped(unset_elements(name, self[name].size))
 
     def data(self, text: Text) -> Value:
         return self.constant(self._scope.expression(text))

@@ -9,8 +9,8 @@ from typing import Protocol
 
 from modeling import limits
 from modeling.errors import SpecError
-from modeling.expressions.declarations import NotData
 from modeling.expressions.nodes import reads
+from modeling.expressions.unset import NotData
 from modeling.rules.game import GameModel
 from modeling.rules.model import Move
 from modeling.rules.rules import Rule

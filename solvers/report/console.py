@@ -16,10 +16,10 @@ from solvers.report.states import state_lines
 from solvers.report.summary import details, headline, statistics
 from solvers.report.terminal import Terminal, joined, padded, safe, wrapped
 
-_UNBROKEN = "\N{NO-BREAK SPACE}"
 if TYPE_CHECKING:
     from solvers.report.scenes import Scene
 
+_UNBROKEN = "\N{NO-BREAK SPACE}"
 _STATUS_STYLES = {
     "solved": "bold green",
     "optimal": "bold green",

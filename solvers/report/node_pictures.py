@@ -8,7 +8,7 @@ from typing import Any
 
 from modeling.constraints.model import value_of
 from modeling.errors import SpecError
-from modeling.expressions.declarations import Unset
+from modeling.expressions.unset import Unset
 from modeling.views.changes import with_changes
 from modeling.views.drawings import Drawing, Graph, Grid, Lines, Mark, Picture, Table
 from solvers.api.pictures import painter, pictures

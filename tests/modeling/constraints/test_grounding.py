@@ -90,6 +90,13 @@ def test_only_the_shape_of_a_variable_is_taken_for_data(constraint, count):
     assert len(flat_models.solutions(ground(model, GLOBALS))) == len(brute_force(model)) == count
 
 
+@pytest.mark.parametrize("test", ["x[0] in x[1:]", "x[:1] == x[1:2]", "s in 'ax'"])
+def test_a_domain_that_compares_variables_is_refused(test):
+    variables = f'x: {{shape: 3, domain: 0..2}}\n  s: {{domain: [a, b]}}\n  y: {{domain: "0..(2 if {test} else 1)"}}'
+    with pytest.raises(modeling.SpecError, match="must be known from the data"):
+        model_of("x[0] < y", variables)
+
+
 def test_an_index_with_a_vast_domain_is_not_enumerated():
     model = model_of("(4, 5, 6)[i] == 5", "i: {domain: -10 ** 15..10 ** 15}")
     flat = ground(model, GLOBALS)

@@ -6,7 +6,7 @@ import pytest
 import modeling
 from modeling import limits
 from modeling.errors import SpecError
-from modeling.expressions.declarations import Unset
+from modeling.expressions.unset import Unset
 from modeling.loading.reading import bundled_specs
 from modeling.views.colours import NAMED, Palette
 from modeling.views.drawings import Bar, Chart, Edge, Lines, Mark
