@@ -107,10 +107,10 @@ class NativeMachine:
 
     def read(self, at: int) -> Position:
         words, image = np.empty(self.state_words, np.int64), np.empty(self._decoder.size, np.uint8)
-        fault, self.cells[_FAULT] = self.cells[_FAULT], 0  # or neither call would do anything
-        call_int(self.spread_at, self.context, at, image)
-        self.pack(at, words)
-        self.cells[_FAULT] = fault
+        cells = self.cells.copy()
+        cells[_FAULT] = 0  # a machine that has faulted can still be read
+        call_int(self.spread_at, context := address_of(cells), at, image)
+        call_int(self.pack_at, context, at, words)
         self._packing.remember(position := Position(*self._decoder.fields(image.data)), words)
         return position
 
