@@ -8,7 +8,7 @@ import re
 import unicodedata
 import warnings
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from modeling import limits
@@ -17,6 +17,7 @@ from modeling.expressions import idioms
 from modeling.source import Text
 
 _QUOTED = r"""'[^']*'|"[^"]*\""""
+_LONGEST_KEPT = 500  # characters
 
 
 @dataclass(frozen=True)
@@ -36,11 +37,12 @@ class Written:
         return [0, *accumulate(len(line) + 1 for line in self.lines)]
 
     def index(self, node: ast.AST) -> int:
-        line = min(getattr(node, "lineno", 1), len(self.lines))
-        written, column = self.lines[line - 1], getattr(node, "col_offset", 0)
-        return self._index(
-            line, column if written.isascii() else len(written.encode()[:column].decode(errors="ignore"))
-        )
+        line, column = getattr(node, "lineno", 1), getattr(node, "col_offset", 0)
+        if line == 1 and self.text.isascii():  # as nearly all are
+            return max(0, column - len(self.before))
+        written = self.lines[min(line, len(self.lines)) - 1]
+        column = column if written.isascii() else len(written.encode()[:column].decode(errors="ignore"))
+        return self._index(line, column)
 
     def _index(self, line: int, column: int) -> int:
         return max(0, self._line_starts[min(line, len(self.lines)) - 1] + column - len(self.before))
@@ -49,8 +51,8 @@ class Written:
         if len(self.text) > limits.EXPRESSION_LENGTH:
             raise SpecError(f"an expression may have {limits.EXPRESSION_LENGTH:,} characters", self.text.start)
         try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse("\n".join(self.lines)).body
+            code = f"{self.before}{self.text}{self.after}".replace("\r", " ")
+            return (_parsed_once if len(code) <= _LONGEST_KEPT else _parsed)(code)
         except SyntaxError as error:
             raise self._explained(error) from None
         except ValueError as error:
@@ -76,6 +78,15 @@ class Written:
                 return SpecError("this is not valid in an expression", self.text.place(found.start()), hint)
         note = "a condition on a constraint is written `implies(condition, ...)`" if "'else'" in error.msg else ""
         return SpecError(re.sub(r" \(?(detected at|on) line \d+\)?", "", error.msg), place, note)
+
+
+def _parsed(code: str) -> list[ast.stmt]:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(code).body
+
+
+_parsed_once = lru_cache(maxsize=256)(_parsed)
+"""For a spec that is loaded with many sets of data. Nothing changes Python's trees."""
 
 
 def _unmatched_bracket(code: str) -> int | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,16 @@ from modeling.formats.table_options import TableOptions
 from modeling.infinity import reading_for
 from modeling.loading.mappings import document_of
 from modeling.loading.params import DataSources, overridden
+from modeling.source import Source
 from modeling.spec.bundled import bundled_paths, find_spec
+from modeling.spec.document import read_document
 from modeling.spec.extends import extended, whole_document
 from modeling.spec.files import read_source, source_of, unpacked
+from modeling.spec.nodes import Entries
 from modeling.spec.schema import KINDS, Spec
 from modeling.spec.validation import json_schema, validated
+
+_LONGEST_KEPT = 2**16  # characters
 
 
 def read_spec(
@@ -64,7 +70,14 @@ def _read_file(path: Path) -> Spec:
             from modeling.formats.xcsp.instance import read_xcsp
 
             return read_xcsp(source)
-    return validated(whole_document(source, path))
+    return (len(source.text) <= _LONGEST_KEPT and _self_contained(source)) or validated(whole_document(source, path))
+
+
+@lru_cache(maxsize=8)
+def _self_contained(source: Source) -> Spec | None:
+    """One spec is often loaded with many sets of data. None if it extends another, which may have changed meanwhile."""
+    document = read_document(source)
+    return validated(extended(document)) if isinstance(document, Entries) and "extends" not in document else None
 
 
 def _with_params(

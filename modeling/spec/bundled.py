@@ -28,12 +28,12 @@ def find_spec(spec: str | os.PathLike[str], beside: Path | None = None) -> Path:
     is_file = may_read(path) and os.path.exists(path) and not path.is_dir()  # noqa: PTH110
     if is_file and not (beside and beside.exists() and path.samefile(beside)):
         return path
-    bundled = bundled_paths()
-    if (name := os.fspath(spec).removesuffix(".yaml")) in bundled:
-        return bundled[name]
+    if (name := os.fspath(spec).removesuffix(".yaml") + ".yaml") in os.listdir(BUNDLED):  # noqa: PTH208 (it is quicker)
+        return BUNDLED / name
     if path == beside:
         return path
     check_readable(path)
     check_readable(path.parent)
     nearby = [Path(spec).parent / file.name for file in path.parent.glob("*.*")] if os.path.isdir(path.parent) else []  # noqa: PTH112
-    raise SpecError(f"'{spec}' is neither a file nor a bundled spec", None, did_you_mean(spec, [*bundled, *nearby]))
+    close = did_you_mean(spec, [*bundled_paths(), *nearby])
+    raise SpecError(f"'{spec}' is neither a file nor a bundled spec", None, close)

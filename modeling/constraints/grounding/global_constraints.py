@@ -58,6 +58,8 @@ def all_different(encoder: Encoder, xs: Value) -> Condition:
     sums = codes(encoder, [item for _, item in items])
 
     def native() -> AllDifferent:
+        if (decisions := _decisions(encoder, sums)) is not None:
+            return AllDifferent(encoder.builder.numbers(decisions), np.zeros(len(sums), dtype=np.int64))
         offsets = [int(s.constant) if len(s.weights) == 1 else 0 for s in sums]
         for affine in sums:
             linear.check_size(encoder.builder, affine)
@@ -68,6 +70,14 @@ def all_different(encoder: Encoder, xs: Value) -> Condition:
         return _differ_where_present(encoder, [(True, affine) for affine in sums])
 
     return len(sums) < 2 or GlobalCall(AllDifferent, native, decomposition)
+
+
+def _decisions(encoder: Encoder, sums: Sequence[Affine]) -> list[int] | None:
+    """The commonest case, in which each sum is just a decision."""
+    found = [
+        v for s in sums if len(s.weights) == 1 and not s.constant for v, weight in s.weights.items() if weight == 1
+    ]
+    return found if len(found) == len(sums) and max(found) < encoder.builder.decisions else None
 
 
 def _differ_where_present(encoder: Encoder, items: Sequence[tuple[Condition, Value]]) -> Condition:

@@ -62,3 +62,12 @@ def test_a_bundled_spec_in_another_encoding_is_named(tmp_path, monkeypatch):
     (tmp_path / "mine.yaml").write_bytes("name: Zoë".encode("cp1252"))
     with pytest.raises(SpecError, match=r"mine\.yaml: .* UTF-8"):
         read_spec("mine")
+
+
+def test_a_spec_that_is_loaded_again_is_what_its_files_now_say(tmp_path):
+    parent, child = tmp_path / "parent.yaml", tmp_path / "child.yaml"
+    child.write_text("extends: parent.yaml\n")
+    for size in (2, 3):
+        parent.write_text(f"kind: constraints\nparams: {{n: {size}}}\nvariables: {{x: {{shape: n, domain: bool}}}}\n")
+        sizes = [modeling.load(path, params).size for path in (parent, child) for params in ({"n": 5}, None)]
+        assert sizes == [5, size, 5, size]
