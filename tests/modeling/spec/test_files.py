@@ -6,6 +6,7 @@ from functools import partial
 
 import pytest
 
+import modeling
 from modeling import limits
 from modeling.errors import SpecError
 from modeling.loading.reading import read_spec
