@@ -118,7 +118,7 @@ class Frame:
         """Get ready for another call, if only scalars and the pulse have changed. That is quicker than a new frame."""
         for at, (kind, old, new) in enumerate(zip(self._kinds, self._arguments, arguments, strict=True)):
             if isinstance(new, Pulse) and new is not old:
-                self._pulse = Frame([kind], [new])
+                self._pulse = Frame([kind], [new])  # held, since it owns the pulse's words
                 self._pieces[at] = self._pulse._pieces[0]
             elif not (old is new or isinstance(kind, type)):
                 return False
