@@ -194,9 +194,9 @@ def table(encoder: Encoder, xs: Value, allowed: Value) -> Condition:
     if has_open_shape(allowed) or isinstance(allowed, Term):
         raise NoEncoding
     if has_open_shape(xs):
-        if not items_of(allowed):
+        if not (listed := items_of(allowed)):
             return False
-        xs = of_length(encoder, list(leaves(xs)), len(flattened(allowed[0])))
+        xs = of_length(encoder, list(leaves(xs)), len(flattened(listed[0])))
     items = fixed_leaves(xs)
     rows = rows_of(rows_for(xs, allowed), len(items), "the table")
 

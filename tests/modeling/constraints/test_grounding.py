@@ -117,6 +117,7 @@ def test_an_index_with_a_vast_domain_is_not_enumerated():
         ("square({'a': 1}, x[1:]) == 'a1'", 3),
         ("not regular(x, [], 0, 'a'[x[0]:])", 27),
         ("all(permutation(row) for row in [x])", 6),
+        ("table(((), ('a',), ('b',))[x[0]], {'a': x[1]})", 9),
     ],
 )
 def test_values_that_only_decisions_make_undefined_are_no_error(constraint, count):
