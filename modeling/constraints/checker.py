@@ -134,22 +134,11 @@ class Checker:
 
     def _failures(self, assignment: Assignment, entries: Sequence[Entry]) -> Iterator[tuple[Entry, Names]]:
         for entry in entries:
-            holds, listed = self._evaluator.condition(entry.condition), self.model.bindings(entry)
+            holds, listed = _false_if_undefined(self._evaluator.condition(entry.condition)), self.model.bindings(entry)
             METER.restart()
-            for names in self._turns(entry, assignment) if listed is None else _paced(entry, listed):
-                try:
-                    is_met = holds(names, assignment)
-                except Undefined:
-                    is_met = False
-                if not is_met:
+            for names in entry.turns(self._evaluator, assignment) if listed is None else _paced(entry, listed):
+                if not holds(names, assignment):
                     yield entry, names
-
-    def _turns(self, entry: Entry, assignment: Assignment) -> Iterator[Names]:
-        names: Names = {}
-        applies = self._evaluator.condition(entry.when) if entry.when else None
-        for _ in self._evaluator.bindings(entry.clauses)(names, assignment):
-            if not applies or applies(names, assignment):
-                yield names
 
     def _amount(self, node: Node, names: Names, assignment: Assignment) -> Number:
         value = self._evaluator.evaluate(node, assignment, names)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, islice
 from typing import Any, Literal
@@ -12,7 +12,7 @@ import numpy as np
 from modeling.arrays import Ints
 from modeling.errors import SpecError, did_you_mean
 from modeling.expressions.declarations import Declaration, Domain
-from modeling.expressions.evaluator import Names
+from modeling.expressions.evaluator import Evaluator, Names, State
 from modeling.expressions.lints import bare_amount, lints
 from modeling.expressions.nodes import Clause, Node, binding, bound_names, inspects
 from modeling.expressions.scope import Scope
@@ -39,6 +39,14 @@ class Entry:
 
     def instance(self, names: Mapping[str, Value]) -> Instance:
         return Instance(self, {name: names[name] for name in bound_names(*self.clauses)})
+
+    def turns(self, evaluator: Evaluator, state: State) -> Iterator[Names]:
+        """Each binding that it applies to, in one mapping that the next turn changes."""
+        names: Names = {}
+        applies = evaluator.condition(self.when) if self.when else None
+        for _ in evaluator.bindings(self.clauses)(names, state):
+            if not applies or applies(names, state):
+                yield names
 
 
 @dataclass(frozen=True)
@@ -121,10 +129,7 @@ class ConstraintModel:
     def _listed(self, entry: Entry) -> list[Names] | None:
         if inspects(*entry.clauses, *filter(None, [entry.when])):
             return None
-        evaluator, shapes, names = self.scope.evaluator, self.scope.declarations.shapes, Names()
-        applies = evaluator.condition(entry.when) if entry.when else None
-        turns = evaluator.bindings(entry.clauses)(names, shapes)
-        kept = (names.copy() for _ in turns if not applies or applies(names, shapes))
+        kept = map(dict.copy, entry.turns(self.scope.evaluator, self.scope.declarations.shapes))
         METER.restart()
         try:
             listed = list(islice(kept, _MOST_LISTED + 1))

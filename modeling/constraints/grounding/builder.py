@@ -96,7 +96,7 @@ class Builder:
 
     def numbers(self, variables: Sequence[int]) -> Ints:
         self.grow(len(variables))
-        return np.array([v if 0 <= v < self.decisions else self.number(v) for v in variables], dtype=np.int64)
+        return np.array([self.number(variable) for variable in variables], dtype=np.int64)
 
     def add_row(self, variables: Sequence[int], coefficients: Sequence[int], relation: Relation, bound: int) -> None:
         self.grow(len(variables))

@@ -29,8 +29,7 @@ def with_cliques(flat: FlatModel) -> FlatModel:
             kept = np.ones(len(constraint.bounds), dtype=bool)
             kept[rows] = graph.are_uncovered(edges)
             if kept.any():
-                parts = constraint.variables[kept], constraint.coefficients[kept]
-                constraints.append(Linear(*parts, "!=", constraint.bounds[kept]))
+                constraints.append(constraint.taken(kept))
         else:
             constraints.append(constraint)
     return replace(flat, constraints=constraints)

@@ -59,7 +59,7 @@ class _Domains(dict[int, Sequence[int]]):
             case Linear(variables, factors, relation, bounds) if variables.shape[1] == 1 and len(bounds) <= _MOST_ROWS:
                 rows = np.column_stack([variables, factors, bounds]).tolist()
                 kept = [not self._narrow(variable, factor, relation, bound) for variable, factor, bound in rows]
-                return Linear(variables[kept], factors[kept], relation, bounds[kept]) if any(kept) else None
+                return constraint.taken(np.array(kept)) if any(kept) else None
         return constraint
 
     def _narrow(self, variable: int, factor: int, relation: str, bound: int) -> bool:
